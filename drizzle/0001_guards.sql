@@ -1,0 +1,95 @@
+-- The guards below run once for each statement, not for each row, which is why a batch pays almost nothing for them.
+-- They also stand in for foreign keys between the append-only tables: what is checked on insert can never go away.
+-- Their lookups go through EXECUTE, because a plan kept from when the tables were tiny would scan them for ever.
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION '% is append-only: % is refused', TG_TABLE_NAME, TG_OP USING ERRCODE = 'restrict_violation';
+END $$;
+--> statement-breakpoint
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON journals EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON postings EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON closings EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON inbox_events EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON redeliveries EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
+CREATE FUNCTION check_journals() RETURNS trigger LANGUAGE plpgsql
+SET enable_seqscan = off SET jit = off SET search_path FROM CURRENT AS $$
+DECLARE
+  fault text;
+BEGIN
+  EXECUTE $check$
+  SELECT format('journal %s %s', number, problem)
+  FROM (
+    SELECT j.number, CASE
+      WHEN (SELECT true FROM postings p WHERE (p.merchant, p.journal_number, p.line) = (j.merchant, j.number, 1)) IS NULL
+        THEN 'has no postings; insert a journal and its postings in one statement'
+      WHEN j.event_seq IS NOT NULL AND (SELECT true FROM inbox_events e WHERE (e.merchant, e.seq) = (j.merchant, j.event_seq)) IS NULL
+        THEN 'names an event that is not in the inbox'
+      WHEN j.reverses IS NOT NULL AND (SELECT true FROM journals o WHERE (o.merchant, o.number) = (j.merchant, j.reverses)) IS NULL
+        THEN 'reverses a journal that does not exist'
+      END AS problem
+    FROM added j
+    UNION ALL
+    SELECT min(j.number), 'is dated in a closed period' FROM added j GROUP BY j.merchant
+    HAVING min(j.effective_at) < (SELECT max(c.open_from) FROM closings c WHERE c.merchant = j.merchant)
+  ) checked
+  WHERE problem IS NOT NULL LIMIT 1 $check$ INTO fault;
+  IF fault IS NOT NULL THEN RAISE EXCEPTION '%', fault USING ERRCODE = 'check_violation'; END IF;
+  RETURN NULL;
+END $$;
+--> statement-breakpoint
+CREATE TRIGGER check_journals AFTER INSERT ON journals REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_journals();
+--> statement-breakpoint
+-- A journal states its number of postings, and one statement must bring lines 1 to that number. The primary key then
+-- leaves no line free, so nothing can be added to an old journal.
+CREATE FUNCTION check_postings() RETURNS trigger LANGUAGE plpgsql
+SET enable_seqscan = off SET jit = off SET search_path FROM CURRENT AS $$
+DECLARE
+  fault text;
+BEGIN
+  EXECUTE $check$
+  SELECT format('journal %s %s', journal_number, CASE WHEN is_balanced
+    THEN 'takes exactly the postings that it was written with' ELSE 'does not sum to zero in each currency' END)
+  FROM (
+    SELECT merchant, journal_number, bool_and(net = 0) AS is_balanced, sum(lines) AS lines, max(last_line) AS last_line,
+      min(first_at) AS first_at, max(last_at) AS last_at
+    FROM (
+      SELECT merchant, journal_number, sum(CASE direction WHEN 'debit' THEN amount ELSE -amount END) AS net,
+        count(*)::int AS lines, max(line) AS last_line, min(effective_at) AS first_at, max(effective_at) AS last_at
+      FROM added GROUP BY journal_number, merchant, currency
+    ) by_currency
+    GROUP BY journal_number, merchant
+  ) a
+  WHERE NOT is_balanced OR (
+    SELECT j.posting_count = a.lines AND j.posting_count = a.last_line AND j.effective_at = a.first_at AND j.effective_at = a.last_at
+    FROM journals j WHERE (j.merchant, j.number) = (a.merchant, a.journal_number)
+  ) IS NOT TRUE
+  LIMIT 1 $check$ INTO fault;
+  IF fault IS NOT NULL THEN RAISE EXCEPTION '%', fault USING ERRCODE = 'check_violation'; END IF;
+
+  WITH smallest AS (
+    SELECT merchant, account, currency, floor(date_part('epoch', date_trunc('second', effective_at)))::bigint >> 6 AS span,
+      coalesce(sum(amount) FILTER (WHERE direction = 'debit'), 0) AS debits,
+      coalesce(sum(amount) FILTER (WHERE direction = 'credit'), 0) AS credits
+    FROM added GROUP BY 1, 2, 3, 4
+  ), spans AS (
+    INSERT INTO balance_spans AS s (merchant, account, currency, bits, span, debits, credits)
+    SELECT merchant, account, currency, bits, span >> (bits - 6), sum(debits), sum(credits)
+    FROM smallest, unnest(ARRAY[6, 12, 18, 24]) AS bits GROUP BY 1, 2, 3, 4, 5
+    ON CONFLICT (merchant, account, currency, bits, span)
+    DO UPDATE SET debits = s.debits + excluded.debits, credits = s.credits + excluded.credits
+  )
+  INSERT INTO balances AS b (merchant, account, currency, debits, credits)
+  SELECT merchant, account, currency, sum(debits), sum(credits) FROM smallest GROUP BY 1, 2, 3
+  ON CONFLICT (merchant, account, currency)
+  DO UPDATE SET debits = b.debits + excluded.debits, credits = b.credits + excluded.credits;
+  RETURN NULL;
+END $$;
+--> statement-breakpoint
+CREATE TRIGGER check_postings AFTER INSERT ON postings REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_postings();
+--> statement-breakpoint
+-- The queue is emptied all the time, and shrinking its file would lock out deliveries.
+ALTER TABLE inbox_queue SET (vacuum_truncate = false);
+-- Compressing the feed costs more time than its bytes are worth.
+ALTER TABLE change_sets ALTER COLUMN changes SET STORAGE EXTERNAL;

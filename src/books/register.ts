@@ -1,0 +1,49 @@
+import { eq, sql } from "drizzle-orm";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { isProviderName } from "../providers/registry.ts";
+import { SetupError } from "../values/refusal.ts";
+import { merchants, sources } from "./schema.ts";
+import { writeBooks } from "./write.ts";
+
+async function registerStart(tx: Db, { id, books_start }: Merchant): Promise<void> {
+  await tx.insert(merchants).values({ merchant: id, books_start }).onConflictDoNothing();
+  const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, id));
+  if (!stored || stored.books_start === books_start) return;
+  const affected = await tx.execute(sql`
+    select from event_outcomes
+    where merchant = ${id} and occurred_at < greatest(${books_start}::timestamptz, ${stored.books_start}::timestamptz)
+    limit 1`);
+  if (affected.length) {
+    throw new SetupError(
+      `merchants.${id}.books_start was ${stored.books_start ?? "not set"}, and movements that the change would affect are already in the books. Put it back.`,
+    );
+  }
+  await tx.update(merchants).set({ books_start }).where(eq(merchants.merchant, id));
+}
+
+async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
+  for (const { name, provider } of merchant.sources.values()) {
+    await tx.insert(sources).values({ source: name, merchant: merchant.id, provider }).onConflictDoNothing();
+  }
+  for (const stored of await tx.select().from(sources)) {
+    const configured = merchant.sources.get(stored.source);
+    if (configured && (stored.merchant !== merchant.id || stored.provider !== configured.provider)) {
+      throw new SetupError(
+        `The source ${stored.source} belongs for good to the merchant ${stored.merchant} and the provider ${stored.provider}. Give the new source another name.`,
+      );
+    }
+    // A source that has left the configuration takes no deliveries, but its events can still be read and replayed.
+    if (!configured && stored.merchant === merchant.id && isProviderName(stored.provider)) {
+      merchant.sources.set(stored.source, { name: stored.source, provider: stored.provider, secrets: [], ignore: [] });
+    }
+  }
+}
+
+/** Records the settings that stored rows depend on, and refuses a configuration that contradicts them. */
+export function registerMerchant(db: Db, merchant: Merchant): Promise<void> {
+  return writeBooks(db, merchant, async ({ tx }) => {
+    await registerStart(tx, merchant);
+    await registerSources(tx, merchant);
+  });
+}

@@ -1,0 +1,45 @@
+import type { Storage } from "../db/database.ts";
+import type { PostingRule } from "../ledger/movements.ts";
+import type { ProviderName } from "../providers/registry.ts";
+import type { Instant } from "../values/instant.ts";
+
+export const SCOPES = ["read", "operate", "pay"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface Source {
+  name: string;
+  provider: ProviderName;
+  /** None for a source that has left the configuration. */
+  secrets: string[];
+  /** Types that are stored and never posted. */
+  ignore: string[];
+}
+
+export interface Merchant {
+  id: string;
+  time_zone: string;
+  /** Movements from before this moment are in the opening balance. */
+  books_start: Instant | null;
+  sources: Map<string, Source>;
+  posting_rules: PostingRule[];
+  /** The company's own code for an account and those below it. */
+  account_codes: Record<string, string>;
+}
+
+export interface Token {
+  name: string;
+  secret: string;
+  merchant: Merchant;
+  scopes: readonly Scope[];
+}
+
+export interface Config {
+  host: string;
+  port: number;
+  log_level: string;
+  storage: Storage;
+  merchants: Merchant[];
+  tokens: Token[];
+  /** Where the secrets that were generated are kept, when some were. */
+  generated_secrets: string | undefined;
+}

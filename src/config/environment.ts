@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { describeIssue, SetupError } from "../values/refusal.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+const PORT = "must be a number from 0 to 65535";
+
+const settings = z.object({
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65535, PORT).default(3000),
+  LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  ASIENTO_DATA_DIR: z
+    .string()
+    .default(".asiento")
+    .transform((path) => resolve(path)),
+});
+
+/** A variable that is set to nothing, as in a copied `.env`, is not set. */
+export function withoutBlanks(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([, value]) => value));
+}
+
+export function readSettings(env: Environment): z.infer<typeof settings> {
+  const parsed = settings.safeParse(withoutBlanks(env));
+  if (parsed.success) return parsed.data;
+  throw new SetupError(parsed.error.issues.map((issue) => describeIssue(issue)).join("\n"));
+}
+
+/** Reads the secret that `user` names. */
+export function readSecret(env: Environment, variable: string, user: string): string {
+  const value = env[variable];
+  if (!value) throw new SetupError(`${variable} is not set, and ${user} needs it.`);
+  if (value !== value.trim())
+    throw new SetupError(`${variable} starts or ends with a space or a line break; copy it again.`);
+  return value;
+}
+
+/** The same for a comma-separated list, each checked by `check`. */
+export function readSecrets(
+  env: Environment,
+  variable: string,
+  user: string,
+  check: (secret: string) => string | undefined,
+): string[] {
+  const secrets = readSecret(env, variable, user).split(/\s*,\s*/);
+  for (const secret of secrets) {
+    const problem = secret ? check(secret) : "has an empty secret beside a comma";
+    if (problem) throw new SetupError(`${variable} ${problem}.`);
+  }
+  return secrets;
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { accountInput } from "../ledger/chart.ts";
+import { KINDS } from "../lifecycle/tables.ts";
+import { PROVIDER_NAMES } from "../providers/registry.ts";
+import { dayInput } from "../values/calendar.ts";
+import { describeIssue, SetupError } from "../values/refusal.ts";
+import { SCOPES } from "./config.ts";
+
+const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");
+
+const variable = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of an environment variable, in capitals, and not the secret itself");
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+const source = z.strictObject({
+  provider: z.enum(PROVIDER_NAMES),
+  secret_env: variable,
+  ignore: z.array(z.string()).default([]),
+});
+
+const postingRule = z.strictObject({
+  kind: z.enum(KINDS).optional(),
+  source: name.optional(),
+  provider_account: z.string().optional(),
+  reference_prefix: z.string().optional(),
+  account: accountInput,
+});
+
+export const merchantFile = z.strictObject({
+  time_zone: z.string().refine(isTimeZone, "must be a time zone such as America/Bogota").default("America/Bogota"),
+  books_start: dayInput.optional(),
+  sources: z.record(name, source).default({}),
+  tokens: z.record(name, z.strictObject({ secret_env: variable, scopes: z.array(z.enum(SCOPES)).min(1) })).default({}),
+  posting_rules: z.array(postingRule).default([]),
+  account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
+});
+export type MerchantFile = z.infer<typeof merchantFile>;
+
+const configFile = z.strictObject({ merchants: z.record(name, merchantFile) });
+
+export function readConfigFile(path: string): Record<string, MerchantFile> {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new SetupError(`ASIENTO_CONFIG: ${path} cannot be read as JSON: ${(error as Error).message}`);
+  }
+  const parsed = configFile.safeParse(json);
+  if (parsed.success) return parsed.data.merchants;
+  throw new SetupError(parsed.error.issues.map((issue) => `${path}: ${describeIssue(issue)}`).join("\n"));
+}

@@ -1,0 +1,127 @@
+import { PROVIDERS } from "../providers/registry.ts";
+import { startOf } from "../values/calendar.ts";
+import { SetupError } from "../values/refusal.ts";
+import { type Config, type Merchant, SCOPES, type Source, type Token } from "./config.ts";
+import { type Environment, readSecret, readSecrets, readSettings } from "./environment.ts";
+import { type MerchantFile, merchantFile, readConfigFile } from "./file.ts";
+import { generateSecrets, secretsPath } from "./generated-secrets.ts";
+
+const MIN_TOKEN_LENGTH = 16;
+
+const BUILT_IN_SOURCES = {
+  mono: { provider: "mono", secret_env: "MONO_WEBHOOK_SECRET", ignore: [] },
+  payments: { provider: "standard", secret_env: "PAYMENTS_WEBHOOK_SECRET", ignore: [] },
+} satisfies MerchantFile["sources"];
+
+type Declared = Record<string, MerchantFile>;
+
+const declaredIn = (env: Environment): Declared => (env.ASIENTO_CONFIG ? readConfigFile(env.ASIENTO_CONFIG) : {});
+
+/** The plain variables describe the merchant `default`, unless the file has a use of its own for them. */
+function withBuiltIns(declared: Declared, env: Environment): Declared {
+  const all = Object.values(declared);
+  const named = all.flatMap(({ sources, tokens }) => [...Object.values(sources), ...Object.values(tokens)]);
+  const isFree = (variable: string) => env[variable] && !named.some(({ secret_env }) => secret_env === variable);
+  const base = structuredClone(declared.default ?? merchantFile.parse({}));
+  for (const [name, source] of Object.entries(BUILT_IN_SOURCES)) {
+    if (isFree(source.secret_env) && !all.some(({ sources }) => name in sources)) base.sources[name] = source;
+  }
+  if (isFree("ASIENTO_API_TOKEN"))
+    base.tokens.ASIENTO_API_TOKEN = { secret_env: "ASIENTO_API_TOKEN", scopes: [...SCOPES] };
+  return { ...declared, default: base };
+}
+
+function toSource(name: string, file: MerchantFile["sources"][string], env: Environment): Source {
+  const secrets = readSecrets(env, file.secret_env, `the source ${name}`, PROVIDERS[file.provider].checkSecret);
+  return { name, provider: file.provider, secrets, ignore: file.ignore };
+}
+
+function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
+  const { time_zone, posting_rules, account_codes } = file;
+  const stray = posting_rules.find(({ source }) => source && !(source in file.sources));
+  if (stray)
+    throw new SetupError(
+      `merchants.${id}.posting_rules names the source ${stray.source}, which this merchant does not have.`,
+    );
+  return {
+    id,
+    time_zone,
+    books_start: file.books_start ? startOf(file.books_start, time_zone) : null,
+    sources: new Map(Object.entries(file.sources).map(([name, source]) => [name, toSource(name, source, env)])),
+    posting_rules,
+    account_codes,
+  };
+}
+
+function toTokens(merchant: Merchant, file: MerchantFile, env: Environment): Token[] {
+  return Object.entries(file.tokens).map(([name, { secret_env, scopes }]) => {
+    const secret = readSecret(env, secret_env, `the token ${name}`);
+    if (secret.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(secret)) {
+      throw new SetupError(
+        `${secret_env} must be at least ${MIN_TOKEN_LENGTH} ASCII characters without spaces. Make one with: openssl rand -hex 24`,
+      );
+    }
+    return { name, secret, merchant, scopes };
+  });
+}
+
+function refuseOverlaps(merchants: Merchant[], tokens: Token[]): void {
+  const names = merchants.flatMap(({ sources }) => [...sources.keys()]);
+  const shared = names.find((name, index) => names.indexOf(name) !== index);
+  if (shared)
+    throw new SetupError(
+      `Two merchants have a source named ${shared}. A source's name is its URL, so each needs its own.`,
+    );
+  for (const token of tokens) {
+    const twin = tokens.find((other) => other !== token && other.secret === token.secret);
+    if (twin)
+      throw new SetupError(`The tokens ${token.name} and ${twin.name} have the same secret. Give each its own.`);
+  }
+}
+
+function build(declared: Declared, env: Environment): Pick<Config, "merchants" | "tokens"> {
+  const built = Object.entries(withBuiltIns(declared, env)).map(([id, file]) => {
+    const merchant = toMerchant(id, file, env);
+    return { merchant, tokens: toTokens(merchant, file, env) };
+  });
+  const [merchants, tokens] = [built.map(({ merchant }) => merchant), built.flatMap((each) => each.tokens)];
+  refuseOverlaps(merchants, tokens);
+  return { merchants, tokens };
+}
+
+/** Finds one source without asking for the secrets of any other. */
+export function loadSource(env: Environment, name: string): Source | undefined {
+  const file = Object.values(withBuiltIns(declaredIn(env), env)).find(({ sources }) => name in sources)?.sources[name];
+  return file && toSource(name, file, env);
+}
+
+export function loadStorage(env: Environment): Config["storage"] {
+  const { DATABASE_URL, ASIENTO_DATA_DIR } = readSettings(env);
+  if (env.NODE_ENV === "production" && !DATABASE_URL && !env.ASIENTO_DATA_DIR) {
+    throw new SetupError(
+      "In production, say where the books are kept: set DATABASE_URL, or ASIENTO_DATA_DIR for the embedded database.",
+    );
+  }
+  return DATABASE_URL ? { url: DATABASE_URL } : { dataDir: ASIENTO_DATA_DIR };
+}
+
+/** Reads and checks the whole configuration. Outside production, it generates the token or the sources if there are none. */
+export function loadConfig(env: Environment): Config {
+  const { HOST: host, PORT: port, LOG_LEVEL: log_level, ASIENTO_DATA_DIR } = readSettings(env);
+  const basics = { host, port, log_level, storage: loadStorage(env) };
+  const declared = declaredIn(env);
+  const given = build(declared, env);
+  const [hasToken, hasSource] = [given.tokens.length > 0, given.merchants.some(({ sources }) => sources.size)];
+
+  if (env.NODE_ENV === "production" && !hasToken) {
+    throw new SetupError(
+      "In production, set ASIENTO_API_TOKEN or name a token in ASIENTO_CONFIG. Make one with: openssl rand -hex 24",
+    );
+  }
+  if (env.NODE_ENV === "production" || (hasToken && hasSource))
+    return { ...basics, ...given, generated_secrets: undefined };
+
+  const { ASIENTO_API_TOKEN, ...webhookSecrets } = generateSecrets(ASIENTO_DATA_DIR);
+  const completed = { ...env, ...(!hasToken && { ASIENTO_API_TOKEN }), ...(!hasSource && webhookSecrets) };
+  return { ...basics, ...build(declared, completed), generated_secrets: secretsPath(ASIENTO_DATA_DIR) };
+}

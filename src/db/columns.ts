@@ -1,0 +1,16 @@
+import { bigint, customType } from "drizzle-orm/pg-core";
+import { type Instant, toInstant } from "../values/instant.ts";
+
+/** Text that is indexed. Byte order is fast, allows prefix ranges, and survives an upgrade of the system's locales. */
+export const key = customType<{ data: string }>({ dataType: () => 'text collate "C"' });
+
+export const bytes = customType<{ data: Buffer }>({ dataType: () => "bytea" });
+
+export const instant = customType<{ data: Instant; driverData: string }>({
+  dataType: () => "timestamp with time zone",
+  fromDriver: toInstant,
+});
+
+export const counter = () => bigint({ mode: "number" });
+
+export const minorUnits = () => bigint({ mode: "bigint" });

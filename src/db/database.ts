@@ -1,0 +1,65 @@
+import type { PgDatabase } from "drizzle-orm/pg-core";
+import { drizzle, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
+import type { Logger } from "pino";
+import postgres from "postgres";
+import { migrate } from "./migrate.ts";
+
+/** A pool or a transaction. */
+export type Db = PgDatabase<PostgresJsQueryResultHKT>;
+
+export type Storage = { url: string } | { dataDir: string };
+
+export interface Database {
+  db: Db;
+  /** Connections kept for storing deliveries, so that reports and processing never make a sender wait. */
+  intake: Db;
+  migrationsApplied: number;
+  close(): Promise<void>;
+}
+
+const QUERY_TIMEOUT_S = 5;
+
+function connect(url: string, log: Logger, options: postgres.Options<Record<string, never>>): postgres.Sql {
+  const hasSeveralHosts = /^[^?]*\/\/([^/?]*@)?[^/?@]*,[^@]*$/.test(url);
+  return postgres(url, {
+    // Unprepared statements pass through any pooler, and never keep a plan that was made while a table was tiny.
+    prepare: false,
+    fetch_types: false,
+    connect_timeout: 2,
+    cancel_timeout: 1,
+    idle_timeout: 60,
+    backoff: () => 0.1,
+    connection: { application_name: "asiento" },
+    onnotice: ({ code }) => log.debug({ code }, "database notice"),
+    ...(hasSeveralHosts && { target_session_attrs: "read-write" }),
+    ...options,
+  });
+}
+
+async function openPostgres(url: string, log: Logger): Promise<Database> {
+  const migrator = connect(url, log, { max: 1, connect_timeout: 10 });
+  const migrationsApplied = await migrate(drizzle(migrator)).finally(() => migrator.end({ timeout: 1 }));
+  const general = connect(url, log, { max: 8, query_timeout: QUERY_TIMEOUT_S, queue_timeout: QUERY_TIMEOUT_S });
+  const intake = connect(url, log, { max: 2, query_timeout: QUERY_TIMEOUT_S });
+  return {
+    db: drizzle(general),
+    intake: drizzle(intake),
+    migrationsApplied,
+    close: async () => void (await Promise.all([general, intake].map((pool) => pool.end({ timeout: 2 })))),
+  };
+}
+
+/** Opens the database and brings its schema up to date. */
+export async function openDatabase(storage: Storage, log: Logger): Promise<Database> {
+  if ("url" in storage) return openPostgres(storage.url, log);
+  // Loaded on demand: a server on PostgreSQL should not pay for it in memory.
+  const { openEmbedded } = await import("./embedded.ts");
+  const { client, close } = await openEmbedded(storage.dataDir, log);
+  const db = drizzle(client);
+  try {
+    return { db, intake: db, migrationsApplied: await migrate(db), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

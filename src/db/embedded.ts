@@ -1,0 +1,93 @@
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { tryLock } from "fs-native-extensions";
+import type { Logger } from "pino";
+import postgres from "postgres";
+import { SetupError } from "../values/refusal.ts";
+import { embeddedSocket } from "./embedded-socket.ts";
+import { loggable } from "./errors.ts";
+import { SyncingFs, syncPath } from "./syncing-fs.ts";
+
+const ON_DISK_VERSION = "18";
+const UPKEEP_INTERVAL_MS = 60_000;
+
+/** The operating system drops this lock when its holder dies, so it is never stale and never taken from the living. */
+function lockFolder(dataDir: string): number {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const fd = openSync(join(dataDir, "lock"), "a+", 0o600);
+  if (tryLock(fd)) return fd;
+  closeSync(fd);
+  throw new SetupError(
+    `Another Asiento process is using ${dataDir}. Stop it, or set DATABASE_URL to run several servers on PostgreSQL.`,
+  );
+}
+
+/** Built beside its place and then renamed, because a database killed halfway through its creation never opens. */
+async function create(dataDir: string, folder: string): Promise<void> {
+  const draft = `${folder}.draft`;
+  rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  for (const entry of ["", ...readdirSync(draft, { recursive: true, encoding: "utf8" })]) syncPath(join(draft, entry));
+  renameSync(draft, folder);
+  syncPath(dataDir);
+}
+
+async function start(dataDir: string): Promise<PGlite> {
+  const folder = join(dataDir, "database");
+  if (!existsSync(folder)) await create(dataDir, folder);
+  const version = readFileSync(join(folder, "PG_VERSION"), "utf8").trim();
+  if (version !== ON_DISK_VERSION) {
+    throw new SetupError(
+      `${folder} is in PostgreSQL ${version}'s format, and this release reads ${ON_DISK_VERSION}. It was left untouched; open it with the release that made it.`,
+    );
+  }
+  const durable = PGlite.defaultStartParams.filter((flag) => flag !== "-F");
+  return PGlite.create({ fs: new SyncingFs(folder), startParams: [...durable, "-c", "wal_sync_method=fsync"] });
+}
+
+export async function openEmbedded(
+  dataDir: string,
+  log: Logger,
+): Promise<{ client: postgres.Sql; close(): Promise<void> }> {
+  const lock = lockFolder(dataDir);
+  const pglite = await start(dataDir).catch((error: unknown) => {
+    closeSync(lock);
+    throw error;
+  });
+  const options = { socket: () => embeddedSocket(pglite), user: "postgres", database: "postgres", ssl: false };
+  const client = postgres({
+    ...options,
+    max: 1,
+    max_pipeline: 1,
+    max_lifetime: null,
+    prepare: false,
+    fetch_types: false,
+    onnotice: () => {},
+  });
+
+  // PGlite has no background processes: left alone, its log and its dead rows grow without end.
+  async function upkeep(): Promise<void> {
+    const tables = await client<
+      { name: string }[]
+    >`select tablename as name from pg_tables where schemaname = 'public'`;
+    // A table at a time, so that deliveries are stored in between.
+    for (const { name } of tables) await client`vacuum (analyze) ${client(name)}`;
+    await client`checkpoint`;
+  }
+  const timer = setInterval(
+    () => upkeep().catch((error) => log.warn(loggable(error), "upkeep failed")),
+    UPKEEP_INTERVAL_MS,
+  );
+
+  async function close(): Promise<void> {
+    clearInterval(timer);
+    await client.end({ timeout: 5 });
+    // Closing PGlite resets the process's exit code.
+    const { exitCode } = process;
+    await pglite.close();
+    process.exitCode = exitCode;
+    closeSync(lock);
+  }
+  return { client, close };
+}

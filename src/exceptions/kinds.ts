@@ -1,0 +1,20 @@
+/** Every kind of exception, with what a person should do about it. */
+export const ADVICE = {
+  refund_waiting:
+    "It posts by itself when its capture arrives. If the capture is from before Asiento was installed, resolve with post; if the refund is wrong, dismiss.",
+  delivery_conflict:
+    "The first delivery stands. Compare the two bodies, ask the sender which is true, post a manual journal if the books need one, then dismiss.",
+  movement_conflict:
+    "What was said first stands. Ask the provider which is true, post a manual journal for any difference, then dismiss.",
+  contradiction:
+    "The books follow the later state. Confirm it with the provider, check that nobody paid or was paid again, then dismiss.",
+  event_invalid:
+    "Nothing was posted. Read its raw body; replay it once Asiento can read it, or post a manual journal and dismiss.",
+  event_dead: "Nothing was posted. Mend the cause, then replay the event.",
+  opening_undone: "The opening balance still holds this money. Post a manual journal that takes it out, then dismiss.",
+  opening_redone: "If a manual journal took this money out of the opening balance, reverse that journal. Then dismiss.",
+};
+
+export type ExceptionKind = keyof typeof ADVICE;
+
+export const EXCEPTION_KINDS = Object.keys(ADVICE) as [ExceptionKind, ...ExceptionKind[]];

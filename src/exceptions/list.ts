@@ -1,0 +1,85 @@
+import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import { arrayOf } from "../db/rows.ts";
+import { inboxEvents } from "../inbox/schema.ts";
+import { amountOutput } from "../ledger/money.ts";
+import { ADVICE, EXCEPTION_KINDS } from "./kinds.ts";
+import { exceptions } from "./schema.ts";
+
+export const exceptionView = z
+  .object({
+    id: z.string(),
+    kind: z.enum(EXCEPTION_KINDS),
+    state: z.enum(["open", "resolved"]),
+    message: z.string().describe("What happened."),
+    advice: z.string().describe("What to do."),
+    amount: amountOutput.nullable(),
+    currency: z.string().nullable(),
+    source: z.string().nullable(),
+    event_id: z.string().nullable(),
+    resource_kind: z.string().nullable(),
+    resource_id: z.string().nullable(),
+    opened_at: z.string(),
+    resolution: z
+      .object({ action: z.string().nullable(), note: z.string().nullable(), by: z.string().nullable(), at: z.string() })
+      .nullable(),
+  })
+  .meta({ id: "Exception" });
+export type ExceptionView = z.infer<typeof exceptionView>;
+
+export const exceptionsInput = pageInput.extend({
+  state: z.enum(["open", "resolved", "all"]).default("open"),
+  kind: z.enum(EXCEPTION_KINDS).optional(),
+});
+
+async function read(db: Db, merchant: Merchant, where: SQL | undefined, limit: number): Promise<ExceptionView[]> {
+  const rows = await db
+    .select({ row: exceptions, event_id: inboxEvents.event_id })
+    .from(exceptions)
+    .leftJoin(
+      inboxEvents,
+      and(eq(inboxEvents.merchant, exceptions.merchant), eq(inboxEvents.seq, exceptions.event_seq)),
+    )
+    .where(and(eq(exceptions.merchant, merchant.id), where))
+    .orderBy(desc(exceptions.id))
+    .limit(limit);
+  return rows.map(({ row, event_id }) => ({
+    id: String(row.id),
+    kind: row.kind,
+    state: row.resolved_at ? "resolved" : "open",
+    message: row.message,
+    advice: ADVICE[row.kind],
+    amount: row.amount?.toString() ?? null,
+    currency: row.currency,
+    source: row.source,
+    event_id,
+    resource_kind: row.resource_kind,
+    resource_id: row.resource_id,
+    opened_at: row.opened_at,
+    resolution: row.resolved_at
+      ? { action: row.action, note: row.note, by: row.resolved_by, at: row.resolved_at }
+      : null,
+  }));
+}
+
+export async function listExceptions(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof exceptionsInput>,
+): Promise<Page<ExceptionView>> {
+  const before = readCursor(input.cursor, z.int());
+  const inState = { open: isNull(exceptions.resolved_at), resolved: isNotNull(exceptions.resolved_at), all: undefined };
+  const where = and(
+    inState[input.state],
+    input.kind && eq(exceptions.kind, input.kind),
+    before === undefined ? undefined : lt(exceptions.id, before),
+  );
+  return toPage(await read(db, merchant, where, input.limit + 1), input.limit, ({ id }) => Number(id));
+}
+
+export function exceptionsById(db: Db, merchant: Merchant, ids: readonly number[]): Promise<ExceptionView[]> {
+  return read(db, merchant, sql`${exceptions.id} = any(${arrayOf(ids, "bigint")})`, ids.length);
+}

@@ -1,0 +1,35 @@
+import { sql } from "drizzle-orm";
+import { index, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
+import { counter, instant, key, minorUnits } from "../db/columns.ts";
+import type { Kind } from "../lifecycle/tables.ts";
+import type { ExceptionKind } from "./kinds.ts";
+
+export const exceptions = pgTable(
+  "exceptions",
+  {
+    merchant: key().notNull(),
+    id: counter().generatedByDefaultAsIdentity(),
+    kind: text().$type<ExceptionKind>().notNull(),
+    /** What it is about. One matter is one exception, however often it is seen. */
+    subject: key().notNull(),
+    message: text().notNull(),
+    source: text(),
+    event_seq: counter(),
+    resource_kind: text().$type<Kind>(),
+    resource_id: key(),
+    parent_id: text(),
+    amount: minorUnits(),
+    currency: text(),
+    opened_at: instant().notNull().default(sql`now()`),
+    resolved_at: instant(),
+    /** `cleared` when the matter went away by itself. */
+    action: text().$type<"post" | "dismiss" | "cleared">(),
+    note: text(),
+    resolved_by: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    unique("exceptions_once_per_matter").on(table.merchant, table.subject, table.kind),
+    index("exceptions_open").on(table.merchant, table.id).where(sql`resolved_at is null`),
+  ],
+);

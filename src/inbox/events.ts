@@ -1,0 +1,124 @@
+import { and, desc, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import { dayOrInstantInput, startOf } from "../values/calendar.ts";
+import { instantInput } from "../values/instant.ts";
+import { idInput } from "../values/text.ts";
+import { eventOutcomes, inboxEvents, LANES, STATUSES, type Status } from "./schema.ts";
+
+export const eventFilter = z.object({
+  source: idInput.optional(),
+  event_id: idInput.optional(),
+  status: z.enum(STATUSES).optional(),
+  type: idInput.optional(),
+  resource_id: idInput.optional().describe("A payment's id also finds its captures and refunds."),
+  from: dayOrInstantInput.optional().describe("Received at or after."),
+  to: dayOrInstantInput.optional().describe("Received before."),
+});
+export type EventFilter = z.infer<typeof eventFilter>;
+
+export const eventsInput = eventFilter.extend(pageInput.shape);
+
+export const eventView = z
+  .object({
+    source: z.string(),
+    event_id: z.string(),
+    type: z.string().nullable(),
+    status: z.enum(STATUSES),
+    reason: z.string().nullable(),
+    delivery_count: z.int(),
+    origin: z.enum(["webhook", "reconciliation"]),
+    received_at: z.string(),
+    resource_kind: z.string().nullable(),
+    resource_id: z.string().nullable(),
+    payment_id: z.string().nullable(),
+    state: z.string().nullable().describe("The state that the event reports."),
+    occurred_at: z.string().nullable(),
+  })
+  .meta({ id: "Event" });
+export type EventView = z.infer<typeof eventView>;
+
+const [events, outcomes] = [inboxEvents, eventOutcomes];
+
+export const withOutcome = and(eq(outcomes.merchant, events.merchant), eq(outcomes.event_seq, events.seq));
+
+/** An array, not a join, so that the planner starts from these few rows whatever its statistics say. */
+const among = (seqs: SQL): SQL => sql`${events.seq} = any(array(${seqs}))`;
+
+function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
+  if (status !== "pending") return eq(outcomes.status, status);
+  return and(
+    among(sql`select event_seq from inbox_queue where merchant = ${merchant.id} and lane = ${LANES.live}`),
+    isNull(outcomes.status),
+  );
+}
+
+/** The filter as a condition on events joined with their outcomes, and the columns whose index serves it in order. */
+export function matching(merchant: Merchant, filter: EventFilter) {
+  const { source, event_id, status, type, resource_id, from, to } = filter;
+  const isRare = status !== undefined && status !== "applied" && status !== "pending";
+  const [time, seq] = isRare ? [outcomes.received_at, outcomes.event_seq] : [events.received_at, events.seq];
+  const where = and(
+    eq(events.merchant, merchant.id),
+    source ? eq(events.source, source) : undefined,
+    event_id ? and(inArray(events.source, [...merchant.sources.keys()]), eq(events.event_id, event_id)) : undefined,
+    type ? eq(events.type, type) : undefined,
+    status && hasStatus(merchant, status),
+    resource_id
+      ? among(sql`select event_seq from event_outcomes o
+                  where o.merchant = ${merchant.id} and (o.resource_id = ${resource_id} or o.payment_id = ${resource_id})`)
+      : undefined,
+    from ? gte(time, startOf(from, merchant.time_zone)) : undefined,
+    to ? lt(time, startOf(to, merchant.time_zone)) : undefined,
+  );
+  return { where, time, seq };
+}
+
+const ofEvent = sql.raw("x.merchant = inbox_events.merchant and x.event_seq = inbox_events.seq");
+
+export async function readEvents(db: Db, where: SQL | undefined, order: SQL[], limit: number) {
+  return db
+    .select({
+      seq: events.seq,
+      view: {
+        source: events.source,
+        event_id: events.event_id,
+        type: events.type,
+        status: sql<Status>`coalesce(${outcomes.status}, 'pending')`,
+        reason: sql<string | null>`case when ${outcomes.status} is not null then ${outcomes.reason} else (
+          select 'will be tried again after: ' || x.last_error from inbox_queue x
+          where ${ofEvent} and x.lane = ${LANES.live} and x.failures > 0 limit 1) end`,
+        delivery_count: sql<number>`(select 1 + count(*)::int from redeliveries x where ${ofEvent})`,
+        origin: sql<
+          EventView["origin"]
+        >`case when ${events.is_from_reconciliation} then 'reconciliation' else 'webhook' end`,
+        received_at: events.received_at,
+        resource_kind: outcomes.resource_kind,
+        resource_id: outcomes.resource_id,
+        payment_id: outcomes.payment_id,
+        state: outcomes.state,
+        occurred_at: outcomes.occurred_at,
+      },
+    })
+    .from(events)
+    .leftJoin(outcomes, withOutcome)
+    .where(where)
+    .orderBy(...order)
+    .limit(limit) as Promise<{ seq: number; view: EventView }[]>;
+}
+
+/** Newest first. */
+export async function listEvents(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof eventsInput>,
+): Promise<Page<EventView>> {
+  const { where, time, seq } = matching(merchant, input);
+  const last = readCursor(input.cursor, z.tuple([instantInput, z.int()]));
+  const after = last && sql`(${time}, ${seq}) < (${last[0]}, ${last[1]})`;
+  const rows = await readEvents(db, and(where, after), [desc(time), desc(seq)], input.limit + 1);
+  const page = toPage(rows, input.limit, (row) => [row.view.received_at, row.seq]);
+  return { ...page, data: page.data.map(({ view }) => view) };
+}

@@ -1,0 +1,35 @@
+import { sql } from "drizzle-orm";
+import type { Books } from "../books/write.ts";
+import { arrayOf, insertRows, overwrite } from "../db/rows.ts";
+import type { Effect } from "../lifecycle/decide.ts";
+import { eventOutcomes, type Status } from "./schema.ts";
+
+export type Outcome = Required<Omit<typeof eventOutcomes.$inferInsert, "merchant">>;
+
+/** An event that moved its resource keeps its status through any replay. A waiting one changes only when it is released. */
+export const isFinal = (status: Status | null): boolean => status === "applied" || status === "waiting";
+
+export async function saveOutcomes({ tx, merchant }: Books, outcomes: readonly Outcome[]): Promise<void> {
+  if (!outcomes.length) return;
+  await tx.execute(sql`
+    ${insertRows(eventOutcomes, merchant.id, outcomes)}
+    on conflict (merchant, event_seq) do update
+    set ${overwrite(["status", "reason", "resource_kind", "resource_id", "payment_id", "state", "occurred_at"])}`);
+}
+
+/** Gives the events whose refunds wait no longer their new status. */
+export async function releaseOutcomes({ tx, merchant }: Books, effects: readonly Effect[]): Promise<void> {
+  const released = effects.filter((effect) => effect.type === "release");
+  if (!released.length) return;
+  const seqs = arrayOf(
+    released.map(({ event_seq }) => event_seq),
+    "bigint",
+  );
+  const reasons = released.map(({ resource: { id, state } }) =>
+    state === "succeeded" ? null : `refund ${id} is already ${state}, and does not go back to succeeded`,
+  );
+  await tx.execute(sql`
+    update event_outcomes o set status = case when r.reason is null then 'applied' else 'stale' end, reason = r.reason
+    from unnest(${seqs}, ${arrayOf(reasons, "text")}) as r (seq, reason)
+    where o.merchant = ${merchant.id} and o.event_seq = any(${seqs}) and o.event_seq = r.seq`);
+}

@@ -1,0 +1,118 @@
+import type { Books } from "../books/write.ts";
+import type { Merchant, Source } from "../config/config.ts";
+import { clearExceptions, type Matter, type NewException, openExceptions } from "../exceptions/record.ts";
+import { decide } from "../lifecycle/decide.ts";
+import { type Fact, scopeOf } from "../lifecycle/resource.ts";
+import { carryOut, type Decided } from "../resources/carry-out.ts";
+import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
+import { isFinal, type Outcome, releaseOutcomes, saveOutcomes } from "./outcomes.ts";
+import type { Claimed } from "./queue.ts";
+import { apparentResource, type Reading, readEvent } from "./read.ts";
+import { LANES } from "./schema.ts";
+
+type Verdict = Pick<Outcome, "status" | "reason"> & { fact?: Fact };
+
+export const eventSubject = ({ seq }: Pick<Claimed, "seq">): string => `event/${seq}`;
+
+export function sourceOf(merchant: Merchant, name: string): Source {
+  const source = merchant.sources.get(name);
+  if (!source) throw new Error(`this server has no source named ${name}; restart it with the current configuration`);
+  return source;
+}
+
+export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, reading?: Reading): Outcome {
+  return {
+    event_seq: event.seq,
+    received_at: event.received_at,
+    status,
+    reason,
+    resource_kind: fact?.kind ?? null,
+    resource_id: fact?.id ?? (reading ? apparentResource(reading) : null),
+    payment_id: (fact && scopeOf(fact)) || null,
+    state: fact?.state ?? null,
+    occurred_at: fact?.occurred_at ?? null,
+  };
+}
+
+const RAISED_BY = { invalid: "event_invalid", conflict: "movement_conflict", dead: "event_dead" } as const;
+
+function raisedBy(status: string | null): Matter["kind"] | undefined {
+  return status === "invalid" || status === "conflict" || status === "dead" ? RAISED_BY[status] : undefined;
+}
+
+function deliveryConflict(event: Claimed): NewException {
+  const message = `event ${event.event_id} arrived again with other content, which was kept and not applied`;
+  return {
+    kind: "delivery_conflict",
+    subject: eventSubject(event),
+    message,
+    source: event.source,
+    event_seq: event.seq,
+  };
+}
+
+/** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. */
+export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<void> {
+  const { merchant } = books;
+  const opened = claimed.filter(({ lane }) => lane === LANES.conflict).map(deliveryConflict);
+  // An event may be in the queue twice, as when a replay is asked for before it was first processed.
+  const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
+  const events = [...distinct.values()].map((event) => ({
+    event,
+    reading: readEvent(sourceOf(merchant, event.source), event.body),
+  }));
+  const families = await loadFamilies(
+    books.tx,
+    merchant,
+    events.flatMap(({ event, reading: { translation } }) =>
+      translation.outcome === "facts" ? [{ source: event.source, resource: translation.facts[0] }] : [],
+    ),
+  );
+
+  const decisions: Decided[] = [];
+  function judge({ seq, source }: Claimed, { translation }: Reading): Verdict {
+    if (translation.outcome !== "facts") return { status: translation.outcome, reason: translation.reason };
+    const [fact] = translation.facts;
+    const key = familyKey({ source, resource: fact });
+    const before = families.get(key) ?? NO_FAMILY;
+    const { outcome, reason, family, effects } = decide(
+      before,
+      { seq, facts: translation.facts },
+      merchant.books_start,
+    );
+    families.set(key, family);
+    decisions.push({ source, before, family, effects, event_seq: seq });
+    return { status: outcome, reason, fact };
+  }
+
+  const outcomes: Outcome[] = [];
+  const cleared: Matter[] = [];
+  for (const { event, reading } of events) {
+    const verdict = judge(event, reading);
+    if (event.lane === LANES.replay) cleared.push({ kind: "event_dead", subject: eventSubject(event) });
+    if (isFinal(event.status)) continue;
+    outcomes.push(toOutcome(event, verdict, reading));
+    const [kind, earlier] = [raisedBy(verdict.status), raisedBy(event.status)];
+    if (earlier && earlier !== kind) cleared.push({ kind: earlier, subject: eventSubject(event) });
+    if (kind) {
+      const message = verdict.fact ? `${verdict.reason}` : `event ${event.event_id} cannot be read: ${verdict.reason}`;
+      opened.push({
+        kind,
+        subject: eventSubject(event),
+        message,
+        source: event.source,
+        event_seq: event.seq,
+        about: verdict.fact,
+      });
+    }
+  }
+
+  await carryOut(books, decisions);
+  await saveOutcomes(books, outcomes);
+  await releaseOutcomes(
+    books,
+    decisions.flatMap(({ effects }) => effects),
+  );
+  await openExceptions(books, opened);
+  await clearExceptions(books, cleared);
+}

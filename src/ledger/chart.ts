@@ -1,0 +1,38 @@
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { z } from "zod";
+
+const ROOTS = ["assets", "liabilities", "equity", "income", "expenses"];
+
+/** No space, semicolon or bracket, so that a name is safe in any export. */
+export const accountInput = z
+  .string()
+  .max(1000)
+  .regex(
+    new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u"),
+    `must start with ${ROOTS.join(", ")}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf`,
+  );
+
+const percentEncoded = (character: string): string =>
+  Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&");
+
+/** The account that mirrors one account with a provider. */
+export function cashAccount(source: string, accountId: string | null): string {
+  return `assets:${source}:${accountId?.replace(/[^\p{L}\p{N}_.-]/gu, percentEncoded) ?? "main"}`;
+}
+
+/** The balance on the account's normal side. */
+export function normalBalance(account: string, debits: bigint, credits: bigint): bigint {
+  return /^(assets|expenses)/.test(account) ? debits - credits : credits - debits;
+}
+
+/** `a:b:c` gives `a` and `a:b`. */
+export function ancestorsOf(account: string): string[] {
+  const parts = account.split(":");
+  return parts.slice(1).map((_, depth) => parts.slice(0, depth + 1).join(":"));
+}
+
+/** The account itself and all below it. A semicolon is the character after the colon. */
+export function isWithin(column: SQLWrapper, account: string | undefined): SQL {
+  if (account === undefined) return sql`true`;
+  return sql`(${column} = ${account} or (${column} > ${`${account}:`} and ${column} < ${`${account};`}))`;
+}

@@ -1,0 +1,161 @@
+import { and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import { arrayOf } from "../db/rows.ts";
+import { dayOrInstantInput, startOf } from "../values/calendar.ts";
+import { instantInput } from "../values/instant.ts";
+import { Refusal } from "../values/refusal.ts";
+import { idInput } from "../values/text.ts";
+import { accountInput, isWithin } from "./chart.ts";
+import { amountOutput } from "./money.ts";
+import { journals, postings } from "./schema.ts";
+
+const text = z.string().nullable();
+
+export const journalView = z
+  .object({
+    id: z.string().describe("Its number, consecutive within the merchant."),
+    source_key: z.string(),
+    effective_at: z.string(),
+    original_at: text.describe("Its own date, when that lay in a closed period."),
+    recorded_at: z.string(),
+    source: text,
+    event_id: text,
+    resource_kind: text,
+    resource_id: text,
+    reference: text,
+    description: text,
+    counterparty_name: text,
+    counterparty_document: text,
+    reverses: text.describe("The id of the journal that this one mirrors."),
+    postings: z.array(
+      z.object({
+        account: z.string(),
+        direction: z.enum(["debit", "credit"]),
+        amount: amountOutput,
+        currency: z.string(),
+      }),
+    ),
+  })
+  .meta({ id: "Journal" });
+export type JournalView = z.infer<typeof journalView>;
+
+export const journalsInput = pageInput.extend({
+  resource_id: idInput.optional().describe("A payment's id also finds its captures and refunds."),
+  account: accountInput.optional().describe("The account and all below it."),
+  from: dayOrInstantInput.optional().describe("Effective at or after."),
+  to: dayOrInstantInput.optional().describe("Effective before."),
+  order: z.enum(["asc", "desc"]).default("asc").describe("By effective_at, then by number."),
+});
+
+const OLDEST_FIRST = [asc(journals.effective_at), asc(journals.number)];
+
+async function readJournals(
+  db: Db,
+  merchant: Merchant,
+  where: SQL | undefined,
+  limit: number,
+  order = OLDEST_FIRST,
+): Promise<JournalView[]> {
+  const rows = await db
+    .select({
+      journal: journals,
+      event_id: sql<
+        string | null
+      >`(select e.event_id from inbox_events e where e.merchant = journals.merchant and e.seq = journals.event_seq)`,
+      // Amounts as text, since JSON numbers would round them.
+      postings: sql<JournalView["postings"] | null>`(
+        select json_agg(json_build_object('account', p.account, 'direction', p.direction, 'amount', p.amount::text, 'currency', p.currency) order by p.line)
+        from postings p where p.merchant = journals.merchant and p.journal_number = journals.number)`,
+    })
+    .from(journals)
+    .where(and(eq(journals.merchant, merchant.id), where))
+    .orderBy(...order)
+    .limit(limit);
+  return rows.map(({ journal, event_id, postings }) => ({
+    id: String(journal.number),
+    source_key: journal.source_key,
+    effective_at: journal.effective_at,
+    original_at: journal.original_at,
+    recorded_at: journal.recorded_at,
+    source: journal.source,
+    event_id,
+    resource_kind: journal.kind,
+    resource_id: journal.resource_id,
+    reference: journal.reference,
+    description: journal.description,
+    counterparty_name: journal.counterparty_name,
+    counterparty_document: journal.counterparty_document,
+    reverses: journal.reverses?.toString() ?? null,
+    postings: postings ?? [],
+  }));
+}
+
+/** A journal's key starts with its resource's, so one range of the unique index holds all of a resource's journals. */
+export const isKeyedBy = (sourceKey: SQL, resourceKey: SQL): SQL =>
+  sql`${sourceKey} > ${resourceKey} || '#' and ${sourceKey} < ${resourceKey} || '$'`;
+
+function ofResources(merchant: Merchant, keys: readonly string[]): SQL {
+  return sql`${journals.number} = any(array(
+    select j.number from unnest(${arrayOf(keys, "text")}) as r (key),
+      lateral (select number from journals where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)} offset 0) j))`;
+}
+
+export function journalsOfResources(db: Db, merchant: Merchant, keys: readonly string[]): Promise<JournalView[]> {
+  return readJournals(db, merchant, ofResources(merchant, keys), 1000);
+}
+
+export function journalsByNumber(db: Db, merchant: Merchant, numbers: readonly number[]): Promise<JournalView[]> {
+  return readJournals(db, merchant, sql`${journals.number} = any(${arrayOf(numbers, "bigint")})`, numbers.length);
+}
+
+export async function getJournal(db: Db, merchant: Merchant, number: number): Promise<JournalView> {
+  const [journal] = await journalsByNumber(db, merchant, [number]);
+  if (!journal) throw new Refusal(404, "not_found", `There is no journal ${number}.`);
+  return journal;
+}
+
+export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & {
+  resource_keys?: readonly string[] | undefined;
+  /** Leaves out what was posted after this number, so that a long read sees one state of the books. */
+  through_number?: number | undefined;
+};
+
+export async function listJournals(db: Db, merchant: Merchant, query: JournalQuery): Promise<Page<JournalView>> {
+  const { account, from, to, limit, resource_keys, through_number } = query;
+  const last = readCursor(query.cursor, z.tuple([instantInput, z.int()]));
+  const [direction, beyond] = query.order === "asc" ? [asc, sql`>`] : [desc, sql`<`];
+  const inRange = (time: typeof journals.effective_at | typeof postings.effective_at, number: SQL) =>
+    and(
+      from ? gte(time, startOf(from, merchant.time_zone)) : undefined,
+      to ? lt(time, startOf(to, merchant.time_zone)) : undefined,
+      last && sql`(${time}, ${number}) ${beyond} (${last[0]}, ${last[1]})`,
+      through_number === undefined ? undefined : sql`${number} <= ${through_number}`,
+    ) ?? sql`true`;
+
+  // The first page of each account in the subtree, merged: no account's history is read beyond it.
+  const ofAccount = resource_keys
+    ? sql`exists (select from postings where merchant = ${merchant.id} and journal_number = journals.number and ${isWithin(postings.account, account)})`
+    : sql`${journals.number} = any(array(
+        select journal_number from (
+          select distinct p.effective_at, p.journal_number from balances b, lateral (
+            select distinct effective_at, journal_number from postings
+            where merchant = b.merchant and account = b.account and currency = b.currency and ${inRange(postings.effective_at, sql`journal_number`)}
+            order by ${direction(sql`effective_at`)}, ${direction(sql`journal_number`)} limit ${limit + 1}
+          ) p
+          where b.merchant = ${merchant.id} and ${isWithin(sql`b.account`, account)}
+          order by ${direction(sql`1`)}, ${direction(sql`2`)} limit ${limit + 1}
+        ) page))`;
+  const where = and(
+    inRange(journals.effective_at, sql`${journals.number}`),
+    resource_keys && ofResources(merchant, resource_keys),
+    account ? ofAccount : undefined,
+  );
+  const rows = await readJournals(db, merchant, where, limit + 1, [
+    direction(journals.effective_at),
+    direction(journals.number),
+  ]);
+  return toPage(rows, limit, ({ effective_at, id }) => [effective_at, Number(id)]);
+}

@@ -1,0 +1,88 @@
+import type { Instant } from "../values/instant.ts";
+import { type Kind, LIFECYCLES } from "./tables.ts";
+
+/** Where a fact stands among the facts about its resource. */
+export interface Position {
+  state: string;
+  /** The provider's time. */
+  occurred_at: Instant;
+  /** The fact names the state that it replaces. */
+  is_correction: boolean;
+}
+
+/** What one event says about one resource, in no provider's words. */
+export interface Fact extends Position {
+  kind: Kind;
+  id: string;
+  parent_id: string | null;
+  amount: bigint | null;
+  currency: string | null;
+  fee: bigint;
+  /** The provider's id for the account that the money enters or leaves. */
+  account_id: string | null;
+  /** What a movement is for, where its kind does not say. */
+  purpose: "card" | "fee" | "payout" | null;
+  external_id: string | null;
+  reference: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+}
+
+/** The greatest fact seen, and what must be remembered of the others for their order not to matter. */
+export interface Resource extends Fact {
+  /** The first event about it, which orders lists. */
+  first_seq: number;
+  /** The event that brought the state. */
+  event_seq: number;
+  /** Every state that any fact has named, separated by spaces. */
+  seen_states: string;
+  /** What the first settled fact said of the money. Later ones must agree. */
+  settled_terms: string | null;
+  /** The greatest fact from before the books' start, which tells whether the opening balance holds the money. */
+  before_start: Position | null;
+  times_posted: number;
+  is_posted: boolean;
+}
+
+type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
+
+/** The payment within which an id is unique, or nothing. */
+export function scopeOf({ kind, parent_id }: Identity): string {
+  return LIFECYCLES[kind].isPartOfPayment ? (parent_id ?? "") : "";
+}
+
+const escaped = (id: string): string => id.replace(/[%/#]/g, encodeURIComponent);
+
+/** Names a resource within its source. Journals' stored keys are built on this, so it must never change. */
+export function pathOf(resource: Identity): string {
+  const scope = scopeOf(resource);
+  return `${resource.kind}/${scope && `${escaped(scope)}/`}${escaped(resource.id)}`;
+}
+
+/** A payment is decided together with its captures and refunds; any other resource by itself. */
+export function familyOf(resource: Identity): string {
+  const scope = scopeOf(resource);
+  return scope ? `payment/${escaped(scope)}` : pathOf(resource);
+}
+
+export function isSettled({ kind, state }: Pick<Fact, "kind" | "state">): boolean {
+  return LIFECYCLES[kind].settled?.includes(state) ?? false;
+}
+
+export function isOpen({ kind, state }: Pick<Fact, "kind" | "state">): boolean {
+  return LIFECYCLES[kind].open?.includes(state) ?? false;
+}
+
+export function isInOpeningBalance({ kind, before_start }: Resource): boolean {
+  return before_start !== null && isSettled({ kind, state: before_start.state });
+}
+
+/** Its money has moved and is in neither a journal nor the opening balance. Only a refund stays so. */
+export function isWaiting(resource: Resource): boolean {
+  return !resource.is_posted && isSettled(resource) && !isInOpeningBalance(resource);
+}
+
+/** The user's own name for the movement. */
+export function referenceOf({ external_id, reference }: Pick<Fact, "external_id" | "reference">): string | null {
+  return external_id ?? reference;
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { Fact } from "../lifecycle/resource.ts";
+import { type Kind, LIFECYCLES } from "../lifecycle/tables.ts";
+import { isRecord } from "../values/json.ts";
+import { describeIssue } from "../values/refusal.ts";
+import { idInput, storable } from "../values/text.ts";
+import type { Translation } from "./provider.ts";
+
+const MAX_ACCOUNT_ID_LENGTH = 100;
+
+export const accountIdInput = idInput.max(
+  MAX_ACCOUNT_ID_LENGTH,
+  `must have at most ${MAX_ACCOUNT_ID_LENGTH} characters`,
+);
+
+export function stateInput(kind: Kind): z.ZodType<string> {
+  const states = LIFECYCLES[kind].ranks.flat();
+  return z.enum(states, {
+    error: ({ input }) =>
+      `${typeof input === "string" ? `"${storable(input, 40)}" is unknown; it ` : ""}must be one of ${states.join(", ")}`,
+  });
+}
+
+/** Text that only describes a movement. Whatever is wrong with it, the money is still posted. */
+export function label(holder: unknown, name: string): string | null {
+  const value = isRecord(holder) ? holder[name] : undefined;
+  return (typeof value === "string" || typeof value === "number") && value !== "" ? storable(String(value)) : null;
+}
+
+type Essentials = Pick<Fact, "kind" | "id" | "state" | "occurred_at">;
+
+export function fact(fields: Essentials & { [K in keyof Fact]?: Fact[K] | null | undefined }): Fact {
+  return {
+    kind: fields.kind,
+    id: fields.id,
+    state: fields.state,
+    occurred_at: fields.occurred_at,
+    is_correction: fields.is_correction ?? false,
+    parent_id: fields.parent_id ?? null,
+    amount: fields.amount ?? null,
+    currency: fields.currency ?? null,
+    fee: fields.fee ?? 0n,
+    account_id: fields.account_id ?? null,
+    purpose: fields.purpose ?? null,
+    external_id: fields.external_id ?? null,
+    reference: fields.reference ?? null,
+    counterparty_name: fields.counterparty_name ?? null,
+    counterparty_document: fields.counterparty_document ?? null,
+  };
+}
+
+export function invalid(error: z.ZodError, root: string): Translation {
+  return { outcome: "invalid", reason: error.issues.map((issue) => describeIssue(issue, [root])).join("; ") };
+}
+
+/** Reads an event's `data` with `shape` and builds its facts, or names every field that cannot be read. */
+export function reading<T>(
+  shape: z.ZodType<T>,
+  build: (data: T, raw: unknown) => [Fact, ...Fact[]],
+): (data: unknown) => Translation {
+  return (data) => {
+    const parsed = shape.safeParse(data);
+    return parsed.success ? { outcome: "facts", facts: build(parsed.data, data) } : invalid(parsed.error, "data");
+  };
+}
+
+export function unknownType(type: string): Translation {
+  return {
+    outcome: "ignored",
+    reason: `${storable(type)} is not a type that this release knows; replay it after an upgrade`,
+  };
+}

@@ -1,0 +1,203 @@
+import { z } from "zod";
+import { moneyInput } from "../../ledger/money.ts";
+import type { Fact } from "../../lifecycle/resource.ts";
+import { EPOCH, instantInput } from "../../values/instant.ts";
+import { isRecord } from "../../values/json.ts";
+import { idInput } from "../../values/text.ts";
+import { accountIdInput, fact, label, reading, stateInput, unknownType } from "../fields.ts";
+import { translatePayment } from "../payment-events.ts";
+import type { Envelope, Translation } from "../provider.ts";
+
+// Each "Assumed" here is listed in docs/mono.md, to be confirmed in Mono's sandbox.
+
+const moving = z.object({ id: idInput, amount: moneyInput, updated_at: instantInput });
+const optionalId = idInput.nullish();
+const optionalAccount = accountIdInput.nullish();
+
+/** What every resource of Mono's may say about who it is with and what the user calls it. */
+function described(data: { id: string; amount?: z.infer<typeof moneyInput> }, raw: unknown, party = "payer") {
+  const person = isRecord(raw) ? raw[party] : undefined;
+  const [external_id, entity_id] = [label(raw, "external_id"), label(raw, "entity_id")];
+  return {
+    id: data.id,
+    amount: data.amount?.amount,
+    currency: data.amount?.currency,
+    is_correction: label(raw, "previous_state") !== null,
+    external_id: external_id ?? entity_id,
+    reference: label(raw, "reference") ?? (external_id === null ? null : entity_id),
+    counterparty_name: label(person, "name"),
+    counterparty_document: label(person, "document_number"),
+  };
+}
+
+const bankTransfer = reading(
+  moving.extend({ state: stateInput("bank_transfer"), batch: z.object({ account_id: optionalAccount }).nullish() }),
+  (data, raw) => [
+    fact({
+      kind: "bank_transfer",
+      state: data.state,
+      occurred_at: data.updated_at,
+      account_id: data.batch?.account_id,
+      ...described(data, raw, "payee"),
+    }),
+  ],
+);
+
+// Assumed: collection_intent_confirmed carries the state approved_in_provider.
+const collectionIntent = reading(
+  moving.extend({
+    state: stateInput("collection_intent"),
+    account_id: optionalAccount,
+    collection_link_id: optionalId,
+  }),
+  (data, raw) => [
+    fact({
+      kind: "collection_intent",
+      state: data.state,
+      occurred_at: data.updated_at,
+      account_id: data.account_id,
+      parent_id: data.collection_link_id,
+      ...described(data, raw),
+    }),
+  ],
+);
+
+const deposit = reading(
+  z.object({
+    id: idInput,
+    amount: moneyInput,
+    transaction_at: instantInput,
+    account: z.object({ id: optionalAccount }).nullish(),
+  }),
+  (data, raw) => [
+    fact({
+      kind: "deposit",
+      state: "credited",
+      occurred_at: data.transaction_at,
+      account_id: data.account?.id,
+      ...described(data, raw),
+    }),
+  ],
+);
+
+// Assumed: data is the REST resource.
+const outgoingTransfer = reading(
+  moving.extend({ state: stateInput("outgoing_transfer"), tenant_account_id: optionalAccount }),
+  (data, raw) => [
+    fact({
+      kind: "outgoing_transfer",
+      state: data.state,
+      occurred_at: data.updated_at,
+      account_id: data.tenant_account_id,
+      ...described(data, raw, "payee"),
+    }),
+  ],
+);
+
+// Assumed: data is the attempt. A collection's amounts are running totals, and would post the same money twice.
+const collectionAttempt = reading(
+  moving.extend({
+    id: idInput.refine(
+      (id) => !id.startsWith("bbcol_"),
+      "names a collection, where an attempt (bbcolat_…) was expected",
+    ),
+    state: stateInput("collection_attempt"),
+    tenant_account_id: optionalAccount,
+    collection_id: optionalId,
+  }),
+  (data, raw) => [
+    fact({
+      kind: "collection_attempt",
+      state: data.state,
+      occurred_at: data.updated_at,
+      account_id: data.tenant_account_id,
+      parent_id: data.collection_id,
+      ...described(data, raw),
+    }),
+  ],
+);
+
+const collection = reading(
+  z.object({
+    id: idInput,
+    state: stateInput("collection"),
+    updated_at: instantInput,
+    tenant_account_id: optionalAccount,
+  }),
+  (data, raw) => [
+    fact({
+      kind: "collection",
+      state: data.state,
+      occurred_at: data.updated_at,
+      account_id: data.tenant_account_id,
+      ...described(data, raw),
+    }),
+  ],
+);
+
+function purposeOf(origin: string | null): Fact["purpose"] {
+  if (origin?.startsWith("card_")) return "card";
+  return origin === "fee" || origin === "payout" ? origin : null;
+}
+
+const ledgerTransaction = reading(
+  z.object({
+    id: idInput,
+    amount: moneyInput,
+    operation_type: stateInput("ledger_transaction"),
+    transaction_at: instantInput,
+    account_id: optionalAccount,
+  }),
+  (data, raw) => [
+    fact({
+      kind: "ledger_transaction",
+      state: data.operation_type,
+      occurred_at: data.transaction_at,
+      account_id: data.account_id,
+      parent_id: label(raw, "id_in_origin"),
+      purpose: purposeOf(label(raw, "origin")),
+      ...described(data, raw),
+    }),
+  ],
+);
+
+// Assumed: the same purchase also fires a ledger transaction, and that one posts.
+function cardTransaction({ data, timestamp }: Envelope): Translation {
+  const times = [label(data, "updated_at"), label(data, "transaction_at"), timestamp];
+  const occurred_at = times.map((time) => instantInput.safeParse(time).data).find(Boolean) ?? EPOCH;
+  return reading(z.object({ id: idInput, type: stateInput("card_transaction") }), (card, raw) => [
+    fact({
+      kind: "card_transaction",
+      state: card.type,
+      occurred_at,
+      parent_id: label(raw, "original_transaction_id"),
+      ...described(card, raw),
+    }),
+  ])(data);
+}
+
+const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) => read(envelope.data);
+
+const movesNoMoney = ({ type }: Envelope): Translation => ({ outcome: "ignored", reason: `${type} moves no money` });
+
+/** The first match wins. */
+const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [
+  [/^collection_intent_/, ofData(collectionIntent)],
+  [/^bank_transfer_/, ofData(bankTransfer)],
+  [/^account_credited$/, ofData(deposit)],
+  [/^outgoing_transfer\./, ofData(outgoingTransfer)],
+  [/^collection\.attempt_/, ofData(collectionAttempt)],
+  [/^collection\./, ofData(collection)],
+  [/^ledger_account_transaction_created$/, ofData(ledgerTransaction)],
+  [/^card_transaction$/, cardTransaction],
+  [/^(batch_(authorization_requested|sent|canceled|duplicated)|card_token_otp|plastic_card_activation)$/, movesNoMoney],
+];
+
+export function translateMono(envelope: Envelope): Translation {
+  const { type, data, timestamp } = envelope;
+  const known = TYPES.find(([pattern]) => pattern.test(type));
+  if (known) return known[1](envelope);
+  const updatedAt = isRecord(data) ? data.updated_at : undefined;
+  const time = updatedAt ? { field: "data.updated_at", value: updatedAt } : { field: "timestamp", value: timestamp };
+  return translatePayment(type, data, time) ?? unknownType(type);
+}

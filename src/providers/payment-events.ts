@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { currencyInput, minorUnitsInput, moneyInput } from "../ledger/money.ts";
+import { EPOCH, type Instant, instantInput } from "../values/instant.ts";
+import { idInput } from "../values/text.ts";
+import { accountIdInput, fact, invalid, label, reading } from "./fields.ts";
+import type { Translation } from "./provider.ts";
+
+const common = z.object({ payment_id: idInput, amount: moneyInput.nullish(), account_id: accountIdInput.nullish() });
+
+const captured = common
+  .extend({
+    capture_id: idInput.nullish(),
+    amount: moneyInput,
+    fee: z.object({ amount: minorUnitsInput, currency: currencyInput }).nullish(),
+  })
+  .superRefine(({ amount, fee }, context) => {
+    const refuse = (field: string, message: string) =>
+      context.addIssue({ code: "custom", path: ["fee", field], message });
+    if (fee && fee.currency !== amount.currency) refuse("currency", "must be the amount's currency");
+    else if (fee && fee.amount > amount.amount) refuse("amount", "must not exceed the amount");
+  });
+
+const refund = common.extend({ refund_id: idInput });
+const refunded = refund.extend({ amount: moneyInput });
+
+type Reader = (occurred_at: Instant) => (data: unknown) => Translation;
+
+const shared = ({ amount, account_id }: z.infer<typeof common>, raw: unknown) => ({
+  ...amount,
+  account_id,
+  reference: label(raw, "reference"),
+});
+
+const payment =
+  (state: string): Reader =>
+  (occurred_at) =>
+    reading(common, (data, raw) => [
+      fact({ kind: "payment", id: data.payment_id, state, occurred_at, ...shared(data, raw) }),
+    ]);
+
+const capture: Reader = (occurred_at) =>
+  reading(captured, (data, raw) => {
+    const { payment_id, capture_id, fee } = data;
+    const both = { occurred_at, ...shared(data, raw) };
+    return [
+      fact({
+        kind: "capture",
+        id: capture_id ?? payment_id,
+        parent_id: payment_id,
+        state: "succeeded",
+        fee: fee?.amount,
+        ...both,
+      }),
+      fact({ kind: "payment", id: payment_id, state: "captured", ...both }),
+    ];
+  });
+
+const refundIn =
+  (state: string): Reader =>
+  (occurred_at) =>
+    reading(state === "succeeded" ? refunded : refund, (data, raw) => [
+      fact({
+        kind: "refund",
+        id: data.refund_id,
+        parent_id: data.payment_id,
+        state,
+        occurred_at,
+        ...shared(data, raw),
+      }),
+      // The least that can be said of a payment, so that support finds it even when only its refund has arrived.
+      fact({ kind: "payment", id: data.payment_id, state: "created", occurred_at: EPOCH }),
+    ]);
+
+const READERS = new Map<string, Reader>([
+  ["payment.created", payment("created")],
+  ["payment.authorized", payment("authorized")],
+  ["payment.failed", payment("failed")],
+  ["payment.canceled", payment("canceled")],
+  ["payment.captured", capture],
+  ["payment.refunded", refundIn("succeeded")],
+  ["refund.pending", refundIn("pending")],
+  ["refund.succeeded", refundIn("succeeded")],
+  ["refund.failed", refundIn("failed")],
+]);
+
+/** Translates Asiento's own payment events, which any provider's envelope may carry. Undefined for another type. */
+export function translatePayment(
+  type: string,
+  data: unknown,
+  time: { field: string; value: unknown },
+): Translation | undefined {
+  const reader = READERS.get(type);
+  if (!reader) return undefined;
+  const occurredAt = instantInput.safeParse(time.value);
+  return occurredAt.success ? reader(occurredAt.data)(data) : invalid(occurredAt.error, time.field);
+}

@@ -1,0 +1,44 @@
+import { and, eq, or, sql } from "drizzle-orm";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { arrayOf } from "../db/rows.ts";
+import type { Family } from "../lifecycle/decide.ts";
+import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../lifecycle/resource.ts";
+import { resources } from "./schema.ts";
+
+export type Located = { source: string; resource: Pick<Fact, "kind" | "id" | "parent_id"> };
+
+export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
+
+export const NO_FAMILY: Family = new Map();
+
+/** Reads the families of these resources, by `familyKey`. One that is not known yet is left out. */
+export async function loadFamilies(
+  db: Db,
+  merchant: Merchant,
+  wanted: readonly Located[],
+): Promise<Map<string, Family>> {
+  const families = new Map<string, Map<string, Resource>>();
+  if (!wanted.length) return families;
+  const headOf = ({ resource }: Located) => scopeOf(resource) || resource.id;
+  const payments = wanted.filter(({ resource }) => resource.kind === "payment" || scopeOf(resource));
+  const rows = await db
+    .select()
+    .from(resources)
+    .where(
+      and(
+        eq(resources.merchant, merchant.id),
+        or(
+          sql`${resources.id} = any(${arrayOf(wanted.map(headOf), "text")})`,
+          payments.length
+            ? sql`(${resources.parent_id} = any(${arrayOf(payments.map(headOf), "text")}) and scope <> '')`
+            : undefined,
+        ),
+      ),
+    );
+  for (const { merchant: _merchant, source, scope: _scope, ...resource } of rows) {
+    const key = familyKey({ source, resource });
+    families.set(key, (families.get(key) ?? new Map()).set(pathOf(resource), resource));
+  }
+  return families;
+}

@@ -1,0 +1,64 @@
+import { getTableColumns, sql } from "drizzle-orm";
+import type { Books } from "../books/write.ts";
+import { insertRows, overwrite } from "../db/rows.ts";
+import { cashAccount } from "../ledger/chart.ts";
+import { flowOf } from "../ledger/movements.ts";
+import { addPending, type PendingChange } from "../ledger/post.ts";
+import type { Family } from "../lifecycle/decide.ts";
+import { paymentTotals } from "../lifecycle/payment.ts";
+import { isOpen, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
+import { resources } from "./schema.ts";
+
+/** One step of one family. */
+export interface Transition {
+  source: string;
+  before: Family;
+  family: Family;
+}
+
+const KEY = ["merchant", "id", "source", "kind", "scope"];
+const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KEY.includes(name));
+
+/** What a resource adds to its account's pending amounts. */
+export function pendingOf(source: string, resource: Resource): PendingChange | undefined {
+  const { amount, currency } = resource;
+  if (amount === null || currency === null || !(isOpen(resource) || isWaiting(resource))) return undefined;
+  const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];
+  return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out };
+}
+
+function shownState(resource: Resource, family: Family): string {
+  return resource.kind === "payment" ? paymentTotals(resource, [...family.values()]).state : resource.state;
+}
+
+/** Writes each resource as its last transition left it, with the pending amounts and the feed's entries that follow. */
+export async function saveResources(books: Books, transitions: readonly Transition[]): Promise<void> {
+  const rows = new Map<string, Resource & { source: string; scope: string }>();
+  const pending = new Map<string, PendingChange>();
+  const count = (change: PendingChange | undefined, sign: bigint) => {
+    if (!change) return;
+    const key = `${change.account} ${change.currency}`;
+    const sum = pending.get(key) ?? { ...change, pending_in: 0n, pending_out: 0n };
+    sum.pending_in += sign * change.pending_in;
+    sum.pending_out += sign * change.pending_out;
+    pending.set(key, sum);
+  };
+
+  for (const { source, before, family } of transitions) {
+    for (const [path, resource] of family) {
+      const [held, scope] = [before.get(path), scopeOf(resource)];
+      const [state, previous] = [shownState(resource, family), held ? shownState(held, before) : null];
+      if (state !== previous)
+        books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
+      if (resource === held) continue;
+      rows.set(`${source}/${path}`, { source, scope, ...resource });
+      count(held && pendingOf(source, held), -1n);
+      count(pendingOf(source, resource), 1n);
+    }
+  }
+  if (!rows.size) return;
+  await books.tx.execute(sql`
+    ${insertRows(resources, books.merchant.id, [...rows.values()])}
+    on conflict (${sql.raw(KEY.join(", "))}) do update set ${overwrite(OVERWRITTEN)}`);
+  await addPending(books, [...pending.values()]);
+}

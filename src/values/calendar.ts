@@ -1,0 +1,32 @@
+import { TZDate } from "@date-fns/tz";
+import { z } from "zod";
+import { type Instant, instantInput, toInstant } from "./instant.ts";
+
+/** A calendar day, `2026-03-31`. It becomes a moment only in a merchant's time zone. */
+export type Day = string;
+
+export const dayInput = z.iso
+  .date({ error: "must be a date such as 2026-03-31" })
+  .refine((day) => day >= "1970" && day < "3000", "must lie between the years 1970 and 2999");
+
+export const dayOrInstantInput = z.union([dayInput, instantInput], {
+  error: "must be a date such as 2026-03-31, or a time with its zone such as 2026-03-31T15:04:05Z",
+});
+
+const isDay = (time: Day | Instant): boolean => time.length === 10;
+
+export function addDays(day: Day, days: number): Day {
+  return new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
+}
+
+/** The first moment of a day in the zone; a moment is returned as it is. */
+export function startOf(time: Day | Instant, timeZone: string): Instant {
+  if (!isDay(time)) return time;
+  const [year = 0, month = 1, day = 1] = time.split("-").map(Number);
+  return toInstant(new Date(new TZDate(year, month - 1, day, timeZone).getTime()));
+}
+
+export interface Range {
+  from?: Day | Instant | undefined;
+  to?: Day | Instant | undefined;
+}

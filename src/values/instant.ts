@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+/** A moment in UTC with six decimals, such as `2026-03-02T15:04:05.000000Z`. Text order is time order. */
+export type Instant = string;
+
+const FRACTION = /\.(\d+)/;
+
+/** Normalises ISO 8601 or PostgreSQL's own spelling, keeping the microseconds that a `Date` would drop. */
+export function toInstant(time: string | Date): Instant {
+  if (typeof time !== "string") return `${time.toISOString().slice(0, -1)}000Z`;
+  if (time.length === 27 && time[26] === "Z") return time;
+  const micros = (FRACTION.exec(time)?.[1] ?? "").padEnd(6, "0").slice(0, 6);
+  return `${new Date(time.replace(FRACTION, "")).toISOString().slice(0, 19)}.${micros}Z`;
+}
+
+export const EPOCH: Instant = "1970-01-01T00:00:00.000000Z";
+
+export const instantInput = z.iso
+  .datetime({ offset: true, error: "must be an ISO 8601 time with its zone, such as 2026-03-02T15:04:05Z" })
+  .refine((time) => time >= "1970" && time < "3000", "must lie between the years 1970 and 2999")
+  .transform((time) => toInstant(time));

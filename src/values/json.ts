@@ -1,0 +1,54 @@
+import { createHash } from "node:crypto";
+
+export const MAX_JSON_DEPTH = 32;
+
+export class TooDeep extends Error {
+  constructor() {
+    super(`nests deeper than ${MAX_JSON_DEPTH} levels`);
+  }
+}
+
+const MAYBE_INEXACT = /[:,[]\s*-?[\d.]{16}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const decoder = new TextDecoder();
+
+/**
+ * Parses JSON without rounding: a number with more digits than a double holds becomes `{ "$digits": "…" }`, which no
+ * schema takes for an amount and which still tells two bodies apart. Returns undefined for what is not JSON.
+ */
+export function parseJson(bytes: Uint8Array): unknown {
+  const text = decoder.decode(bytes);
+  try {
+    const value: unknown = JSON.parse(text);
+    if (!MAYBE_INEXACT.test(text)) return value;
+    const isExact = (token: string) => token[0] === '"' || token.length < 16 || String(Number(token)) === token;
+    return JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (isExact(token) ? token : `{"$digits":"${token}"}`)));
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
+const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
+const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+/** JSON with sorted keys and no spaces. Stored event ids are hashes of this text, so it must never change. */
+export function canonicalJson(value: unknown, depth = 0): string {
+  if (typeof value === "string") return quote(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (depth >= MAX_JSON_DEPTH) throw new TooDeep();
+  if (!isRecord(value)) return `[${(value as unknown[]).map((item) => canonicalJson(item, depth + 1)).join(",")}]`;
+  let members = "";
+  for (const name of Object.keys(value).sort()) {
+    members += `${members && ","}${quote(name)}:${canonicalJson(value[name], depth + 1)}`;
+  }
+  return `{${members}}`;
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}

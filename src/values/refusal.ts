@@ -1,0 +1,41 @@
+import type { z } from "zod";
+
+export interface Problem {
+  error_code: string;
+  message: string;
+  path: string | null;
+}
+
+type Status = 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 500 | 503;
+
+/** A request that Asiento will not carry out, with a cause that the caller can act on. */
+export class Refusal extends Error {
+  readonly status: Status;
+  readonly problems: Problem[];
+
+  constructor(status: Status, code: string, message: string, path: string | null = null) {
+    super(message);
+    this.status = status;
+    this.problems = [{ error_code: code, message, path }];
+  }
+
+  static invalid(error: z.ZodError, status: Status = 400): Refusal {
+    const problems = error.issues.slice(0, 20).map((issue) => ({
+      error_code: "invalid_field",
+      message: describeIssue(issue),
+      path: `#/${issue.path.join("/")}`,
+    }));
+    const refusal = new Refusal(status, "invalid_field", problems.map(({ message }) => message).join("; "));
+    refusal.problems.splice(0, 1, ...problems);
+    return refusal;
+  }
+}
+
+export function describeIssue(issue: z.core.$ZodIssue, root: string[] = []): string {
+  const path = [...root, ...issue.path].join(".");
+  const message = issue.code === "invalid_key" ? (issue.issues[0]?.message ?? issue.message) : issue.message;
+  return path ? `${path}: ${message}` : message;
+}
+
+/** A mistake in how Asiento was set up or started. Its message is all that the operator needs. */
+export class SetupError extends Error {}

@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+export const MAX_ID_LENGTH = 255;
+
+/** Makes a stranger's text storable: PostgreSQL refuses NUL and half surrogates, and an index refuses long values. */
+export function storable(text: string, maxLength = MAX_ID_LENGTH): string {
+  return text.slice(0, maxLength).toWellFormed().replaceAll("\0", "\ufffd");
+}
+
+/** Ids are never cleaned or cut, since two different ones could then become one. */
+export const idInput = z
+  .string({ error: "must be text" })
+  .min(1, "must not be empty")
+  .max(MAX_ID_LENGTH, `must have at most ${MAX_ID_LENGTH} characters`)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+
+/** What a person types to find something. */
+export const searchInput = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .transform((text) => storable(text));
