@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import type { BalancesView, BalanceView } from "../ledger/balances.ts";
+import { formatMoney } from "../ledger/money.ts";
+import { compareText } from "../lifecycle/order.ts";
+import { Client, type Query } from "./client.ts";
+import { type JsonFlag, jsonOption, moneyOrBlank, print, table } from "./output.ts";
+
+export async function fetchBalances(client: Client, query: Query = {}): Promise<BalancesView> {
+  const first = await client.get<BalancesView>("/v1/balances", { ...query, limit: 1000 });
+  return first.next_cursor
+    ? { ...first, data: await client.all<BalanceView>("/v1/balances", query), next_cursor: null }
+    : first;
+}
+
+export function balancesTable({ data, totals }: BalancesView): string {
+  const roots = totals.filter(({ account }) => !totals.some((other) => account.startsWith(`${other.account}:`)));
+  const rows = [...data, ...roots.map((total) => ({ ...total, account: `${total.account} (total)` }))];
+  const order = ({ account, currency }: BalanceView) => `${currency} ${account.replace(" (total)", "~")}`;
+  return table(
+    rows.sort((a, b) => compareText(order(a), order(b))),
+    {
+      Account: (row) => row.account,
+      ">Balance": (row) => formatMoney(row.balance, row.currency),
+      ">Pending in": (row) => moneyOrBlank(row.pending_in, row.currency),
+      ">Pending out": (row) => moneyOrBlank(row.pending_out, row.currency),
+    },
+    "No account has a balance.",
+  );
+}
+
+export function balanceCommands(program: Command): void {
+  program
+    .command("balances")
+    .description("show posted and pending balances")
+    .option("--account <name>", "this account and all below it")
+    .addOption(jsonOption())
+    .action(async (flags: JsonFlag & { account?: string }) => {
+      print(flags, await fetchBalances(new Client(), { account: flags.account }), balancesTable);
+    });
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { Command } from "commander";
+import { SetupError } from "../values/refusal.ts";
+import { VERSION } from "../version.ts";
+import { balanceCommands } from "./balances.ts";
+import { eventCommands } from "./events.ts";
+import { plain } from "./output.ts";
+import { sendCommand } from "./send.ts";
+import { serveCommands } from "./serve.ts";
+
+// The environment wins over the file.
+if (existsSync(".env"))
+  Object.assign(process.env, { ...parseEnv(new TextDecoder().decode(readFileSync(".env"))), ...process.env });
+
+const program = new Command("asiento")
+  .description(
+    "Turns payment webhooks into exact double-entry books. Most commands talk to a running server at ASIENTO_URL.",
+  )
+  .version(VERSION);
+
+for (const register of [serveCommands, sendCommand, eventCommands, balanceCommands]) register(program);
+
+program
+  .command("demo")
+  .description("show Asiento at work on a temporary database")
+  .action(async () => (await import("./demo.ts")).runDemo());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  console.error(error.message.split("\n").map(plain).join("\n"));
+  process.exitCode = 1;
+}

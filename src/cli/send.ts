@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import type { Environment } from "../config/environment.ts";
+import { loadSource } from "../config/load.ts";
+import { PROVIDERS } from "../providers/registry.ts";
+import { isRecord, parseJson, sha256 } from "../values/json.ts";
+import { SetupError } from "../values/refusal.ts";
+import { Client, clientEnvironment } from "./client.ts";
+import { readInput } from "./files.ts";
+import { type JsonFlag, jsonOption, plain, print } from "./output.ts";
+
+export interface Sent {
+  event_id: string;
+  status: string;
+}
+
+/** Signs a body as the source's provider would, and delivers it. */
+export async function deliver(env: Environment, name: string, body: Uint8Array): Promise<Sent> {
+  const source = loadSource(env, name);
+  const secret = source?.secrets[0];
+  if (!source || !secret)
+    throw new SetupError(`No source named ${name} has a secret here. Set the secret that the server has for it.`);
+  const signed = { time: String(Math.floor(Date.now() / 1000)), id: `msg_${sha256(body).slice(0, 32)}` };
+  const headers = { "content-type": "application/json", ...PROVIDERS[source.provider].sign(secret, body, signed) };
+  const response = await new Client(env).fetch(`/webhooks/${name}`, { method: "POST", headers, body });
+  return response.json() as Promise<Sent>;
+}
+
+export function sendCommand(program: Command): void {
+  program
+    .command("send")
+    .description("sign a JSON file as its provider would, and deliver it")
+    .argument("<file>", "one event's body, or - for standard input")
+    .option("--source <name>", "by default mono for Mono's envelope, else payments")
+    .addOption(jsonOption())
+    .action(async (file: string, options: JsonFlag & { source?: string }) => {
+      const body = await readInput(file);
+      const json = parseJson(body);
+      // The inbox keeps whatever is signed for good, so a wrong file is stopped here.
+      if (!isRecord(json)) throw new SetupError(`${file} does not hold one JSON object in UTF-8.`);
+      const sent = await deliver(clientEnvironment(), options.source ?? ("event" in json ? "mono" : "payments"), body);
+      print(options, sent, ({ status, event_id }) => `${status} ${plain(event_id)}`);
+      if (sent.status === "conflict") process.exitCode = 1;
+    });
+}

@@ -1,0 +1,65 @@
+import { relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Command } from "commander";
+import type { Config } from "../config/config.ts";
+import { loadConfig, loadStorage } from "../config/load.ts";
+import { describeError } from "../db/errors.ts";
+import { SetupError } from "../values/refusal.ts";
+
+const example = fileURLToPath(new URL("../../examples/events/pse-credited.json", import.meta.url));
+
+function welcome(url: string, { storage, merchants, generated_secrets }: Config): string {
+  const sources = merchants
+    .flatMap((merchant) => [...merchant.sources.values()])
+    .filter(({ secrets }) => secrets.length);
+  const lines = [
+    `Asiento is listening on ${url}, with its books in ${"url" in storage ? "PostgreSQL" : storage.dataDir}.`,
+    ...sources.map(({ name }) => `  POST ${url}/webhooks/${name}`),
+  ];
+  if (!sources.length) lines.push("No source is configured, so no webhook is received. Set MONO_WEBHOOK_SECRET.");
+  if (generated_secrets) {
+    lines.push(
+      `The secrets that you did not set were generated, and are in ${generated_secrets}.`,
+      "Try, in another terminal in this folder:",
+      ...(sources.some(({ name }) => name === "mono") ? [`  npx asiento send ${relative(".", example)}`] : []),
+      "  npx asiento events",
+      "  npx asiento balances",
+    );
+  }
+  return lines.join("\n");
+}
+
+export function untilSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, resolve);
+  });
+}
+
+export function cannotOpen(error: unknown): never {
+  throw error instanceof SetupError ? error : new SetupError(`The database cannot be opened: ${describeError(error)}`);
+}
+
+export function serveCommands(program: Command): void {
+  program
+    .command("serve")
+    .description("migrate the database, then serve")
+    .action(async () => {
+      const config = loadConfig(process.env);
+      const { startServer } = await import("../service.ts");
+      const server = await startServer(config).catch(cannotOpen);
+      const signalled = untilSignal();
+      console.error(welcome(server.url, config));
+      await signalled;
+      await server.stop();
+    });
+
+  program
+    .command("migrate")
+    .description("bring the database's schema up to date, and exit")
+    .action(async () => {
+      const [{ openDatabase }, { pino }] = await Promise.all([import("../db/database.ts"), import("pino")]);
+      const database = await openDatabase(loadStorage(process.env), pino({ level: "warn" })).catch(cannotOpen);
+      await database.close();
+      console.log(`The schema is up to date; migrations applied: ${database.migrationsApplied}.`);
+    });
+}

@@ -1,0 +1,55 @@
+import type { Logger } from "pino";
+import type { Config } from "../config/config.ts";
+import type { Database } from "../db/database.ts";
+import type { Intake } from "../inbox/intake.ts";
+import { Refusal } from "../values/refusal.ts";
+import { VERSION } from "../version.ts";
+import { type Api, authenticate, createApi } from "./api.ts";
+import type { BodyReader } from "./body.ts";
+import { errorResponse, requestId, toRefusal } from "./errors.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { exceptionRoutes } from "./routes/exceptions.ts";
+import { healthRoutes } from "./routes/health.ts";
+import { ledgerRoutes } from "./routes/ledger.ts";
+import { resourceRoutes } from "./routes/resources.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
+
+export interface AppOptions {
+  config: Config;
+  database: Database;
+  log: Logger;
+  intake: Intake;
+  bodies: BodyReader;
+}
+
+export function createApp({ config, database, log, intake, bodies }: AppOptions): Api {
+  const { db } = database;
+  const api = createApi();
+  api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
+  api.notFound((c) =>
+    errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
+  );
+
+  webhookRoutes(api, { merchants: config.merchants, intake, bodies });
+  healthRoutes(api, database.intake);
+
+  api.use("/v1/*", authenticate(config.tokens), (c, next) => {
+    c.set("readBody", (limit) => bodies.read(c, limit));
+    c.header("x-request-id", requestId(c));
+    c.header("cache-control", "no-store");
+    c.header("x-content-type-options", "nosniff");
+    return next();
+  });
+  eventRoutes(api, db);
+  resourceRoutes(api, db);
+  ledgerRoutes(api, db);
+  exceptionRoutes(api, db);
+
+  api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  let document: object | undefined;
+  api.get("/openapi.json", (c) => {
+    document ??= api.getOpenAPI31Document({ openapi: "3.1.0", info: { title: "Asiento", version: VERSION } });
+    return c.json(document);
+  });
+  return api;
+}

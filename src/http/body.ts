@@ -1,0 +1,96 @@
+import type { Context } from "hono";
+import { Refusal } from "../values/refusal.ts";
+
+export const MAX_BODY_BYTES = 2 ** 20;
+
+const MAX_READERS = 1024;
+const MAX_READING_BYTES = 48 * 2 ** 20;
+const READ_WITHIN_MS = 10_000;
+
+interface Reader {
+  since_ms: number;
+  weight: number;
+  giveUp(): void;
+}
+
+function tooLarge(limit: number): Refusal {
+  return new Refusal(413, "body_too_large", `The body is larger than ${limit / 2 ** 20} MiB.`);
+}
+
+async function readChunked(request: Request, limit: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Past the limit the rest is read and dropped for a while: cutting the connection would hide the 413 from the sender.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size <= limit) chunks.push(chunk);
+    else if (size > limit + 4 * MAX_BODY_BYTES) break;
+  }
+  if (size > limit) throw tooLarge(limit);
+  return Buffer.concat(chunks);
+}
+
+export interface BodyReader {
+  read(c: Context, limit?: number): Promise<Uint8Array>;
+  stop(): void;
+}
+
+/** Reads bodies within bounds on their size, number and time. At a bound the slowest sender goes, never a prompt one. */
+export function startBodyReader(): BodyReader {
+  /** Oldest first. */
+  const readers = new Set<Reader>();
+  let reading_bytes = 0;
+
+  function forget(reader: Reader): void {
+    if (readers.delete(reader)) reading_bytes -= reader.weight;
+  }
+
+  function evictWhile(isTooMuch: (oldest: Reader) => boolean): void {
+    for (const reader of readers) {
+      if (!isTooMuch(reader)) return;
+      forget(reader);
+      reader.giveUp();
+    }
+  }
+
+  const sweeper = setInterval(
+    () => evictWhile(({ since_ms }) => performance.now() - since_ms > READ_WITHIN_MS),
+    500,
+  ).unref();
+
+  const read = (c: Context, limit = MAX_BODY_BYTES) =>
+    new Promise<Uint8Array>((resolve, reject) => {
+      const declared = c.req.header("content-length");
+      const weight = declared === undefined ? limit : Number(declared);
+      if (weight > limit) throw tooLarge(limit);
+      evictWhile(() => readers.size >= MAX_READERS || reading_bytes + weight > MAX_READING_BYTES);
+
+      const giveUp = () => {
+        c.header("connection", "close");
+        reject(new Refusal(503, "sender_too_slow", "The body did not arrive in time. Send it again."));
+      };
+      const reader = { since_ms: performance.now(), weight, giveUp };
+      readers.add(reader);
+      reading_bytes += weight;
+      const body =
+        declared === undefined
+          ? readChunked(c.req.raw, limit)
+          : c.req.raw.arrayBuffer().then((bytes) => new Uint8Array(bytes));
+      body.then(
+        (bytes) => {
+          forget(reader);
+          resolve(bytes);
+        },
+        (error: unknown) => {
+          forget(reader);
+          reject(
+            error instanceof Refusal
+              ? error
+              : new Refusal(400, "body_incomplete", "The connection ended before the body did."),
+          );
+        },
+      );
+    });
+
+  return { read, stop: () => clearInterval(sweeper) };
+}

@@ -1,0 +1,59 @@
+import { type Logger, pino } from "pino";
+import { registerMerchant } from "./books/register.ts";
+import type { Config } from "./config/config.ts";
+import { openDatabase } from "./db/database.ts";
+import type { Api } from "./http/api.ts";
+import { createApp } from "./http/app.ts";
+import { startBodyReader } from "./http/body.ts";
+import { listen } from "./http/server.ts";
+import { startIntake } from "./inbox/intake.ts";
+import { startWorker } from "./inbox/worker.ts";
+
+export interface Service {
+  app: Api;
+  stop(): Promise<void>;
+}
+
+export interface ServiceOptions {
+  log?: Logger;
+}
+
+/** Opens the database, starts the background work, and returns the routes. */
+export async function startService(config: Config, options: ServiceOptions = {}): Promise<Service> {
+  const { log = pino({ level: config.log_level }) } = options;
+  const { merchants } = config;
+  const database = await openDatabase(config.storage, log);
+  const { db } = database;
+  try {
+    for (const merchant of merchants) await registerMerchant(db, merchant);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+
+  const worker = startWorker({ db, log, merchants, onProcessed: () => {} });
+  const intake = startIntake({ db: database.intake, log, onStored: worker.wake });
+  const bodies = startBodyReader();
+  return {
+    app: createApp({ config, database, log, intake, bodies }),
+    async stop() {
+      await worker.stop();
+      await database.close();
+      intake.stop();
+      bodies.stop();
+    },
+  };
+}
+
+/** The service on a port of its own. */
+export async function startServer(
+  config: Config,
+  options?: ServiceOptions,
+): Promise<{ url: string; stop(): Promise<void> }> {
+  const service = await startService(config, options);
+  const { url, drain } = await listen(service.app.fetch, config.host, config.port).catch(async (error: unknown) => {
+    await service.stop();
+    throw error;
+  });
+  return { url, stop: () => drain().then(service.stop) };
+}

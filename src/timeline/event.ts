@@ -1,0 +1,21 @@
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { deliveryView, type EventKey, findEvent, listDeliveries } from "../inbox/deliveries.ts";
+import { eventView } from "../inbox/events.ts";
+import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { resourceKeysOf } from "../resources/find.ts";
+
+export const eventDetailView = eventView.extend({ deliveries: z.array(deliveryView), journals: z.array(journalView) });
+export type EventDetail = z.infer<typeof eventDetailView>;
+
+export async function getEvent(db: Db, merchant: Merchant, key: EventKey): Promise<EventDetail> {
+  const event = await findEvent(db, merchant, key);
+  const id = event.view.payment_id ?? event.view.resource_id;
+  const journals = id ? await journalsOfResources(db, merchant, await resourceKeysOf(db, merchant, id)) : [];
+  return {
+    ...event.view,
+    deliveries: await listDeliveries(db, merchant, event),
+    journals: journals.filter(({ source, event_id }) => source === key.source && event_id === key.event_id),
+  };
+}

@@ -1,0 +1,15 @@
+import type { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import type { Page } from "../db/page.ts";
+import { type JournalView, type journalsInput, listJournals } from "../ledger/journals.ts";
+import { resourceKeysOf } from "../resources/find.ts";
+
+export async function findJournals(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof journalsInput>,
+): Promise<Page<JournalView>> {
+  const resource_keys = input.resource_id ? await resourceKeysOf(db, merchant, input.resource_id) : undefined;
+  return listJournals(db, merchant, { ...input, resource_keys });
+}

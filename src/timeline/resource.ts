@@ -1,0 +1,83 @@
+import { and, desc, eq, or } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { eventView, matching, readEvents } from "../inbox/events.ts";
+import { eventOutcomes, inboxEvents } from "../inbox/schema.ts";
+import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { scopeOf } from "../lifecycle/resource.ts";
+import type { Kind } from "../lifecycle/tables.ts";
+import { resourceKey } from "../resources/carry-out.ts";
+import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
+import { resourceView, toResourceView } from "../resources/find.ts";
+import { resources } from "../resources/schema.ts";
+import { Refusal } from "../values/refusal.ts";
+
+const MAX_HISTORY = 1000;
+
+export const resourceDetailView = resourceView.extend({
+  parts: z.array(resourceView).describe("A payment's captures and refunds."),
+  history: z.array(eventView).describe(`Its last ${MAX_HISTORY} events in order of arrival, refused ones too.`),
+  journals: z.array(journalView),
+});
+export type ResourceDetail = z.infer<typeof resourceDetailView>;
+
+export interface ResourceAddress {
+  source: string;
+  kind: Kind;
+  id: string;
+  /** Needed only when captures or refunds of several payments share the id. */
+  payment_id?: string | undefined;
+}
+
+export async function getResource(db: Db, merchant: Merchant, address: ResourceAddress): Promise<ResourceDetail> {
+  const { source, kind, id, payment_id } = address;
+  const [resource, namesake] = await db
+    .select()
+    .from(resources)
+    .where(
+      and(
+        eq(resources.merchant, merchant.id),
+        eq(resources.id, id),
+        eq(resources.source, source),
+        eq(resources.kind, kind),
+        payment_id ? eq(resources.scope, payment_id) : undefined,
+      ),
+    )
+    .limit(2);
+  if (!resource) throw new Refusal(404, "not_found", `The source ${source} has no ${kind} ${id}.`);
+  if (namesake)
+    throw new Refusal(
+      409,
+      "ambiguous_id",
+      `Several payments have a ${kind} ${id}. Add ?payment_id= to say which.`,
+      "#/payment_id",
+    );
+
+  const located = { source, resource };
+  const family =
+    kind === "payment"
+      ? ((await loadFamilies(db, merchant, [located])).get(familyKey(located)) ?? NO_FAMILY)
+      : NO_FAMILY;
+  const parts = [...family.values()]
+    .filter((part) => part.kind !== "payment")
+    .sort((a, b) => a.first_seq - b.first_seq);
+  const scope = scopeOf(resource);
+  const isOwn = and(eq(eventOutcomes.resource_kind, kind), scope ? eq(eventOutcomes.payment_id, scope) : undefined);
+  const isUnreadable = eq(eventOutcomes.status, "invalid");
+  const where = and(
+    matching(merchant, { source, resource_id: id }).where,
+    or(isOwn, isUnreadable, kind === "payment" ? eq(eventOutcomes.payment_id, id) : undefined),
+  );
+  const history = await readEvents(db, where, [desc(inboxEvents.seq)], MAX_HISTORY);
+  return {
+    ...toResourceView(source, resource, family),
+    parts: parts.map((part) => toResourceView(source, part, family)),
+    history: history.map(({ view }) => view).reverse(),
+    journals: await journalsOfResources(
+      db,
+      merchant,
+      [resource, ...parts].map((each) => resourceKey(source, each)),
+    ),
+  };
+}
