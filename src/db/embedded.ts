@@ -9,7 +9,7 @@ import { embeddedSocket } from "./embedded-socket.ts";
 import { loggable } from "./errors.ts";
 import { SyncingFs, syncPath } from "./syncing-fs.ts";
 
-const ON_DISK_VERSION = "18";
+const ON_DISK_VERSION = "19";
 const UPKEEP_INTERVAL_MS = 60_000;
 
 /** The operating system drops this lock when its holder dies, so it is never stale and never taken from the living. */

@@ -1,0 +1,195 @@
+import { createHash } from "node:crypto";
+import { describe, expect, it } from "vitest";
+import { SECRETS, signatureOf } from "../support/client.ts";
+import { at, capture, credited, mono, newId, PERSON } from "../support/events.ts";
+import { launch } from "../support/launch.ts";
+
+const older = { mono: "whsec_older", payments: `whsec_${btoa("an older secret of enough bytes")}` };
+const app = await launch({
+  MONO_WEBHOOK_SECRET: `${SECRETS.MONO_WEBHOOK_SECRET}, ${older.mono}`,
+  PAYMENTS_WEBHOOK_SECRET: `${SECRETS.PAYMENTS_WEBHOOK_SECRET},${older.payments}`,
+});
+const raw = (event, query) => app.get(`/v1/events/${event.source}/${event.event_id}/raw`, query);
+
+describe.each([
+  ["mono", credited, "mono-signature", (value) => value.replace(",", `,v1=${"0".repeat(64)},`)],
+  ["payments", () => capture(newId("pay"), 100), "webhook-signature", (value) => `v1,AAAA v2,x ${value}`],
+])("the signature of %s", (source, build, header, withDecoy) => {
+  it("passes with any configured secret, among any number of signatures", async () => {
+    const event = build();
+    const headers = signatureOf(event, { secret: older[source] });
+    expect((await app.deliver(event, { ...headers, [header]: withDecoy(headers[header]) })).json.status).toBe(
+      "accepted",
+    );
+  });
+
+  it("is refused with its cause, and nothing is stored", async () => {
+    const event = build();
+    const refusals = [
+      {},
+      signatureOf(event, { secret: `whsec_${btoa("somebody else's secret")}` }),
+      signatureOf(build()),
+      ...[-310, 310].map((seconds) => signatureOf(event, { at: new Date(Date.now() + seconds * 1000) })),
+    ];
+    const answers = await Promise.all(refusals.map((headers) => app.deliver(event, headers)));
+    expect(answers.map(({ status, code }) => `${status} ${code}`)).toEqual(
+      ["missing", "mismatch", "mismatch", "expired", "expired"].map((cause) => `401 signature_${cause}`),
+    );
+    expect((await app.deliver(event)).json.status).toBe("accepted");
+  });
+});
+
+describe("an event's id", () => {
+  it("is, for Mono, the SHA-256 of the event with its keys sorted", async () => {
+    const { json } = await app.deliver(mono("new_type", { b: [1.5, null, "ñ\n"], a: { 10: true, 9: false } }));
+    const canonical = '{"data":{"a":{"10":true,"9":false},"b":[1.5,null,"ñ\\n"]},"type":"new_type"}';
+    expect(json.event_id).toBe(createHash("sha256").update(canonical).digest("hex"));
+  });
+
+  it("ignores the envelope's time, spacing and a byte order mark", async () => {
+    const event = credited();
+    const again = `\ufeff${JSON.stringify({ timestamp: at(99_999), event: event.body.event }, null, 4)}`;
+    const stored = await app.play(event, { source: "mono", body: again });
+    expect(stored[1]).toMatchObject({
+      answer: "duplicate",
+      delivery_count: 2,
+      deliveries: [{ status: "accepted" }, { status: "duplicate" }],
+    });
+    expect(stored[1].journals).toHaveLength(1);
+  });
+
+  it("tells apart numbers that a double cannot", async () => {
+    const bodies = ["12345678901234567890", "12345678901234567891"].map(
+      (n) => `{"event":{"type":"x","data":{"n":${n}}}}`,
+    );
+    expect((await app.play(...bodies.map((body) => ({ source: "mono", body })))).map(({ answer }) => answer)).toEqual([
+      "accepted",
+      "accepted",
+    ]);
+  });
+
+  it("is the webhook-id when the body has none", async () => {
+    const event = capture(newId("pay"), 100);
+    delete event.body.event_id;
+    expect((await app.deliver(event, signatureOf(event, { id: "msg_1" }))).json.event_id).toBe("msg_1");
+  });
+
+  it("is found again whatever characters it has", async () => {
+    const event = capture(newId("pay"), 100);
+    event.body.event_id = 'a/b?c="d\\e",{f} NULL';
+    expect(await app.play(event)).toMatchObject([{ event_id: event.body.event_id, status: "applied" }]);
+  });
+
+  it("with other content is a conflict: kept, not applied, and one exception", async () => {
+    const [first, second] = [capture(newId("pay"), 100), capture(newId("pay"), 200)];
+    second.body.event_id = first.body.event_id;
+    const [, , stored] = await app.play(first, second, second);
+    expect(stored).toMatchObject({ answer: "conflict", status: "applied", delivery_count: 3 });
+    expect(JSON.parse(await raw(stored, { delivery: 2 }))).toEqual(second.body);
+    expect(await app.list("/v1/journals", { resource_id: second.body.data.payment_id })).toEqual([]);
+    expect(await app.list("/v1/exceptions", { kind: "delivery_conflict" })).toMatchObject([
+      { event_id: stored.event_id },
+    ]);
+  });
+});
+
+it("stores copies that arrive at once as one event", async () => {
+  const event = credited();
+  const answers = await Promise.all(Array.from({ length: 30 }, () => app.deliver(event)));
+  expect(answers.filter(({ json }) => json.status === "accepted")).toHaveLength(1);
+  await app.settled();
+  expect(await app.event({ source: "mono", ...answers[0].json })).toMatchObject({ delivery_count: 30, journals: [{}] });
+});
+
+describe("an authentic event that cannot be used is stored with its reason", () => {
+  const withAmount = (digits) => JSON.stringify(credited({ amount: 424242 }).body).replace("424242", digits);
+
+  it.each([
+    ["not JSON", "<html>", /not a JSON object/],
+    ["empty", "", /not a JSON object/],
+    ["bytes that are no text", new Uint8Array([0xff, 0, 0xfe]), /not a JSON object/],
+    ["no event", { hello: 1 }, /event\.type/],
+    ["too deep", `{"event":{"type":"x","data":${"[".repeat(100_000)}${"]".repeat(100_000)}}}`, /deeper than 32/],
+    ["too long an event_id", { ...credited().body, event_id: "e".repeat(256) }, /event_id: .*255/],
+    ["too long an id", credited({ id: "i".repeat(256) }).body, /data\.id: .*255/],
+    ["NUL in an id", credited({ id: "a\0b" }).body, /data\.id: .*control/],
+    ["an unknown state", credited({ state: "re\0born" }).body, /data\.state: .*born.* unknown/],
+    ["a day that does not exist", credited({ time: "2026-02-30T00:00:00Z" }).body, /data\.updated_at/],
+    ["an unknown currency", JSON.stringify(credited().body).replace("COP", "PESOS"), /data\.amount\.currency/],
+    [
+      "a collection for an attempt",
+      mono("collection.attempt_successful", { id: "bbcol_1" }).body,
+      /names a collection/,
+    ],
+    ...["0", "-1", "1.5", "100.00000000000000001", "9007199254740992", '"9223372036854775808"', '"1e3"', "null"].map(
+      (digits) => [`the amount ${digits}`, withAmount(digits), /data\.amount\.amount/],
+    ),
+  ])("%s", async (_name, body, reason) => {
+    const [stored] = await app.play({ source: "mono", body });
+    expect(stored).toMatchObject({
+      answer: "accepted",
+      status: "invalid",
+      reason: expect.stringMatching(reason),
+      journals: [],
+    });
+    expect((await app.list("/v1/exceptions")).find(({ event_id }) => event_id === stored.event_id).kind).toBe(
+      "event_invalid",
+    );
+  });
+
+  it.each([
+    ["batch_sent", /moves no money/],
+    ["card_token_otp", /moves no money/],
+    ["brand_new", /not a type/],
+  ])("%s is ignored", async (type, reason) => {
+    expect(await app.play(mono(type, { id: newId("x") }))).toMatchObject([
+      { status: "ignored", reason: expect.stringMatching(reason) },
+    ]);
+  });
+});
+
+it("posts the money whatever is in its labels, and keeps the bytes", async () => {
+  const text = `Peña 💸 "\\{}\0 \ud800 ${"ñ".repeat(9000)}`;
+  const body = JSON.stringify(
+    credited({ account: "a: b;c", reference: text, external_id: text, payer: [] }).body,
+    null,
+    "\t",
+  );
+  const [stored] = await app.play({ source: "mono", body });
+  expect(stored.journals[0].reference).toMatch(/^Peña 💸 "\\\{\}\ufffd \ufffd ñ+$/);
+  expect(await app.net("assets:mono:a%3A%20b%3Bc")).toBe(1000n);
+  expect(String(await raw(stored))).toBe(body);
+});
+
+describe("a body over 1 MiB", () => {
+  const sized = (size) => ({ source: "mono", body: JSON.stringify(credited().body).padEnd(size) });
+  const chunked = (event) =>
+    fetch(`${app.url}/webhooks/mono`, {
+      method: "POST",
+      duplex: "half",
+      headers: signatureOf(event),
+      body: new Blob([event.body]).stream(),
+    });
+
+  it("is 413, chunked too, and one of exactly 1 MiB is taken", async () => {
+    const statuses = [];
+    for (const size of [2 ** 20, 2 ** 20 + 1, 3 * 2 ** 20])
+      statuses.push((await app.deliver(sized(size))).status, (await chunked(sized(size))).status);
+    expect(statuses).toEqual([200, 200, 413, 413, 413, 413]);
+  });
+});
+
+it("answers an unknown source in the error envelope", async () => {
+  expect((await app.deliver({ source: "mono2", body: {} })).json).toEqual({
+    code: "404 Not Found",
+    message: expect.any(String),
+    id: expect.stringMatching(/^req_/),
+    errors: [{ error_code: "source_unknown", message: expect.any(String), path: null }],
+  });
+});
+
+it("logs no secret and no personal data", () => {
+  expect(app.logged.length).toBeGreaterThan(0);
+  for (const text of [...Object.values(SECRETS), PERSON.name, PERSON.document_number])
+    expect(app.logged.join()).not.toContain(text);
+});

@@ -1,0 +1,108 @@
+import { createHmac, randomUUID } from "node:crypto";
+import { Webhook } from "standardwebhooks";
+import { until } from "./wait.ts";
+
+export const SECRETS = {
+  ASIENTO_API_TOKEN: `token_${randomUUID()}`,
+  MONO_WEBHOOK_SECRET: `whsec_${randomUUID()}`,
+  PAYMENTS_WEBHOOK_SECRET: `whsec_${btoa(randomUUID())}`,
+};
+
+export const textOf = (body) => (typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body));
+
+/** Signed without the product's code: by hand for Mono, and by the reference package for Standard Webhooks. */
+export function signatureOf(
+  { source, body },
+  { secret = undefined, at = new Date(), id = body.event_id ?? randomUUID() } = {},
+) {
+  const time = Math.floor(at.getTime() / 1000);
+  if (source.startsWith("mono")) {
+    const digest = createHmac("sha256", secret ?? SECRETS.MONO_WEBHOOK_SECRET)
+      .update(`${time}.`)
+      .update(textOf(body))
+      .digest("hex");
+    return { "mono-signature": `t=${time},v1=${digest}` };
+  }
+  const signature = new Webhook(secret ?? SECRETS.PAYMENTS_WEBHOOK_SECRET).sign(id, at, textOf(body));
+  return { "webhook-id": id, "webhook-timestamp": String(time), "webhook-signature": signature };
+}
+
+/** Uses a running server as its users do. */
+export class Client {
+  constructor(url, token = SECRETS.ASIENTO_API_TOKEN) {
+    this.url = url;
+    this.token = token;
+  }
+
+  async request(method, path, body, headers) {
+    const response = await fetch(this.url + path, {
+      method,
+      body: body === undefined ? undefined : textOf(body),
+      headers: { "content-type": "application/json", authorization: `Bearer ${this.token}`, ...headers },
+      signal: AbortSignal.timeout(120_000),
+    });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const json = response.headers.get("content-type")?.includes("json") ? JSON.parse(bytes) : undefined;
+    return { status: response.status, headers: response.headers, bytes, json, code: json?.errors?.[0]?.error_code };
+  }
+
+  async get(path, query = {}) {
+    const { status, json, bytes } = await this.request("GET", `${path}?${new URLSearchParams(query)}`);
+    if (status !== 200) throw new Error(`GET ${path} answered ${status}: ${bytes}`);
+    return json ?? bytes;
+  }
+
+  post(path, body = {}, key = randomUUID()) {
+    return this.request("POST", path, body, { "x-idempotency-key": key });
+  }
+
+  async list(path, query = {}) {
+    const page = await this.get(path, { limit: 1000, ...query });
+    return page.next_cursor
+      ? [...page.data, ...(await this.list(path, { ...query, cursor: page.next_cursor }))]
+      : page.data;
+  }
+
+  deliver(event, headers = signatureOf(event)) {
+    return this.request("POST", `/webhooks/${event.source}`, event.body, headers);
+  }
+
+  settled(timeout_s = 60) {
+    return until("an empty queue", async () => (await this.get("/v1/status")).events.pending === 0, timeout_s);
+  }
+
+  event({ source, event_id }) {
+    return this.get(`/v1/events/${source}/${encodeURIComponent(event_id)}`);
+  }
+
+  /** Delivers events one by one, each processed before the next, and returns each as it then stood. */
+  async play(...events) {
+    const stored = [];
+    for (const event of events) {
+      const { status, json } = await this.deliver(event);
+      if (status !== 200) throw new Error(`a delivery was answered ${status}: ${json?.message}`);
+      await this.settled();
+      stored.push({ ...(await this.event({ source: event.source, ...json })), answer: json.status });
+    }
+    return stored;
+  }
+
+  async replay(filter = {}) {
+    const { json } = await this.post("/v1/replays", filter);
+    await this.settled();
+    return json.matched;
+  }
+
+  /** Debits less credits of an account and all below it, in one currency. */
+  async net(account, { currency = "COP", ...query } = {}) {
+    const rows = (await this.list("/v1/balances", { account, ...query })).filter((row) => row.currency === currency);
+    return rows.reduce((sum, { debits, credits }) => sum + BigInt(debits) - BigInt(credits), 0n);
+  }
+
+  async exceptionsOf(resourceId, query = {}) {
+    return (await this.list("/v1/exceptions", query)).filter(({ resource_id }) => resource_id === resourceId);
+  }
+}
+
+export const legsOf = ({ postings }) =>
+  postings.map(({ direction, account, amount }) => `${direction} ${account} ${amount}`);

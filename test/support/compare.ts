@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { pooled } from "./wait.ts";
+
+function tally(rows) {
+  const sums = {};
+  for (const [name, amount] of rows) sums[name] = (sums[name] ?? 0n) + BigInt(amount);
+  return Object.fromEntries(Object.entries(sums).filter(([, sum]) => sum !== 0n));
+}
+
+const netsOfMoves = (moves) =>
+  moves.flatMap(([debited, credited, amount, fee = 0]) => [
+    [debited, amount - fee],
+    ["expenses:fees", fee],
+    [credited, -amount],
+  ]);
+
+const netsOfJournals = (journals) =>
+  journals.flatMap(({ postings }) =>
+    postings.map(({ account, direction, amount }) => [account, direction === "debit" ? amount : `-${amount}`]),
+  );
+
+/** Each resource, as the read routes show it, against the model. */
+export async function assertResources(app, histories) {
+  await pooled(8, histories, async ({ source, kind, id, state, moves, events }) => {
+    const { journals, history, ...resource } = await app.get(`/v1/resources/${source}/${kind}/${id}`);
+    assert.equal(resource.state, state, `the state of ${id}`);
+    assert.equal(history.length, events.length, `the events of ${id}`);
+    const standing = journals.filter(
+      (journal) => !journal.reverses && !journals.some(({ reverses }) => reverses === journal.id),
+    );
+    assert.equal(standing.length, moves.length, `the standing journals of ${id}`);
+    assert.deepEqual(tally(netsOfJournals(journals)), tally(netsOfMoves(moves)), `the money of ${id}`);
+  });
+}
+
+/** All of a merchant's books against the model. */
+export async function assertBooks(app, histories) {
+  await app.settled();
+  const events = await app.list("/v1/events");
+  assert.equal(events.length, histories.flatMap((history) => history.events).length, "the number of events");
+  assert.deepEqual(
+    events.filter(({ status }) => status !== "applied" && status !== "stale"),
+    [],
+    "events in trouble",
+  );
+  assert.deepEqual(await app.list("/v1/exceptions"), [], "open exceptions");
+
+  const nets = tally(netsOfMoves(histories.flatMap(({ moves }) => moves)));
+  const balances = await app.list("/v1/balances");
+  assert.deepEqual(
+    tally(balances.map(({ account, debits, credits }) => [account, BigInt(debits) - BigInt(credits)])),
+    nets,
+    "balances",
+  );
+  for (const side of ["pending_in", "pending_out"]) {
+    assert.deepEqual(
+      tally(balances.map((row) => [row.account, row[side]])),
+      tally(histories.map((history) => [history.cash, history[side]])),
+      side,
+    );
+  }
+
+  const journals = await app.list("/v1/journals");
+  assert.deepEqual(tally(netsOfJournals(journals)), nets, "the sum of the journals");
+  assert.deepEqual(
+    journals.map(({ id }) => Number(id)).sort((a, b) => a - b),
+    journals.map((_, index) => index + 1),
+    "journal numbers",
+  );
+  await assertResources(app, histories);
+}
+
+export function permutations(items) {
+  if (items.length < 2) return [items];
+  return items.flatMap((first) => permutations(items.filter((item) => item !== first)).map((rest) => [first, ...rest]));
+}
+
+/** Delivers a fresh copy of a history in each possible order, every event processed before its successor is sent. */
+export async function playEveryOrder(app, build) {
+  const orders = permutations([...build().events.keys()]);
+  const copies = orders.map(() => build());
+  for (const step of orders[0].keys()) {
+    await pooled(16, [...orders.keys()], async (copy) =>
+      assert.equal((await app.deliver(copies[copy].events[orders[copy][step]])).status, 200),
+    );
+    await app.settled();
+  }
+  return copies;
+}

@@ -1,0 +1,71 @@
+import { cpSync, mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pino } from "pino";
+import { afterAll, inject } from "vitest";
+import { loadConfig } from "../../src/config/load.ts";
+import { startServer } from "../../src/service.ts";
+import { Client, SECRETS } from "./client.ts";
+import { createDatabase, findProgram, query } from "./cluster.ts";
+
+const { scratch, serverUrl, template } = inject("databases");
+
+/** True when something that a test needs is missing. CI installs everything, so there it is a failure. */
+function lacks(what, isThere) {
+  if (!isThere && process.env.CI) throw new Error(`CI has no ${what}`);
+  return !isThere;
+}
+export const lacksPostgres = () => lacks("PostgreSQL", serverUrl);
+export const lacksProgram = (name) => lacks(name, findProgram(name));
+
+export const tempDir = () => mkdtempSync(join(scratch, "dir-"));
+
+export function tempFile(name, content) {
+  const path = join(tempDir(), name);
+  writeFileSync(path, typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content));
+  return path;
+}
+
+export function embeddedStorage() {
+  const dir = tempDir();
+  cpSync(join(scratch, "template"), dir, { recursive: true });
+  return { ASIENTO_DATA_DIR: dir };
+}
+
+export const emptyPostgres = async () => ({ DATABASE_URL: await createDatabase(serverUrl) });
+
+export async function newStorage() {
+  return serverUrl && !process.env.TEST_EMBEDDED
+    ? { DATABASE_URL: await createDatabase(serverUrl, template) }
+    : embeddedStorage();
+}
+
+const cleanups = [];
+afterAll(async () => {
+  for (const cleanup of cleanups.reverse()) await cleanup();
+});
+export const afterFile = (cleanup) => cleanups.push(cleanup);
+
+/** A real server in this process, on a database of its own unless `env` names one. `merchants` is its config file's. */
+export async function launch({ merchants = undefined, options = {}, ...env } = {}) {
+  const storage = env.DATABASE_URL || env.ASIENTO_DATA_DIR ? {} : await newStorage();
+  const file = merchants && { ASIENTO_CONFIG: tempFile("asiento.json", { merchants }) };
+  const settings = { PORT: "0", ...SECRETS, ...storage, ...file, ...env };
+  const logged = [];
+  const server = await startServer(loadConfig(settings), {
+    log: pino({ level: "debug" }, { write: (line) => logged.push(line) }),
+    ...options,
+  });
+  let stopping: Promise<void> | undefined;
+  const stop = () => {
+    stopping ??= server.stop();
+    return stopping;
+  };
+  afterFile(stop);
+  const { DATABASE_URL, ASIENTO_DATA_DIR } = settings;
+  return Object.assign(new Client(server.url), {
+    stop,
+    logged,
+    storage: DATABASE_URL ? { DATABASE_URL } : { ASIENTO_DATA_DIR },
+    sql: (text) => query(DATABASE_URL, text),
+  });
+}
