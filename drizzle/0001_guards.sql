@@ -19,20 +19,27 @@ DECLARE
   fault text;
 BEGIN
   EXECUTE $check$
-  SELECT format('journal %s %s', number, problem)
-  FROM (
-    SELECT j.number, CASE
-      WHEN (SELECT true FROM postings p WHERE (p.merchant, p.journal_number, p.line) = (j.merchant, j.number, 1)) IS NULL
-        THEN 'has no postings; insert a journal and its postings in one statement'
-      WHEN j.event_seq IS NOT NULL AND (SELECT true FROM inbox_events e WHERE (e.merchant, e.seq) = (j.merchant, j.event_seq)) IS NULL
-        THEN 'names an event that is not in the inbox'
-      WHEN j.reverses IS NOT NULL AND (SELECT true FROM journals o WHERE (o.merchant, o.number) = (j.merchant, j.reverses)) IS NULL
-        THEN 'reverses a journal that does not exist'
-      END AS problem
-    FROM added j
-    UNION ALL
-    SELECT min(j.number), 'is dated in a closed period' FROM added j GROUP BY j.merchant
-    HAVING min(j.effective_at) < (SELECT max(c.open_from) FROM closings c WHERE c.merchant = j.merchant)
+  SELECT problem FROM (
+    SELECT merchant, min(number) AS first, max(number) AS last, array_agg(number) AS numbers, min(effective_at) AS earliest,
+      array_agg(DISTINCT event_seq) FILTER (WHERE event_seq IS NOT NULL) AS events,
+      array_agg(reverses) FILTER (WHERE reverses IS NOT NULL) AS originals
+    FROM added GROUP BY merchant
+  ) a, LATERAL (
+    SELECT CASE
+      WHEN cardinality(numbers) > (
+        SELECT count(*) FROM (
+          SELECT journal_number FROM postings p WHERE p.merchant = a.merchant AND journal_number BETWEEN first AND last AND line = 1
+          INTERSECT SELECT unnest(numbers)) whole)
+        THEN 'a journal has no postings; insert a journal and its postings in one statement'
+      WHEN cardinality(events) > (
+        SELECT count((SELECT true FROM inbox_events e WHERE (e.merchant, e.seq) = (a.merchant, wanted))) FROM unnest(events) wanted)
+        THEN 'a journal names an event that is not in the inbox'
+      WHEN cardinality(originals) > (
+        SELECT count((SELECT true FROM journals o WHERE (o.merchant, o.number) = (a.merchant, wanted))) FROM unnest(originals) wanted)
+        THEN 'a journal reverses a journal that does not exist'
+      WHEN earliest < (SELECT max(c.open_from) FROM closings c WHERE c.merchant = a.merchant)
+        THEN 'a journal is dated in a closed period'
+      END AS problem OFFSET 0
   ) checked
   WHERE problem IS NOT NULL LIMIT 1 $check$ INTO fault;
   IF fault IS NOT NULL THEN RAISE EXCEPTION '%', fault USING ERRCODE = 'check_violation'; END IF;

@@ -6,8 +6,10 @@ import type { Api } from "./http/api.ts";
 import { createApp } from "./http/app.ts";
 import { startBodyReader } from "./http/body.ts";
 import { listen } from "./http/server.ts";
+import { FreshEvents } from "./inbox/fresh.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { startWorker } from "./inbox/worker.ts";
+import { startMetrics } from "./metrics/metrics.ts";
 
 export interface Service {
   app: Api;
@@ -31,11 +33,13 @@ export async function startService(config: Config, options: ServiceOptions = {})
     throw error;
   }
 
-  const worker = startWorker({ db, log, merchants, onProcessed: () => {} });
-  const intake = startIntake({ db: database.intake, log, onStored: worker.wake });
+  const fresh = new FreshEvents();
+  const metricsOf = startMetrics();
+  const worker = startWorker({ db, log, merchants, fresh, metricsOf });
+  const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
   const bodies = startBodyReader();
   return {
-    app: createApp({ config, database, log, intake, bodies }),
+    app: createApp({ config, database, log, intake, bodies, metricsOf }),
     async stop() {
       await worker.stop();
       await database.close();

@@ -1,7 +1,9 @@
-import { relative } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import type { Config } from "../config/config.ts";
+import { readSettings } from "../config/environment.ts";
 import { loadConfig, loadStorage } from "../config/load.ts";
 import { describeError } from "../db/errors.ts";
 import { SetupError } from "../values/refusal.ts";
@@ -61,5 +63,19 @@ export function serveCommands(program: Command): void {
       const database = await openDatabase(loadStorage(process.env), pino({ level: "warn" })).catch(cannotOpen);
       await database.close();
       console.log(`The schema is up to date; migrations applied: ${database.migrationsApplied}.`);
+    });
+
+  program
+    .command("move-to-postgres")
+    .description("copy the embedded database into the empty one at DATABASE_URL; stop the server first")
+    .action(async () => {
+      const { DATABASE_URL: url, ASIENTO_DATA_DIR: dataDir } = readSettings(process.env);
+      if (!url) throw new SetupError("Set DATABASE_URL to the PostgreSQL database to move into.");
+      if (!existsSync(join(dataDir, "database")))
+        throw new SetupError(`${dataDir} holds no embedded database. Set ASIENTO_DATA_DIR.`);
+      const [{ moveToPostgres }, { pino }] = await Promise.all([import("../db/move.ts"), import("pino")]);
+      const onTable = (name: string, rows: number) => console.error(`${name}: ${rows} rows`);
+      await moveToPostgres({ dataDir, url, log: pino({ level: "warn" }), onTable }).catch(cannotOpen);
+      console.log(`Every row was copied and compared. Serve with DATABASE_URL from now on; ${dataDir} is as it was.`);
     });
 }

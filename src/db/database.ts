@@ -19,7 +19,7 @@ export interface Database {
 
 const QUERY_TIMEOUT_S = 5;
 
-function connect(url: string, log: Logger, options: postgres.Options<Record<string, never>>): postgres.Sql {
+export function connect(url: string, log: Logger, options: postgres.Options<Record<string, never>>): postgres.Sql {
   const hasSeveralHosts = /^[^?]*\/\/([^/?]*@)?[^/?@]*,[^@]*$/.test(url);
   return postgres(url, {
     // Unprepared statements pass through any pooler, and never keep a plan that was made while a table was tiny.
@@ -36,9 +36,17 @@ function connect(url: string, log: Logger, options: postgres.Options<Record<stri
   });
 }
 
+async function warnIfNotDurable(client: postgres.Sql, log: Logger): Promise<void> {
+  const off =
+    await client`select name from pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'off'`;
+  for (const { name } of off) log.warn(`PostgreSQL has ${name} off, so a crash of it can lose acknowledged events`);
+}
+
 async function openPostgres(url: string, log: Logger): Promise<Database> {
   const migrator = connect(url, log, { max: 1, connect_timeout: 10 });
-  const migrationsApplied = await migrate(drizzle(migrator)).finally(() => migrator.end({ timeout: 1 }));
+  const migrationsApplied = await warnIfNotDurable(migrator, log)
+    .then(() => migrate(drizzle(migrator)))
+    .finally(() => migrator.end({ timeout: 1 }));
   const general = connect(url, log, { max: 8, query_timeout: QUERY_TIMEOUT_S, queue_timeout: QUERY_TIMEOUT_S });
   const intake = connect(url, log, { max: 2, query_timeout: QUERY_TIMEOUT_S });
   return {

@@ -1,7 +1,18 @@
 import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 
+import postgres from "postgres";
+
 const SPECIAL = /["\\]/;
+
+// A parameter that names its type spares the driver a round trip to ask for it. This client never connects.
+const { typed } = postgres({});
+const OIDS: Record<string, number> = { bytea: 17, "boolean[]": 1000, "int[]": 1007, "text[]": 1009 };
+
+export function parameter(value: string | Uint8Array, type: string): SQL {
+  const oid = OIDS[type];
+  return sql`${oid ? sql.param(typed(value, oid)) : value}::${sql.raw(type)}`;
+}
 
 function element(value: unknown): string {
   if (value === null || value === undefined) return "NULL";
@@ -12,10 +23,23 @@ function element(value: unknown): string {
 
 /** A whole list as one parameter, so that a statement's text and its number of parameters do not grow with a batch. */
 export function arrayOf(values: readonly unknown[], type: string): SQL {
-  return sql`${`{${values.map(element).join(",")}}`}::${sql.raw(type)}[]`;
+  // Where nothing needs an escape, JSON's spelling of a list is PostgreSQL's too, and far quicker to make.
+  const json = JSON.stringify(
+    type === "bigint" || type === "numeric" ? values.map((value) => value?.toString()) : values,
+  );
+  const isPlain = type !== "jsonb" && !json.includes("\\");
+  return parameter(`{${isPlain ? json.slice(1, -1) : values.map(element).join(",")}}`, `${type}[]`);
 }
 
-/** `insert into … select from unnest(…)` for one merchant's rows, which must all have the same fields. */
+/** A select list that reads arrays side by side. `from unnest(a, b)` would first copy each into a temporary store. */
+export function sideBySide(arrays: readonly SQL[]): SQL {
+  return sql.join(
+    arrays.map((array) => sql`unnest(${array})`),
+    sql`, `,
+  );
+}
+
+/** One `insert` for one merchant's rows, which must all have the same fields. */
 export function insertRows<T extends PgTable>(
   table: T,
   merchant: string,
@@ -30,7 +54,7 @@ export function insertRows<T extends PgTable>(
     ),
   );
   const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
-  return sql`insert into ${table} (merchant, ${names}) select ${merchant}, * from unnest(${sql.join(arrays, sql`, `)})`;
+  return sql`insert into ${table} (merchant, ${names}) select ${merchant}, ${sideBySide(arrays)}`;
 }
 
 /** The `set` list of an upsert that overwrites the named columns. */

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Config } from "../config/config.ts";
 import type { Database } from "../db/database.ts";
 import type { Intake } from "../inbox/intake.ts";
+import type { MetricsOf } from "../metrics/metrics.ts";
 import { Refusal } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
@@ -11,6 +12,7 @@ import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
+import { metricRoutes } from "./routes/metrics.ts";
 import { resourceRoutes } from "./routes/resources.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 
@@ -20,9 +22,10 @@ export interface AppOptions {
   log: Logger;
   intake: Intake;
   bodies: BodyReader;
+  metricsOf: MetricsOf;
 }
 
-export function createApp({ config, database, log, intake, bodies }: AppOptions): Api {
+export function createApp({ config, database, log, intake, bodies, metricsOf }: AppOptions): Api {
   const { db } = database;
   const api = createApi();
   api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
@@ -30,8 +33,10 @@ export function createApp({ config, database, log, intake, bodies }: AppOptions)
     errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
   );
 
-  webhookRoutes(api, { merchants: config.merchants, intake, bodies });
+  webhookRoutes(api, { merchants: config.merchants, intake, bodies, metricsOf });
   healthRoutes(api, database.intake);
+  api.use("/metrics", authenticate(config.tokens));
+  metricRoutes(api, db, metricsOf);
 
   api.use("/v1/*", authenticate(config.tokens), (c, next) => {
     c.set("readBody", (limit) => bodies.read(c, limit));

@@ -35,7 +35,7 @@ export function toRefusal(error: unknown, c: Context, log: Logger): Refusal {
     );
   }
   if (error instanceof Refusal) {
-    log.info({ ...request, status: error.status, error_code: error.problems[0]?.error_code }, "request refused");
+    log.info({ ...request, status: error.status, error_code: error.code }, "request refused");
     return error;
   }
   log.error({ ...request, ...loggable(error) }, "request failed");

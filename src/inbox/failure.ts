@@ -16,7 +16,7 @@ export async function recordFailure(books: Books, event: Claimed, cause: string)
   const row = and(
     eq(inboxQueue.merchant, books.merchant.id),
     eq(inboxQueue.lane, event.lane),
-    eq(inboxQueue.id, Number(event.queue_id)),
+    eq(inboxQueue.id, event.queue_id),
   );
   const wait_s = BACKOFF_S[event.failures];
   if (wait_s !== undefined) {

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Db } from "../db/database.ts";
 import { isOutage, loggable } from "../db/errors.ts";
 import { Refusal } from "../values/refusal.ts";
+import type { FreshEvents } from "./fresh.ts";
 import { type Delivery, type Receipt, storeDeliveries } from "./store.ts";
 
 const MAX_IN_FLIGHT = 2048;
@@ -26,8 +27,13 @@ export interface Intake {
 const notStored = () => new Refusal(503, "database_unavailable", "The delivery could not be stored. Send it again.");
 
 /** Group commit: a lone delivery is stored at once, and whatever arrives during a commit forms the next batch. */
-export function startIntake(options: { db: Db; log: Logger; onStored(merchant: string): void }): Intake {
-  const { db, log, onStored } = options;
+export function startIntake(options: {
+  db: Db;
+  log: Logger;
+  fresh: FreshEvents;
+  onStored(merchant: string): void;
+}): Intake {
+  const { db, log, fresh, onStored } = options;
   const waiting: Waiter[] = [];
   let storing: Waiter[] = [];
   let bytesHeld = 0;
@@ -38,6 +44,7 @@ export function startIntake(options: { db: Db; log: Logger; onStored(merchant: s
       const receipts = await storeDeliveries(
         db,
         batch.map(({ delivery }) => delivery),
+        fresh,
       );
       for (const [index, receipt] of receipts.entries()) {
         const { resolve, delivery } = batch[index] as Waiter;
@@ -90,6 +97,7 @@ export function startIntake(options: { db: Db; log: Logger; onStored(merchant: s
         }
         bytesHeld += delivery.body.length;
         waiting.push({ delivery, since_ms: performance.now(), resolve, reject });
+
         if (isFlushing) return;
         isFlushing = true;
         // After the other requests that are already in the sockets' buffers.

@@ -7,7 +7,7 @@ import { carryOut, type Decided } from "../resources/carry-out.ts";
 import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
 import { isFinal, type Outcome, releaseOutcomes, saveOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
-import { apparentResource, type Reading, readEvent } from "./read.ts";
+import { type Reading, readEvent } from "./read.ts";
 import { LANES } from "./schema.ts";
 
 type Verdict = Pick<Outcome, "status" | "reason"> & { fact?: Fact };
@@ -27,7 +27,7 @@ export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, rea
     status,
     reason,
     resource_kind: fact?.kind ?? null,
-    resource_id: fact?.id ?? (reading ? apparentResource(reading) : null),
+    resource_id: fact?.id ?? reading?.apparent_id ?? null,
     payment_id: (fact && scopeOf(fact)) || null,
     state: fact?.state ?? null,
     occurred_at: fact?.occurred_at ?? null,
@@ -59,18 +59,18 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
   const events = [...distinct.values()].map((event) => ({
     event,
-    reading: readEvent(sourceOf(merchant, event.source), event.body),
+    reading: "reading" in event ? event.reading : readEvent(sourceOf(merchant, event.source), event.body),
   }));
   const families = await loadFamilies(
     books.tx,
     merchant,
-    events.flatMap(({ event, reading: { translation } }) =>
-      translation.outcome === "facts" ? [{ source: event.source, resource: translation.facts[0] }] : [],
+    events.flatMap(({ event, reading }) =>
+      reading.outcome === "facts" ? [{ source: event.source, resource: reading.facts[0] }] : [],
     ),
   );
 
   const decisions: Decided[] = [];
-  function judge({ seq, source }: Claimed, { translation }: Reading): Verdict {
+  function judge({ seq, source }: Claimed, translation: Reading): Verdict {
     if (translation.outcome !== "facts") return { status: translation.outcome, reason: translation.reason };
     const [fact] = translation.facts;
     const key = familyKey({ source, resource: fact });
@@ -108,7 +108,11 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   }
 
   await carryOut(books, decisions);
-  await saveOutcomes(books, outcomes);
+  await saveOutcomes(
+    books,
+    outcomes,
+    events.some(({ event }) => event.status !== null),
+  );
   await releaseOutcomes(
     books,
     decisions.flatMap(({ effects }) => effects),

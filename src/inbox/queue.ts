@@ -2,42 +2,62 @@ import { sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
-import type { Status } from "./schema.ts";
+import type { FreshEvents } from "./fresh.ts";
+import type { Reading } from "./read.ts";
+import { LANES, type Status } from "./schema.ts";
 
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
 
-export type Claimed = {
-  queue_id: string;
+type Taken = {
+  queue_id: number;
   lane: number;
   failures: number;
   seq: number;
-  source: string;
-  event_id: string;
-  received_at: string;
-  body: Buffer;
+  queued_at: string;
+  size_bytes: number;
   /** What became of it before, if it is being replayed. */
   status: Status | null;
-  /** The batch reached its size in bytes here, so more may be waiting. */
-  is_cut_short: boolean;
 };
 
+type Content = { source: string; event_id: string; received_at: string } & ({ body: Buffer } | { reading: Reading });
+
+export type Claimed = Taken & Content;
+
+export function isFullBatch(claimed: readonly Claimed[], limit: number): boolean {
+  return claimed.length === limit || claimed.reduce((sum, { size_bytes }) => sum + size_bytes, 0) >= MAX_BATCH_BYTES;
+}
+
+async function readContents({ tx, merchant }: Books, seqs: number[]): Promise<Map<number, Content>> {
+  if (!seqs.length) return new Map();
+  const rows = await tx.execute<Content & { seq: number }>(sql`
+    select e.* from unnest(${arrayOf(seqs, "bigint")}) as wanted (seq), lateral (
+      select seq::float8, source, event_id, received_at, body from inbox_events
+      where merchant = ${merchant.id} and seq = wanted.seq limit 1
+    ) e`);
+  return new Map(rows.map((row) => [row.seq, row]));
+}
+
 /** Takes the next work off the queue. The merchant's lock keeps others away, and a rollback puts it back. */
-export async function claim({ tx, merchant }: Books, limit: number): Promise<Claimed[]> {
-  return tx.execute<Claimed>(sql`
-    with taken as (
-      delete from inbox_queue where ctid = any(array(
-        select ctid from (
-          select ctid, sum(size_bytes) over (order by lane, id rows unbounded preceding) - size_bytes as bytes_before
-          from inbox_queue where merchant = ${merchant.id} and (not_before is null or not_before <= now())
-          order by lane, id limit ${limit}
-        ) next where bytes_before < ${MAX_BATCH_BYTES}))
-      returning *
-    )
-    select q.id as queue_id, q.lane, q.failures, q.event_seq::float8 as seq, e.source, e.event_id, e.received_at, e.body,
-      (select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq) as status,
-      q.is_cut_short
-    from (select *, sum(size_bytes) over () >= ${MAX_BATCH_BYTES} as is_cut_short from taken order by lane, id offset 0) q,
-      lateral (select * from inbox_events where merchant = q.merchant and seq = q.event_seq limit 1) e`);
+export async function claim(books: Books, limit: number, fresh: FreshEvents): Promise<Claimed[]> {
+  const taken = await books.tx.execute<Taken>(sql`
+    delete from inbox_queue q where ctid = any(array(
+      select ctid from (
+        select ctid, sum(size_bytes) over (order by lane, id rows unbounded preceding) - size_bytes as bytes_before
+        from inbox_queue where merchant = ${books.merchant.id} and (not_before is null or not_before <= now())
+        order by lane, id limit ${limit}
+      ) next where bytes_before < ${MAX_BATCH_BYTES}))
+    returning id::float8 as queue_id, lane, failures, event_seq::float8 as seq, queued_at, size_bytes,
+      (select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq) as status`);
+  taken.sort((a, b) => a.lane - b.lane || a.queue_id - b.queue_id);
+  const held = taken.map(({ lane, seq, queued_at }) => (lane === LANES.live ? fresh.take(seq, queued_at) : undefined));
+  const read = await readContents(
+    books,
+    taken.filter((_, index) => !held[index]).map(({ seq }) => seq),
+  );
+  return taken.flatMap((row, index) => {
+    const content = held[index] ?? read.get(row.seq);
+    return content ? [Object.assign(row, content)] : [];
+  });
 }
 
 /** The merchants, among these, that have work that is due. */

@@ -13,10 +13,8 @@ export interface Identity {
   content_hash: string | null;
 }
 
-export interface Reading {
-  translation: Translation;
-  envelope: Envelope | undefined;
-}
+/** `apparent_id` is the resource that an event without facts seems to be about. */
+export type Reading = Translation & { apparent_id?: string | null };
 
 type Opened = { own_id: string | undefined; hash: string; envelope?: Envelope; problem?: string };
 
@@ -38,28 +36,44 @@ function open(source: Source, body: Uint8Array): Opened {
 }
 
 /** The sender's own id where there is one, else a hash of the content. Stored, so the derivation must never change. */
-export function identify(source: Source, body: Uint8Array, deliveryId?: string): Identity {
-  const { own_id, hash, envelope } = open(source, body);
+function identityOf({ own_id, hash, envelope }: Opened, deliveryId: string | undefined): Identity {
   const event_id = own_id ?? (deliveryId && idInput.safeParse(deliveryId).data);
   const type = envelope ? storable(envelope.type) : null;
   return event_id ? { event_id, type, content_hash: hash } : { event_id: hash, type, content_hash: null };
 }
 
-/** What a stored body means to today's code. */
-export function readEvent(source: Source, body: Uint8Array): Reading {
-  const { envelope, problem } = open(source, body);
+function translationOf(source: Source, { envelope, problem }: Opened): Translation {
   if (envelope && source.ignore.includes(envelope.type)) {
-    return {
-      envelope,
-      translation: { outcome: "ignored", reason: `the source ${source.name} is set to ignore ${envelope.type}` },
-    };
+    return { outcome: "ignored", reason: `the source ${source.name} is set to ignore ${envelope.type}` };
   }
-  if (!envelope || problem)
-    return { envelope, translation: { outcome: "invalid", reason: problem ?? "the body holds no event" } };
-  return { envelope, translation: PROVIDERS[source.provider].translate(envelope) };
+  if (!envelope || problem) return { outcome: "invalid", reason: problem ?? "the body holds no event" };
+  return PROVIDERS[source.provider].translate(envelope);
 }
 
-/** The resource that an event seems to be about, when its facts cannot be read. */
-export function apparentResource({ envelope }: Reading): string | null {
-  return label(envelope?.data, "payment_id") ?? label(envelope?.data, "id");
+function readingOf(source: Source, opened: Opened): Reading {
+  const translation = translationOf(source, opened);
+  if (translation.outcome === "facts") return translation;
+  const data = opened.envelope?.data;
+  return { ...translation, apparent_id: label(data, "payment_id") ?? label(data, "id") };
+}
+
+/** What a stored body means to today's code. */
+export function readEvent(source: Source, body: Uint8Array): Reading {
+  return readingOf(source, open(source, body));
+}
+
+/** Identifies a delivery, and reads it while it is parsed. */
+export function identify(
+  source: Source,
+  body: Uint8Array,
+  deliveryId?: string,
+): Identity & { reading: Reading | undefined } {
+  const opened = open(source, body);
+  const { event_id, type, content_hash } = identityOf(opened, deliveryId);
+  try {
+    return { event_id, type, content_hash, reading: readingOf(source, opened) };
+  } catch {
+    // It must be stored all the same. Processing reads it again, and records the fault.
+    return { event_id, type, content_hash, reading: undefined };
+  }
 }

@@ -1,14 +1,16 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
+import { arrayOf, parameter, sideBySide } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
-import type { Identity } from "./read.ts";
+import type { FreshEvents } from "./fresh.ts";
+import type { Identity, Reading } from "./read.ts";
 import { LANES } from "./schema.ts";
 
 export interface Delivery extends Identity {
   merchant: string;
   source: string;
   body: Uint8Array;
+  reading?: Reading | undefined;
   is_from_reconciliation?: boolean;
 }
 
@@ -20,21 +22,31 @@ const keyOf = ({ source, event_id }: { source: string; event_id: string }): stri
 function asTable(deliveries: readonly Delivery[]): { rows: SQL; body: SQL } {
   const column = (read: (delivery: Delivery) => unknown, type = "text") => arrayOf(deliveries.map(read), type);
   let end = 0;
-  const rows = sql`unnest(
-    ${column((d) => d.merchant)}, ${column((d) => d.source)}, ${column((d) => d.event_id)}, ${column((d) => d.type)},
-    ${column((d) => d.content_hash)}, ${column((d) => d.is_from_reconciliation ?? false, "boolean")},
-    ${column((d) => d.body.length, "int")}, ${column((d) => {
+  const columns = [
+    column((d) => d.merchant),
+    column((d) => d.source),
+    column((d) => d.event_id),
+    column((d) => d.type),
+    column((d) => d.content_hash),
+    column((d) => d.is_from_reconciliation ?? false, "boolean"),
+    column((d) => d.body.length, "int"),
+    column((d) => {
       end += d.body.length;
       return end;
-    }, "int")}
-  ) with ordinality as d (merchant, source, event_id, type, content_hash, is_from_reconciliation, size, ends_at, place)`;
+    }, "int"),
+    arrayOf([...deliveries.keys()], "int"),
+  ];
+  const rows = sql`(select ${sideBySide(columns)})
+    as d (merchant, source, event_id, type, content_hash, is_from_reconciliation, size, ends_at, place)`;
   const all = Buffer.concat(deliveries.map(({ body }) => body));
-  return { rows, body: sql`substring(${all}::bytea from d.ends_at - d.size + 1 for d.size)` };
+  return { rows, body: sql`substring(${parameter(all, "bytea")} from d.ends_at - d.size + 1 for d.size)` };
 }
 
-async function insertNew(db: Db, deliveries: readonly Delivery[]): Promise<Set<string>> {
+type Stored = { source: string; event_id: string; seq: number; received_at: string };
+
+async function insertNew(db: Db, deliveries: readonly Delivery[]): Promise<Map<string, Stored>> {
   const { rows, body } = asTable(deliveries);
-  const stored = await db.execute<{ source: string; event_id: string }>(sql`
+  const stored = await db.execute<Stored>(sql`
     with stored as (
       insert into inbox_events (merchant, source, event_id, type, content_hash, is_from_reconciliation, body)
       select merchant, source, event_id, type, content_hash, is_from_reconciliation, ${body} from ${rows}
@@ -43,8 +55,8 @@ async function insertNew(db: Db, deliveries: readonly Delivery[]): Promise<Set<s
     ), queued as (
       insert into inbox_queue (merchant, lane, event_seq, size_bytes) select merchant, ${sql.raw(`${LANES.live}`)}, seq, size from stored
     )
-    select source, event_id from stored`);
-  return new Set(stored.map(keyOf));
+    select source, event_id, seq::float8, now() as received_at from stored`);
+  return new Map(stored.map((row) => [keyOf(row), row]));
 }
 
 /** A statement of its own, since only a new one sees the event that another server committed a moment ago. */
@@ -70,13 +82,21 @@ async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<bool
 }
 
 /** Stores a batch of deliveries, and gives a receipt for each. Outside a transaction, all is committed on return. */
-export async function storeDeliveries(db: Db, deliveries: readonly Delivery[]): Promise<Receipt[]> {
+export async function storeDeliveries(
+  db: Db,
+  deliveries: readonly Delivery[],
+  fresh?: FreshEvents,
+): Promise<Receipt[]> {
   const firsts = new Map<string, Delivery>();
   const keys = deliveries.map(keyOf);
   for (const [index, key] of keys.entries()) if (!firsts.has(key)) firsts.set(key, deliveries[index] as Delivery);
   // Sorted, so that two servers storing the same events wait for each other and never deadlock.
   const sorted = [...firsts].sort(([a], [b]) => compareText(a, b)).map(([, delivery]) => delivery);
   const stored = await insertNew(db, sorted);
+  for (const [key, { seq, received_at }] of stored) {
+    const { source, event_id, reading } = firsts.get(key) as Delivery;
+    if (reading) fresh?.add(seq, { source, event_id, received_at, reading });
+  }
 
   const isNew = keys.map((key) => stored.delete(key));
   const repeats = deliveries.filter((_, index) => !isNew[index]);

@@ -4,10 +4,13 @@ import { tryWriteBooks, writeBooks } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { describeError, isOutage, loggable } from "../db/errors.ts";
+import type { MetricsOf } from "../metrics/metrics.ts";
 import { startLoop } from "../values/loop.ts";
 import { recordFailure } from "./failure.ts";
+import type { FreshEvents } from "./fresh.ts";
 import { processEvents } from "./process.ts";
-import { type Claimed, claim, merchantsWithWork, tidyQueue } from "./queue.ts";
+import { type Claimed, claim, isFullBatch, merchantsWithWork, tidyQueue } from "./queue.ts";
+import { LANES } from "./schema.ts";
 
 const MAX_BATCH = 1000;
 /** How often to look for work that another server stored, or that has finished backing off. */
@@ -28,9 +31,10 @@ export function startWorker(options: {
   db: Db;
   log: Logger;
   merchants: Merchant[];
-  onProcessed(events: readonly Claimed[]): void;
+  fresh: FreshEvents;
+  metricsOf: MetricsOf;
 }): Worker {
-  const { db, log, merchants, onProcessed } = options;
+  const { db, log, merchants, fresh, metricsOf } = options;
   const due = new Set<string>();
   const limits = new Map<string, number>();
   let [polledAt, untidy] = [Number.NEGATIVE_INFINITY, 0];
@@ -41,7 +45,7 @@ export function startWorker(options: {
     let claimed: Claimed[] = [];
     try {
       const result = await tryWriteBooks(db, merchant, async (books) => {
-        claimed = await claim(books, limit);
+        claimed = await claim(books, limit, fresh);
         await processEvents(books, claimed);
       });
       if (result === "busy") return result;
@@ -60,8 +64,8 @@ export function startWorker(options: {
     }
     limits.set(merchant.id, Math.min(limit * 2, MAX_BATCH));
     untidy += claimed.length;
-    onProcessed(claimed);
-    return claimed.length === limit || claimed.at(-1)?.is_cut_short ? "more" : claimed.length;
+    if (claimed[0]?.lane === LANES.live) metricsOf(merchant).processed(claimed[0].queued_at);
+    return isFullBatch(claimed, limit) ? "more" : claimed.length;
   }
 
   async function turn(): Promise<number> {

@@ -1,4 +1,4 @@
-import { and, eq, or, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
@@ -9,6 +9,8 @@ import { resources } from "./schema.ts";
 export type Located = { source: string; resource: Pick<Fact, "kind" | "id" | "parent_id"> };
 
 export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
+
+const NO_LIMIT = 2 ** 31;
 
 export const NO_FAMILY: Family = new Map();
 
@@ -22,20 +24,21 @@ export async function loadFamilies(
   if (!wanted.length) return families;
   const headOf = ({ resource }: Located) => scopeOf(resource) || resource.id;
   const payments = wanted.filter(({ resource }) => resource.kind === "payment" || scopeOf(resource));
-  const rows = await db
-    .select()
-    .from(resources)
-    .where(
-      and(
-        eq(resources.merchant, merchant.id),
-        or(
-          sql`${resources.id} = any(${arrayOf(wanted.map(headOf), "text")})`,
-          payments.length
-            ? sql`(${resources.parent_id} = any(${arrayOf(payments.map(headOf), "text")}) and scope <> '')`
-            : undefined,
-        ),
-      ),
-    );
+  // A lookup for each id, which no statistics can turn into a scan of the merchant's rows.
+  const lookUp = (located: readonly Located[], matches: SQL) => {
+    const found = db
+      .select()
+      .from(resources)
+      .where(and(eq(resources.merchant, merchant.id), matches))
+      .limit(NO_LIMIT)
+      .as("found");
+    const ids = sql`unnest(${arrayOf([...new Set(located.map(headOf))], "text")}) as wanted (head)`;
+    return located.length ? db.select(found._.selectedFields).from(ids).crossJoinLateral(found) : [];
+  };
+  const rows = [
+    ...(await lookUp(wanted, sql`${resources.id} = wanted.head`)),
+    ...(await lookUp(payments, sql`${resources.parent_id} = wanted.head and ${resources.scope} <> ''`)),
+  ];
   for (const { merchant: _merchant, source, scope: _scope, ...resource } of rows) {
     const key = familyKey({ source, resource });
     families.set(key, (families.get(key) ?? new Map()).set(pathOf(resource), resource));

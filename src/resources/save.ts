@@ -16,6 +16,8 @@ export interface Transition {
   family: Family;
 }
 
+type Row = Resource & { source: string; scope: string };
+
 const KEY = ["merchant", "id", "source", "kind", "scope"];
 const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KEY.includes(name));
 
@@ -33,7 +35,8 @@ function shownState(resource: Resource, family: Family): string {
 
 /** Writes each resource as its last transition left it, with the pending amounts and the feed's entries that follow. */
 export async function saveResources(books: Books, transitions: readonly Transition[]): Promise<void> {
-  const rows = new Map<string, Resource & { source: string; scope: string }>();
+  // Apart, because a plain insert costs a third less than an upsert.
+  const [added, changed] = [new Map<string, Row>(), new Map<string, Row>()];
   const pending = new Map<string, PendingChange>();
   const count = (change: PendingChange | undefined, sign: bigint) => {
     if (!change) return;
@@ -51,14 +54,18 @@ export async function saveResources(books: Books, transitions: readonly Transiti
       if (state !== previous)
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;
-      rows.set(`${source}/${path}`, { source, scope, ...resource });
+      const key = `${source}/${path}`;
+      (held && !added.has(key) ? changed : added).set(key, { source, scope, ...resource });
       count(held && pendingOf(source, held), -1n);
       count(pendingOf(source, resource), 1n);
     }
   }
-  if (!rows.size) return;
-  await books.tx.execute(sql`
-    ${insertRows(resources, books.merchant.id, [...rows.values()])}
-    on conflict (${sql.raw(KEY.join(", "))}) do update set ${overwrite(OVERWRITTEN)}`);
+  const insert = (rows: Map<string, Row>) => insertRows(resources, books.merchant.id, [...rows.values()]);
+  if (added.size) await books.tx.execute(insert(added));
+  if (changed.size) {
+    await books.tx.execute(
+      sql`${insert(changed)} on conflict (${sql.raw(KEY.join(", "))}) do update set ${overwrite(OVERWRITTEN)}`,
+    );
+  }
   await addPending(books, [...pending.values()]);
 }

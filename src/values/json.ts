@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export const MAX_JSON_DEPTH = 32;
 
@@ -50,5 +50,5 @@ export function canonicalJson(value: unknown, depth = 0): string {
 }
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content, "hex");
 }

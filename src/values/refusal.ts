@@ -11,11 +11,13 @@ type Status = 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 500 | 503;
 /** A request that Asiento will not carry out, with a cause that the caller can act on. */
 export class Refusal extends Error {
   readonly status: Status;
+  readonly code: string;
   readonly problems: Problem[];
 
   constructor(status: Status, code: string, message: string, path: string | null = null) {
     super(message);
     this.status = status;
+    this.code = code;
     this.problems = [{ error_code: code, message, path }];
   }
 

@@ -6,6 +6,7 @@ import { loadConfig } from "../../src/config/load.ts";
 import { startServer } from "../../src/service.ts";
 import { Client, SECRETS } from "./client.ts";
 import { createDatabase, findProgram, query } from "./cluster.ts";
+import { Server } from "./process.ts";
 
 const { scratch, serverUrl, template } = inject("databases");
 
@@ -44,6 +45,13 @@ afterAll(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup();
 });
 export const afterFile = (cleanup) => cleanups.push(cleanup);
+
+/** The built server in a process of its own, ended with the test file. */
+export function serve(env) {
+  const server = new Server(env);
+  afterFile(() => server.kill());
+  return server.start();
+}
 
 /** A real server in this process, on a database of its own unless `env` names one. `merchants` is its config file's. */
 export async function launch({ merchants = undefined, options = {}, ...env } = {}) {

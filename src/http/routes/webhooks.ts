@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Intake } from "../../inbox/intake.ts";
 import { identify } from "../../inbox/read.ts";
+import type { MetricsOf } from "../../metrics/metrics.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import { verifySignature } from "../../providers/verify.ts";
 import { Refusal } from "../../values/refusal.ts";
@@ -14,9 +15,10 @@ export interface WebhookOptions {
   merchants: readonly Merchant[];
   intake: Intake;
   bodies: BodyReader;
+  metricsOf: MetricsOf;
 }
 
-export function webhookRoutes(api: Api, { merchants, intake, bodies }: WebhookOptions): void {
+export function webhookRoutes(api: Api, { merchants, intake, bodies, metricsOf }: WebhookOptions): void {
   const receiving = merchants.flatMap((merchant) =>
     [...merchant.sources.values()]
       .filter(({ secrets }) => secrets.length)
@@ -44,11 +46,20 @@ export function webhookRoutes(api: Api, { merchants, intake, bodies }: WebhookOp
         "No source has this name. Check the URL, and that the source's secret is set.",
       );
     const { merchant, source } = known;
-    const body = await bodies.read(c);
-    const header = (name: string) => c.req.header(name);
-    const signed = verifySignature(PROVIDERS[source.provider], source.secrets, { header, body, now_ms: Date.now() });
-    const identity = identify(source, body, signed.id);
-    const status = await intake.receive({ merchant: merchant.id, source: source.name, body, ...identity });
-    return c.json({ event_id: identity.event_id, status });
+    const began_ms = performance.now();
+    let outcome = "internal_error";
+    try {
+      const body = await bodies.read(c);
+      const header = (name: string) => c.req.header(name);
+      const signed = verifySignature(PROVIDERS[source.provider], source.secrets, { header, body, now_ms: Date.now() });
+      const identity = identify(source, body, signed.id);
+      outcome = await intake.receive({ merchant: merchant.id, source: source.name, body, ...identity });
+      return c.json({ event_id: identity.event_id, status: outcome });
+    } catch (error) {
+      if (error instanceof Refusal) outcome = error.code;
+      throw error;
+    } finally {
+      metricsOf(merchant).delivered(source.name, outcome, performance.now() - began_ms);
+    }
   });
 }

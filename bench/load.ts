@@ -1,0 +1,60 @@
+import { connect } from "node:net";
+import { signatureOf } from "../test/support/client.ts";
+import { credited } from "../test/support/events.ts";
+
+const CONNECTIONS = 64;
+export const CASH = "assets:mono:acc_1";
+export const AMOUNT = 100;
+
+let made = 0;
+
+/** A PSE payment, thirty seconds after the one before: a million of them span a year. */
+export const nextEvent = () => credited({ amount: AMOUNT, time: 30 * made++, reference: "REF 1" });
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+
+function toRequest({ source, body }) {
+  const text = JSON.stringify(body);
+  const signature = signatureOf({ source, body: text })["mono-signature"];
+  const headers = `host: bench\r\nmono-signature: ${signature}\r\ncontent-length: ${Buffer.byteLength(text)}`;
+  return Buffer.from(`POST /webhooks/mono HTTP/1.1\r\n${headers}\r\n\r\n${text}`);
+}
+
+/** Sends signed requests made beforehand, one at a time on each connection, and stops the clock when all are posted. */
+export async function flood(server, count, { eventAt = nextEvent, posted = () => server.settled(600) } = {}) {
+  const requests = Array.from({ length: count }, (_, index) => toRequest(eventAt(index))).values();
+  const waits_ms = [];
+  async function sender() {
+    const socket = connect({ port: server.port, host: "127.0.0.1", noDelay: true });
+    let waiter;
+    socket
+      .on("data", (chunk) => chunk.includes("HTTP/1.1 ") && waiter.resolve(chunk))
+      .on("error", (error) => waiter.reject(error));
+    for (const request of requests) {
+      const sent = performance.now();
+      socket.write(request);
+      const answer = await new Promise((resolve, reject) => {
+        waiter = { resolve, reject };
+      });
+      if (!answer.includes("HTTP/1.1 200")) throw new Error(`${answer}`);
+      waits_ms.push(performance.now() - sent);
+    }
+    socket.end();
+  }
+  const began = performance.now();
+  await Promise.all(Array.from({ length: CONNECTIONS }, sender));
+  await posted();
+  return { rate: count / ((performance.now() - began) / 1000), p99_ms: percentile(waits_ms, 0.99) };
+}
+
+export async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+export async function median(count, work) {
+  const runs = [];
+  while (runs.length < count) runs.push(await timed(work));
+  return percentile(runs, 0.5);
+}

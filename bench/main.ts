@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { program } from "commander";
+import { createDatabase, query, startCluster } from "../test/support/cluster.ts";
+import { Server } from "../test/support/process.ts";
+import { sleep } from "../test/support/wait.ts";
+import { AMOUNT, CASH, flood, median, nextEvent, timed } from "./load.ts";
+import { timeReads } from "./reads.ts";
+
+const { events: large } = program.option("--events <number>", "the size to grow to", Number, 1_000_000).parse().opts();
+const [small, run] = [large / 10, large / 20];
+
+const report = (name, figure) => console.log(`| ${name} | ${figure} |`);
+const whole = (number) => Math.round(number).toLocaleString("en");
+const rateOf = ({ rate, p99_ms }) => `${whole(rate)}/s, acknowledgement p99 ${whole(p99_ms)} ms`;
+
+async function using(server, work) {
+  try {
+    return await work(await server.start());
+  } finally {
+    await server.kill();
+  }
+}
+
+async function textbook(DATABASE_URL) {
+  const command = [
+    process.execPath,
+    "--import",
+    import.meta.resolve("tsx"),
+    fileURLToPath(new URL("textbook.ts", import.meta.url)),
+  ];
+  return using(new Server({ DATABASE_URL }, { command }), async (server) => {
+    await flood(server, run / 100, { posted() {} });
+    const result = await flood(server, run / 10, { posted() {} });
+    const [{ total }] = await query(DATABASE_URL, `select total from balances where account = '${CASH}'`);
+    assert.equal(Number(total), AMOUNT * (run / 100 + run / 10));
+    return result;
+  });
+}
+
+async function asiento(server, baseline) {
+  const stored = async () => Number(await server.net(CASH)) / AMOUNT;
+  const growTo = async (size) => {
+    for (let left = size - (await stored()); left > 0; left -= run) await flood(server, Math.min(left, run));
+    assert.equal(await stored(), size, "every event is posted once");
+  };
+  await growTo(run / 10);
+  const fresh = await flood(server, run);
+  report("Asiento", `${rateOf(fresh)}; ${(fresh.rate / baseline.rate).toFixed(1)} times the textbook`);
+
+  let balance = await stored();
+  const lone_ms = await median(201, async () => {
+    await server.deliver(nextEvent());
+    while ((await stored()) === balance);
+    balance++;
+  });
+  report("A lone event, from POST to visible balance", `median ${lone_ms.toFixed(1)} ms`);
+
+  const measureAt = async (size) => {
+    await growTo(size);
+    return { reads: await timeReads(server), load: await flood(server, run) };
+  };
+  const [before, after] = [await measureAt(small), await measureAt(large)];
+  report(`With ${whole(small)} events stored`, rateOf(before.load));
+  report(
+    `With ${whole(large)} events stored`,
+    `${rateOf(after.load)}; ${whole((100 * after.load.rate) / before.load.rate)}% of that`,
+  );
+  for (const name in after.reads)
+    report(`Read ${name}`, `${before.reads[name].toFixed(1)} ms, then ${after.reads[name].toFixed(1)} ms`);
+
+  const count = await stored();
+  const [{ bytes }] = await query(server.env.DATABASE_URL, "select pg_database_size(current_database()) as bytes");
+  report(
+    "Stored for each event, with its journal and indexes",
+    `${whole(bytes / count)} bytes, for a body of ${JSON.stringify(nextEvent().body).length}`,
+  );
+  const replay_ms = await timed(async () => {
+    assert.equal((await server.post("/v1/replays")).json.matched, count);
+    while ((await server.get("/v1/status")).events.pending) await sleep(1000);
+  });
+  assert.equal(await stored(), count);
+  report("A full replay", `${whole(count / (replay_ms / 1000))} events/s`);
+
+  const repeated = Array.from({ length: 100 }, nextEvent);
+  report(
+    "A storm of duplicates of 100 events",
+    rateOf(await flood(server, run, { eventAt: (index) => repeated[index % 100] })),
+  );
+  const peak_kb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, "utf8"))[1];
+  report("The server's peak memory through all of this", `${whole((peak_kb * 1024) / 1e6)} MB`);
+}
+
+const cluster = await startCluster({ settings: ["shared_buffers = 512MB", "max_wal_size = 4GB"] });
+const dataDir = mkdtempSync(join(tmpdir(), "asiento-bench-"));
+try {
+  const [{ server_version }] = await query(cluster.url, "show server_version");
+  console.log(
+    `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, PostgreSQL ${server_version}\n\n| Measure | Result |\n|---|---|`,
+  );
+  const baseline = await textbook(await createDatabase(cluster.url));
+  report("The textbook receiver", rateOf(baseline));
+  await using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), (server) => asiento(server, baseline));
+  await using(new Server({ ASIENTO_DATA_DIR: dataDir }), async (server) => {
+    await flood(server, run / 25);
+    report("The embedded database", rateOf(await flood(server, run / 5)));
+  });
+} finally {
+  await cluster.remove();
+  rmSync(dataDir, { recursive: true, force: true });
+}

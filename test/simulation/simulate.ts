@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { query } from "../support/cluster.ts";
+import { assertBooks } from "../support/compare.ts";
+import { deliverThrough, restart } from "../support/endure.ts";
+import { storm } from "../support/histories.ts";
+import { Server } from "../support/process.ts";
+
+const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
+
+function faultsFor(servers, storage, seed) {
+  const anyServer = fc.constantFrom(...servers);
+  const kinds = [
+    anyServer.map(restart),
+    anyServer.map((server) => async () => {
+      assert.equal(await server.kill("SIGTERM"), 0, "the exit code after SIGTERM");
+      await server.start();
+    }),
+    fc.tuple(anyServer, fc.constantFrom(...FILTERS)).map(
+      ([server, filter]) =>
+        () =>
+          server.post("/v1/replays", filter),
+    ),
+  ];
+  const others = "from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()";
+  if (storage.DATABASE_URL)
+    kinds.push(fc.constant(() => query(storage.DATABASE_URL, `select pg_terminate_backend(pid) ${others}`)));
+  const drawn = fc.sample(fc.noBias(fc.oneof(...kinds)), { seed, numRuns: 4 });
+  return [...servers.map(restart), ...drawn];
+}
+
+async function assertDeliveries(app, deliveries, receipts) {
+  const accepted = receipts.filter(({ status }) => status === "accepted").map(({ event_id }) => event_id);
+  assert.equal(new Set(accepted).size, accepted.length, "events that were accepted twice");
+  const stored = await app.list("/v1/events");
+  const ids = new Set(stored.map(({ event_id }) => event_id));
+  assert.deepEqual(
+    receipts.filter(({ event_id }) => !ids.has(event_id)),
+    [],
+    "acknowledged events that were lost",
+  );
+  const counted = stored.reduce((sum, { delivery_count }) => sum + delivery_count, 0);
+  assert.ok(counted >= deliveries.length, `${counted} deliveries on record, of ${deliveries.length} acknowledged`);
+}
+
+/** One round on empty storage. The seed fixes the histories, their order and the faults; the timing is the machine's. */
+export async function simulate({ seed, storage, size }) {
+  const servers = Array.from({ length: storage.DATABASE_URL ? 2 : 1 }, () => new Server(storage));
+  try {
+    await Promise.all(servers.map((server) => server.start()));
+    const { histories, deliveries } = storm(size, seed);
+    const receipts = await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed));
+    await assertDeliveries(servers[0], deliveries, receipts);
+    await assertBooks(servers[0], histories);
+    return deliveries.length;
+  } catch (error) {
+    error.message = `Seed ${seed} failed; repeat it with: npm run simulate -- --seed ${seed} --size ${size} --rounds 1\n${error.message}`;
+    throw error;
+  } finally {
+    await Promise.all(servers.map((server) => server.kill()));
+  }
+}
