@@ -4,19 +4,16 @@ import type { Db } from "../db/database.ts";
 import { isProviderName } from "../providers/registry.ts";
 import { SetupError } from "../values/refusal.ts";
 import { merchants, sources } from "./schema.ts";
-import { writeBooks } from "./write.ts";
+import { type Books, writeBooks } from "./write.ts";
 
-async function registerStart(tx: Db, { id, books_start }: Merchant): Promise<void> {
-  await tx.insert(merchants).values({ merchant: id, books_start }).onConflictDoNothing();
-  const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, id));
-  if (!stored || stored.books_start === books_start) return;
+async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
   const affected = await tx.execute(sql`
     select from event_outcomes
-    where merchant = ${id} and occurred_at < greatest(${books_start}::timestamptz, ${stored.books_start}::timestamptz)
+    where merchant = ${id} and occurred_at < greatest(${books_start}::timestamptz, ${before}::timestamptz)
     limit 1`);
   if (affected.length) {
     throw new SetupError(
-      `merchants.${id}.books_start was ${stored.books_start ?? "not set"}, and movements that the change would affect are already in the books. Put it back.`,
+      `merchants.${id}.books_start was ${before ?? "not set"}, and movements that the change would affect are already in the books. Put it back.`,
     );
   }
   await tx.update(merchants).set({ books_start }).where(eq(merchants.merchant, id));
@@ -41,9 +38,12 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
 }
 
 /** Records the settings that stored rows depend on, and refuses a configuration that contradicts them. */
-export function registerMerchant(db: Db, merchant: Merchant): Promise<void> {
-  return writeBooks(db, merchant, async ({ tx }) => {
-    await registerStart(tx, merchant);
-    await registerSources(tx, merchant);
-  });
+export async function registerMerchant(db: Db, merchant: Merchant): Promise<void> {
+  const { id, books_start } = merchant;
+  await db.insert(merchants).values({ merchant: id, books_start }).onConflictDoNothing();
+  const [stored] = await db.select().from(merchants).where(eq(merchants.merchant, id));
+  // The lock only where it is needed, so that a server can start while another holds it.
+  if (stored && stored.books_start !== books_start)
+    await writeBooks(db, merchant, (books) => changeStart(books, stored.books_start));
+  await db.transaction((tx) => registerSources(tx, merchant));
 }

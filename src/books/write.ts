@@ -17,9 +17,6 @@ export interface Books {
   changes: Change[];
 }
 
-/** A server that falls silent while it holds the lock loses it after this long. */
-const ABANDONED_AFTER = "10s";
-
 async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promise<T>): Promise<T> {
   const changes: Change[] = [];
   const result = await work({ tx, merchant, changes });
@@ -35,7 +32,6 @@ async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promis
 // Every query under the lock goes by an index; statistics taken while a table was young must not say otherwise.
 const lock = (take: "pg_advisory_xact_lock" | "pg_try_advisory_xact_lock", merchant: Merchant) => sql`
   select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-    set_config('idle_in_transaction_session_timeout', ${ABANDONED_AFTER}, true),
     ${sql.raw(take)}(hashtextextended(${`asiento books ${merchant.id}`}, 0)) as is_locked`;
 
 /** Runs `work` in one transaction as the only writer of the merchant's books. */

@@ -2,6 +2,7 @@ import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import type { Logger } from "pino";
 import postgres from "postgres";
+import { endAbandonedTransactions } from "./abandoned.ts";
 import { migrate } from "./migrate.ts";
 
 /** A pool or a transaction. */
@@ -24,6 +25,8 @@ export function connect(url: string, log: Logger, options: postgres.Options<Reco
   return postgres(url, {
     // Unprepared statements pass through any pooler, and never keep a plan that was made while a table was tiny.
     prepare: false,
+    // A pooler may hand the connection to another client between two queries that were sent together.
+    max_pipeline: 1,
     fetch_types: false,
     connect_timeout: 2,
     cancel_timeout: 1,
@@ -31,7 +34,8 @@ export function connect(url: string, log: Logger, options: postgres.Options<Reco
     backoff: () => 0.1,
     connection: { application_name: "asiento" },
     onnotice: ({ code }) => log.debug({ code }, "database notice"),
-    ...(hasSeveralHosts && { target_session_attrs: "read-write" }),
+    // Not "read-write", which this driver lets a standby pass for.
+    ...(hasSeveralHosts && { target_session_attrs: "primary" }),
     ...options,
   });
 }
@@ -49,11 +53,14 @@ async function openPostgres(url: string, log: Logger): Promise<Database> {
     .finally(() => migrator.end({ timeout: 1 }));
   const general = connect(url, log, { max: 8, query_timeout: QUERY_TIMEOUT_S, queue_timeout: QUERY_TIMEOUT_S });
   const intake = connect(url, log, { max: 2, query_timeout: QUERY_TIMEOUT_S });
+  const db = drizzle(general);
+  const reaper = endAbandonedTransactions(db, log);
   return {
-    db: drizzle(general),
+    db,
     intake: drizzle(intake),
     migrationsApplied,
-    close: async () => void (await Promise.all([general, intake].map((pool) => pool.end({ timeout: 2 })))),
+    close: async () =>
+      void (await Promise.all([reaper.stop(), ...[general, intake].map((pool) => pool.end({ timeout: 2 }))])),
   };
 }
 

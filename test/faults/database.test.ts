@@ -62,6 +62,25 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
     await until("readiness", () => server.isReady());
   });
 
+  it("the lock of a server that fell silent in the middle of a statement passes to another", async () => {
+    const storage = await newStorage();
+    const proxy = await startSilentProxy(storage.DATABASE_URL);
+    afterFile(proxy.close);
+    const frozen = await serve({ DATABASE_URL: proxy.url });
+    const rival = postgres(storage.DATABASE_URL, { max: 1 });
+    afterFile(() => rival.end());
+    await rival.begin(async (tx) => {
+      await tx`lock table journals`;
+      await frozen.deliver(credited({ amount: 5 }));
+      await until("a waiting worker", async () => (await query(storage.DATABASE_URL, WAITING)).length);
+      proxy.silence();
+    });
+    const other = await serve(storage);
+    await other.settled();
+    expect(await other.net("assets")).toBe(5n);
+    expect(other.output).toContain("abandoned transactions were ended");
+  });
+
   it("a deadlock is retried, and uses up none of an event's tries", async () => {
     const app = await launch();
     const rival = postgres(app.storage.DATABASE_URL, { max: 1 });

@@ -7,6 +7,9 @@ import { freePort, until } from "./wait.ts";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+// Each running server listens for this process's exit.
+process.setMaxListeners(100);
+
 /** Runs the built command to its end. */
 export function cli(args, env = {}, cwd = tmpdir()) {
   return new Promise((resolve) => {
