@@ -8,7 +8,7 @@ import { createDatabase, query, startCluster } from "../test/support/cluster.ts"
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, CASH, flood, median, nextEvent, timed } from "./load.ts";
-import { timeReads } from "./reads.ts";
+import { timeExport, timeReads } from "./reads.ts";
 
 const { events: large } = program.option("--events <number>", "the size to grow to", Number, 1_000_000).parse().opts();
 const [small, run] = [large / 10, large / 20];
@@ -16,6 +16,11 @@ const [small, run] = [large / 10, large / 20];
 const report = (name, figure) => console.log(`| ${name} | ${figure} |`);
 const whole = (number) => Math.round(number).toLocaleString("en");
 const rateOf = ({ rate, p99_ms }) => `${whole(rate)}/s, acknowledgement p99 ${whole(p99_ms)} ms`;
+
+function peakMemory({ child }) {
+  const peak_kb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1];
+  return `${whole((peak_kb * 1024) / 1e6)} MB`;
+}
 
 async function using(server, work) {
   try {
@@ -79,7 +84,7 @@ async function asiento(server, baseline) {
     `${whole(bytes / count)} bytes, for a body of ${JSON.stringify(nextEvent().body).length}`,
   );
   const replay_ms = await timed(async () => {
-    assert.equal((await server.post("/v1/replays")).json.matched, count);
+    assert.equal((await server.post("/v1/replays")).json?.matched, count);
     while ((await server.get("/v1/status")).events.pending) await sleep(1000);
   });
   assert.equal(await stored(), count);
@@ -90,8 +95,15 @@ async function asiento(server, baseline) {
     "A storm of duplicates of 100 events",
     rateOf(await flood(server, run, { eventAt: (index) => repeated[index % 100] })),
   );
-  const peak_kb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, "utf8"))[1];
-  report("The server's peak memory through all of this", `${whole((peak_kb * 1024) / 1e6)} MB`);
+  report("The server's peak memory so far", peakMemory(server));
+
+  for (const format of ["csv", "xlsx"])
+    report(`Every journal as ${format.toUpperCase()}`, await timeExport(server, format));
+  const verify_ms = await timed(async () =>
+    assert.deepEqual((await server.run("/v1/verifications", {}, 3600)).ok, true),
+  );
+  report("Verifying all of it", `${whole(verify_ms / 1000)} s`);
+  report("The server's peak memory at the end", peakMemory(server));
 }
 
 const cluster = await startCluster({ settings: ["shared_buffers = 512MB", "max_wal_size = 4GB"] });

@@ -1,10 +1,14 @@
-import { CASH, median } from "./load.ts";
+import { sleep } from "../test/support/wait.ts";
+import { CASH, median, nextEvent, timed } from "./load.ts";
 
 /** The median time of each read, in milliseconds. */
 export async function timeReads(server) {
   const [event] = (await server.get("/v1/events", { limit: 1 })).data;
+  const as_of = new Date(Date.parse(event.occurred_at) - 86_400_000).toISOString();
   const reads = {
     "a balance": ["/v1/balances", { account: CASH }],
+    "a balance as of a past moment": ["/v1/balances", { account: CASH, as_of }],
+    "first page of a statement": ["/v1/reports/statement", { account: CASH, from: as_of }],
     "an event": [`/v1/events/mono/${event.event_id}`],
     "a payment, by reference": ["/v1/resources", { reference: `order-${event.resource_id}` }],
     "first page of events": ["/v1/events"],
@@ -21,4 +25,22 @@ export async function timeReads(server) {
   for (const [name, [path, query]] of Object.entries(reads))
     times[name] = await median(101, () => server.get(path, query));
   return times;
+}
+
+/** Reads a whole export while a webhook arrives every 100 ms, and says how long the slowest of those waited. */
+export async function timeExport(server, format) {
+  let [isReading, bytes, slowest_ms] = [true, 0, 0];
+  const elapsed = timed(async () => {
+    const response = await fetch(`${server.url}/v1/exports/journals?format=${format}`, {
+      headers: { authorization: `Bearer ${server.token}` },
+    });
+    for await (const chunk of response.body) bytes += chunk.length;
+  }).finally(() => {
+    isReading = false;
+  });
+  while (isReading) {
+    slowest_ms = Math.max(slowest_ms, await timed(() => server.deliver(nextEvent())));
+    await sleep(100);
+  }
+  return `${Math.round((await elapsed) / 1000)} s for ${Math.round(bytes / 1e6)} MB; the slowest webhook meanwhile, ${Math.round(slowest_ms)} ms`;
 }

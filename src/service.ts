@@ -10,6 +10,8 @@ import { FreshEvents } from "./inbox/fresh.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { startWorker } from "./inbox/worker.ts";
 import { startMetrics } from "./metrics/metrics.ts";
+import { startRunner } from "./runs/runner.ts";
+import { verify } from "./verify/verify.ts";
 
 export interface Service {
   app: Api;
@@ -38,10 +40,14 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const worker = startWorker({ db, log, merchants, fresh, metricsOf });
   const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
   const bodies = startBodyReader();
+  const background = [
+    worker,
+    startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
+  ];
   return {
     app: createApp({ config, database, log, intake, bodies, metricsOf }),
     async stop() {
-      await worker.stop();
+      await Promise.all(background.map(({ stop }) => stop()));
       await database.close();
       intake.stop();
       bodies.stop();

@@ -3,7 +3,8 @@ import type { BalancesView, BalanceView } from "../ledger/balances.ts";
 import { formatMoney } from "../ledger/money.ts";
 import { compareText } from "../lifecycle/order.ts";
 import { Client, type Query } from "./client.ts";
-import { type JsonFlag, jsonOption, moneyOrBlank, print, table } from "./output.ts";
+import { type Flags, fieldsOf } from "./lists.ts";
+import { jsonOption, moneyOrBlank, print, table } from "./output.ts";
 
 export async function fetchBalances(client: Client, query: Query = {}): Promise<BalancesView> {
   const first = await client.get<BalancesView>("/v1/balances", { ...query, limit: 1000 });
@@ -33,8 +34,9 @@ export function balanceCommands(program: Command): void {
     .command("balances")
     .description("show posted and pending balances")
     .option("--account <name>", "this account and all below it")
+    .option("--as-of <date or time>", "through this day, or before this moment")
     .addOption(jsonOption())
-    .action(async (flags: JsonFlag & { account?: string }) => {
-      print(flags, await fetchBalances(new Client(), { account: flags.account }), balancesTable);
+    .action(async (flags: Flags) => {
+      print(flags, await fetchBalances(new Client(), fieldsOf(flags)), balancesTable);
     });
 }

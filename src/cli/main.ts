@@ -6,7 +6,10 @@ import { SetupError } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
 import { eventCommands } from "./events.ts";
+import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
+import { reportCommands } from "./reports.ts";
+import { reviewCommands } from "./review.ts";
 import { sendCommand } from "./send.ts";
 import { serveCommands } from "./serve.ts";
 
@@ -20,7 +23,16 @@ const program = new Command("asiento")
   )
   .version(VERSION);
 
-for (const register of [serveCommands, sendCommand, eventCommands, balanceCommands]) register(program);
+for (const register of [
+  serveCommands,
+  sendCommand,
+  eventCommands,
+  balanceCommands,
+  journalCommands,
+  reportCommands,
+  reviewCommands,
+])
+  register(program);
 
 program
   .command("demo")

@@ -20,6 +20,12 @@ export function isOutage(error: unknown): boolean {
   return PASSING.test(code) && !code.startsWith("ERR_");
 }
 
+/** True when one of these constraints refused the statement. */
+export function violates(error: unknown, ...constraints: string[]): boolean {
+  const cause = unwrap(error);
+  return cause instanceof postgres.PostgresError && constraints.includes(cause.constraint_name ?? "");
+}
+
 /** An error in words that are safe to log and to store. */
 export function describeError(error: unknown): string {
   const cause = unwrap(error);

@@ -12,7 +12,8 @@ import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
-import { metricRoutes } from "./routes/metrics.ts";
+import { operationRoutes } from "./routes/operations.ts";
+import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 
@@ -36,7 +37,6 @@ export function createApp({ config, database, log, intake, bodies, metricsOf }: 
   webhookRoutes(api, { merchants: config.merchants, intake, bodies, metricsOf });
   healthRoutes(api, database.intake);
   api.use("/metrics", authenticate(config.tokens));
-  metricRoutes(api, db, metricsOf);
 
   api.use("/v1/*", authenticate(config.tokens), (c, next) => {
     c.set("readBody", (limit) => bodies.read(c, limit));
@@ -48,7 +48,9 @@ export function createApp({ config, database, log, intake, bodies, metricsOf }: 
   eventRoutes(api, db);
   resourceRoutes(api, db);
   ledgerRoutes(api, db);
+  reportRoutes(api, db, log);
   exceptionRoutes(api, db);
+  operationRoutes(api, db, metricsOf);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   let document: object | undefined;

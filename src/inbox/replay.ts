@@ -1,7 +1,7 @@
 import { and, desc, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
+import { audit, type Caller } from "../requests/audit.ts";
 import { eventFilter, matching, withOutcome } from "./events.ts";
 import { eventOutcomes, inboxEvents, LANES } from "./schema.ts";
 
@@ -16,9 +16,12 @@ const PAGE = 2000;
 /** Queues the events that match, oldest first, behind all live ones. Events that arrive meanwhile are not included. */
 export async function replay(
   db: Db,
-  merchant: Merchant,
+  caller: Caller,
   input: z.infer<typeof replayInput>,
 ): Promise<z.infer<typeof replayView>> {
+  const { merchant } = caller;
+  const { dry_run, ...filter } = input;
+  if (!dry_run) await audit(db, caller, { action: "events.replay", detail: JSON.stringify(filter) });
   const { where, time, seq } = matching(merchant, input);
   const select = () =>
     db

@@ -4,6 +4,8 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../db/page.ts";
 import { compareText } from "../lifecycle/order.ts";
+import { dayOrInstantInput, endOf } from "../values/calendar.ts";
+import { NOTHING, sumsBefore } from "./as-of.ts";
 import { accountInput, ancestorsOf, isWithin, normalBalance } from "./chart.ts";
 import { amountOutput } from "./money.ts";
 
@@ -25,8 +27,13 @@ export const balancesView = pageOf(balanceView).extend({
 });
 export type BalancesView = z.infer<typeof balancesView>;
 
+export const asOfInput = dayOrInstantInput.describe(
+  "A moment is exclusive. A date includes that whole day in the merchant's zone.",
+);
+
 export const balancesInput = pageInput.extend({
   account: accountInput.optional().describe("The account and all below it."),
+  as_of: asOfInput.optional(),
 });
 
 const SUMS = ["debits", "credits", "pending_in", "pending_out"] as const;
@@ -61,12 +68,27 @@ async function currentSums(db: Db, merchant: Merchant, account: string | undefin
     where merchant = ${merchant.id} and ${isWithin(sql`account`, account)}`);
 }
 
+/** What was pending in the past is not kept. */
+async function pastSums(db: Db, merchant: Merchant, account: string | undefined, asOf: string): Promise<Sums[]> {
+  const { accounts } = await sumsBefore(db, merchant, account, [endOf(asOf, merchant.time_zone)]);
+  return accounts.map(({ account, currency, before: [sum = NOTHING] }) => ({
+    account,
+    currency,
+    debits: String(sum.debits),
+    credits: String(sum.credits),
+    pending_in: "0",
+    pending_out: "0",
+  }));
+}
+
 export async function listBalances(
   db: Db,
   merchant: Merchant,
   input: z.infer<typeof balancesInput>,
 ): Promise<BalancesView> {
-  const sums = await currentSums(db, merchant, input.account);
+  const sums = await (input.as_of
+    ? pastSums(db, merchant, input.account, input.as_of)
+    : currentSums(db, merchant, input.account));
   // An account where money was only expected, and never came, is no part of the books.
   const rows = sums
     .filter((row) => SUMS.some((sum) => row[sum] !== "0"))

@@ -36,3 +36,10 @@ export function isWithin(column: SQLWrapper, account: string | undefined): SQL {
   if (account === undefined) return sql`true`;
   return sql`(${column} = ${account} or (${column} > ${`${account}:`} and ${column} < ${`${account};`}))`;
 }
+
+export const isUnder = (account: string, root: string): boolean => account === root || account.startsWith(`${root}:`);
+
+/** The company's own code for the account, or for the nearest one above it. */
+export function codeOf(account: string, codes: Record<string, string>): string | null {
+  return [...ancestorsOf(account), account].map((name) => codes[name]).findLast(Boolean) ?? null;
+}

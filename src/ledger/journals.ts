@@ -1,14 +1,15 @@
-import { and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gte, lt, max, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
-import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import { everyPage, type Page, pageInput, readCursor, toPage } from "../db/page.ts";
 import { arrayOf } from "../db/rows.ts";
 import { dayOrInstantInput, startOf } from "../values/calendar.ts";
 import { instantInput } from "../values/instant.ts";
 import { Refusal } from "../values/refusal.ts";
 import { idInput } from "../values/text.ts";
-import { accountInput, isWithin } from "./chart.ts";
+import type { Sum } from "./as-of.ts";
+import { accountInput, isUnder, isWithin } from "./chart.ts";
 import { amountOutput } from "./money.ts";
 import { journals, postings } from "./schema.ts";
 
@@ -119,6 +120,8 @@ export async function getJournal(db: Db, merchant: Merchant, number: number): Pr
 
 export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & {
   resource_keys?: readonly string[] | undefined;
+  /** Only with `account`. */
+  currency?: string | undefined;
   /** Leaves out what was posted after this number, so that a long read sees one state of the books. */
   through_number?: number | undefined;
 };
@@ -146,6 +149,7 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
             order by ${direction(sql`effective_at`)}, ${direction(sql`journal_number`)} limit ${limit + 1}
           ) p
           where b.merchant = ${merchant.id} and ${isWithin(sql`b.account`, account)}
+            and ${query.currency ? sql`b.currency = ${query.currency}` : sql`true`}
           order by ${direction(sql`1`)}, ${direction(sql`2`)} limit ${limit + 1}
         ) page))`;
   const where = and(
@@ -158,4 +162,30 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
     direction(journals.number),
   ]);
   return toPage(rows, limit, ({ effective_at, id }) => [effective_at, Number(id)]);
+}
+
+export async function lastJournalNumber(db: Db, merchant: Merchant): Promise<number> {
+  const [row] = await db
+    .select({ last: max(journals.number) })
+    .from(journals)
+    .where(eq(journals.merchant, merchant.id));
+  return row?.last ?? 0;
+}
+
+/** The journals that match, a page at a time, as they stood when the first page was read. */
+export async function* everyJournal(
+  db: Db,
+  merchant: Merchant,
+  query: Omit<JournalQuery, "limit" | "order">,
+): AsyncGenerator<JournalView[]> {
+  const through_number = query.through_number ?? (await lastJournalNumber(db, merchant));
+  yield* everyPage((page) => listJournals(db, merchant, { ...query, ...page, order: "asc", through_number }), 500);
+}
+
+/** What a journal does to an account and those below it. */
+export function effectOn({ postings }: JournalView, account: string, currency: string): Sum {
+  const own = postings.filter((posting) => posting.currency === currency && isUnder(posting.account, account));
+  const sum = (side: string) =>
+    own.reduce((total, { direction, amount }) => total + (direction === side ? BigInt(amount) : 0n), 0n);
+  return { debits: sum("debit"), credits: sum("credit") };
 }

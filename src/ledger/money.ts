@@ -43,3 +43,17 @@ export function formatAmount(amount: bigint | string, currency: string, marks = 
 export function formatMoney(amount: bigint | string, currency: string): string {
   return `${formatAmount(amount, currency, { group: ",", decimal: "." })} ${currency}`;
 }
+
+/** The minor units of `whole`.`fraction`, or undefined where that would need rounding. */
+export function toMinorUnits(whole: string, fraction: string, currency: string): bigint | undefined {
+  const decimals = decimalsOf(currency);
+  if (/[^0]/.test(fraction.slice(decimals))) return undefined;
+  const amount = BigInt(whole + fraction.slice(0, decimals).padEnd(decimals, "0"));
+  return amount <= MAX_AMOUNT ? amount : undefined;
+}
+
+/** An amount as a person types it, with no grouping: `1234.50` or `1234,50`. `1.000` could be a thousand, and is refused. */
+export function readTypedAmount(text: string, currency: string): bigint | undefined {
+  const [, whole, fraction = ""] = /^(\d{1,19})(?:[.,](\d+))?$/.exec(text.trim()) ?? [];
+  return whole && fraction.length <= decimalsOf(currency) ? toMinorUnits(whole, fraction, currency) : undefined;
+}

@@ -1,4 +1,4 @@
-import { TZDate } from "@date-fns/tz";
+import { TZDate, tzOffset } from "@date-fns/tz";
 import { z } from "zod";
 import { type Instant, instantInput, toInstant } from "./instant.ts";
 
@@ -26,7 +26,28 @@ export function startOf(time: Day | Instant, timeZone: string): Instant {
   return toInstant(new Date(new TZDate(year, month - 1, day, timeZone).getTime()));
 }
 
+/** The first moment after a day in the zone; a moment is returned as it is. */
+export function endOf(time: Day | Instant, timeZone: string): Instant {
+  return isDay(time) ? startOf(addDays(time, 1), timeZone) : time;
+}
+
+/** What the zone's clocks showed, `2026-03-31T23:30:00`. */
+export function wallTime(time: Instant | Date, timeZone: string): string {
+  const moment = new Date(time);
+  return new Date(moment.getTime() + tzOffset(timeZone, moment) * 60_000).toISOString().slice(0, 19);
+}
+
+export const dayOf = (time: Instant | Date, timeZone: string): Day => wallTime(time, timeZone).slice(0, 10);
+
+export const daysBetween = (first: Day, second: Day): number => (Date.parse(second) - Date.parse(first)) / 86_400_000;
+
 export interface Range {
   from?: Day | Instant | undefined;
   to?: Day | Instant | undefined;
 }
+
+/** For a schema's `check`: a range must not end before it starts. */
+export const isInOrder = z.refine<Range>(({ from, to }) => !from || !to || from <= to, {
+  error: "must not be before from",
+  path: ["to"],
+});

@@ -6,7 +6,7 @@ export interface Problem {
   path: string | null;
 }
 
-type Status = 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 500 | 503;
+type Status = 400 | 401 | 403 | 404 | 409 | 413 | 415 | 422 | 429 | 500 | 502 | 503;
 
 /** A request that Asiento will not carry out, with a cause that the caller can act on. */
 export class Refusal extends Error {
@@ -19,6 +19,10 @@ export class Refusal extends Error {
     this.status = status;
     this.code = code;
     this.problems = [{ error_code: code, message, path }];
+  }
+
+  static field(status: Status, code: string, field: string, message: string): Refusal {
+    return new Refusal(status, code, `${field}: ${message}`, `#/${field.replaceAll(".", "/")}`);
   }
 
   static invalid(error: z.ZodError, status: Status = 400): Refusal {

@@ -20,3 +20,11 @@ export const searchInput = z
   .trim()
   .min(1, "must not be empty")
   .transform((text) => storable(text));
+
+/** What a person writes: a description or a note. */
+export const noteInput = z
+  .string({ error: "must be text" })
+  .trim()
+  .min(1, "must not be empty")
+  .max(1000, "must have at most 1000 characters")
+  .transform((text) => storable(text, 1000));

@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { Webhook } from "standardwebhooks";
-import { until } from "./wait.ts";
+import { sleep, until } from "./wait.ts";
 
 export const SECRETS = {
   ASIENTO_API_TOKEN: `token_${randomUUID()}`,
@@ -91,6 +91,24 @@ export class Client {
     const { json } = await this.post("/v1/replays", filter);
     await this.settled();
     return json.matched;
+  }
+
+  /** Starts a verification or a reconciliation, and returns it when it has ended. */
+  async run(path, body, timeout_s = 100) {
+    const { status, json } = await this.post(path, body);
+    if (status !== 202) throw new Error(`POST ${path} answered ${status}: ${json?.message}`);
+    return until(
+      "the run's end",
+      async () => {
+        const run = await this.get(`${path}/${json.id}`);
+        return run.state === "running" ? sleep(50) : run;
+      },
+      timeout_s,
+    );
+  }
+
+  verify() {
+    return this.run("/v1/verifications");
   }
 
   /** Debits less credits of an account and all below it, in one currency. */

@@ -68,6 +68,8 @@ export async function assertBooks(app, histories) {
     "journal numbers",
   );
   await assertResources(app, histories);
+  const { ok, error, problems } = await app.verify();
+  assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");
 }
 
 export function permutations(items) {

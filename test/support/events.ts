@@ -84,3 +84,13 @@ export const coreMovement = (operation_type, origin, { id = newId("ltx"), amount
     transaction_at: at(time),
     ...more,
   });
+
+export const manual = (debited, credited, amount, effective_at = "2026-03-15", more = {}) => ({
+  description: "GMF de marzo",
+  effective_at,
+  postings: [
+    { account: debited, direction: "debit", amount: String(amount), currency: "COP" },
+    { account: credited, direction: "credit", amount: String(amount), currency: "COP" },
+  ],
+  ...more,
+});

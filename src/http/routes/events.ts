@@ -1,83 +1,46 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { pageOf } from "../../db/page.ts";
 import { readRaw } from "../../inbox/deliveries.ts";
 import { eventsInput, eventView, listEvents } from "../../inbox/events.ts";
 import { replay, replayInput, replayView } from "../../inbox/replay.ts";
-import { readStatus, statusView } from "../../inbox/status.ts";
 import { eventDetailView, getEvent } from "../../timeline/event.ts";
 import { idInput } from "../../values/text.ts";
-import { type Api, answers, json, needs, refusals } from "../api.ts";
+import type { Api } from "../api.ts";
+import { routesOf } from "../route.ts";
 
-const tags = ["Events"];
 const params = z.object({ source: idInput, event_id: idInput });
+const ofDelivery = z.object({ delivery: z.coerce.number().int().min(1).default(1) });
 
 export function eventRoutes(api: Api, db: Db): void {
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/status",
-      tags,
-      summary: "See what is left to process",
-      ...needs("read"),
-      responses: answers(200, statusView),
-    }),
-    async (c) => c.json(await readStatus(db, c.var.merchant), 200),
+  const route = routesOf(api, "Events");
+  route(
+    "GET /v1/events",
+    { summary: "List events, newest first", query: eventsInput, answer: pageOf(eventView) },
+    ({ merchant, query }) => listEvents(db, merchant, query),
   );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/events",
-      tags,
-      summary: "List events, newest first",
-      ...needs("read"),
-      request: { query: eventsInput },
-      responses: answers(200, pageOf(eventView)),
-    }),
-    async (c) => c.json(await listEvents(db, c.var.merchant, c.req.valid("query")), 200),
+  route(
+    "GET /v1/events/{source}/{event_id}",
+    { summary: "Read an event with its deliveries and journals", params, answer: eventDetailView },
+    ({ merchant, params }) => getEvent(db, merchant, params),
   );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/events/{source}/{event_id}",
-      tags,
-      summary: "Read an event with its deliveries and journals",
-      ...needs("read"),
-      request: { params },
-      responses: answers(200, eventDetailView),
-    }),
-    async (c) => c.json(await getEvent(db, c.var.merchant, c.req.valid("param")), 200),
-  );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/events/{source}/{event_id}/raw",
-      tags,
+  route(
+    "GET /v1/events/{source}/{event_id}/raw",
+    {
       summary: "Read a delivery's bytes as they arrived",
-      ...needs("operate"),
-      request: { params, query: z.object({ delivery: z.coerce.number().int().min(1).default(1) }) },
-      responses: { 200: { description: "The body." }, ...refusals },
-    }),
-    async (c) => {
-      const body = await readRaw(db, c.var.merchant, c.req.valid("param"), c.req.valid("query").delivery);
-      return c.body(new Uint8Array(body), 200, { "content-type": "application/octet-stream" });
+      scope: "operate",
+      params,
+      query: ofDelivery,
+      answer: "The body.",
     },
+    async ({ merchant, params, query, c }) =>
+      c.body(new Uint8Array(await readRaw(db, merchant, params, query.delivery)), 200, {
+        "content-type": "application/octet-stream",
+      }),
   );
-
-  api.openapi(
-    createRoute({
-      method: "post",
-      path: "/v1/replays",
-      tags,
-      summary: "Run stored events through today's code again",
-      ...needs("operate", "json"),
-      request: { body: json(replayInput) },
-      responses: answers(200, replayView),
-    }),
-    async (c) => c.json(await replay(db, c.var.merchant, c.req.valid("json")), 200),
+  route(
+    "POST /v1/replays",
+    { summary: "Run stored events through today's code again", body: replayInput, answer: replayView },
+    ({ caller, body }) => replay(db, caller, body),
   );
 }

@@ -1,22 +1,26 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Db } from "../../db/database.ts";
 import { pageOf } from "../../db/page.ts";
 import { exceptionsInput, exceptionView, listExceptions } from "../../exceptions/list.ts";
-import { type Api, answers, needs } from "../api.ts";
-
-const tags = ["Exceptions"];
+import { resolutionInput, resolveException } from "../../inbox/resolve-exception.ts";
+import type { Api } from "../api.ts";
+import { numbered, routesOf } from "../route.ts";
 
 export function exceptionRoutes(api: Api, db: Db): void {
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/exceptions",
-      tags,
-      summary: "List what needs a person",
-      ...needs("read"),
-      request: { query: exceptionsInput },
-      responses: answers(200, pageOf(exceptionView)),
-    }),
-    async (c) => c.json(await listExceptions(db, c.var.merchant, c.req.valid("query")), 200),
+  const route = routesOf(api, "Exceptions");
+  route(
+    "GET /v1/exceptions",
+    { summary: "List what needs a person", query: exceptionsInput, answer: pageOf(exceptionView) },
+    ({ merchant, query }) => listExceptions(db, merchant, query),
+  );
+  route(
+    "POST /v1/exceptions/{id}/resolution",
+    {
+      summary: "Resolve an exception",
+      key: "optional",
+      params: numbered,
+      body: resolutionInput,
+      answer: exceptionView,
+    },
+    ({ caller, params, body }) => resolveException(db, caller, params.id, body),
   );
 }

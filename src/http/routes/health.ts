@@ -1,9 +1,9 @@
-import { createRoute } from "@hono/zod-openapi";
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { Refusal } from "../../values/refusal.ts";
-import { type Api, answers } from "../api.ts";
+import type { Api } from "../api.ts";
+import { answers } from "../route.ts";
 
 const READY_WITHIN_MS = 2000;
 
@@ -30,23 +30,14 @@ export function healthRoutes(api: Api, db: Db): void {
     ]);
   }
 
-  api.openapi(
-    createRoute({ method: "get", path: "/health/live", tags, summary: "See that the process runs", responses }),
-    (c) => c.json({ status: "ok" as const }, 200),
-  );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/health/ready",
-      tags,
-      summary: "See that deliveries can be stored",
-      responses,
-    }),
-    async (c) => {
-      if (!(await isReady()))
-        throw new Refusal(503, "database_unavailable", "The database is not answering, or takes no writes.");
-      return c.json({ status: "ok" as const }, 200);
-    },
-  );
+  const summaries = { live: "See that the process runs", ready: "See that deliveries can be stored" };
+  for (const [name, summary] of Object.entries(summaries)) {
+    api.openAPIRegistry.registerPath({ method: "get", path: `/health/${name}`, tags, summary, responses });
+  }
+  api.get("/health/live", (c) => c.json({ status: "ok" }));
+  api.get("/health/ready", async (c) => {
+    if (!(await isReady()))
+      throw new Refusal(503, "database_unavailable", "The database is not answering, or takes no writes.");
+    return c.json({ status: "ok" });
+  });
 }

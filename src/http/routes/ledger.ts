@@ -1,50 +1,65 @@
-import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { pageOf } from "../../db/page.ts";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
+import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
+import { manualJournalInput, postManualJournal, reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import { requestRun } from "../../runs/runs.ts";
 import { findJournals } from "../../timeline/journals.ts";
-import { type Api, answers, needs, numbered } from "../api.ts";
-
-const tags = ["Ledger"];
+import { getVerification, verificationView } from "../../verify/verify.ts";
+import type { Api } from "../api.ts";
+import { numbered, routesOf } from "../route.ts";
 
 export function ledgerRoutes(api: Api, db: Db): void {
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/balances",
-      tags,
-      summary: "List balances",
-      ...needs("read"),
-      request: { query: balancesInput },
-      responses: answers(200, balancesView),
-    }),
-    async (c) => c.json(await listBalances(db, c.var.merchant, c.req.valid("query")), 200),
+  const route = routesOf(api, "Ledger");
+  const creates = { key: "required", status: 201 } as const;
+  route(
+    "GET /v1/balances",
+    { summary: "List balances", query: balancesInput, answer: balancesView },
+    ({ merchant, query }) => listBalances(db, merchant, query),
   );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/journals",
-      tags,
-      summary: "List journals",
-      ...needs("read"),
-      request: { query: journalsInput },
-      responses: answers(200, pageOf(journalView)),
-    }),
-    async (c) => c.json(await findJournals(db, c.var.merchant, c.req.valid("query")), 200),
+  route(
+    "GET /v1/journals",
+    { summary: "List journals", query: journalsInput, answer: pageOf(journalView) },
+    ({ merchant, query }) => findJournals(db, merchant, query),
   );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/journals/{id}",
-      tags,
-      summary: "Read a journal",
-      ...needs("read"),
-      request: { params: numbered },
-      responses: answers(200, journalView),
-    }),
-    async (c) => c.json(await getJournal(db, c.var.merchant, c.req.valid("param").id), 200),
+  route(
+    "GET /v1/journals/{id}",
+    { summary: "Read a journal", params: numbered, answer: journalView },
+    ({ merchant, params }) => getJournal(db, merchant, params.id),
+  );
+  route(
+    "POST /v1/journals",
+    { summary: "Post a manual journal", ...creates, body: manualJournalInput, answer: journalView },
+    ({ caller, body }) => postManualJournal(db, caller, body),
+  );
+  route(
+    "POST /v1/journals/{id}/reversal",
+    { summary: "Reverse a manual journal", ...creates, params: numbered, body: reversalInput, answer: journalView },
+    ({ caller, params, body }) => reverseJournal(db, caller, params.id, body),
+  );
+  route(
+    "POST /v1/closings",
+    { summary: "Close the books through a day, for good", ...creates, body: closingInput, answer: closingView },
+    ({ caller, body }) => closePeriod(db, caller, body),
+  );
+  route("GET /v1/closings", { summary: "List closings, latest first", answer: pageOf(closingView) }, ({ merchant }) =>
+    listClosings(db, merchant),
+  );
+  route(
+    "POST /v1/verifications",
+    {
+      summary: "Derive the books again from the raw events, and compare",
+      key: "optional",
+      status: 202,
+      answer: z.object({ id: z.string() }),
+    },
+    ({ caller }) => requestRun(db, caller, "verification"),
+  );
+  route(
+    "GET /v1/verifications/{id}",
+    { summary: "Read a verification", params: numbered, answer: verificationView },
+    ({ merchant, params }) => getVerification(db, merchant, params.id),
   );
 }

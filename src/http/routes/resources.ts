@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
 import { pageOf } from "../../db/page.ts";
@@ -6,38 +5,28 @@ import { KINDS } from "../../lifecycle/tables.ts";
 import { findResources, resourcesInput, resourceView } from "../../resources/find.ts";
 import { getResource, resourceDetailView } from "../../timeline/resource.ts";
 import { idInput } from "../../values/text.ts";
-import { type Api, answers, needs } from "../api.ts";
-
-const tags = ["Resources"];
+import type { Api } from "../api.ts";
+import { routesOf } from "../route.ts";
 
 export function resourceRoutes(api: Api, db: Db): void {
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/resources",
-      tags,
+  const route = routesOf(api, "Resources");
+  route(
+    "GET /v1/resources",
+    {
       summary: "Find payments by your own reference, or by any id",
-      ...needs("read"),
-      request: { query: resourcesInput },
-      responses: answers(200, pageOf(resourceView)),
-    }),
-    async (c) => c.json(await findResources(db, c.var.merchant, c.req.valid("query")), 200),
+      query: resourcesInput,
+      answer: pageOf(resourceView),
+    },
+    ({ merchant, query }) => findResources(db, merchant, query),
   );
-
-  api.openapi(
-    createRoute({
-      method: "get",
-      path: "/v1/resources/{source}/{kind}/{id}",
-      tags,
+  route(
+    "GET /v1/resources/{source}/{kind}/{id}",
+    {
       summary: "Read a resource with its history and journals",
-      ...needs("read"),
-      request: {
-        params: z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
-        query: z.object({ payment_id: idInput.optional() }),
-      },
-      responses: answers(200, resourceDetailView),
-    }),
-    async (c) =>
-      c.json(await getResource(db, c.var.merchant, { ...c.req.valid("param"), ...c.req.valid("query") }), 200),
+      params: z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
+      query: z.object({ payment_id: idInput.optional() }),
+      answer: resourceDetailView,
+    },
+    ({ merchant, params, query }) => getResource(db, merchant, { ...params, ...query }),
   );
 }

@@ -6,8 +6,9 @@ import type { MetricsOf } from "../../metrics/metrics.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import { verifySignature } from "../../providers/verify.ts";
 import { Refusal } from "../../values/refusal.ts";
-import { type Api, answers, json } from "../api.ts";
+import type { Api } from "../api.ts";
 import type { BodyReader } from "../body.ts";
+import { answers, json } from "../route.ts";
 
 const receiptView = z.object({ event_id: z.string(), status: z.enum(["accepted", "duplicate", "conflict"]) });
 

@@ -1,0 +1,21 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "./client.ts";
+import { plain } from "./output.ts";
+
+const PROGRESS_EVERY_MS = 2000;
+
+/** Starts a run and waits for its end, with its progress on standard error. */
+export async function follow<T extends { state: string; progress: string | null }>(
+  path: string,
+  body: object,
+  client = new Client(),
+): Promise<T> {
+  const { id } = await client.post<{ id: string }>(path, body);
+  for (let shown_ms = Date.now(); ; await sleep(100)) {
+    const run = await client.get<T>(`${path}/${id}`);
+    if (run.state !== "running") return run;
+    if (Date.now() - shown_ms < PROGRESS_EVERY_MS) continue;
+    shown_ms = Date.now();
+    console.error(plain(run.progress ?? "waiting for its turn"));
+  }
+}

@@ -1,0 +1,104 @@
+import type { Command } from "commander";
+import type { Page } from "../db/page.ts";
+import type { ClosingView } from "../ledger/closing.ts";
+import type { JournalView } from "../ledger/journals.ts";
+import { formatMoney, readTypedAmount } from "../ledger/money.ts";
+import { SetupError } from "../values/refusal.ts";
+import { readInput } from "./files.ts";
+import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
+import { shortTime, table } from "./output.ts";
+
+function journalsTable(journals: JournalView[]): string {
+  const rows = journals.flatMap((journal) =>
+    journal.postings.map((leg, line) => ({ leg, journal: line ? undefined : journal })),
+  );
+  const side =
+    (direction: string) =>
+    ({ leg }: (typeof rows)[number]) =>
+      leg.direction === direction ? formatMoney(leg.amount, leg.currency) : "";
+  return table(
+    rows,
+    {
+      ">Journal": ({ journal }) => journal?.id,
+      Effective: ({ journal }) => journal && shortTime(journal.effective_at),
+      Account: ({ leg }) => leg.account,
+      ">Debit": side("debit"),
+      ">Credit": side("credit"),
+      Reference: ({ journal }) => journal?.reference,
+      About: ({ journal }) => journal?.description ?? journal?.resource_id,
+    },
+    "No journal matches.",
+  );
+}
+
+function twoLines({ debit, credit, amount, currency, ...rest }: Flags): object {
+  if (!debit || !credit || !amount)
+    throw new SetupError("Give a JSON file, or --debit, --credit, --amount, --effective-at and --description.");
+  const minor = readTypedAmount(String(amount), String(currency).toUpperCase());
+  if (minor === undefined)
+    throw new SetupError(
+      `--amount ${amount} is not a plain amount of ${currency}. Write it without thousands marks, such as 1234.50.`,
+    );
+  const leg = { amount: String(minor), currency };
+  return {
+    ...fieldsOf(rest),
+    postings: [
+      { account: debit, direction: "debit", ...leg },
+      { account: credit, direction: "credit", ...leg },
+    ],
+  };
+}
+
+export function journalCommands(program: Command): void {
+  const journals = program.command("journals").description("list, post or reverse journals");
+  const one = (journal: JournalView) => journalsTable([journal]);
+
+  showing<Page<JournalView>>(
+    withPaging(withRange(journals.command("list", { isDefault: true }), "effective"))
+      .option("--account <name>")
+      .option("--resource-id <id>"),
+    "/v1/journals",
+    (page) => journalsTable(page.data) + moreRows(page),
+  );
+
+  withKey(journals.command("post").description("post a manual journal"))
+    .argument("[file]", "the journal as JSON, for more than two postings")
+    .option("--debit <account>")
+    .option("--credit <account>")
+    .option("--amount <amount>", "such as 1234.50")
+    .option("--currency <code>", "", "COP")
+    .option("--effective-at <date or time>")
+    .option("--description <text>")
+    .option("--reference <text>")
+    .action(async (file: string | undefined, flags: Flags) =>
+      posting(flags, "/v1/journals", file ? await readInput(file) : twoLines(flags), one),
+    );
+
+  withKey(journals.command("reverse <number>").description("reverse a manual journal"))
+    .option("--effective-at <date or time>", "by default the original's date, or the first open day")
+    .option("--description <text>")
+    .action((number: string, flags: Flags) =>
+      posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one),
+    );
+
+  withKey(program.command("close <day>").description("close the books through a day, for good")).action(
+    (through: string, flags: Flags) =>
+      posting<ClosingView>(
+        flags,
+        "/v1/closings",
+        { through },
+        (closing) => `The books are closed through ${closing.through}.`,
+      ),
+  );
+
+  showing<Page<ClosingView>>(
+    program.command("closings").description("list closings, latest first"),
+    "/v1/closings",
+    ({ data }) =>
+      table(
+        data,
+        { Through: (row) => row.through, Closed: (row) => shortTime(row.closed_at), By: (row) => row.closed_by },
+        "No period is closed.",
+      ),
+  );
+}

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import type { Page } from "../db/page.ts";
+import { Client, type Query } from "./client.ts";
+import { type Columns, type JsonFlag, jsonOption, print, table } from "./output.ts";
+
+export type Flags = JsonFlag & Query;
+
+/** A command's flags under the API's names for them: `--as-of` is `as_of`. */
+export function fieldsOf({ json: _json, key: _key, ...flags }: Flags): Query {
+  return Object.fromEntries(
+    Object.entries(flags).map(([name, value]) => [
+      name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      value,
+    ]),
+  );
+}
+
+export const moreRows = ({ next_cursor }: Page<unknown>): string =>
+  next_cursor ? `\nThere are more: add --cursor ${next_cursor}` : "";
+
+export function withPaging(command: Command): Command {
+  return command
+    .option("--limit <number>", "rows to show, up to 1000", "50")
+    .option("--cursor <cursor>", "continue a list");
+}
+
+export function withRange(command: Command, what: string): Command {
+  return command.option("--from <date or time>", `${what} at or after`).option("--to <date or time>", `${what} before`);
+}
+
+export function withKey(command: Command): Command {
+  return command
+    .option("--key <key>", "an idempotency key, so that running this again acts once")
+    .addOption(jsonOption());
+}
+
+/** Makes the command print what a route answers to its flags. */
+export function showing<T>(command: Command, path: string, forPeople: (result: T) => string): void {
+  command
+    .addOption(jsonOption())
+    .action(async (flags: Flags) => print(flags, await new Client().get<T>(path, fieldsOf(flags)), forPeople));
+}
+
+export function listing<T>(command: Command, path: string, columns: Columns<T>, whenEmpty: string): void {
+  showing<Page<T>>(withPaging(command), path, (page) => table(page.data, columns, whenEmpty) + moreRows(page));
+}
+
+/** Sends a write under the command's `--key`, and prints the answer. */
+export async function posting<T>(
+  flags: Flags,
+  path: string,
+  body: unknown,
+  forPeople: (result: T) => string,
+): Promise<void> {
+  print(flags, await new Client().post<T>(path, body, flags.key?.toString()), forPeople);
+}

@@ -1,0 +1,128 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import { Argument, type Command } from "commander";
+import { formatMoney } from "../ledger/money.ts";
+import type { DailyTotalsView } from "../reports/daily-totals.ts";
+import type { StatementView } from "../reports/statement.ts";
+import type { TrialBalanceView } from "../reports/trial-balance.ts";
+import { SetupError } from "../values/refusal.ts";
+import { Client } from "./client.ts";
+import { type Flags, fieldsOf, moreRows, showing, withPaging, withRange } from "./lists.ts";
+import { moneyOrBlank, shortTime, table } from "./output.ts";
+
+function statementTable(statement: StatementView): string {
+  const { currency } = statement;
+  const lines = table(
+    statement.data,
+    {
+      ">Journal": (line) => line.journal_id,
+      Effective: (line) => shortTime(line.effective_at),
+      "Provider's id": (line) => line.resource_id,
+      Reference: (line) => line.reference ?? line.description,
+      ">Debit": (line) => moneyOrBlank(line.debit, currency),
+      ">Credit": (line) => moneyOrBlank(line.credit, currency),
+      ">Balance": (line) => formatMoney(line.balance, currency),
+    },
+    "Nothing was posted in this period.",
+  );
+  const [opening, closing] = [statement.opening_balance, statement.closing_balance].map((amount) =>
+    formatMoney(amount, currency),
+  );
+  return `Opening balance: ${opening}\n${lines}${moreRows(statement)}\nClosing balance: ${closing}`;
+}
+
+function trialBalanceTable({ data, totals }: TrialBalanceView): string {
+  const rows = [
+    ...data,
+    ...totals.map((total) => ({ ...total, account: "Total", account_code: null, opening_balance: null })),
+  ];
+  return table(
+    rows,
+    {
+      Account: (row) => row.account,
+      Code: (row) => row.account_code,
+      ">Opening": (row) => moneyOrBlank(row.opening_balance, row.currency),
+      ">Debits": (row) => moneyOrBlank(row.debits, row.currency),
+      ">Credits": (row) => moneyOrBlank(row.credits, row.currency),
+      ">Debit balance": (row) => moneyOrBlank(row.debit_balance, row.currency),
+      ">Credit balance": (row) => moneyOrBlank(row.credit_balance, row.currency),
+    },
+    "Nothing was posted by then.",
+  );
+}
+
+/** The file gets its name only when all of it has arrived. */
+async function saveExport(what: string, { output, ...flags }: Flags): Promise<void> {
+  const format =
+    flags.format ??
+    { xlsx: "xlsx", journal: "hledger" }[String(output).split(".").at(-1)?.toLowerCase() ?? ""] ??
+    "csv";
+  const { body } = await new Client().request(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
+  const draft = `${output}.partial`;
+  try {
+    await pipeline(body ?? [], output ? createWriteStream(draft) : process.stdout);
+    if (output) await rename(draft, String(output));
+  } catch (error) {
+    if (output) await rm(draft, { force: true });
+    throw new SetupError(
+      `The export did not finish (${(error as Error).message}), and ${output ? "no file was written" : "what was printed is incomplete"}.`,
+    );
+  }
+}
+
+export function reportCommands(program: Command): void {
+  showing(
+    withPaging(
+      withRange(
+        program.command("statement").description("show an account's lines with a running balance"),
+        "effective",
+      ),
+    )
+      .requiredOption("--account <name>")
+      .option("--currency <code>", "needed when the account has several"),
+    "/v1/reports/statement",
+    statementTable,
+  );
+
+  showing(
+    program
+      .command("trial-balance")
+      .description("show the trial balance")
+      .option("--from <date or time>", "what was posted before this is the opening balance")
+      .option("--as-of <date or time>", "through this day, or before this moment"),
+    "/v1/reports/trial-balance",
+    trialBalanceTable,
+  );
+
+  showing<DailyTotalsView>(
+    program
+      .command("daily-totals")
+      .description("show an account's totals by day")
+      .option("--account <name>", "this account and all below it", "assets")
+      .requiredOption("--from <date>", "the first day")
+      .requiredOption("--to <date>", "the day after the last"),
+    "/v1/reports/daily-totals",
+    ({ data }) =>
+      table(data, {
+        Date: (day) => day.date,
+        ">Debits": (day) => moneyOrBlank(day.debits, day.currency),
+        ">Credits": (day) => moneyOrBlank(day.credits, day.currency),
+        ">Balance": (day) => formatMoney(day.balance, day.currency),
+      }),
+  );
+
+  withRange(program.command("export").description("write a report as CSV, XLSX or an hledger journal"), "effective")
+    .addArgument(new Argument("<what>").choices(["journals", "statement", "trial-balance"]))
+    .option("--output <file>", "by default, standard output")
+    .option("--format <format>", "csv, xlsx or hledger; by default from the file's ending (.xlsx, .journal), else csv")
+    .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
+    .option("--account <name>")
+    .option("--currency <code>")
+    .option("--as-of <date or time>", "for the trial balance")
+    .action((what: string, flags: Flags) => {
+      const stray = what === "trial-balance" ? flags.to && "--as-of, not --to" : flags.asOf && "--to, not --as-of";
+      if (stray) throw new SetupError(`This export ends with ${stray}.`);
+      return saveExport(what, flags);
+    });
+}

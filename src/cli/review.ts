@@ -1,0 +1,79 @@
+import { Argument, type Command } from "commander";
+import type { ExceptionView } from "../exceptions/list.ts";
+import type { AuditView } from "../requests/audit.ts";
+import type { VerificationView } from "../verify/verify.ts";
+import { follow } from "./follow.ts";
+import { type Flags, listing, posting, withKey } from "./lists.ts";
+import { jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
+
+function verdict({
+  error,
+  problems,
+  problem_count,
+  replay_needed,
+  replay_needed_count,
+  checked,
+}: VerificationView): string {
+  if (error) return `The verification failed: ${error}`;
+  const lines = [
+    table(problems, { Kind: (row) => row.kind, Subject: (row) => row.subject, Difference: (row) => row.message }, ""),
+    table(replay_needed, { "Replay needed": (row) => `${row.source} ${row.event_id}` }, ""),
+    `Checked ${checked.events} events, ${checked.resources} resources and ${checked.journals} journals.`,
+    `Differences: ${problem_count}. Events that need a replay: ${replay_needed_count}.`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export function reviewCommands(program: Command): void {
+  const exceptions = program.command("exceptions").description("list or resolve what needs a person");
+  listing<ExceptionView>(
+    exceptions
+      .command("list", { isDefault: true })
+      .option("--state <state>", "open (the default), resolved or all")
+      .option("--kind <kind>"),
+    "/v1/exceptions",
+    {
+      ">Id": (row) => row.id,
+      Kind: (row) => row.kind,
+      ">At stake": (row) => moneyOrBlank(row.amount, row.currency),
+      "What happened": (row) => row.message,
+      "What to do": ({ resolution, advice }) =>
+        resolution ? `Resolved (${resolution.action}): ${resolution.note ?? ""}` : advice,
+    },
+    "No exception matches.",
+  );
+  withKey(exceptions.command("resolve <id>"))
+    .addArgument(new Argument("<action>", "post is for a waiting refund").choices(["post", "dismiss"]))
+    .requiredOption("--note <text>")
+    .action((id: string, action: string, flags: Flags) =>
+      posting(
+        flags,
+        `/v1/exceptions/${encodeURIComponent(id)}/resolution`,
+        { action, note: flags.note },
+        () => `Exception ${id} is resolved.`,
+      ),
+    );
+
+  listing<AuditView>(
+    program.command("audit").description("list every write, newest first"),
+    "/v1/audit",
+    {
+      At: (row) => shortTime(row.at),
+      Token: (row) => row.token,
+      Action: (row) => row.action,
+      Subject: (row) => row.subject,
+      Detail: (row) => row.detail,
+    },
+    "Nothing was written through the API.",
+  );
+
+  program
+    .command("verify")
+    .description("derive the books again from the raw events; exit 1 on any difference")
+    .addOption(jsonOption())
+    .action(async (flags: Flags) => {
+      const verification = await follow<VerificationView>("/v1/verifications", {});
+      print(flags, verification, verdict);
+      if (!verification.ok) process.exitCode = 1;
+    });
+}

@@ -1,0 +1,13 @@
+import { sql } from "drizzle-orm";
+import type { Db } from "./database.ts";
+
+/** Reads that must all see one state of the database. Keep them short: the embedded database has one connection. */
+export function inSnapshot<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> {
+  return db.transaction(
+    async (tx) => {
+      await tx.execute(sql`select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`);
+      return read(tx);
+    },
+    { isolationLevel: "repeatable read", accessMode: "read only" },
+  );
+}

@@ -1,0 +1,78 @@
+import { desc, eq } from "drizzle-orm";
+import { z } from "zod";
+import type { Books } from "../books/write.ts";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import type { Page } from "../db/page.ts";
+import type { Caller } from "../requests/audit.ts";
+import { writeOnce } from "../requests/write-once.ts";
+import { dayInput, dayOf, endOf } from "../values/calendar.ts";
+import type { Instant } from "../values/instant.ts";
+import { Refusal } from "../values/refusal.ts";
+import { closings } from "./schema.ts";
+
+export const closingInput = z.strictObject({ through: dayInput.describe("The last day to close.") });
+
+export const closingView = z
+  .object({
+    through: z.string(),
+    open_from: z.string().describe("The first moment that is still open."),
+    closed_at: z.string(),
+    closed_by: z.string(),
+  })
+  .meta({ id: "Closing" });
+export type ClosingView = z.infer<typeof closingView>;
+
+const { through, open_from, closed_at, closed_by } = closings;
+const FIELDS = { through, open_from, closed_at, closed_by };
+
+/** Latest first. */
+export async function listClosings(db: Db, merchant: Merchant, limit = 1000): Promise<Page<ClosingView>> {
+  const data = await db
+    .select(FIELDS)
+    .from(closings)
+    .where(eq(closings.merchant, merchant.id))
+    .orderBy(desc(through))
+    .limit(limit);
+  return { data, next_cursor: null };
+}
+
+export async function refuseIfClosed({ tx, merchant }: Books, moment: Instant): Promise<void> {
+  const [last] = (await listClosings(tx, merchant, 1)).data;
+  if (last && moment < last.open_from) {
+    throw Refusal.field(
+      422,
+      "period_closed",
+      "effective_at",
+      `the books are closed through ${last.through}; date the journal after that`,
+    );
+  }
+}
+
+/** Closes the books through a day, for good. */
+export function closePeriod(db: Db, caller: Caller, input: z.infer<typeof closingInput>): Promise<ClosingView> {
+  return writeOnce(db, caller, { action: "period.close", subject: input.through }, async ({ tx, merchant }) => {
+    if (input.through >= dayOf(new Date(), merchant.time_zone)) {
+      throw Refusal.field(
+        422,
+        "period_not_over",
+        "through",
+        `${input.through} has not ended yet in ${merchant.time_zone}`,
+      );
+    }
+    const [last] = (await listClosings(tx, merchant, 1)).data;
+    if (last && last.through >= input.through) {
+      throw Refusal.field(409, "period_closed", "through", `the books are already closed through ${last.through}`);
+    }
+    const [closing] = await tx
+      .insert(closings)
+      .values({
+        merchant: merchant.id,
+        through: input.through,
+        open_from: endOf(input.through, merchant.time_zone),
+        closed_by: caller.token,
+      })
+      .returning(FIELDS);
+    return closing as ClosingView;
+  });
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { Books } from "../books/write.ts";
+import type { Db } from "../db/database.ts";
+import { violates } from "../db/errors.ts";
+import type { Caller } from "../requests/audit.ts";
+import { writeOnce } from "../requests/write-once.ts";
+import { dayOf, dayOrInstantInput, startOf } from "../values/calendar.ts";
+import { Refusal } from "../values/refusal.ts";
+import { idInput, noteInput } from "../values/text.ts";
+import { accountInput } from "./chart.ts";
+import { refuseIfClosed } from "./closing.ts";
+import { getJournal, type JournalView } from "./journals.ts";
+import { amountInput, currencyInput, formatMoney } from "./money.ts";
+import type { Posting } from "./movements.ts";
+import { postJournals } from "./post.ts";
+
+const MAX_POSTINGS = 1000;
+
+export const manualJournalInput = z.strictObject({
+  description: noteInput,
+  effective_at: dayOrInstantInput.describe("A date is the start of that day in the merchant's zone."),
+  reference: idInput.optional(),
+  counterparty_name: idInput.optional(),
+  counterparty_document: idInput.optional(),
+  postings: z
+    .array(
+      z.strictObject({
+        account: accountInput,
+        direction: z.enum(["debit", "credit"]),
+        amount: amountInput,
+        currency: currencyInput,
+      }),
+    )
+    .max(MAX_POSTINGS),
+});
+
+export const reversalInput = z.strictObject({
+  description: noteInput.optional(),
+  effective_at: dayOrInstantInput.optional().describe("By default the original's date, or the first open day."),
+});
+
+/** The database would refuse it too, but could not say by how much. */
+function refuseUnbalanced(postings: readonly Posting[]): void {
+  if (postings.length < 2) throw Refusal.field(422, "unbalanced", "postings", "a journal needs a debit and a credit");
+  const nets = new Map<string, bigint>();
+  for (const { currency, direction, amount } of postings)
+    nets.set(currency, (nets.get(currency) ?? 0n) + (direction === "debit" ? amount : -amount));
+  for (const [currency, net] of nets) {
+    if (!net) continue;
+    const excess =
+      net > 0n
+        ? `debits exceed credits by ${formatMoney(net, currency)}`
+        : `credits exceed debits by ${formatMoney(-net, currency)}`;
+    throw Refusal.field(422, "unbalanced", "postings", excess);
+  }
+}
+
+export function postManualJournal(
+  db: Db,
+  caller: Caller,
+  input: z.infer<typeof manualJournalInput>,
+): Promise<JournalView> {
+  return writeOnce(db, caller, { action: "journal.post", detail: input.description }, async (books) => {
+    refuseUnbalanced(input.postings);
+    const effective_at = startOf(input.effective_at, books.merchant.time_zone);
+    await refuseIfClosed(books, effective_at);
+    const number = await postJournals(books, [{ ...input, effective_at, source_key: `manual/${randomUUID()}` }]);
+    return getJournal(books.tx, books.merchant, number);
+  });
+}
+
+async function reversalDate(books: Books, original: JournalView, given: string): Promise<string> {
+  const { time_zone } = books.merchant;
+  const moment = given === dayOf(original.effective_at, time_zone) ? original.effective_at : startOf(given, time_zone);
+  if (moment < original.effective_at) {
+    throw Refusal.field(
+      422,
+      "invalid_field",
+      "effective_at",
+      `must not be before the journal that it reverses, ${original.effective_at}`,
+    );
+  }
+  await refuseIfClosed(books, moment);
+  return moment;
+}
+
+export function reverseJournal(
+  db: Db,
+  caller: Caller,
+  number: number,
+  input: z.infer<typeof reversalInput>,
+): Promise<JournalView> {
+  return writeOnce(
+    db,
+    caller,
+    { action: "journal.reverse", subject: String(number), detail: input.description },
+    async (books) => {
+      const original = await getJournal(books.tx, books.merchant, number);
+      if (original.event_id !== null) {
+        throw new Refusal(
+          409,
+          "posted_by_event",
+          `An event posted journal ${number}, and a later one may reverse it. Correct it with a new manual journal.`,
+        );
+      }
+      if (original.reverses)
+        throw new Refusal(409, "is_reversal", `Journal ${number} is itself a reversal. Post a new manual journal.`);
+      const { source_key, reference, counterparty_name, counterparty_document } = original;
+      const draft = {
+        source_key: `${source_key}/reversal`,
+        reverses: source_key,
+        effective_at: input.effective_at ? await reversalDate(books, original, input.effective_at) : null,
+        description: input.description ?? `Reversal of journal ${number}`,
+        reference,
+        counterparty_name,
+        counterparty_document,
+      };
+      const reversal = await postJournals(books, [draft]).catch((error: unknown) => {
+        if (!violates(error, "journals_once_per_movement", "journals_reversed_once")) throw error;
+        throw new Refusal(409, "already_reversed", `Journal ${number} is already reversed.`);
+      });
+      return getJournal(books.tx, books.merchant, reversal);
+    },
+  );
+}

@@ -1,0 +1,50 @@
+import { and, eq } from "drizzle-orm";
+import { type Books, writeBooks } from "../books/write.ts";
+import type { Db } from "../db/database.ts";
+import { sha256 } from "../values/json.ts";
+import { Refusal } from "../values/refusal.ts";
+import { audit, type Caller, type Deed } from "./audit.ts";
+import { idempotencyKeys } from "./schema.ts";
+
+/**
+ * Carries out a caller's write once for each idempotency key. The key, the effect, its answer and the audit entry
+ * commit together, so a refusal leaves the key unused. Without a subject, the entry names the answer's id.
+ */
+export function writeOnce<T extends object>(
+  db: Db,
+  caller: Caller,
+  deed: Deed,
+  work: (books: Books) => Promise<T>,
+): Promise<T> {
+  const { merchant, key } = caller;
+  // Stored, so neither the derivation nor an action's name may ever change.
+  const fingerprint = sha256(JSON.stringify([deed.action, deed.subject ?? null, caller.content ?? null]));
+  const isThisKey = and(eq(idempotencyKeys.merchant, merchant.id), eq(idempotencyKeys.key, key ?? ""));
+
+  return writeBooks(db, merchant, async (books) => {
+    const { tx } = books;
+    if (key !== undefined) {
+      const taken = await tx
+        .insert(idempotencyKeys)
+        .values({ merchant: merchant.id, key, fingerprint })
+        .onConflictDoNothing();
+      if (!taken.count) {
+        const [first] = await tx.select().from(idempotencyKeys).where(isThisKey);
+        if (first?.answer && first.fingerprint === fingerprint) return JSON.parse(first.answer) as T;
+        throw new Refusal(
+          409,
+          "idempotency_key_reused",
+          "This idempotency key was used for another request. Send that one unchanged, or use a new key.",
+        );
+      }
+    }
+    const answer = await work(books);
+    if (key !== undefined)
+      await tx
+        .update(idempotencyKeys)
+        .set({ answer: JSON.stringify(answer) })
+        .where(isThisKey);
+    await audit(tx, caller, { ...deed, subject: deed.subject ?? ("id" in answer ? String(answer.id) : undefined) });
+    return answer;
+  });
+}

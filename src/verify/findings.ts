@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+const MAX_LISTED = 1000;
+
+const problemView = z.object({
+  kind: z.enum(["event", "state", "cash", "refund", "journal", "balance"]),
+  subject: z.string().describe("The event, resource, journal or account."),
+  message: z.string(),
+});
+type Problem = z.infer<typeof problemView>;
+
+export const findingsView = z.object({
+  problems: z.array(problemView).describe(`The first ${MAX_LISTED}.`),
+  problem_count: z.int(),
+  replay_needed: z
+    .array(z.object({ source: z.string(), event_id: z.string() }))
+    .describe(`Events that only today's code understands; the first ${MAX_LISTED}.`),
+  replay_needed_count: z.int(),
+  checked: z.object({ events: z.int(), resources: z.int(), journals: z.int() }),
+});
+
+export class Findings implements z.infer<typeof findingsView> {
+  problems: Problem[] = [];
+  problem_count = 0;
+  replay_needed: { source: string; event_id: string }[] = [];
+  replay_needed_count = 0;
+  checked = { events: 0, resources: 0, journals: 0 };
+
+  add(kind: Problem["kind"], subject: string, message: string): void {
+    if (++this.problem_count <= MAX_LISTED) this.problems.push({ kind, subject, message });
+  }
+
+  needsReplay(source: string, event_id: string): void {
+    if (++this.replay_needed_count <= MAX_LISTED) this.replay_needed.push({ source, event_id });
+  }
+}

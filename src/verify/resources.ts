@@ -1,0 +1,156 @@
+import { and, asc, eq, gt, sql } from "drizzle-orm";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { arrayOf } from "../db/rows.ts";
+import { inSnapshot } from "../db/snapshot.ts";
+import { cashAccount } from "../ledger/chart.ts";
+import { isKeyedBy } from "../ledger/journals.ts";
+import { formatMoney } from "../ledger/money.ts";
+import { flowOf } from "../ledger/movements.ts";
+import { refundable } from "../lifecycle/payment.ts";
+import { isInOpeningBalance, isSettled, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
+import { resourceKey } from "../resources/carry-out.ts";
+import { loadFamilies } from "../resources/families.ts";
+import { resources } from "../resources/schema.ts";
+import type { Job } from "../runs/runner.ts";
+import { deriveResources } from "./derive.ts";
+import type { Findings } from "./findings.ts";
+
+const PAGE = 250;
+
+/** A resource's postings, net of their reversals, and whether a person had it posted. */
+type Booked = {
+  key: string;
+  account: string;
+  currency: string;
+  side: "debit" | "credit";
+  net: string;
+  is_forced: boolean;
+};
+
+async function readBooked(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, Booked[]>> {
+  const rows = await tx.execute<Booked>(sql`
+    select r.key, p.*, r.key like '%/refund/%' and exists (
+      select from exceptions where merchant = ${merchant.id} and subject = r.key and kind = 'refund_waiting' and action = 'post' offset 0
+    ) as is_forced
+    from unnest(${arrayOf(keys, "text")}) as r (key), lateral (
+      select account, currency, case when (direction = 'debit') = (j.sign = 1) then 'debit' else 'credit' end as side,
+        sum(amount * j.sign) as net
+      from (
+        select number, case when reverses is null then 1 else -1 end as sign from journals
+        where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)} offset 0
+      ) j, lateral (select * from postings where merchant = ${merchant.id} and journal_number = j.number offset 0) p
+      group by 1, 2, 3 having sum(amount * j.sign) <> 0
+    ) p`);
+  const byKey = new Map<string, Booked[]>();
+  for (const row of rows) byKey.set(row.key, [...(byKey.get(row.key) ?? []), row]);
+  return byKey;
+}
+
+/** The other account is not compared, since posting rules may have changed. Its amount is. */
+function checkCash(source: string, resource: Resource, booked: Booked[], findings: Findings): void {
+  const { amount, fee, currency } = resource;
+  const [cash, side] = [cashAccount(source, resource.account_id), flowOf(resource) === "in" ? "debit" : "credit"];
+  const sum = (rows: Booked[]) => rows.reduce((total, { net }) => total + BigInt(net), 0n);
+  const own = booked.filter((row) => row.currency === currency);
+  const [moved, gross] = [
+    sum(own.filter((row) => row.account === cash && row.side === side)),
+    sum(own.filter((row) => row.side !== side)),
+  ];
+  const owed = resource.is_posted ? (amount ?? 0n) : 0n;
+  const expected = resource.is_posted ? owed - fee : 0n;
+  if (moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length))
+    return;
+  const money = (value: bigint) => formatMoney(value, currency ?? "XXX");
+  const found =
+    booked.map((row) => `${row.side} ${row.account} ${formatMoney(row.net, row.currency)}`).join(", ") || "nothing";
+  findings.add(
+    "cash",
+    resourceKey(source, resource),
+    `its events ${side} ${cash} with ${money(expected)}, and its journals come to ${found}`,
+  );
+}
+
+/** Which of a payment's refunds are posted can depend on their order. Whatever it was, these two rules hold. */
+function checkRefunds(
+  source: string,
+  family: Resource[],
+  isForced: (refund: Resource) => boolean,
+  findings: Findings,
+): void {
+  const unaided = family.filter((part) => part.kind === "capture" || (part.is_posted && !isForced(part)));
+  for (const refund of family.filter(({ kind }) => kind === "refund")) {
+    if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(family, refund.currency)) {
+      findings.add("refund", resourceKey(source, refund), "its payment's captures cover it, and it is not posted");
+    } else if (unaided.includes(refund) && refundable(unaided, refund.currency) < 0n) {
+      findings.add(
+        "refund",
+        resourceKey(source, refund),
+        "it is posted beyond its payment's captures, and no person decided so",
+      );
+    }
+  }
+}
+
+async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: Findings): Promise<void> {
+  const located = ids.map((id) => ({ source: "", resource: { kind: "payment" as const, id, parent_id: null } }));
+  const families = [...(await loadFamilies(tx, merchant, located))].map(([key, family]) => ({
+    source: key.slice(0, key.indexOf("/")),
+    stored: [...family.values()].filter((part) => ids.includes(scopeOf(part) || part.id)),
+  }));
+  const derived = await deriveResources(tx, merchant, ids, findings);
+  const booked = await readBooked(
+    tx,
+    merchant,
+    families.flatMap(({ source, stored }) => stored.map((each) => resourceKey(source, each))),
+  );
+  const describe = (resource: Resource) =>
+    `${resource.state}${isSettled(resource) ? ` for ${resource.amount} ${resource.currency}` : ""}`;
+
+  for (const { source, stored } of families) {
+    const bookedOf = (resource: Resource) => booked.get(resourceKey(source, resource)) ?? [];
+    const family = stored.flatMap((held) => {
+      findings.checked.resources++;
+      const key = resourceKey(source, held);
+      const resource = derived.get(key);
+      if (!resource || describe(resource) !== describe(held)) {
+        findings.add(
+          "state",
+          key,
+          `it is stored as ${describe(held)}, and ${resource ? `its events make it ${describe(resource)}` : "has no event"}`,
+        );
+      }
+      if (!resource) return [];
+      resource.is_posted =
+        isSettled(resource) && !isInOpeningBalance(resource) && (resource.kind !== "refund" || held.is_posted);
+      if (resource.is_posted !== held.is_posted)
+        findings.add("state", key, `it is marked as ${held.is_posted ? "" : "not "}posted, against its events`);
+      checkCash(source, resource, bookedOf(resource), findings);
+      return [resource];
+    });
+    checkRefunds(source, family, (refund) => bookedOf(refund).some(({ is_forced }) => is_forced), findings);
+  }
+}
+
+/** Each page is read in one snapshot with its events and journals, so what arrives meanwhile raises no alarm. */
+export async function verifyResources(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
+  for (let after: string | undefined = ""; after !== undefined; ) {
+    report(`resources: ${findings.checked.resources}`);
+    const from: string = after;
+    after = await inSnapshot(db, async (tx) => {
+      const heads = await tx
+        .selectDistinct({ id: resources.id })
+        .from(resources)
+        .where(and(eq(resources.merchant, merchant.id), gt(resources.id, from), eq(resources.scope, "")))
+        .orderBy(asc(resources.id))
+        .limit(PAGE);
+      await verifyPage(
+        tx,
+        merchant,
+        heads.map(({ id }) => id),
+        findings,
+      );
+      return heads.at(-1)?.id;
+    });
+  }
+}
