@@ -97,6 +97,10 @@ END $$;
 --> statement-breakpoint
 CREATE TRIGGER check_postings AFTER INSERT ON postings REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_postings();
 --> statement-breakpoint
+-- Every attempt at a command must send the same key and bytes, and what was sent to a bank is never forgotten.
+CREATE TRIGGER append_only BEFORE UPDATE OF id, source, kind, reference, amount, currency, body, mono_key OR DELETE OR TRUNCATE ON commands
+EXECUTE FUNCTION refuse_change();
+--> statement-breakpoint
 -- The queue is emptied all the time, and shrinking its file would lock out deliveries.
 ALTER TABLE inbox_queue SET (vacuum_truncate = false);
 -- Compressing the feed costs more time than its bytes are worth.

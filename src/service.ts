@@ -1,7 +1,9 @@
 import { type Logger, pino } from "pino";
 import { registerMerchant } from "./books/register.ts";
+import { CALL_TIMEOUT_MS } from "./calls/dispatcher.ts";
 import type { Config } from "./config/config.ts";
 import { openDatabase } from "./db/database.ts";
+import { registerPushing } from "./feed/push.ts";
 import type { Api } from "./http/api.ts";
 import { createApp } from "./http/app.ts";
 import { startBodyReader } from "./http/body.ts";
@@ -10,7 +12,9 @@ import { FreshEvents } from "./inbox/fresh.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { startWorker } from "./inbox/worker.ts";
 import { startMetrics } from "./metrics/metrics.ts";
+import { startOutbox } from "./outbox/start.ts";
 import { startRunner } from "./runs/runner.ts";
+import type { Clock } from "./values/clock.ts";
 import { verify } from "./verify/verify.ts";
 
 export interface Service {
@@ -20,16 +24,22 @@ export interface Service {
 
 export interface ServiceOptions {
   log?: Logger;
+  /** For tests and the demo: the outbox's time, and how long it waits for an answer. */
+  clock?: Clock;
+  timeout_ms?: number;
 }
 
 /** Opens the database, starts the background work, and returns the routes. */
 export async function startService(config: Config, options: ServiceOptions = {}): Promise<Service> {
-  const { log = pino({ level: config.log_level }) } = options;
+  const { log = pino({ level: config.log_level }), clock = Date.now, timeout_ms = CALL_TIMEOUT_MS } = options;
   const { merchants } = config;
   const database = await openDatabase(config.storage, log);
   const { db } = database;
   try {
-    for (const merchant of merchants) await registerMerchant(db, merchant);
+    for (const merchant of merchants) {
+      await registerMerchant(db, merchant);
+      await registerPushing(db, merchant);
+    }
   } catch (error) {
     await database.close();
     throw error;
@@ -40,12 +50,14 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const worker = startWorker({ db, log, merchants, fresh, metricsOf });
   const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
   const bodies = startBodyReader();
+  const outbox = startOutbox({ db, log, clock, timeout_ms, merchants });
   const background = [
     worker,
+    outbox,
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
   ];
   return {
-    app: createApp({ config, database, log, intake, bodies, metricsOf }),
+    app: createApp({ config, database, log, intake, bodies, metricsOf, outbox }),
     async stop() {
       await Promise.all(background.map(({ stop }) => stop()));
       await database.close();

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
+import { parameter } from "../db/rows.ts";
 import type { Kind } from "../lifecycle/tables.ts";
 
 /** An entry of the feed as it is stored: compact, since what never changes can be read when it is asked for. */
@@ -21,10 +22,11 @@ async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promis
   const changes: Change[] = [];
   const result = await work({ tx, merchant, changes });
   if (changes.length) {
+    const id = parameter(merchant.id);
     await tx.execute(sql`
       insert into change_sets (merchant, last_position, changes)
-      select ${merchant.id}, coalesce(max(last_position), 0) + ${changes.length}, ${JSON.stringify(changes)}
-      from change_sets where merchant = ${merchant.id}`);
+      select ${id}, coalesce(max(last_position), 0) + ${parameter(changes.length, "int")}, ${parameter(JSON.stringify(changes))}
+      from change_sets where merchant = ${id}`);
   }
   return result;
 }
@@ -32,7 +34,7 @@ async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promis
 // Every query under the lock goes by an index; statistics taken while a table was young must not say otherwise.
 const lock = (take: "pg_advisory_xact_lock" | "pg_try_advisory_xact_lock", merchant: Merchant) => sql`
   select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-    ${sql.raw(take)}(hashtextextended(${`asiento books ${merchant.id}`}, 0)) as is_locked`;
+    ${sql.raw(take)}(hashtextextended(${parameter(`asiento books ${merchant.id}`)}, 0)) as is_locked`;
 
 /** Runs `work` in one transaction as the only writer of the merchant's books. */
 export function writeBooks<T>(db: Db, merchant: Merchant, work: (books: Books) => Promise<T>): Promise<T> {

@@ -5,6 +5,7 @@ import { Command } from "commander";
 import { SetupError } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
+import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
@@ -31,6 +32,8 @@ for (const register of [
   journalCommands,
   reportCommands,
   reviewCommands,
+  commandCommands,
+  feedCommands,
 ])
   register(program);
 

@@ -6,6 +6,20 @@ import type { Instant } from "../values/instant.ts";
 export const SCOPES = ["read", "operate", "pay"] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** How to reach Mono's API for one source. */
+export interface MonoAccess {
+  banking?: {
+    url: string;
+    key: string;
+    interactive_key: string | undefined;
+    reconcile: string[];
+    core_accounts: string[];
+  };
+  breb?: { url: string; client_id: string; client_secret: string; scope: string };
+  requests_per_second: number;
+  reconcile_days: number;
+}
+
 export interface Source {
   name: string;
   provider: ProviderName;
@@ -13,6 +27,7 @@ export interface Source {
   secrets: string[];
   /** Types that are stored and never posted. */
   ignore: string[];
+  api?: MonoAccess | undefined;
 }
 
 export interface Merchant {
@@ -24,6 +39,8 @@ export interface Merchant {
   posting_rules: PostingRule[];
   /** The company's own code for an account and those below it. */
   account_codes: Record<string, string>;
+  /** Where changes are pushed. */
+  notify: { url: string; secrets: string[] } | undefined;
 }
 
 export interface Token {

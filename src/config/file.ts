@@ -21,11 +21,37 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-const source = z.strictObject({
+export const urlInput = z
+  .url({ protocol: /^https?$/, error: "must be a URL that starts with https://", abort: true })
+  .refine((url) => !new URL(url).username && !new URL(url).password, "must not hold a user name or a password");
+
+const baseUrl = urlInput.transform((url) => url.replace(/\/+$/, ""));
+
+export const sourceFile = z.strictObject({
   provider: z.enum(PROVIDER_NAMES),
   secret_env: variable,
   ignore: z.array(z.string()).default([]),
+  api: z
+    .strictObject({
+      url: baseUrl,
+      key_env: variable,
+      interactive_key_env: variable.optional(),
+      reconcile: z.array(z.enum(["bank_transfers", "pse", "balances"])).default(["bank_transfers", "pse", "balances"]),
+      core_accounts: z.array(z.string().min(1)).default([]),
+    })
+    .optional(),
+  breb: z
+    .strictObject({
+      url: baseUrl,
+      client_id_env: variable,
+      client_secret_env: variable,
+      scope: z.string().default("outgoing_transfers collections"),
+    })
+    .optional(),
+  requests_per_second: z.number().min(0.1).max(1000).default(5),
+  reconcile_days: z.int().min(1).max(366).default(7),
 });
+export type SourceFile = z.infer<typeof sourceFile>;
 
 const postingRule = z.strictObject({
   kind: z.enum(KINDS).optional(),
@@ -38,7 +64,8 @@ const postingRule = z.strictObject({
 export const merchantFile = z.strictObject({
   time_zone: z.string().refine(isTimeZone, "must be a time zone such as America/Bogota").default("America/Bogota"),
   books_start: dayInput.optional(),
-  sources: z.record(name, source).default({}),
+  sources: z.record(name, sourceFile).default({}),
+  notify: z.strictObject({ url: urlInput, secret_env: variable }).optional(),
   tokens: z.record(name, z.strictObject({ secret_env: variable, scopes: z.array(z.enum(SCOPES)).min(1) })).default({}),
   posting_rules: z.array(postingRule).default([]),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),

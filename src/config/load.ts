@@ -1,39 +1,36 @@
 import { PROVIDERS } from "../providers/registry.ts";
 import { startOf } from "../values/calendar.ts";
 import { SetupError } from "../values/refusal.ts";
-import { type Config, type Merchant, SCOPES, type Source, type Token } from "./config.ts";
+import { type Declared, withBuiltIns } from "./built-ins.ts";
+import type { Config, Merchant, MonoAccess, Source, Token } from "./config.ts";
 import { type Environment, readSecret, readSecrets, readSettings } from "./environment.ts";
-import { type MerchantFile, merchantFile, readConfigFile } from "./file.ts";
+import { type MerchantFile, readConfigFile, type SourceFile } from "./file.ts";
 import { generateSecrets, secretsPath } from "./generated-secrets.ts";
 
 const MIN_TOKEN_LENGTH = 16;
 
-const BUILT_IN_SOURCES = {
-  mono: { provider: "mono", secret_env: "MONO_WEBHOOK_SECRET", ignore: [] },
-  payments: { provider: "standard", secret_env: "PAYMENTS_WEBHOOK_SECRET", ignore: [] },
-} satisfies MerchantFile["sources"];
-
-type Declared = Record<string, MerchantFile>;
-
 const declaredIn = (env: Environment): Declared => (env.ASIENTO_CONFIG ? readConfigFile(env.ASIENTO_CONFIG) : {});
 
-/** The plain variables describe the merchant `default`, unless the file has a use of its own for them. */
-function withBuiltIns(declared: Declared, env: Environment): Declared {
-  const all = Object.values(declared);
-  const named = all.flatMap(({ sources, tokens }) => [...Object.values(sources), ...Object.values(tokens)]);
-  const isFree = (variable: string) => env[variable] && !named.some(({ secret_env }) => secret_env === variable);
-  const base = structuredClone(declared.default ?? merchantFile.parse({}));
-  for (const [name, source] of Object.entries(BUILT_IN_SOURCES)) {
-    if (isFree(source.secret_env) && !all.some(({ sources }) => name in sources)) base.sources[name] = source;
-  }
-  if (isFree("ASIENTO_API_TOKEN"))
-    base.tokens.ASIENTO_API_TOKEN = { secret_env: "ASIENTO_API_TOKEN", scopes: [...SCOPES] };
-  return { ...declared, default: base };
-}
-
-function toSource(name: string, file: MerchantFile["sources"][string], env: Environment): Source {
+function toSource(name: string, file: SourceFile, env: Environment): Source {
   const secrets = readSecrets(env, file.secret_env, `the source ${name}`, PROVIDERS[file.provider].checkSecret);
   return { name, provider: file.provider, secrets, ignore: file.ignore };
+}
+
+function toAccess(name: string, file: SourceFile, env: Environment): MonoAccess | undefined {
+  const { api, breb, requests_per_second, reconcile_days } = file;
+  if (!api && !breb) return undefined;
+  if (file.provider !== "mono") throw new SetupError(`The source ${name} has an API, and only a source of Mono's can.`);
+  const secret = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
+  return {
+    requests_per_second,
+    reconcile_days,
+    banking: api && {
+      ...api,
+      key: secret(api.key_env),
+      interactive_key: api.interactive_key_env && secret(api.interactive_key_env),
+    },
+    breb: breb && { ...breb, client_id: secret(breb.client_id_env), client_secret: secret(breb.client_secret_env) },
+  };
 }
 
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
@@ -47,7 +44,16 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     id,
     time_zone,
     books_start: file.books_start ? startOf(file.books_start, time_zone) : null,
-    sources: new Map(Object.entries(file.sources).map(([name, source]) => [name, toSource(name, source, env)])),
+    sources: new Map(
+      Object.entries(file.sources).map(([name, source]) => [
+        name,
+        { ...toSource(name, source, env), api: toAccess(name, source, env) },
+      ]),
+    ),
+    notify: file.notify && {
+      url: file.notify.url,
+      secrets: readSecrets(env, file.notify.secret_env, "pushing changes", PROVIDERS.standard.checkSecret),
+    },
     posting_rules,
     account_codes,
   };

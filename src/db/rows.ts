@@ -5,13 +5,13 @@ import postgres from "postgres";
 
 const SPECIAL = /["\\]/;
 
-// A parameter that names its type spares the driver a round trip to ask for it. This client never connects.
+// Only for its `typed`: this client never connects.
 const { typed } = postgres({});
-const OIDS: Record<string, number> = { bytea: 17, "boolean[]": 1000, "int[]": 1007, "text[]": 1009 };
+const [BYTEA, UNKNOWN] = [17, 705];
 
-export function parameter(value: string | Uint8Array, type: string): SQL {
-  const oid = OIDS[type];
-  return sql`${oid ? sql.param(typed(value, oid)) : value}::${sql.raw(type)}`;
+/** A parameter for the busiest statements. Unlike a plain one, it spares the driver a round trip to ask for its type. */
+export function parameter(value: string | number | Uint8Array, type = "text"): SQL {
+  return sql`${sql.param(typed(value, type === "bytea" ? BYTEA : UNKNOWN))}::${sql.raw(type)}`;
 }
 
 function element(value: unknown): string {
@@ -54,10 +54,18 @@ export function insertRows<T extends PgTable>(
     ),
   );
   const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
-  return sql`insert into ${table} (merchant, ${names}) select ${merchant}, ${sideBySide(arrays)}`;
+  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${sideBySide(arrays)}`;
 }
 
 /** The `set` list of an upsert that overwrites the named columns. */
 export function overwrite(names: readonly string[]): SQL {
   return sql.raw(names.map((name) => `"${name}" = excluded."${name}"`).join(", "));
+}
+
+/** A table's row from a hand-written query, as drizzle would have given it. */
+export function decodeRow<T extends PgTable>(table: T, row: Record<string, unknown>): T["$inferSelect"] {
+  for (const column of Object.values(getTableColumns(table))) {
+    if (row[column.name] !== null) row[column.name] = column.mapFromDriverValue(row[column.name]);
+  }
+  return row;
 }

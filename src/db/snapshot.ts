@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "./database.ts";
 
-/** Reads that must all see one state of the database. Keep them short: the embedded database has one connection. */
+/** Reads that see one state of the database, by its indexes. Keep them short: the embedded database has one connection. */
 export function inSnapshot<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> {
   return db.transaction(
     async (tx) => {

@@ -13,6 +13,20 @@ export const ADVICE = {
   event_dead: "Nothing was posted. Mend the cause, then replay the event.",
   opening_undone: "The opening balance still holds this money. Post a manual journal that takes it out, then dismiss.",
   opening_redone: "If a manual journal took this money out of the opening balance, reverse that journal. Then dismiss.",
+  command_unknown:
+    "Do not pay it another way. Asiento keeps looking it up; or ask Mono, then resolve the command as paid, not paid or resend.",
+  command_revived: "Its reference was freed. Cancel any new attempt for it, wait for Mono's result, then dismiss.",
+  paid_after_failure:
+    "The payment is posted. If a new attempt for its reference was paid too, recover one of them. Then dismiss.",
+  paid_twice: "Both payments are posted. Ask Mono to recover one, then dismiss.",
+  differs_at_mono:
+    "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
+  missing_at_mono:
+    "Check that the API key and the webhook belong to one account, and ask Mono. If the money never moved, undo it with a manual journal. Then dismiss.",
+  stuck_open:
+    "Ask Mono about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",
+  lookalike:
+    "If both are the same money, take one out with a manual journal; if an order was paid twice, refund one. Then dismiss.",
 };
 
 export type ExceptionKind = keyof typeof ADVICE;

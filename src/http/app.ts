@@ -3,6 +3,7 @@ import type { Config } from "../config/config.ts";
 import type { Database } from "../db/database.ts";
 import type { Intake } from "../inbox/intake.ts";
 import type { MetricsOf } from "../metrics/metrics.ts";
+import type { Outbox } from "../outbox/outbox.ts";
 import { Refusal } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
@@ -13,6 +14,7 @@ import { exceptionRoutes } from "./routes/exceptions.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { commandRoutes, feedRoutes } from "./routes/outbox.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
@@ -24,9 +26,10 @@ export interface AppOptions {
   intake: Intake;
   bodies: BodyReader;
   metricsOf: MetricsOf;
+  outbox: Outbox;
 }
 
-export function createApp({ config, database, log, intake, bodies, metricsOf }: AppOptions): Api {
+export function createApp({ config, database, log, intake, bodies, metricsOf, outbox }: AppOptions): Api {
   const { db } = database;
   const api = createApi();
   api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
@@ -50,6 +53,8 @@ export function createApp({ config, database, log, intake, bodies, metricsOf }: 
   ledgerRoutes(api, db);
   reportRoutes(api, db, log);
   exceptionRoutes(api, db);
+  commandRoutes(api, outbox);
+  feedRoutes(api, outbox);
   operationRoutes(api, db, metricsOf);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

@@ -1,4 +1,6 @@
 import type { Books } from "../books/write.ts";
+import { findCommands, followEvents, underReference } from "../commands/follow.ts";
+import type { Command } from "../commands/schema.ts";
 import type { Merchant, Source } from "../config/config.ts";
 import { clearExceptions, type Matter, type NewException, openExceptions } from "../exceptions/record.ts";
 import { decide } from "../lifecycle/decide.ts";
@@ -20,6 +22,9 @@ export function sourceOf(merchant: Merchant, name: string): Source {
   return source;
 }
 
+const canceledBatch = (reading: Reading): string | undefined =>
+  reading.outcome === "ignored" && reading.cancels_batch ? (reading.apparent_id ?? undefined) : undefined;
+
 export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, reading?: Reading): Outcome {
   return {
     event_seq: event.seq,
@@ -29,7 +34,7 @@ export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, rea
     resource_kind: fact?.kind ?? null,
     resource_id: fact?.id ?? reading?.apparent_id ?? null,
     payment_id: (fact && scopeOf(fact)) || null,
-    state: fact?.state ?? null,
+    state: fact?.state ?? (reading && canceledBatch(reading) ? "canceled" : null),
     occurred_at: fact?.occurred_at ?? null,
   };
 }
@@ -61,27 +66,28 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     event,
     reading: "reading" in event ? event.reading : readEvent(sourceOf(merchant, event.source), event.body),
   }));
+  const facts = events.flatMap(({ event: { source }, reading }) =>
+    reading.outcome === "facts" ? [{ source, fact: reading.facts[0] }] : [],
+  );
   const families = await loadFamilies(
     books.tx,
     merchant,
-    events.flatMap(({ event, reading }) =>
-      reading.outcome === "facts" ? [{ source: event.source, resource: reading.facts[0] }] : [],
-    ),
+    facts.map(({ source, fact }) => ({ source, resource: fact })),
   );
+  const commandOf = await findCommands(books, facts);
 
   const decisions: Decided[] = [];
-  function judge({ seq, source }: Claimed, translation: Reading): Verdict {
-    if (translation.outcome !== "facts") return { status: translation.outcome, reason: translation.reason };
-    const [fact] = translation.facts;
-    const key = familyKey({ source, resource: fact });
+  const heard: { command: Command; fact: Fact }[] = [];
+  function judge({ seq, source, status }: Claimed, reading: Reading): Verdict {
+    if (reading.outcome !== "facts") return { status: reading.outcome, reason: reading.reason };
+    const [fact] = reading.facts;
+    const [key, command] = [familyKey({ source, resource: fact }), commandOf({ source, fact })];
     const before = families.get(key) ?? NO_FAMILY;
-    const { outcome, reason, family, effects } = decide(
-      before,
-      { seq, facts: translation.facts },
-      merchant.books_start,
-    );
+    const event = { seq, facts: command ? ([underReference(fact, command)] as const) : reading.facts };
+    const { outcome, reason, family, effects } = decide(before, event, merchant.books_start);
     families.set(key, family);
-    decisions.push({ source, before, family, effects, event_seq: seq });
+    decisions.push({ source, before, family, effects, event_seq: seq, account: command?.account });
+    if (command && outcome === "applied" && !isFinal(status)) heard.push({ command, fact });
     return { status: outcome, reason, fact };
   }
 
@@ -119,4 +125,9 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   );
   await openExceptions(books, opened);
   await clearExceptions(books, cleared);
+  await followEvents(
+    books,
+    heard,
+    events.flatMap(({ reading }) => canceledBatch(reading) ?? []),
+  );
 }

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
+import { arrayOf, parameter } from "../db/rows.ts";
 import type { FreshEvents } from "./fresh.ts";
 import type { Reading } from "./read.ts";
 import { LANES, type Status } from "./schema.ts";
@@ -43,9 +43,9 @@ export async function claim(books: Books, limit: number, fresh: FreshEvents): Pr
     delete from inbox_queue q where ctid = any(array(
       select ctid from (
         select ctid, sum(size_bytes) over (order by lane, id rows unbounded preceding) - size_bytes as bytes_before
-        from inbox_queue where merchant = ${books.merchant.id} and (not_before is null or not_before <= now())
-        order by lane, id limit ${limit}
-      ) next where bytes_before < ${MAX_BATCH_BYTES}))
+        from inbox_queue where merchant = ${parameter(books.merchant.id)} and (not_before is null or not_before <= now())
+        order by lane, id limit ${parameter(limit, "int")}
+      ) next where bytes_before < ${parameter(MAX_BATCH_BYTES, "int")}))
     returning id::float8 as queue_id, lane, failures, event_seq::float8 as seq, queued_at, size_bytes,
       (select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq) as status`);
   taken.sort((a, b) => a.lane - b.lane || a.queue_id - b.queue_id);

@@ -51,6 +51,13 @@ export function resolveException(
     if (!row) throw new Refusal(404, "not_found", `There is no exception ${id}.`);
     if (row.resolved_at)
       throw new Refusal(409, "already_resolved", `Exception ${id} was resolved at ${row.resolved_at} (${row.action}).`);
+    if (row.kind === "command_unknown") {
+      throw new Refusal(
+        409,
+        "resolve_the_command",
+        `Say what became of the command, at /v1/commands/${row.resource_id}/resolution. That closes this.`,
+      );
+    }
     await tx.update(exceptions).set({ resolved_at: sql`now()`, action, note, resolved_by: caller.token }).where(isThis);
     if (action === "post") await postRefund(books, row);
     return (await exceptionsById(tx, merchant, [id]))[0] as ExceptionView;

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
+import { inSnapshot } from "../db/snapshot.ts";
 import type { Instant } from "../values/instant.ts";
 import { isWithin } from "./chart.ts";
 
@@ -36,7 +37,7 @@ export async function sumsBefore(
   moments: readonly Instant[],
 ): Promise<{ accounts: AccountHistory[]; through_number: number }> {
   const smallestSpans = moments.map((moment) => Math.floor(Date.parse(moment) / 64_000));
-  const rows = await db.execute<Row>(sql`
+  const query = sql`
     select b.account, b.currency, json_agg(s.debits::text order by m.place) as debits,
       json_agg(s.credits::text order by m.place) as credits,
       (select max(number) from journals where merchant = ${merchant.id}) as last_number
@@ -58,7 +59,8 @@ export async function sumsBefore(
         ) parts
       ) s
     where b.merchant = ${merchant.id} and ${isWithin(sql`b.account`, account)}
-    group by b.account, b.currency order by b.account, b.currency`);
+    group by b.account, b.currency order by b.account, b.currency`;
+  const rows = await inSnapshot(db, (tx) => tx.execute<Row>(query));
   const accounts = rows.map(({ account, currency, debits, credits }) => ({
     account,
     currency,

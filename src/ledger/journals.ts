@@ -153,7 +153,8 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
           order by ${direction(sql`1`)}, ${direction(sql`2`)} limit ${limit + 1}
         ) page))`;
   const where = and(
-    inRange(journals.effective_at, sql`${journals.number}`),
+    // An account's page is in range already, and the range's index must not be chosen over its few numbers.
+    account && !resource_keys ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
     resource_keys && ofResources(merchant, resource_keys),
     account ? ofAccount : undefined,
   );

@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
-import { arrayOf, insertRows } from "../db/rows.ts";
+import { arrayOf, insertRows, parameter } from "../db/rows.ts";
 import { type Instant, toInstant } from "../values/instant.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { balances, journals, postings } from "./schema.ts";
@@ -54,8 +54,8 @@ export async function postJournals(books: Books, drafts: readonly Draft[]): Prom
   if (!drafts.length) return 0;
   const { tx, merchant } = books;
   const [head] = await tx.execute<{ last_number: string | null; open_from: string | null }>(sql`
-    select (select max(number) from journals where merchant = ${merchant.id}) as last_number,
-           (select max(open_from) from closings where merchant = ${merchant.id}) as open_from`);
+    select (select max(number) from journals where merchant = ${parameter(merchant.id)}) as last_number,
+           (select max(open_from) from closings where merchant = ${parameter(merchant.id)}) as open_from`);
   const first = Number(head?.last_number ?? 0) + 1;
   const openFrom = head?.open_from ? toInstant(head.open_from) : "";
   const reversed = drafts.flatMap((draft) => ("reverses" in draft ? [draft.reverses] : []));

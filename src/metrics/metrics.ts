@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { StatusView } from "../inbox/status.ts";
+import type { StatusView } from "../timeline/status.ts";
 
 const buckets = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 300];
 const MAX_REFUSALS_KEPT = 50;
@@ -14,6 +14,9 @@ const GAUGES: [name: string, help: string, read: (status: StatusView) => number]
     ({ events }) => events.oldest_pending_seconds,
   ],
   ["exceptions_open", "Exceptions that need a person.", ({ exceptions }) => exceptions.open],
+  ["commands_queued", "Commands not yet answered by Mono.", ({ commands }) => commands.queued],
+  ["commands_unknown", "Commands that Mono may or may not have carried out.", ({ commands }) => commands.unknown],
+  ["notifications_dead", "Notifications whose retries ran out.", ({ notifications }) => notifications.dead],
 ];
 
 export interface SignatureFailure {

@@ -12,7 +12,9 @@ export interface Envelope {
 }
 
 export type Translation =
-  { outcome: "facts"; facts: [Fact, ...Fact[]] } | { outcome: "ignored" | "invalid"; reason: string };
+  | { outcome: "facts"; facts: [Fact, ...Fact[]] }
+  /** `cancels_batch` says that the batch that the event names will never be paid. */
+  | { outcome: "ignored" | "invalid"; reason: string; cancels_batch?: boolean };
 
 export interface Provider {
   /** The names of the signature's headers, for messages. */

@@ -10,6 +10,8 @@ export interface Decided extends Transition {
   effects: Effect[];
   /** The event that was being decided, if it was one. */
   event_seq?: number;
+  /** The account opposite cash, where a command chose it. */
+  account?: string | null | undefined;
 }
 
 export const resourceKey = (source: string, resource: Pick<Resource, "kind" | "id" | "parent_id">): string =>
@@ -38,11 +40,15 @@ export async function carryOut(books: Books, decisions: readonly Decided[]): Pro
   const opened = new Map<string, NewException>();
   const cleared: Matter[] = [];
 
-  for (const { source, family, effects, event_seq } of decisions) {
+  for (const { source, family, effects, event_seq, account } of decisions) {
     for (const effect of effects) {
       const { resource } = effect;
       if (effect.type === "post") {
-        const postings = postingsOf(source, resource, otherAccountOf(source, resource, books.merchant.posting_rules));
+        const postings = postingsOf(
+          source,
+          resource,
+          account ?? otherAccountOf(source, resource, books.merchant.posting_rules),
+        );
         drafts.push({
           source_key: journalKey(source, resource),
           effective_at: resource.occurred_at,

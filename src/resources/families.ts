@@ -1,7 +1,7 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
+import { arrayOf, decodeRow, parameter } from "../db/rows.ts";
 import type { Family } from "../lifecycle/decide.ts";
 import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { resources } from "./schema.ts";
@@ -9,8 +9,6 @@ import { resources } from "./schema.ts";
 export type Located = { source: string; resource: Pick<Fact, "kind" | "id" | "parent_id"> };
 
 export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
-
-const NO_LIMIT = 2 ** 31;
 
 export const NO_FAMILY: Family = new Map();
 
@@ -26,19 +24,15 @@ export async function loadFamilies(
   const payments = wanted.filter(({ resource }) => resource.kind === "payment" || scopeOf(resource));
   // A lookup for each id, which no statistics can turn into a scan of the merchant's rows.
   const lookUp = (located: readonly Located[], matches: SQL) => {
-    const found = db
-      .select()
-      .from(resources)
-      .where(and(eq(resources.merchant, merchant.id), matches))
-      .limit(NO_LIMIT)
-      .as("found");
-    const ids = sql`unnest(${arrayOf([...new Set(located.map(headOf))], "text")}) as wanted (head)`;
-    return located.length ? db.select(found._.selectedFields).from(ids).crossJoinLateral(found) : [];
+    if (!located.length) return [];
+    return db.execute(sql`
+      select found.* from unnest(${arrayOf([...new Set(located.map(headOf))], "text")}) as wanted (head),
+        lateral (select * from resources where merchant = ${parameter(merchant.id)} and ${matches} offset 0) found`);
   };
   const rows = [
-    ...(await lookUp(wanted, sql`${resources.id} = wanted.head`)),
-    ...(await lookUp(payments, sql`${resources.parent_id} = wanted.head and ${resources.scope} <> ''`)),
-  ];
+    ...(await lookUp(wanted, sql`id = wanted.head`)),
+    ...(await lookUp(payments, sql`parent_id = wanted.head and scope <> ''`)),
+  ].map((row) => decodeRow(resources, row));
   for (const { merchant: _merchant, source, scope: _scope, ...resource } of rows) {
     const key = familyKey({ source, resource });
     families.set(key, (families.get(key) ?? new Map()).set(pathOf(resource), resource));

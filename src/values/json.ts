@@ -28,6 +28,11 @@ export function parseJson(bytes: Uint8Array): unknown {
   }
 }
 
+/** The way back from `parseJson`: a long number gets its own digits again. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value).replace(/\{"\$digits":"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)"\}/g, "$1");
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -6,6 +6,7 @@ import { loadConfig } from "../../src/config/load.ts";
 import { startServer } from "../../src/service.ts";
 import { Client, SECRETS } from "./client.ts";
 import { createDatabase, findProgram, query } from "./cluster.ts";
+import { quickSource, sendWebhooksTo, startStandIn } from "./mono.ts";
 import { Server } from "./process.ts";
 
 const { scratch, serverUrl, template } = inject("databases");
@@ -76,4 +77,15 @@ export async function launch({ merchants = undefined, options = {}, ...env } = {
     storage: DATABASE_URL ? { DATABASE_URL } : { ASIENTO_DATA_DIR },
     sql: (text) => query(DATABASE_URL, text),
   });
+}
+
+/** A server and a stand-in for Mono, on one clock that a test moves with `clock.skip`. */
+export async function launchWithMono({ source = {}, timeout_ms = 20_000, ...env } = {}) {
+  let ahead_ms = 0;
+  const clock = Object.assign(() => Date.now() + ahead_ms, { skip: (ms) => (ahead_ms += ms) });
+  const mono = await startStandIn(clock);
+  afterFile(() => mono.stop());
+  const app = await launch({ ...mono.env, merchants: quickSource(source), options: { clock, timeout_ms }, ...env });
+  sendWebhooksTo(mono, app);
+  return { app, mono, clock };
 }

@@ -1,9 +1,9 @@
 import { prometheusContentType } from "prom-client";
 import type { Db } from "../../db/database.ts";
 import { pageInput, pageOf } from "../../db/page.ts";
-import { readStatus, statusView } from "../../inbox/status.ts";
 import type { MetricsOf } from "../../metrics/metrics.ts";
 import { auditView, listAudit } from "../../requests/audit.ts";
+import { readStatus, statusView } from "../../timeline/status.ts";
 import type { Api } from "../api.ts";
 import { routesOf } from "../route.ts";
 

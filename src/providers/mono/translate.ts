@@ -178,7 +178,11 @@ function cardTransaction({ data, timestamp }: Envelope): Translation {
 
 const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) => read(envelope.data);
 
-const movesNoMoney = ({ type }: Envelope): Translation => ({ outcome: "ignored", reason: `${type} moves no money` });
+const movesNoMoney = ({ type }: Envelope): Translation => ({
+  outcome: "ignored",
+  reason: `${type} moves no money`,
+  cancels_batch: type === "batch_canceled",
+});
 
 /** The first match wins. */
 const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [

@@ -1,0 +1,56 @@
+import { setMaxListeners } from "node:events";
+import type { Logger } from "pino";
+import { loggable } from "../db/errors.ts";
+import { type Loop, startLoop } from "../values/loop.ts";
+
+/** Longer than any call, so that only a dead worker's task is taken over. */
+export const LEASE_MS = 30_000;
+export const CALL_TIMEOUT_MS = 20_000;
+
+const POLL_MS = 200;
+const DRAIN_WITHIN_MS = 3000;
+
+/**
+ * The retry engine. `take` leases tasks that are due and commits; `attempt` makes the call outside any transaction, and
+ * records what came of it and when the task is next due. A task whose attempt dies is due again when its lease ends.
+ */
+export function startDispatcher<Task>(options: {
+  log: Logger;
+  width: number;
+  take(room: number, stopping: AbortSignal): Promise<Task[]>;
+  attempt(task: Task, signal: AbortSignal): Promise<void>;
+}): Loop {
+  const { log, width, take, attempt } = options;
+  const inFlight = new Set<Promise<void>>();
+  const cutter = new AbortController();
+  setMaxListeners(2 * width, cutter.signal);
+
+  const loop = startLoop(async (stopping) => {
+    try {
+      const tasks = inFlight.size < width ? await take(width - inFlight.size, stopping) : [];
+      for (const task of tasks) {
+        const flight = attempt(task, cutter.signal)
+          .catch((error: unknown) => log.warn(loggable(error), "an attempt was not recorded, and will be made again"))
+          .finally(() => {
+            inFlight.delete(flight);
+            loop.wake();
+          });
+        inFlight.add(flight);
+      }
+      return tasks.length ? 0 : POLL_MS;
+    } catch (error) {
+      if (!stopping.aborted) log.warn(loggable(error), "sending is paused, and will try again");
+      return POLL_MS;
+    }
+  });
+
+  return {
+    wake: loop.wake,
+    async stop() {
+      await loop.stop();
+      const deadline = setTimeout(() => cutter.abort(), DRAIN_WITHIN_MS);
+      await Promise.all(inFlight);
+      clearTimeout(deadline);
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { Argument, type Command } from "commander";
+import type { CommandDetail, CommandView } from "../commands/view.ts";
+import type { Page } from "../db/page.ts";
+import type { ChangeView } from "../feed/changes.ts";
+import type { NotificationView } from "../feed/notifications.ts";
+import type { Bank } from "../outbox/banks.ts";
+import { Client } from "./client.ts";
+import { readInput } from "./files.ts";
+import { type Flags, listing, posting, showing, withKey, withPaging } from "./lists.ts";
+import { type Columns, jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
+
+const COLUMNS: Columns<CommandView> = {
+  Command: (row) => row.id,
+  Kind: (row) => row.kind,
+  Reference: (row) => row.reference,
+  ">Amount": (row) => moneyOrBlank(row.amount, row.currency),
+  State: (row) => row.state,
+  "Mono's id": (row) => row.provider_id,
+  Reason: (row) => row.reason,
+};
+
+export function describeCommand(command: CommandDetail): string {
+  const attempts = table(
+    command.attempts,
+    {
+      ">Attempt": (row) => row.number,
+      Started: (row) => shortTime(row.started_at),
+      Key: (row) => row.idempotency_key,
+      Result: (row) => row.error ?? row.http_status ?? "no answer yet",
+      "Mono's log": (row) => row.request_id,
+    },
+    "",
+  );
+  const journals = command.journals.map(({ id }) => `#${id}`).join(", ");
+  const answer = command.answer && `Mono's answer: ${plain(JSON.stringify(command.answer))}`;
+  return [table([command], COLUMNS), attempts, answer, journals && `Journals: ${journals}`]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+const pathOf = (id: string): string => `/v1/commands/${encodeURIComponent(id)}`;
+
+export function commandCommands(program: Command): void {
+  const commands = program.command("commands").description("send commands to Mono, and follow them");
+  listing(
+    commands.command("list", { isDefault: true }).option("--state <state>").option("--reference <text>"),
+    "/v1/commands",
+    COLUMNS,
+    "No command matches.",
+  );
+
+  withKey(commands.command("send <file>").description("send the command in a JSON file, or - for standard input"))
+    .option("--wait", "wait for Mono's answer; exit 1 unless it accepts")
+    .action(async (file: string, flags: Flags) => {
+      const command = await new Client().post<CommandDetail>(
+        "/v1/commands",
+        await readInput(file),
+        flags.key?.toString(),
+        flags.wait ? { prefer: "wait=25" } : {},
+      );
+      print(flags, command, describeCommand);
+      if (flags.wait && command.state !== "accepted" && command.state !== "settled") process.exitCode = 1;
+    });
+
+  commands
+    .command("show <id>")
+    .addOption(jsonOption())
+    .action(async (id: string, flags: Flags) =>
+      print(flags, await new Client().get<CommandDetail>(pathOf(id)), describeCommand),
+    );
+
+  withKey(commands.command("cancel <id>")).action((id: string, flags: Flags) =>
+    posting(flags, `${pathOf(id)}/cancellation`, {}, describeCommand),
+  );
+
+  withKey(commands.command("resolve").description("say what became of an unknown command"))
+    .argument("<id>", "a command's id, or all")
+    .addArgument(new Argument("<action>").choices(["paid", "not_paid", "resend"]))
+    .requiredOption("--note <text>")
+    .action((id: string, action: string, flags: Flags) => {
+      const body = { action, note: flags.note };
+      const count = ({ resolved, remaining }: Record<string, number>) =>
+        `Resolved: ${resolved}. Still unknown: ${remaining}.`;
+      return id === "all"
+        ? posting(flags, "/v1/commands/resolutions", body, count)
+        : posting(flags, `${pathOf(id)}/resolution`, body, describeCommand);
+    });
+
+  showing<Page<Bank>>(
+    program
+      .command("banks")
+      .description("list Mono's banks")
+      .option("--source <name>")
+      .option("--kind <kind>", "transfers (the default) or pse"),
+    "/v1/banks",
+    ({ data }) => table(data, { Code: (bank) => bank.code, Name: (bank) => bank.name }),
+  );
+}
+
+export function feedCommands(program: Command): void {
+  showing<Page<ChangeView>>(
+    withPaging(program.command("changes").description("read the feed of changes")),
+    "/v1/changes",
+    ({ data, next_cursor }) =>
+      `${table(data, { Change: (row) => row.id, At: (row) => shortTime(row.timestamp), Type: (row) => row.type, About: (row) => String(row.data.id) }, "Nothing has changed.")}\nTo go on, add --cursor ${next_cursor}`,
+  );
+
+  const notifications = program.command("notifications").description("list or resend pushes that are not delivered");
+  listing<NotificationView>(
+    notifications.command("list", { isDefault: true }).option("--state <state>", "pending or dead"),
+    "/v1/notifications",
+    {
+      Notification: (row) => row.id,
+      Type: (row) => row.type,
+      State: (row) => row.state,
+      ">Tries": (row) => row.tries,
+      Error: (row) => row.last_error,
+    },
+    "No notification is waiting.",
+  );
+  withKey(notifications.command("resend"))
+    .argument("<id>", "a dead notification's id, or all")
+    .action((id: string, flags: Flags) =>
+      posting<{ resent: number }>(
+        flags,
+        "/v1/notifications/resends",
+        id === "all" ? {} : { id },
+        ({ resent }) => `Resent: ${resent}.`,
+      ),
+    );
+}

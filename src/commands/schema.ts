@@ -1,0 +1,83 @@
+import { sql } from "drizzle-orm";
+import { boolean, check, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
+import { counter, instant, key, minorUnits } from "../db/columns.ts";
+import type { Priority } from "../providers/mono/client.ts";
+import type { CommandKind } from "../providers/mono/commands.ts";
+
+export const COMMAND_STATES = ["queued", "canceled", "rejected", "unknown", "accepted", "settled", "failed"] as const;
+export type CommandState = (typeof COMMAND_STATES)[number];
+
+export const SENDS_MONEY: readonly CommandKind[] = ["bank_transfer", "breb_transfer", "disbursement"];
+
+export const commands = pgTable(
+  "commands",
+  {
+    merchant: key().notNull(),
+    /** Also its external id at Mono. */
+    id: key().notNull(),
+    seq: counter().generatedByDefaultAsIdentity(),
+    source: key().notNull(),
+    kind: text().$type<CommandKind>().notNull(),
+    priority: key().$type<Priority>().notNull(),
+    reference: key().notNull(),
+    /** Given up for good once the payment is known to have failed. */
+    holds_reference: boolean().notNull(),
+    refund_of: key(),
+    account: text(),
+    amount: minorUnits(),
+    currency: text(),
+    /** What every attempt sends. */
+    body: text().notNull(),
+    mono_key: uuid().notNull(),
+    state: key().$type<CommandState>().notNull(),
+    reason: text(),
+    provider_id: key(),
+    batch_id: key(),
+    /** Mono's answer, as JSON. */
+    answer: text(),
+    created_by: text().notNull(),
+    created_at: instant().notNull(),
+    /** When to send it, or if it is unknown to look it up. During a call, the end of the lease. */
+    due_at: instant(),
+    /** The last Retry-After. */
+    not_before: instant(),
+    /** The attempts made before a person last had it sent again, which no longer count against its retries. */
+    forgiven_attempts: integer().notNull().default(0),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    uniqueIndex("commands_one_per_reference").on(table.merchant, table.reference).where(sql`holds_reference`),
+    check(
+      "commands_hold_their_reference",
+      sql`holds_reference or state not in ('queued', 'unknown', 'accepted') or kind not in ('bank_transfer', 'breb_transfer', 'disbursement')`,
+    ),
+    index("commands_in_order").on(table.merchant, table.seq),
+    index("commands_by_state").on(table.merchant, table.state, table.seq),
+    index("commands_by_reference").on(table.merchant, table.reference),
+    index("commands_by_provider_id").on(table.merchant, table.provider_id),
+    index("commands_by_batch").on(table.merchant, table.batch_id),
+    index("commands_by_refund").on(table.merchant, table.refund_of).where(sql`refund_of is not null`),
+    index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
+  ],
+);
+export type Command = typeof commands.$inferSelect;
+
+/** Each is committed before its call, so one that never finished shows a crash. */
+export const attempts = pgTable(
+  "attempts",
+  {
+    merchant: key().notNull(),
+    command_id: key().notNull(),
+    purpose: key().$type<"send" | "lookup">().notNull(),
+    number: integer().notNull(),
+    started_at: instant().notNull(),
+    finished_at: instant(),
+    http_status: integer(),
+    request_id: text(),
+    error: text(),
+    /** False only when Mono certainly did not act on it. */
+    may_have_acted: boolean().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.command_id, table.purpose, table.number] })],
+);
+export type Attempt = typeof attempts.$inferSelect;

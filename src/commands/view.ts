@@ -1,0 +1,152 @@
+import { and, desc, eq, lt, or } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { amountOutput } from "../ledger/money.ts";
+import { COMMAND_KINDS } from "../providers/mono/commands.ts";
+import { resourceKey } from "../resources/carry-out.ts";
+import { Refusal } from "../values/refusal.ts";
+import { searchInput } from "../values/text.ts";
+import { attemptsOf, isCommand } from "./change.ts";
+import { resourcesOf } from "./follow.ts";
+import { type Attempt, COMMAND_STATES, type Command, commands } from "./schema.ts";
+
+const text = z.string().nullable();
+
+export const commandView = z
+  .object({
+    id: z.string().describe("Also its external id at Mono."),
+    source: z.string(),
+    kind: z.enum(COMMAND_KINDS),
+    reference: z.string(),
+    state: z.enum(COMMAND_STATES),
+    reason: text,
+    priority: z.string(),
+    amount: amountOutput.nullable(),
+    currency: text,
+    account: text,
+    refund_of: text,
+    provider_id: text,
+    answer: z.record(z.string(), z.unknown()).nullable().describe("Mono's answer, without personal details."),
+    created_by: z.string(),
+    created_at: z.string(),
+    next_attempt_at: text,
+  })
+  .meta({ id: "Command" });
+export type CommandView = z.infer<typeof commandView>;
+
+const attemptView = z.object({
+  number: z.int(),
+  started_at: z.string(),
+  finished_at: text.describe("Null during the call, and for good after a crash."),
+  idempotency_key: text,
+  http_status: z.int().nullable(),
+  request_id: text.describe("The id that Mono's support asks for."),
+  error: text,
+});
+
+export const commandDetailView = commandView.extend({
+  attempts: z.array(attemptView),
+  lookups: z.array(attemptView),
+  journals: z.array(journalView),
+});
+export type CommandDetail = z.infer<typeof commandDetailView>;
+
+export const commandsInput = pageInput.extend({
+  state: z.enum(COMMAND_STATES).optional(),
+  reference: searchInput.optional(),
+  search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
+});
+
+export function toCommandView(command: Command): CommandView {
+  const {
+    id,
+    source,
+    kind,
+    reference,
+    state,
+    reason,
+    priority,
+    currency,
+    account,
+    refund_of,
+    provider_id,
+    created_by,
+    created_at,
+  } = command;
+  return {
+    ...{
+      id,
+      source,
+      kind,
+      reference,
+      state,
+      reason,
+      priority,
+      currency,
+      account,
+      refund_of,
+      provider_id,
+      created_by,
+      created_at,
+    },
+    amount: command.amount?.toString() ?? null,
+    answer: command.answer && JSON.parse(command.answer),
+    next_attempt_at: state === "queued" ? command.due_at : null,
+  };
+}
+
+export async function getCommand(db: Db, merchant: Merchant, id: string): Promise<CommandDetail> {
+  const [command] = await db
+    .select()
+    .from(commands)
+    .where(isCommand({ merchant: merchant.id, id }));
+  if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
+  const toView = ({ purpose, number, started_at, finished_at, http_status, request_id, error }: Attempt) => ({
+    ...{ number, started_at, finished_at, http_status, request_id, error },
+    idempotency_key: purpose === "send" ? command.mono_key : null,
+  });
+  const keys = (await resourcesOf(db, command)).map((resource) => resourceKey(command.source, resource));
+  return {
+    ...toCommandView(command),
+    attempts: (await attemptsOf(db, command, "send")).map(toView),
+    lookups: (await attemptsOf(db, command, "lookup")).map(toView),
+    journals: keys.length ? await journalsOfResources(db, merchant, keys) : [],
+  };
+}
+
+/** Newest first. */
+export async function listCommands(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof commandsInput>,
+): Promise<Page<CommandView>> {
+  const { state, reference, search, limit } = input;
+  const before = readCursor(input.cursor, z.int());
+  const where = and(
+    eq(commands.merchant, merchant.id),
+    state && eq(commands.state, state),
+    reference ? eq(commands.reference, reference) : undefined,
+    search
+      ? or(
+          ...[commands.id, commands.reference, commands.provider_id, commands.refund_of].map((column) =>
+            eq(column, search),
+          ),
+        )
+      : undefined,
+    before === undefined ? undefined : lt(commands.seq, before),
+  );
+  const page = toPage(
+    await db
+      .select()
+      .from(commands)
+      .where(where)
+      .orderBy(desc(commands.seq))
+      .limit(limit + 1),
+    limit,
+    ({ seq }) => seq,
+  );
+  return { ...page, data: page.data.map(toCommandView) };
+}

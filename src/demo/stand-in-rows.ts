@@ -1,0 +1,38 @@
+import { randomBytes } from "node:crypto";
+
+export type Row = Record<string, unknown> & {
+  id: string;
+  state?: string;
+  amount?: { amount: number; currency: string };
+};
+
+export const newId = (prefix: string): string => `${prefix}_${randomBytes(11).toString("hex")}`;
+
+export const failure = (status: number, message: string) => ({
+  code: String(status),
+  id: newId("log"),
+  message,
+  errors: [{ error_code: status === 429 ? "rate_limited" : "refused", message, path: "#/" }],
+});
+
+/** One page of a list as Mono gives it: filtered, newest first, by offset. Undefined for a size that Mono refuses. */
+export function pageOfRows(rows: readonly Row[], array: string, query: Record<string, string>): object | undefined {
+  const [page_number, page_size] = [Number(query.page_number ?? 1), Number(query.page_size ?? 10)];
+  if (page_size < 10 || page_size > 500) return undefined;
+  const isWithin = (row: Row, field: string) => {
+    const time = Date.parse(String(row[field] ?? row.inserted_at));
+    return !(time < Date.parse(query[`${field}[from]`] ?? "") || time > Date.parse(query[`${field}[until]`] ?? ""));
+  };
+  const found = rows
+    .filter(
+      (row) =>
+        (query.id ?? row.id) === row.id &&
+        (!query.external_id || query.external_id === (row.entity_id ?? row.external_id)),
+    )
+    .filter((row) => isWithin(row, "inserted_at") && isWithin(row, "transaction_at"))
+    .reverse();
+  return {
+    [array]: found.slice((page_number - 1) * page_size, page_number * page_size),
+    pagination: { page_number, page_size, total_items: found.length, total_pages: Math.ceil(found.length / page_size) },
+  };
+}

@@ -1,0 +1,200 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { asWebhook, type ListedKind } from "../providers/mono/lists.ts";
+import { mono } from "../providers/mono/provider.ts";
+import type { Clock } from "../values/clock.ts";
+import { failure, newId, pageOfRows, type Row } from "./stand-in-rows.ts";
+
+const KEY_LIFETIME_MS = 24 * 3_600_000;
+const UUID_V4 = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/;
+
+/** `drop` and `hang` do the work and lose the answer; `stall` never does it; an object answers in its place. */
+export type Fault = "drop" | "hang" | "stall" | { status: number; retry_after?: string; body?: object };
+
+type Body = Record<string, unknown> & { transfers?: Row[]; collections?: Row[] };
+type Call = Context<{ Bindings: HttpBindings }>;
+
+const LISTS: [path: string, ListedKind, array: string][] = [
+  ["/v1/transfers", "bank_transfer", "transfers"],
+  ["/v1/collection_intents", "collection_intent", "collection_intents"],
+  ["/api/v1/outgoing_transfers", "outgoing_transfer", "transfers"],
+  ["/api/v1/collections/attempts", "collection_attempt", "attempts"],
+  ["/v1/ledger/accounts/:id/transactions", "ledger_transaction", "transactions"],
+];
+
+/**
+ * A local Mono that keeps its documented rules. It takes a repeated `entity_id` for a new transfer, which Mono may not,
+ * so that nothing but the idempotency key stands between a retry and a second payment.
+ */
+export class StandIn {
+  readonly rows: Record<ListedKind, Row[]> = {
+    bank_transfer: [],
+    collection_intent: [],
+    outgoing_transfer: [],
+    collection_attempt: [],
+    ledger_transaction: [],
+  };
+  /** Live balances, by account id. */
+  readonly balances = new Map<string, number>();
+  /** What happens to the next writes, and to the next reads. */
+  readonly faults: { writes: Fault[]; reads: Fault[] } = { writes: [], reads: [] };
+  readonly calls: { method: string; path: string; bearer: string; key: string; body: string; at_ms: number }[] = [];
+  readonly tokens = new Set<string>();
+  /** Runs after a write is carried out and before it is answered. */
+  beforeAnswer: () => Promise<unknown> = async () => {};
+  webhook: { url: string; secret: string } | undefined;
+  env: Record<string, string> = {};
+
+  readonly #answers = new Map<string, { body: string; answer: object; until_ms: number }>();
+  readonly #server = createServer(getRequestListener(this.#routes().fetch));
+  readonly #secret = newId("secret");
+
+  constructor(private readonly clock: Clock = Date.now) {}
+
+  async start(): Promise<this> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    const breb = { MONO_BREB_URL: url, MONO_BREB_CLIENT_ID: "stand-in", MONO_BREB_CLIENT_SECRET: this.#secret };
+    this.env = { MONO_API_URL: url, MONO_API_KEY: this.#secret, ...breb };
+    return this;
+  }
+
+  stop(): void {
+    this.#server.close().closeAllConnections();
+  }
+
+  add(kind: ListedKind, fields: object): Row {
+    const now = new Date(this.clock()).toISOString();
+    const row = {
+      id: newId(kind === "bank_transfer" ? "trn" : "res"),
+      state: "created",
+      inserted_at: now,
+      updated_at: now,
+      ...fields,
+    };
+    this.rows[kind].push(row);
+    return row;
+  }
+
+  /** Moves a resource on, and sends its signed webhook unless that is to be lost. Resolves to the webhook's status. */
+  async move(kind: ListedKind, row: Row, state: string, { isLost = false } = {}): Promise<number | undefined> {
+    Object.assign(row, {
+      state,
+      updated_at: new Date(Math.max(this.clock(), Date.parse(String(row.updated_at)) + 1)).toISOString(),
+    });
+    if (isLost || !this.webhook) return undefined;
+    const body = asWebhook(kind, row);
+    const headers = mono.sign(this.webhook.secret, body, { id: "", time: String(Math.floor(Date.now() / 1000)) });
+    return (await fetch(this.webhook.url, { method: "POST", headers, body })).status;
+  }
+
+  #create(path: string, { transfers = [], collections = [], ...rest }: Body): object {
+    if (path === "/v1/transfers") {
+      const batch = { id: newId("bat"), account_id: rest.account_id, state: "created" };
+      return { ...batch, transfers: transfers.map((item) => this.add("bank_transfer", { ...item, batch })) };
+    }
+    if (path === "/api/v1/outgoing_transfers") {
+      const isKnown = (item: Row) => this.rows.outgoing_transfer.some((row) => row.external_id === item.external_id);
+      const duplicated_transfers = transfers.filter(isKnown);
+      const accepted_transfers = transfers
+        .filter((item) => !isKnown(item))
+        .map((item) => this.add("outgoing_transfer", { ...rest, ...item }));
+      return { accepted_transfers, rejected_transfers: [], duplicated_transfers };
+    }
+    if (path === "/api/v1/collections") {
+      return {
+        created: collections.map((item) => ({ ...item, id: newId("bbcol"), keys: [{ value: "@standin" }] })),
+        duplicated: [],
+        rejected: [],
+      };
+    }
+    if (path === "/v1/collection_links")
+      return { ...rest, id: newId("clink"), link: `https://pay.example/${newId("l")}` };
+    return path === "/v1/ledger/cards"
+      ? { ...rest, id: newId("card"), last_four: "4242", state: "active" }
+      : { ...rest, id: newId("payout") };
+  }
+
+  async #write(c: Call): Promise<Response> {
+    const [key, body] = [c.req.header("x-idempotency-key") ?? "", await c.req.text()];
+    if (!UUID_V4.test(key)) return c.json(failure(400, "The key must be a UUID v4"), 400);
+    const stored = this.#answers.get(key);
+    const isKnown = stored && stored.until_ms > this.clock();
+    if (isKnown)
+      return stored.body === body
+        ? c.json(stored.answer)
+        : c.json(failure(409, "The key was used for another payload"), 409);
+    const answer = structuredClone(this.#create(c.req.path, JSON.parse(body)));
+    this.#answers.set(key, { body, answer, until_ms: this.clock() + KEY_LIFETIME_MS });
+    await this.beforeAnswer();
+    return c.json(answer);
+  }
+
+  #routes(): Hono<{ Bindings: HttpBindings }> {
+    const app = new Hono<{ Bindings: HttpBindings }>();
+    app.post("/api/v1/oauth/token", async (c) => {
+      if ((await c.req.json()).client_secret !== this.#secret) return c.json(failure(401, "Unknown client"), 401);
+      const access_token = newId("token");
+      this.tokens.add(access_token);
+      return c.json({ access_token, expires_in: 3600 });
+    });
+    app.use(async (c, next) => {
+      const { method, path } = c.req;
+      const bearer = c.req.header("authorization")?.slice("Bearer ".length) ?? "";
+      this.calls.push({
+        method,
+        path,
+        bearer,
+        key: c.req.header("x-idempotency-key") ?? "",
+        body: await c.req.text(),
+        at_ms: this.clock(),
+      });
+      if (path.startsWith("/api/") ? !this.tokens.has(bearer) : !bearer.startsWith(this.#secret))
+        return c.json(failure(401, "Unknown key"), 401);
+      const fault = this.faults[method === "GET" ? "reads" : "writes"].shift();
+      if (typeof fault === "object") {
+        const headers = fault.retry_after ? { "retry-after": fault.retry_after } : undefined;
+        return Response.json(fault.body ?? failure(fault.status, "Refused"), { status: fault.status, headers });
+      }
+      if (fault !== "stall") await next();
+      if (fault === "drop") c.env.incoming.socket.destroy();
+      return fault ? new Promise<undefined>(() => {}) : undefined;
+    });
+    for (const path of [
+      "/v1/transfers",
+      "/v1/collection_links",
+      "/v1/core/payouts",
+      "/v1/ledger/cards",
+      "/api/v1/outgoing_transfers",
+      "/api/v1/collections",
+    ]) {
+      app.post(path, (c) => this.#write(c));
+    }
+    const list = (c: Call, rows: Row[], array: string) => {
+      const page = pageOfRows(rows, array, c.req.query());
+      return page ? c.json(page) : c.json(failure(400, "page_size must be from 10 to 500"), 400);
+    };
+    for (const [path, kind, array] of LISTS) app.get(path, (c) => list(c, this.rows[kind], array));
+    app.get("/api/v1/outgoing_transfers/:id", (c) => {
+      const row = this.rows.outgoing_transfer.find(({ id }) => id === c.req.param("id"));
+      return row ? c.json(row) : c.json(failure(404, "Not found"), 404);
+    });
+    app.get("/v1/accounts", (c) =>
+      list(
+        c,
+        [...this.balances.keys()].map((id) => ({ id })),
+        "accounts",
+      ),
+    );
+    app.get("/v1/accounts/:id/balances", (c) =>
+      c.json({ available: { amount: this.balances.get(c.req.param("id")), currency: "COP" } }),
+    );
+    app.get("/v1/banks", (c) =>
+      c.json({ banks: [{ code: c.req.query("kind") === "pse" ? "1007" : "007", name: "Banco de Ejemplo" }] }),
+    );
+    return app;
+  }
+}

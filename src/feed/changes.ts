@@ -1,0 +1,115 @@
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Change } from "../books/write.ts";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type PageInput, readCursor, writeCursor } from "../db/page.ts";
+import { arrayOf } from "../db/rows.ts";
+import { exceptionsById } from "../exceptions/list.ts";
+import { journalsByNumber } from "../ledger/journals.ts";
+import { familyOf, pathOf, referenceOf } from "../lifecycle/resource.ts";
+import { familyKey, type Located, loadFamilies } from "../resources/families.ts";
+import { toInstant } from "../values/instant.ts";
+import { Refusal } from "../values/refusal.ts";
+
+export const changeView = z
+  .object({
+    id: z.string(),
+    type: z.enum(["journal.posted", "resource.changed", "exception.opened"]),
+    timestamp: z.string(),
+    data: z
+      .record(z.string(), z.unknown())
+      .describe("The journal, the resource's old and new state, or the exception."),
+  })
+  .meta({ id: "Change" });
+export type ChangeView = z.infer<typeof changeView>;
+
+export const changesView = z.object({ data: z.array(changeView), next_cursor: z.string() });
+
+/** Apps keep these to tell repeats, so the spelling must never change. */
+export const changeId = (merchant: Merchant, position: number): string => `chg_${merchant.id}_${position}`;
+
+export const headOf = (merchant: Merchant) =>
+  sql`(select coalesce(max(last_position), 0) from change_sets where merchant = ${merchant.id})`;
+
+const locate = ([, source, kind, id, scope]: Extract<Change, ["resource", ...unknown[]]>): Located => ({
+  source,
+  resource: { kind, id, parent_id: scope || null },
+});
+
+async function readStored(db: Db, merchant: Merchant, positions: readonly number[]) {
+  const sets = await db.execute<{ last: number; recorded_at: string; changes: string }>(sql`
+    select last_position::float8 as last, recorded_at, changes from change_sets
+    where merchant = ${merchant.id} and last_position = any(array(
+      select (select min(last_position) from change_sets where merchant = ${merchant.id} and last_position >= wanted)
+      from unnest(${arrayOf(positions, "bigint")}) as wanted))
+    order by last_position`);
+  const wanted = new Set(positions);
+  return sets.flatMap(({ last, recorded_at, changes }) =>
+    (JSON.parse(changes) as Change[]).flatMap((change, index, all) => {
+      const position = last - all.length + index + 1;
+      return wanted.has(position) ? [{ position, timestamp: toInstant(recorded_at), change }] : [];
+    }),
+  );
+}
+
+/** The changes at these positions, as apps see them. */
+export async function changesAt(
+  db: Db,
+  merchant: Merchant,
+  positions: readonly number[],
+): Promise<Map<number, ChangeView>> {
+  const stored = positions.length ? await readStored(db, merchant, positions) : [];
+  async function byId<T extends { id: string }>(
+    type: "journal" | "exception",
+    read: (db: Db, merchant: Merchant, ids: number[]) => Promise<T[]>,
+  ) {
+    const ids = stored.flatMap(({ change }) => (change[0] === type ? [change[1] as number] : []));
+    return new Map((ids.length ? await read(db, merchant, ids) : []).map((row) => [Number(row.id), row]));
+  }
+  const [journals, exceptions] = [await byId("journal", journalsByNumber), await byId("exception", exceptionsById)];
+  const families = await loadFamilies(
+    db,
+    merchant,
+    stored.flatMap(({ change }) => (change[0] === "resource" ? [locate(change)] : [])),
+  );
+
+  function describe(change: Change): Pick<ChangeView, "type" | "data"> {
+    if (change[0] === "journal") return { type: "journal.posted", data: { ...journals.get(change[1]) } };
+    if (change[0] === "exception")
+      return { type: "exception.opened", data: { ...exceptions.get(change[1]), state: "open", resolution: null } };
+    const [[, source, kind, id, scope, state, previous_state], located] = [change, locate(change)];
+    const known = [pathOf(located.resource), familyOf(located.resource)].flatMap(
+      (path) => families.get(familyKey(located))?.get(path) ?? [],
+    );
+    const reference = known.map(referenceOf).find(Boolean) ?? null;
+    return {
+      type: "resource.changed",
+      data: { source, kind, id, payment_id: scope || null, state, previous_state, reference },
+    };
+  }
+  return new Map(
+    stored.map(({ position, timestamp, change }) => {
+      const { type, data } = describe(change);
+      return [position, { id: changeId(merchant, position), type, timestamp, data }];
+    }),
+  );
+}
+
+/** Positions are given under the merchant's lock, in the order of commit, so a reader never passes a slow one. */
+export async function listChanges(db: Db, merchant: Merchant, input: PageInput): Promise<z.infer<typeof changesView>> {
+  const after = readCursor(input.cursor, z.int().min(0)) ?? 0;
+  const head = Number((await db.execute(sql`select ${headOf(merchant)} as head`))[0]?.head);
+  if (after > head)
+    throw Refusal.field(
+      400,
+      "invalid_field",
+      "cursor",
+      "lies past the end of this feed; it is from other books, or from before a restore",
+    );
+  const positions = Array.from({ length: Math.min(input.limit, head - after) }, (_, index) => after + index + 1);
+  return {
+    data: [...(await changesAt(db, merchant, positions)).values()],
+    next_cursor: writeCursor(after + positions.length),
+  };
+}

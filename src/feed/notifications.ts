@@ -1,0 +1,81 @@
+import { and, asc, eq, gt, isNotNull, isNull } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
+import type { Caller } from "../requests/audit.ts";
+import { writeOnce } from "../requests/write-once.ts";
+import { EPOCH } from "../values/instant.ts";
+import { Refusal } from "../values/refusal.ts";
+import { idInput } from "../values/text.ts";
+import { changeId, changesAt } from "./changes.ts";
+import { notifications } from "./schema.ts";
+
+export const notificationView = z
+  .object({
+    id: z.string().describe("The change's id, which is its webhook-id."),
+    type: z.string().nullable(),
+    state: z.enum(["pending", "dead"]),
+    tries: z.int(),
+    next_attempt_at: z.string().nullable(),
+    last_error: z.string().nullable(),
+  })
+  .meta({ id: "Notification" });
+export type NotificationView = z.infer<typeof notificationView>;
+
+export const notificationsInput = pageInput.extend({ state: z.enum(["pending", "dead"]).optional() });
+export const resendInput = z.strictObject({ id: idInput.optional().describe("By default, every dead one.") });
+
+/** Those not yet delivered, oldest first. */
+export async function listNotifications(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof notificationsInput>,
+): Promise<Page<NotificationView>> {
+  const inState = input.state && (input.state === "dead" ? isNull : isNotNull)(notifications.due_at);
+  const where = and(
+    eq(notifications.merchant, merchant.id),
+    inState,
+    gt(notifications.position, readCursor(input.cursor, z.int()) ?? 0),
+  );
+  const rows = await db
+    .select()
+    .from(notifications)
+    .where(where)
+    .orderBy(asc(notifications.position))
+    .limit(input.limit + 1);
+  const page = toPage(rows, input.limit, ({ position }) => position);
+  const changes = await changesAt(
+    db,
+    merchant,
+    page.data.map(({ position }) => position),
+  );
+  const data = page.data.map(({ position, tries, due_at, last_error }) => ({
+    id: changeId(merchant, position),
+    type: changes.get(position)?.type ?? null,
+    state: due_at ? ("pending" as const) : ("dead" as const),
+    tries,
+    next_attempt_at: due_at,
+    last_error,
+  }));
+  return { ...page, data };
+}
+
+/** Starts the retries of dead notifications again, under the same ids. */
+export function resendNotifications(
+  db: Db,
+  caller: Caller,
+  { id }: z.infer<typeof resendInput>,
+): Promise<{ resent: number }> {
+  return writeOnce(db, caller, { action: "notifications.resend", subject: id }, async ({ tx, merchant }) => {
+    const position = Number(/_(\d{1,15})$/.exec(id ?? "")?.[1] ?? 0);
+    const isNamed =
+      id === undefined ? undefined : eq(notifications.position, changeId(merchant, position) === id ? position : 0);
+    const { count } = await tx
+      .update(notifications)
+      .set({ tries: 0, due_at: EPOCH })
+      .where(and(eq(notifications.merchant, merchant.id), isNull(notifications.due_at), isNamed));
+    if (id && !count) throw new Refusal(404, "not_found", `No notification ${id} is dead.`);
+    return { resent: count };
+  });
+}

@@ -1,0 +1,21 @@
+import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { counter, instant, key } from "../db/columns.ts";
+
+/** How far along the feed notifications have been made. */
+export const pushCursors = pgTable("push_cursors", { merchant: key().primaryKey(), position: counter().notNull() });
+
+/** The changes that are still to be pushed. One that was delivered is deleted; one with no `due_at` is dead. */
+export const notifications = pgTable(
+  "notifications",
+  {
+    merchant: key().notNull(),
+    position: counter().notNull(),
+    tries: integer().notNull().default(0),
+    due_at: instant(),
+    last_error: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.position] }),
+    index("notifications_due").on(table.merchant, table.due_at, table.position),
+  ],
+);

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import type { Clock } from "../values/clock.ts";
+import { Refusal } from "../values/refusal.ts";
+import { idInput } from "../values/text.ts";
+import type { ClientOf } from "./clients.ts";
+
+const FRESH_FOR_MS = 6 * 3_600_000;
+const RETRY_AFTER_MS = 60_000;
+
+export const banksInput = z.object({
+  source: idInput.default("mono"),
+  kind: z.enum(["transfers", "pse"]).default("transfers"),
+});
+export const bankView = z.object({ code: z.string(), name: z.string() });
+export type Bank = z.infer<typeof bankView>;
+
+const answer = z.object({ banks: z.array(z.object({ code: z.coerce.string(), name: z.string() })) });
+
+export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Bank[]>;
+
+/** Mono's list of banks, asked for once however many want it. When Mono is away, the last list is served. */
+export function cacheBanks(clientOf: ClientOf, clock: Clock): ListBanks {
+  const cache = new Map<string, { until_ms: number; banks: Promise<Bank[]> }>();
+  return async (merchant, { source, kind }) => {
+    const [client, key] = [clientOf(merchant, source, "banking"), `${source} ${kind}`];
+    const old = cache.get(key);
+    if (old && old.until_ms > clock()) return old.banks;
+    const read = async () => {
+      const parsed = answer.safeParse(
+        await client.read({
+          product: "banking",
+          path: "/v1/banks",
+          query: { kind },
+          priority: "interactive",
+          schedule: [],
+        }),
+      );
+      if (!parsed.success) throw new Refusal(502, "mono_unreadable", "Mono's answer holds no list of banks.");
+      return parsed.data.banks;
+    };
+    const banks = read().catch((error: unknown) => {
+      if (old) cache.set(key, { ...old, until_ms: clock() + RETRY_AFTER_MS });
+      else cache.delete(key);
+      return old?.banks ?? Promise.reject(error);
+    });
+    cache.set(key, { until_ms: clock() + FRESH_FOR_MS, banks });
+    return banks;
+  };
+}

@@ -1,0 +1,37 @@
+import { takeTurn } from "../calls/pace.ts";
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { MonoClient, type Product } from "../providers/mono/client.ts";
+import type { Clock } from "../values/clock.ts";
+import { Refusal } from "../values/refusal.ts";
+
+const VARIABLES = {
+  banking: "MONO_API_URL and MONO_API_KEY",
+  breb: "MONO_BREB_URL, MONO_BREB_CLIENT_ID and MONO_BREB_CLIENT_SECRET",
+};
+
+/** The client of a merchant's source. Refuses, saying what to set, when that source cannot reach the product. */
+export type ClientOf = (merchant: Merchant, source: string, product?: Product) => MonoClient;
+
+export function startClients(db: Db, options: { clock: Clock; timeout_ms: number }): ClientOf {
+  const clients = new Map<string, MonoClient>();
+  return (merchant, name, product) => {
+    const source = merchant.sources.get(name);
+    if (source?.provider !== "mono")
+      throw Refusal.field(422, "source_unknown", "source", `this merchant has no source of Mono's named ${name}`);
+    if (!source.api || (product && !source.api[product])) {
+      const advice = `set ${VARIABLES[product ?? "banking"]}, or give the source its own in the config file`;
+      throw Refusal.field(
+        422,
+        "api_not_configured",
+        "source",
+        `nothing is sent to Mono for ${name} until you ${advice}`,
+      );
+    }
+    const pace = (credential: string, gap_s: number, signal?: AbortSignal) =>
+      takeTurn(db, merchant.id, `${name}/${credential}`, gap_s, signal);
+    const client = clients.get(name) ?? new MonoClient(source.api, { ...options, pace });
+    clients.set(name, client);
+    return client;
+  };
+}

@@ -1,0 +1,203 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, asc, eq, inArray, lte } from "drizzle-orm";
+import { type Books, writeBooks } from "../books/write.ts";
+import { type Answer, isSuccess } from "../calls/call.ts";
+import { LEASE_MS } from "../calls/dispatcher.ts";
+import { floorOf, retryAt } from "../calls/retry.ts";
+import { attemptsOf, changeCommand, isCommand, lockCommand } from "../commands/change.ts";
+import { followCommand } from "../commands/follow.ts";
+import { type Attempt, attempts, type Command, commands } from "../commands/schema.ts";
+import type { Merchant, Source } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { isOutage } from "../db/errors.ts";
+import { storeHealing } from "../inbox/heal.ts";
+import { isOpen } from "../lifecycle/resource.ts";
+import { describeAnswer, type MonoClient, type Priority, type Product, requestIdOf } from "../providers/mono/client.ts";
+import {
+  COMMAND_KINDS,
+  externalIdOf,
+  OPERATIONS,
+  type Verdict,
+  verdictOn,
+  withoutPeople,
+} from "../providers/mono/commands.ts";
+import { asWebhook } from "../providers/mono/lists.ts";
+import { type Clock, instantAt } from "../values/clock.ts";
+import { isRecord } from "../values/json.ts";
+import { storable } from "../values/text.ts";
+import { afterFailure, mayHaveActed, objectionTo, verdictOf } from "./verdicts.ts";
+
+/** For about two days. After that, a reconciliation still finds it. */
+const LOOKUPS_S = [5, 15, 60, 300, 900, ...Array.from({ length: 48 }, () => 3600)];
+const RECORD_TRIES = 5;
+
+/** One source's commands for one product at one priority, which wait for no others. */
+export interface Lane {
+  db: Db;
+  clock: Clock;
+  client: MonoClient;
+  merchant: Merchant;
+  source: Source;
+  product: Product;
+  priority: Priority;
+}
+
+export type Task = { command: Command } & ({ attempt: Attempt } | { objection: string });
+
+function nextDue(db: Db, { source, product, priority, clock }: Lane) {
+  const kinds = COMMAND_KINDS.filter((kind) => OPERATIONS[kind].product === product);
+  const isDue = and(
+    eq(commands.source, source.name),
+    eq(commands.priority, priority),
+    lte(commands.due_at, instantAt(clock())),
+    inArray(commands.kind, kinds),
+  );
+  return db.select().from(commands).where(isDue).orderBy(asc(commands.due_at)).limit(1);
+}
+
+/** Waits for the credential's turn, then leases the next command and commits the attempt that is about to be made. */
+export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Task[]> {
+  if (!(await nextDue(lane.db, lane)).length) return [];
+  await lane.client.pace(lane, stopping);
+  return lane.db.transaction(async (tx): Promise<Task[]> => {
+    const [command] = await nextDue(tx, lane).for("update", { skipLocked: true });
+    if (!command) return [];
+    const [now_ms, purpose] = [lane.clock(), command.state === "queued" ? ("send" as const) : ("lookup" as const)];
+    const isIdle = purpose === "lookup" && !OPERATIONS[command.kind].lookup;
+    await tx
+      .update(commands)
+      .set({ due_at: isIdle ? null : instantAt(now_ms + LEASE_MS) })
+      .where(isCommand(command));
+    if (isIdle) return [];
+    const earlier = await attemptsOf(tx, command, purpose);
+    const objection = purpose === "send" && objectionTo(command, earlier, now_ms);
+    if (objection) return [{ command, objection }];
+    const made = await tx
+      .insert(attempts)
+      .values({
+        merchant: command.merchant,
+        command_id: command.id,
+        purpose,
+        number: earlier.length + 1,
+        started_at: instantAt(now_ms),
+        may_have_acted: purpose === "send",
+      })
+      .returning();
+    return made.map((attempt) => ({ command, attempt }));
+  });
+}
+
+/** Mono's answer exists only in memory, so a short outage is waited out. After a long one, the same key fetches it again. */
+async function record(
+  { db, merchant }: Lane,
+  id: string,
+  signal: AbortSignal,
+  work: (books: Books, command: Command) => Promise<unknown>,
+): Promise<unknown> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await writeBooks(db, merchant, async (books) => work(books, await lockCommand(books, id)));
+    } catch (error) {
+      if (!isOutage(error) || tries === RECORD_TRIES) throw error;
+      await sleep(1000, undefined, { signal });
+    }
+  }
+}
+
+async function finish(
+  { tx }: Books,
+  { merchant, command_id, purpose, number }: Attempt,
+  answer: Answer,
+  more: Partial<Attempt>,
+): Promise<void> {
+  await tx
+    .update(attempts)
+    .set({
+      http_status: answer.status,
+      request_id: requestIdOf(answer),
+      error: isSuccess(answer) ? null : storable(describeAnswer(answer), 2000),
+      ...more,
+    })
+    .where(
+      and(
+        eq(attempts.merchant, merchant),
+        eq(attempts.command_id, command_id),
+        eq(attempts.purpose, purpose),
+        eq(attempts.number, number),
+      ),
+    );
+}
+
+function accept(
+  books: Books,
+  command: Command,
+  { provider_id, batch_id, item }: Extract<Verdict, { outcome: "accepted" }>,
+): Promise<void> {
+  // A webhook may have come first, and named the resource that counts.
+  const isSame = (command.provider_id ?? provider_id) === provider_id;
+  return followCommand(
+    books,
+    command,
+    isSame ? { provider_id, batch_id, answer: JSON.stringify(withoutPeople(item)) } : {},
+  );
+}
+
+async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
+  const { path } = OPERATIONS[taken.kind];
+  const answer = await lane.client.send(
+    { product: lane.product, priority: lane.priority, path, write: { body: taken.body, key: taken.mono_key } },
+    signal,
+  );
+  const [verdict, now_ms] = [verdictOf(taken, answer), lane.clock()];
+  await record(lane, taken.id, signal, async (books, command) => {
+    await finish(books, attempt, answer, {
+      finished_at: instantAt(now_ms),
+      may_have_acted: mayHaveActed(answer, verdict),
+    });
+    if (verdict?.outcome === "accepted") return accept(books, command, verdict);
+    const sent = await attemptsOf(books.tx, command, "send");
+    const isLatest = command.state === "queued" && sent.length === attempt.number;
+    return isLatest && changeCommand(books, command, afterFailure(command, sent, answer, now_ms));
+  });
+}
+
+async function lookUp(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
+  const { path, kind } = OPERATIONS[taken.kind].lookup as NonNullable<(typeof OPERATIONS)["card"]["lookup"]>;
+  const answer = await lane.client.send(
+    { product: lane.product, priority: lane.priority, path, query: { external_id: taken.id } },
+    signal,
+  );
+  const rows =
+    answer.status !== null && isSuccess(answer) && isRecord(answer.json) && Array.isArray(answer.json.transfers)
+      ? answer.json.transfers
+      : [];
+  // The filter is not trusted: a row counts only if it bears our id.
+  const found = rows
+    .filter((row) => externalIdOf(row) === taken.id)
+    .map((row) => verdictOn(row))
+    .find((verdict) => verdict.outcome === "accepted");
+  const now_ms = lane.clock();
+  await record(lane, taken.id, signal, async (books, command) => {
+    await finish(books, attempt, answer, { finished_at: instantAt(now_ms) });
+    if (found) {
+      if (!isOpen({ kind, state: String(found.item.state) }))
+        await storeHealing(books.tx, lane.merchant, lane.source, [asWebhook(kind, found.item)]);
+      return accept(books, command, found);
+    }
+    const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
+    const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
+    return command.state === "unknown" && changeCommand(books, command, schedule);
+  });
+}
+
+export async function attemptCommand(lane: Lane, task: Task, signal: AbortSignal): Promise<void> {
+  if ("attempt" in task)
+    return (task.attempt.purpose === "send" ? send : lookUp)(lane, task.command, task.attempt, signal);
+  const unknown = { state: "unknown", reason: task.objection, due_at: instantAt(lane.clock()) } as const;
+  await record(
+    lane,
+    task.command.id,
+    signal,
+    async (books, command) => command.state === "queued" && changeCommand(books, command, unknown),
+  );
+}

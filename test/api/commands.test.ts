@@ -1,0 +1,349 @@
+import { beforeEach, describe, expect, it } from "vitest";
+import { legsOf } from "../support/client.ts";
+import { cop, coreMovement, credited, mono as monoEvent, newId, PERSON } from "../support/events.ts";
+import { launch, launchWithMono } from "../support/launch.ts";
+import { brebPayout, payout, reaches, writesTo } from "../support/mono.ts";
+import { sleep, until } from "../support/wait.ts";
+
+const HOUR = 3_600_000;
+const { app, mono, clock } = await launchWithMono({ timeout_ms: 1500 });
+const times = (count, fault) => Array.from({ length: count }, () => fault);
+
+beforeEach(() => {
+  for (const list of [mono.calls, mono.faults.writes, mono.faults.reads]) list.length = 0;
+});
+
+async function submit(body, ...faults) {
+  mono.faults.writes.push(...faults);
+  const { status, json } = await app.post("/v1/commands", body);
+  expect([status, json.state], json.message).toEqual([202, "queued"]);
+  return json;
+}
+
+/** Moves the clock to each retry as it is scheduled. */
+const hurry = ({ attempts, next_attempt_at }) =>
+  attempts.at(-1)?.finished_at && next_attempt_at && clock.skip(Math.max(0, Date.parse(next_attempt_at) - clock()));
+const ends = (command) => reaches(app, command, "accepted rejected unknown failed settled", hurry);
+const transfersOf = ({ id }) => mono.rows.bank_transfer.filter(({ entity_id }) => entity_id === id);
+const resolve = ({ id }, action) => app.post(`/v1/commands/${id}/resolution`, { action, note: "Asked Mono" });
+
+async function move(command, state) {
+  await mono.move("bank_transfer", transfersOf(command)[0], state);
+  await app.settled();
+  return app.get(`/v1/commands/${command.id}`);
+}
+
+describe("a transfer", () => {
+  it("is paid once for twenty copies, and posted only by its event, under its own reference and account", async () => {
+    const body = payout("payroll-1", 1500, { account: "expenses:payroll" });
+    const answers = await Promise.all(times(20).map(() => app.post("/v1/commands", body, "key-1")));
+    expect(new Set(answers.map(({ status, json }) => `${status} ${json.id}`)).size).toBe(1);
+    const command = await ends(answers[0].json);
+    expect(command).toMatchObject({ state: "accepted", journals: [], provider_id: transfersOf(command)[0].id });
+    expect(JSON.stringify(command) + app.logged.join()).not.toMatch(
+      new RegExp(`${PERSON.document_number}|${mono.env.MONO_API_KEY}`),
+    );
+
+    const { state, journals } = await move(command, "approved");
+    expect([state, journals[0].reference, legsOf(journals[0])]).toEqual([
+      "settled",
+      "payroll-1",
+      ["debit expenses:payroll 1500", "credit assets:mono:acc_1 1500"],
+    ]);
+    expect(await app.list("/v1/resources", { reference: "payroll-1" })).toHaveLength(1);
+    expect((await app.post("/v1/commands", payout("payroll-1", 1), "key-1")).code).toBe("idempotency_key_reused");
+    expect((await app.post("/v1/commands", brebPayout("payroll-1"))).code).toBe("reference_in_use");
+    clock.skip(400 * 24 * HOUR);
+    expect([(await app.post("/v1/commands", body, "key-1")).json.id, writesTo(mono).length]).toEqual([command.id, 1]);
+  });
+
+  it("is one command for one reference, when many keys race for it", async () => {
+    const answers = await Promise.all(times(8).map(() => app.post("/v1/commands", payout("raced"))));
+    expect(answers.map(({ status }) => status).sort()).toEqual([202, ...times(7, 409)]);
+    await ends(answers.find(({ status }) => status === 202).json);
+  });
+
+  it("is retried with the same key and bytes on Mono's schedule, and paid once after a timeout", async () => {
+    const command = await ends(
+      await submit(payout(newId("ref")), { status: 408 }, { status: 500 }, "hang", "drop", { status: 502 }),
+    );
+    expect([
+      command.state,
+      transfersOf(command).length,
+      new Set(writesTo(mono).map(({ key, body }) => key + body)).size,
+    ]).toEqual(["accepted", 1, 1]);
+    expect(command.attempts.map(({ http_status }) => http_status)).toEqual([408, 500, null, null, 502, 200]);
+    expect(command.attempts[1]).toMatchObject({
+      request_id: expect.stringMatching(/^log_/),
+      idempotency_key: mono.calls[0].key,
+    });
+    for (const [index, wait_s] of [1, 2, 4, 8, 16].entries()) {
+      expect(
+        Date.parse(command.attempts[index + 1].started_at) - Date.parse(command.attempts[index].finished_at),
+      ).toBeGreaterThanOrEqual(wait_s * 1000);
+    }
+  });
+
+  it.for([
+    ["in seconds", () => "259200"],
+    ["as a date", () => new Date(clock() + 72 * HOUR + 1000).toUTCString()],
+  ])("waits out a Retry-After of three days %s", async ([, spell]) => {
+    const asked_ms = clock();
+    const command = await ends(await submit(payout(newId("ref")), { status: 429, retry_after: spell() }));
+    expect([command.state, writesTo(mono)[1].at_ms - asked_ms >= 72 * HOUR]).toEqual(["accepted", true]);
+  });
+
+  it.for([
+    [[400], "rejected"],
+    [[401], "rejected"],
+    [[429, 422], "rejected"],
+    [times(6, 429), "failed"],
+    [[409], "unknown"],
+    [[307], "unknown"],
+    [[503, 401], "unknown"],
+    [[500, ...times(5, 429)], "unknown"],
+  ])("answered %j ends %s", async ([statuses, state]) => {
+    const reference = newId("ref");
+    const command = await ends(await submit(payout(reference), ...statuses.map((status) => ({ status }))));
+    expect([command.state, command.attempts.length, (await app.exceptionsOf(command.id)).length]).toEqual([
+      state,
+      statuses.length,
+      Number(state === "unknown"),
+    ]);
+    const again = await app.post("/v1/commands", payout(reference));
+    expect(again.status).toBe(state === "unknown" ? 409 : 202);
+    await (state === "unknown" ? resolve(command, "not_paid") : ends(again.json));
+  });
+
+  it("is settled by a webhook that beats the answer", async () => {
+    mono.beforeAnswer = async () => {
+      mono.beforeAnswer = async () => {};
+      await move({ id: mono.rows.bank_transfer.at(-1).entity_id }, "approved");
+    };
+    const command = await submit(payout(newId("ref"), 9, { account: "expenses:rent" }));
+    await until("the answer", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+    expect([(await ends(command)).state, await app.net("expenses:rent")]).toEqual(["settled", 9n]);
+  });
+
+  it("frees its reference when it is declined, and a later flip is posted with an exception and does not take it back", async () => {
+    const first = await ends(await submit(payout("flipped")));
+    expect((await move(first, "declined")).state).toBe("failed");
+    expect(await move(first, "approved")).toMatchObject({ state: "settled", journals: [{ reference: "flipped" }] });
+    expect(await app.exceptionsOf(first.id)).toMatchObject([{ kind: "paid_after_failure", amount: "1500" }]);
+    expect((await ends(await submit(payout("flipped")))).state).toBe("accepted");
+  });
+
+  it("fails when its batch is canceled, and is unknown again when Mono calls it a duplicate", async () => {
+    const [canceled, repeated] = [
+      await ends(await submit(payout(newId("ref")))),
+      await ends(await submit(payout(newId("ref")))),
+    ];
+    await app.play(monoEvent("batch_canceled", { id: transfersOf(canceled)[0].batch.id }));
+    expect([(await ends(canceled)).state, (await move(repeated, "duplicated")).state]).toEqual(["failed", "unknown"]);
+    await resolve(repeated, "not_paid");
+  });
+
+  it("can be canceled only while it cannot have reached Mono", async () => {
+    for (const [status, answer] of [
+      [429, 200],
+      [503, 409],
+    ]) {
+      const command = await submit(payout(newId("ref")), { status, retry_after: "600" });
+      await until("an attempt", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+      expect((await app.post(`/v1/commands/${command.id}/cancellation`)).status).toBe(answer);
+      clock.skip(HOUR);
+      await reaches(app, command, answer === 200 ? "canceled" : "accepted");
+      expect(transfersOf(command)).toHaveLength(answer === 200 ? 0 : 1);
+    }
+  });
+});
+
+describe("an unknown command", () => {
+  const unknown = async () => ends(await submit(payout(newId("ref")), { status: 504 }, { status: 401 }));
+
+  it("is settled by a lookup that finds it, which also brings its journal", async () => {
+    const command = await submit(payout(newId("ref")), "drop", { status: 401 });
+    await mono.move("bank_transfer", await until("the transfer", () => transfersOf(command)[0]), "approved", {
+      isLost: true,
+    });
+    const found = await reaches(app, command, "settled", hurry);
+    expect([found.lookups.length, found.journals.length, await app.exceptionsOf(command.id)]).toEqual([1, 1, []]);
+  });
+
+  it("stays unknown after an empty lookup, until a person has it resent with the same key", async () => {
+    const command = await unknown();
+    await until("a lookup", async () => (await app.get(`/v1/commands/${command.id}`)).lookups[0]?.finished_at);
+    const [{ id }] = await app.exceptionsOf(command.id);
+    expect((await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "x" })).status).toBe(409);
+    expect((await resolve(command, "resend")).json.state).toBe("queued");
+    expect([
+      (await ends(command)).state,
+      new Set(writesTo(mono).map(({ key }) => key)).size,
+      await app.exceptionsOf(command.id),
+    ]).toEqual(["accepted", 1, []]);
+  });
+
+  it("is never sent again near Mono's 24 hours, by the schedule or by a person", async () => {
+    const command = await submit(payout(newId("ref")), { status: 503, retry_after: "3600" });
+    await until("an attempt", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+    clock.skip(23.5 * HOUR);
+    expect((await reaches(app, command, "unknown accepted")).reason).toContain("forgotten its key");
+    expect([(await resolve(command, "resend")).code, writesTo(mono).length]).toEqual(["key_expired", 1]);
+    expect((await resolve(command, "paid")).json).toMatchObject({ state: "settled", journals: [] });
+  });
+
+  it("is resolved together with all the others after an outage", async () => {
+    const commands = [await unknown(), await unknown()];
+    expect((await app.post("/v1/commands/resolutions", { action: "resend", note: "Mono is back" })).json).toEqual({
+      resolved: 2,
+      remaining: 0,
+    });
+    for (const command of commands) expect((await ends(command)).state).toBe("accepted");
+  });
+});
+
+it("refunds no more than remains, counting what is in flight, and posts to refunds", async () => {
+  await app.play(credited({ id: "cint_1", amount: 1000 }));
+  const refund = (amount, refund_of = "cint_1") =>
+    app.post("/v1/commands", payout(newId("refund"), amount, { refund_of }));
+  const answers = await Promise.all([refund(600), refund(600)]);
+  expect(answers.map(({ code }) => code).sort()).toEqual(["refund_too_large", undefined]);
+  expect((await refund(1, "cint_unheard_of")).code).toBe("not_refundable");
+  await move(await ends(answers.find(({ code }) => !code).json), "declined");
+  expect((await move(await ends((await refund(1000)).json), "approved")).journals[0].postings[0].account).toBe(
+    "income:refunds",
+  );
+  expect((await refund(1)).json.message).toContain("0.00 COP of cint_1 is left");
+});
+
+describe("Bre-B", () => {
+  it("keeps its token until it expires, and renews it once on a 401", async () => {
+    for (const _twice of [1, 2]) await ends(await submit(brebPayout(newId("ref"))));
+    expect(new Set(mono.calls.map(({ bearer }) => bearer)).size).toBe(1);
+    mono.tokens.clear();
+    expect((await ends(await submit(brebPayout(newId("ref"))))).attempts.map(({ http_status }) => http_status)).toEqual(
+      [401, 200],
+    );
+    clock.skip(HOUR);
+    await ends(await submit(brebPayout(newId("ref"))));
+    expect(mono.tokens.size).toBe(2);
+    expect((await ends(await submit(brebPayout(newId("ref")), { status: 401 }, { status: 401 }))).state).toBe(
+      "rejected",
+    );
+  });
+
+  it.for([
+    ["rejected_transfers", "rejected"],
+    ["duplicated_transfers", "unknown"],
+  ])("takes an item in %s of a 2xx as %s", async ([list, state]) => {
+    const command = await ends(
+      await submit(brebPayout(newId("ref")), {
+        status: 201,
+        body: { accepted_transfers: [], [list]: [{ reason: "key_not_found" }] },
+      }),
+    );
+    expect(command.state).toBe(state);
+  });
+});
+
+describe("the other kinds", () => {
+  const waitFor = async (kind, params, more = {}) => {
+    const headers = { "x-idempotency-key": newId("key"), prefer: "wait=20" };
+    return (
+      await app.request(
+        "POST",
+        "/v1/commands",
+        { source: "mono", kind, reference: `order-${kind}`, params, ...more },
+        headers,
+      )
+    ).json;
+  };
+
+  it("give a checkout its link in the same request, and post its payment under the order", async () => {
+    const link = await waitFor("collection_link", {
+      account_id: "acc_1",
+      amount: cop(900),
+      amount_validation: "fixed",
+    });
+    expect(link).toMatchObject({
+      state: "accepted",
+      answer: { link: expect.stringContaining("https://"), amount_validation: "fixed" },
+    });
+    await app.play(credited({ amount: 900, collection_link_id: link.provider_id, external_id: null }));
+    expect(await ends(link)).toMatchObject({ state: "settled", journals: [{ reference: "order-collection_link" }] });
+  });
+
+  it("make a Bre-B collection, a card and a disbursement", async () => {
+    expect(
+      (await waitFor("breb_collection", { tenant_account_id: "acc_1", usage_mode: "single_use" })).answer.keys,
+    ).toHaveLength(1);
+    const card = await waitFor("card", { account_id: "acc_1", configuration_group_id: "cg_1", cardholder: PERSON });
+    expect([card.answer.last_four, card.answer.cardholder]).toEqual(["4242", undefined]);
+    const sent = await waitFor(
+      "disbursement",
+      { account_id: "acc_1", method: "bank", target: {}, source_amount: cop(80) },
+      { account: "expenses:drivers" },
+    );
+    await app.play(coreMovement("debit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
+    expect([(await ends(sent)).state, await app.net("expenses:drivers")]).toEqual(["settled", 80n]);
+    await app.play(coreMovement("credit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
+    expect([(await ends(sent)).state, await app.net("expenses:drivers"), (await app.verify()).problems]).toEqual([
+      "failed",
+      0n,
+      [],
+    ]);
+  });
+});
+
+it.for([
+  [{ amount: cop(10.5) }, "params.amount.amount"],
+  [{ payee: { name: "x" } }, "params.payee.document_type"],
+  [{ entity_id: "mine" }, "params.entity_id"],
+  [{ account_id: undefined }, "params.account_id"],
+])("refuses the params %j by name, and sends nothing", async ([change, field]) => {
+  const body = payout(newId("ref"));
+  expect(await app.post("/v1/commands", { ...body, params: { ...body.params, ...change } })).toMatchObject({
+    status: 400,
+    json: { message: expect.stringContaining(field) },
+  });
+  expect(await app.list("/v1/commands", { reference: body.reference })).toEqual([]);
+});
+
+it("asks Mono for its banks once, and serves the last list when Mono is away", async () => {
+  const lists = await Promise.all(times(5).map(() => app.list("/v1/banks")));
+  expect([lists[4][0].code, mono.calls.filter(({ path }) => path === "/v1/banks").length]).toEqual(["007", 1]);
+  clock.skip(24 * HOUR);
+  mono.faults.reads.push(...times(9, { status: 500 }));
+  expect(await app.list("/v1/banks")).toEqual(lists[0]);
+});
+
+it("says what to set when there is no API", async () => {
+  const { status, json } = await (await launch()).post("/v1/commands", payout("x"));
+  expect([status, json.message]).toEqual([422, expect.stringContaining("MONO_API_URL")]);
+});
+
+it("ends failed when no connection was ever made", async () => {
+  const away = await launchWithMono();
+  away.mono.stop();
+  const command = await reaches(
+    away.app,
+    (await away.app.post("/v1/commands", payout("x"))).json,
+    "failed unknown",
+    ({ attempts }) => attempts.at(-1)?.finished_at && away.clock.skip(1000),
+  );
+  expect([command.state, command.reason]).toEqual(["failed", "no connection (ECONNREFUSED)"]);
+});
+
+it("paces a payroll, and lets an interactive command pass it", async () => {
+  const slow = await launchWithMono({ source: { requests_per_second: 2 } });
+  for (const index of times(12).keys()) await slow.app.post("/v1/commands", payout(`salary-${index}`));
+  await reaches(
+    slow.app,
+    (await slow.app.post("/v1/commands", payout("urgent", 1, { priority: "interactive" }))).json,
+    "accepted",
+  );
+  await sleep(100);
+  const calls = writesTo(slow.mono);
+  expect(calls.length).toBeLessThan(13);
+  expect(calls.length).toBeLessThanOrEqual(2 + (calls.at(-1).at_ms - calls[0].at_ms) / 500);
+});

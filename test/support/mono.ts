@@ -1,0 +1,45 @@
+import { StandIn } from "../../src/demo/stand-in.ts";
+import { SECRETS } from "./client.ts";
+import { cop, PERSON } from "./events.ts";
+import { until } from "./wait.ts";
+
+const payee = { ...PERSON, bank_account: { bank_code: "007", number: "000000009", type: "savings_account" } };
+
+export const payout = (reference, amount = 1500, more = {}) => ({
+  source: "mono",
+  kind: "bank_transfer",
+  reference,
+  params: { account_id: "acc_1", amount: cop(amount), payee, description: reference },
+  ...more,
+});
+
+export const brebPayout = (reference) => ({
+  source: "mono",
+  kind: "breb_transfer",
+  reference,
+  params: { tenant_account_id: "acc_1", amount: cop(700), query: { format: "plain_key", value: "@example" } },
+});
+
+/** The source `mono` with a quick pace, for a config file. */
+export const quickSource = (more = {}) => ({
+  default: {
+    sources: { mono: { provider: "mono", secret_env: "MONO_WEBHOOK_SECRET", requests_per_second: 500, ...more } },
+  },
+});
+
+export function sendWebhooksTo(mono, app) {
+  mono.webhook = { url: `${app.url}/webhooks/mono`, secret: SECRETS.MONO_WEBHOOK_SECRET };
+}
+
+export const startStandIn = (clock = Date.now) => new StandIn(clock).start();
+
+export const writesTo = (mono) => mono.calls.filter(({ method }) => method === "POST");
+
+/** Waits for the command to be in one of the states, calling `meanwhile` with it as it stands. */
+export function reaches(app, { id }, states, meanwhile = undefined) {
+  return until(`the command to be ${states}`, async () => {
+    const command = await app.get(`/v1/commands/${id}`).catch(() => undefined);
+    if (command && states.split(" ").includes(command.state)) return command;
+    if (command) await meanwhile?.(command);
+  });
+}
