@@ -9,6 +9,7 @@ import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, CASH, flood, median, nextEvent, timed } from "./load.ts";
 import { timeExport, timeReads } from "./reads.ts";
+import { timeStatement } from "./statement.ts";
 
 const { events: large } = program.option("--events <number>", "the size to grow to", Number, 1_000_000).parse().opts();
 const [small, run] = [large / 10, large / 20];
@@ -103,6 +104,11 @@ async function asiento(server, baseline) {
     assert.deepEqual((await server.run("/v1/verifications", {}, 3600)).ok, true),
   );
   report("Verifying all of it", `${whole(verify_ms / 1000)} s`);
+  for (const lines of [small / 10, small])
+    report(
+      `Matching a statement of ${whole(lines)} lines`,
+      `${((await timeStatement(server, lines)) / 1000).toFixed(1)} s`,
+    );
   report("The server's peak memory at the end", peakMemory(server));
 }
 

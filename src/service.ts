@@ -13,6 +13,8 @@ import { startIntake } from "./inbox/intake.ts";
 import { startWorker } from "./inbox/worker.ts";
 import { startMetrics } from "./metrics/metrics.ts";
 import { startOutbox } from "./outbox/start.ts";
+import { startDailyReconciliation } from "./reconcile/daily.ts";
+import { reconcile } from "./reconcile/reconcile.ts";
 import { startRunner } from "./runs/runner.ts";
 import type { Clock } from "./values/clock.ts";
 import { verify } from "./verify/verify.ts";
@@ -55,6 +57,8 @@ export async function startService(config: Config, options: ServiceOptions = {})
     worker,
     outbox,
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
+    startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
+    startDailyReconciliation(outbox, merchants, log),
   ];
   return {
     app: createApp({ config, database, log, intake, bodies, metricsOf, outbox }),

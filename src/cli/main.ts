@@ -9,6 +9,7 @@ import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
+import { reconcileCommands } from "./reconcile.ts";
 import { reportCommands } from "./reports.ts";
 import { reviewCommands } from "./review.ts";
 import { sendCommand } from "./send.ts";
@@ -34,6 +35,7 @@ for (const register of [
   reviewCommands,
   commandCommands,
   feedCommands,
+  reconcileCommands,
 ])
   register(program);
 

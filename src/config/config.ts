@@ -18,6 +18,7 @@ export interface MonoAccess {
   breb?: { url: string; client_id: string; client_secret: string; scope: string };
   requests_per_second: number;
   reconcile_days: number;
+  reconcile_daily: boolean;
 }
 
 export interface Source {

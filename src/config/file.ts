@@ -50,6 +50,7 @@ export const sourceFile = z.strictObject({
     .optional(),
   requests_per_second: z.number().min(0.1).max(1000).default(5),
   reconcile_days: z.int().min(1).max(366).default(7),
+  reconcile_daily: z.boolean().default(true),
 });
 export type SourceFile = z.infer<typeof sourceFile>;
 

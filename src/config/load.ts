@@ -17,13 +17,14 @@ function toSource(name: string, file: SourceFile, env: Environment): Source {
 }
 
 function toAccess(name: string, file: SourceFile, env: Environment): MonoAccess | undefined {
-  const { api, breb, requests_per_second, reconcile_days } = file;
+  const { api, breb, requests_per_second, reconcile_days, reconcile_daily } = file;
   if (!api && !breb) return undefined;
   if (file.provider !== "mono") throw new SetupError(`The source ${name} has an API, and only a source of Mono's can.`);
   const secret = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
   return {
     requests_per_second,
     reconcile_days,
+    reconcile_daily,
     banking: api && {
       ...api,
       key: secret(api.key_env),

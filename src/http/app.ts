@@ -15,6 +15,7 @@ import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { commandRoutes, feedRoutes } from "./routes/outbox.ts";
+import { reconciliationRoutes } from "./routes/reconcile.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
@@ -55,6 +56,7 @@ export function createApp({ config, database, log, intake, bodies, metricsOf, ou
   exceptionRoutes(api, db);
   commandRoutes(api, outbox);
   feedRoutes(api, outbox);
+  reconciliationRoutes(api, outbox);
   operationRoutes(api, db, metricsOf);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

@@ -16,13 +16,15 @@ const { seed, rounds, size, embedded } = program
 
 const scratch = mkdtempSync(join(tmpdir(), "asiento-simulation-"));
 const cluster = !embedded && findProgram("initdb") ? await startCluster() : undefined;
+const newStorage = async () =>
+  cluster
+    ? { DATABASE_URL: await createDatabase(cluster.url) }
+    : { ASIENTO_DATA_DIR: mkdtempSync(join(scratch, "data-")) };
 try {
   for (let round = seed; round < seed + rounds; round++) {
-    const storage = cluster
-      ? { DATABASE_URL: await createDatabase(cluster.url) }
-      : { ASIENTO_DATA_DIR: join(scratch, `${round}`) };
+    const delivered = await simulate({ seed: round, newStorage, size });
     console.log(
-      `Seed ${round}: the books equal the model after ${await simulate({ seed: round, storage, size })} deliveries.`,
+      `Seed ${round}: the books equal the model after ${delivered} deliveries, and each payout was paid once.`,
     );
   }
 } catch (error) {

@@ -3,5 +3,5 @@ import { newStorage } from "../support/launch.ts";
 import { simulate } from "./simulate.ts";
 
 it("ends a short simulation with the model's books", async () => {
-  expect(await simulate({ seed: 2026, storage: await newStorage(), size: 150 })).toBeGreaterThan(150);
+  expect(await simulate({ seed: 2026, newStorage, size: 150 })).toBeGreaterThan(150);
 }, 240_000);

@@ -4,7 +4,10 @@ import { query } from "../support/cluster.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, restart } from "../support/endure.ts";
 import { storm } from "../support/histories.ts";
+import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
+import { until } from "../support/wait.ts";
+import { assertPaidOnce, payEagerly } from "./payouts.ts";
 
 const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
 
@@ -43,20 +46,43 @@ async function assertDeliveries(app, deliveries, receipts) {
   assert.ok(counted >= deliveries.length, `${counted} deliveries on record, of ${deliveries.length} acknowledged`);
 }
 
-/** One round on empty storage. The seed fixes the histories, their order and the faults; the timing is the machine's. */
-export async function simulate({ seed, storage, size }) {
-  const servers = Array.from({ length: storage.DATABASE_URL ? 2 : 1 }, () => new Server(storage));
+const PAYOUTS = 12;
+
+async function receive(servers, storage, seed, size) {
+  const { histories, deliveries } = storm(size, seed);
+  const receipts = await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed));
+  await assertDeliveries(servers[0], deliveries, receipts);
+  await assertBooks(servers[0], histories);
+  return deliveries.length;
+}
+
+async function pay(servers, mono, seed) {
+  sendWebhooksTo(mono, servers[0]);
+  const crash = until("calls to Mono", () => mono.calls.length > PAYOUTS / 2).then(restart(servers.at(-1)));
+  await Promise.all([payEagerly(servers[0], mono, seed, PAYOUTS), crash]);
+  await assertPaidOnce(servers[0], mono, PAYOUTS);
+}
+
+/** One round: webhooks, then payouts, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+export async function simulate({ seed, newStorage, size }) {
+  const mono = await startStandIn();
+  const running = [];
+  async function start(storage, env) {
+    await Promise.all(running.map((server) => server.kill()));
+    const servers = Array.from({ length: storage.DATABASE_URL ? 2 : 1 }, () => new Server({ ...storage, ...env }));
+    running.push(...servers);
+    return Promise.all(servers.map((server) => server.start()));
+  }
   try {
-    await Promise.all(servers.map((server) => server.start()));
-    const { histories, deliveries } = storm(size, seed);
-    const receipts = await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed));
-    await assertDeliveries(servers[0], deliveries, receipts);
-    await assertBooks(servers[0], histories);
-    return deliveries.length;
+    const storage = await newStorage();
+    const delivered = await receive(await start(storage), storage, seed, size);
+    await pay(await start(await newStorage(), mono.env), mono, seed);
+    return delivered;
   } catch (error) {
     error.message = `Seed ${seed} failed; repeat it with: npm run simulate -- --seed ${seed} --size ${size} --rounds 1\n${error.message}`;
     throw error;
   } finally {
-    await Promise.all(servers.map((server) => server.kill()));
+    mono.stop();
+    await Promise.all(running.map((server) => server.kill()));
   }
 }

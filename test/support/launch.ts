@@ -85,7 +85,12 @@ export async function launchWithMono({ source = {}, timeout_ms = 20_000, ...env 
   const clock = Object.assign(() => Date.now() + ahead_ms, { skip: (ms) => (ahead_ms += ms) });
   const mono = await startStandIn(clock);
   afterFile(() => mono.stop());
-  const app = await launch({ ...mono.env, merchants: quickSource(source), options: { clock, timeout_ms }, ...env });
+  const app = await launch({
+    ...mono.env,
+    merchants: quickSource(typeof source === "function" ? source(mono.env) : source),
+    options: { clock, timeout_ms },
+    ...env,
+  });
   sendWebhooksTo(mono, app);
   return { app, mono, clock };
 }

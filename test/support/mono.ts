@@ -1,7 +1,7 @@
 import { StandIn } from "../../src/demo/stand-in.ts";
 import { SECRETS } from "./client.ts";
 import { cop, PERSON } from "./events.ts";
-import { until } from "./wait.ts";
+import { sleep, until } from "./wait.ts";
 
 const payee = { ...PERSON, bank_account: { bank_code: "007", number: "000000009", type: "savings_account" } };
 
@@ -23,7 +23,15 @@ export const brebPayout = (reference) => ({
 /** The source `mono` with a quick pace, for a config file. */
 export const quickSource = (more = {}) => ({
   default: {
-    sources: { mono: { provider: "mono", secret_env: "MONO_WEBHOOK_SECRET", requests_per_second: 500, ...more } },
+    sources: {
+      mono: {
+        provider: "mono",
+        secret_env: "MONO_WEBHOOK_SECRET",
+        requests_per_second: 500,
+        reconcile_daily: false,
+        ...more,
+      },
+    },
   },
 });
 
@@ -36,10 +44,15 @@ export const startStandIn = (clock = Date.now) => new StandIn(clock).start();
 export const writesTo = (mono) => mono.calls.filter(({ method }) => method === "POST");
 
 /** Waits for the command to be in one of the states, calling `meanwhile` with it as it stands. */
-export function reaches(app, { id }, states, meanwhile = undefined) {
-  return until(`the command to be ${states}`, async () => {
-    const command = await app.get(`/v1/commands/${id}`).catch(() => undefined);
-    if (command && states.split(" ").includes(command.state)) return command;
-    if (command) await meanwhile?.(command);
-  });
+export function reaches(app, { id }, states, meanwhile = undefined, timeout_s = 60) {
+  return until(
+    `the command to be ${states}`,
+    async () => {
+      const command = await app.get(`/v1/commands/${id}`).catch(() => undefined);
+      if (command && states.split(" ").includes(command.state)) return command;
+      if (command) await meanwhile?.(command);
+      await sleep(20);
+    },
+    timeout_s,
+  );
 }

@@ -34,8 +34,6 @@ export interface Listing {
   requests(from: Instant, to: Instant): MonoRequest[];
   /** Reads one by its id, where Mono offers that. The answer is the row, or a list that holds it. */
   byId?(id: string): MonoRequest;
-  /** Mono cannot filter it by date. */
-  isWhole?: boolean;
 }
 
 // Assumed: this spelling of a range.
@@ -53,7 +51,6 @@ export function listingsOf({ banking, breb }: MonoAccess): Listing[] {
       kind: "collection_intent",
       array: "collection_intents",
       requests: () => [{ product: "banking", path: "/v1/collection_intents", query: { state: "all" } }],
-      isWhole: true,
     },
     breb?.scope.includes("outgoing_transfers") && {
       kind: "outgoing_transfer",

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { pageInput, pageOf } from "../../db/page.ts";
+import { journalView } from "../../ledger/journals.ts";
+import type { Outbox } from "../../outbox/outbox.ts";
+import {
+  getReconciliation,
+  listReconciliations,
+  reconciliationInput,
+  reconciliationSummaryView,
+  reconciliationView,
+  requestReconciliation,
+} from "../../reconcile/reconcile.ts";
+import { bookingInput, bookLine } from "../../statements/book.ts";
+import { MAX_FILE_BYTES } from "../../statements/grid.ts";
+import { statementOptions } from "../../statements/options.ts";
+import { uploadStatement } from "../../statements/upload.ts";
+import {
+  bankStatementView,
+  getBankStatement,
+  listBankStatements,
+  statementSummaryView,
+} from "../../statements/view.ts";
+import type { Api } from "../api.ts";
+import { numbered, routesOf } from "../route.ts";
+
+export function reconciliationRoutes(api: Api, outbox: Outbox): void {
+  const [route, { db }] = [routesOf(api, "Reconciliation"), outbox];
+  route(
+    "POST /v1/reconciliations",
+    {
+      summary: "Compare the books with Mono's API, and heal them",
+      key: "optional",
+      status: 202,
+      body: reconciliationInput,
+      answer: z.object({ id: z.string() }),
+    },
+    ({ caller, body }) => requestReconciliation(outbox, caller, body),
+  );
+  route(
+    "GET /v1/reconciliations",
+    { summary: "List reconciliations, newest first", query: pageInput, answer: pageOf(reconciliationSummaryView) },
+    ({ merchant, query }) => listReconciliations(db, merchant, query),
+  );
+  route(
+    "GET /v1/reconciliations/{id}",
+    { summary: "Read a reconciliation with its differences", params: numbered, answer: reconciliationView },
+    ({ merchant, params }) => getReconciliation(db, merchant, params.id),
+  );
+  route(
+    "POST /v1/statements",
+    {
+      summary: "Match a bank statement with the books",
+      query: statementOptions,
+      upload: "A CSV or XLSX file.",
+      answer: bankStatementView,
+    },
+    async ({ caller, query, c }) => uploadStatement(db, caller, query, await c.var.readBody(MAX_FILE_BYTES)),
+  );
+  route(
+    "GET /v1/statements",
+    { summary: "List bank statements, newest first", query: pageInput, answer: pageOf(statementSummaryView) },
+    ({ merchant, query }) => listBankStatements(db, merchant, query),
+  );
+  route(
+    "GET /v1/statements/{id}",
+    { summary: "Read a bank statement's differences", params: numbered, answer: bankStatementView },
+    ({ merchant, params }) => getBankStatement(db, merchant, params.id),
+  );
+  route(
+    "POST /v1/statements/{id}/bookings",
+    {
+      summary: "Post a line that is only in the statement",
+      key: "required",
+      status: 201,
+      params: numbered,
+      body: bookingInput,
+      answer: journalView,
+    },
+    ({ caller, params, body }) => bookLine(db, caller, params.id, body),
+  );
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "drizzle-orm";
+import type { Source } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { storeHealing } from "../inbox/heal.ts";
+import { readEvent } from "../inbox/read.ts";
+import { formatMoney } from "../ledger/money.ts";
+import { advance } from "../lifecycle/advance.ts";
+import { comparePositions } from "../lifecycle/order.ts";
+import { type Fact, isOpen, isSettled, pathOf, type Resource } from "../lifecycle/resource.ts";
+import { asWebhook, type ListedKind } from "../providers/mono/lists.ts";
+import { resourceKey } from "../resources/carry-out.ts";
+import { familyKey, loadFamilies } from "../resources/families.ts";
+import type { Job } from "../runs/runner.ts";
+import { instantAt } from "../values/clock.ts";
+import { Refusal } from "../values/refusal.ts";
+import type { Difference, Differences } from "./differences.ts";
+
+/** Longer than a weekend with a holiday. */
+const STUCK_AFTER_DAYS = 4;
+/** A webhook this recent may be newer than the page that was read. */
+export const FRESH_MS = 120_000;
+const PROCESSED_WITHIN_MS = 120_000;
+
+export interface Pass extends Job {
+  db: Db;
+  source: Source;
+  began_ms: number;
+  differences: Differences;
+  /** What kept the run from reading everything. */
+  failures: string[];
+}
+
+export interface Row {
+  fact: Fact;
+  body: Buffer;
+}
+
+export const describe = ({ state, amount, currency }: Pick<Fact, "state" | "amount" | "currency">): string =>
+  `${state}${amount && currency ? ` for ${formatMoney(amount, currency)}` : ""}`;
+
+/** Mono's rows as the events that their webhooks would have been. One that cannot be read fails the run. */
+export function readRows({ source, failures }: Pass, kind: ListedKind, rows: readonly unknown[]): Row[] {
+  return rows.flatMap((row) => {
+    const body = asWebhook(kind, row);
+    const reading = readEvent({ ...source, ignore: [] }, body);
+    if (reading.outcome === "facts") return [{ fact: reading.facts[0], body }];
+    if (failures.length < 10) failures.push(`Mono's ${kind} ${reading.apparent_id} cannot be read: ${reading.reason}`);
+    return [];
+  });
+}
+
+/** Waits for the events that are stored now, and not for those that keep arriving. */
+export async function untilProcessed({ db, merchant, signal }: Pass): Promise<void> {
+  const live = sql`from inbox_queue where merchant = ${merchant.id} and lane = 0`;
+  const [{ last = null } = {}] = await db.execute(sql`select max(id) as last ${live}`);
+  for (
+    const began_ms = performance.now();
+    last && (await db.execute(sql`select ${live} and id <= ${last} limit 1`)).length;
+  ) {
+    if (performance.now() - began_ms > PROCESSED_WITHIN_MS)
+      throw new Refusal(503, "inbox_behind", "The inbox is too far behind to compare with Mono.");
+    await sleep(50, undefined, { signal });
+  }
+}
+
+async function loadHeld(
+  { db, merchant, source }: Pass,
+  rows: readonly Row[],
+): Promise<(fact: Fact) => Resource | undefined> {
+  const locate = (resource: Fact) => ({ source: source.name, resource });
+  const families = await loadFamilies(
+    db,
+    merchant,
+    rows.map(({ fact }) => locate(fact)),
+  );
+  return (fact) => families.get(familyKey(locate(fact)))?.get(pathOf(fact));
+}
+
+function disagreement(
+  { began_ms }: Pass,
+  ours: Resource,
+  theirs: Fact,
+): Pick<Difference, "kind" | "message"> | undefined {
+  const name = `${theirs.kind} ${theirs.id}`;
+  const step = advance(ours, theirs, 0, null);
+  if (step.outcome === "conflict")
+    return { kind: "amount_mismatch", message: step.reason.replace("this event", "Mono") };
+  if (
+    ours.state !== theirs.state &&
+    isSettled(ours) !== isSettled(theirs) &&
+    ours.occurred_at < instantAt(began_ms - FRESH_MS)
+  ) {
+    return {
+      kind: "state_mismatch",
+      message: `${name} is ${describe(ours)} in the books, and ${describe(theirs)} at Mono`,
+    };
+  }
+  // A payer who walks away from a checkout leaves one of these, and that needs nobody.
+  const isAbandoned = ours.state === "created" && ours.kind.startsWith("collection");
+  if (isOpen(ours) && !isAbandoned && ours.occurred_at < instantAt(began_ms - STUCK_AFTER_DAYS * 86_400_000)) {
+    return { kind: "stuck_open", message: `${name} has been ${describe(ours)} since ${ours.occurred_at}` };
+  }
+  return undefined;
+}
+
+/** Heals what the books lack or hold in an older state, then reports what still differs. */
+export async function compareRows(pass: Pass, all: readonly Row[]): Promise<void> {
+  const { db, merchant, source } = pass;
+  const rows = source.ignore.length ? all.filter(({ body }) => readEvent(source, body).outcome === "facts") : all;
+  const before = await loadHeld(pass, rows);
+  const isAhead = (fact: Fact, held: Resource | undefined) =>
+    !held || (comparePositions(fact.kind, fact, held) > 0 && advance(held, fact, 0, null).outcome !== "conflict");
+  const healing = rows.filter(({ fact }) => isAhead(fact, before(fact)));
+  if (healing.length) {
+    await storeHealing(
+      db,
+      merchant,
+      source,
+      healing.map(({ body }) => body),
+    );
+    await untilProcessed(pass);
+  }
+  const after = healing.length ? await loadHeld(pass, rows) : before;
+
+  const found = rows.flatMap(({ fact: theirs }): Difference[] => {
+    const [was, ours] = [before(theirs), after(theirs)];
+    const about = { subject: resourceKey(source.name, theirs), source: source.name, theirs };
+    const differences: Difference[] = [];
+    if (isAhead(theirs, was) && was?.state !== theirs.state) {
+      const message = `${theirs.kind} ${theirs.id} is ${describe(theirs)} at Mono, and was ${was ? describe(was) : "not"} in the books`;
+      differences.push({
+        ...about,
+        kind: was ? "older_state" : "missing_in_books",
+        message,
+        ours: was,
+        healed: !isAhead(theirs, ours),
+      });
+    }
+    const other = ours && !isAhead(theirs, ours) && disagreement(pass, ours, theirs);
+    return other ? [...differences, { ...about, ...other, ours }] : differences;
+  });
+  await pass.differences.add(
+    found,
+    rows.map(({ fact }) => resourceKey(source.name, fact)),
+  );
+}

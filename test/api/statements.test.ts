@@ -1,0 +1,151 @@
+import { describe, expect, it } from "vitest";
+import { legsOf, SECRETS } from "../support/client.ts";
+import { credited, newId, transfer } from "../support/events.ts";
+import { launch, tempFile } from "../support/launch.ts";
+import { cli } from "../support/process.ts";
+
+const app = await launch();
+const noon = (day) => `2026-03-${String(day).padStart(2, "0")}T17:00:00Z`;
+
+/** An account of its own, with payments given as [day, pesos, more]; negative pesos are transfers out. */
+async function books(...payments) {
+  const id = newId("acc");
+  const make = ([day, pesos, more]) =>
+    (pesos > 0 ? credited : (fields) => transfer("approved", fields))({
+      account: id,
+      amount: Math.abs(pesos) * 100,
+      time: noon(day),
+      ...more,
+    });
+  await app.play(...payments.map(make));
+  const account = `assets:mono:${id}`;
+  const upload = async (...lines) =>
+    (
+      await app.request(
+        "POST",
+        `/v1/statements?account=${account}`,
+        ["fecha,referencia,concepto,valor", ...lines].join("\n"),
+      )
+    ).json;
+  return { id, account, upload };
+}
+const found = ({ matched, differences }) => [matched, ...differences.map(({ kind, row }) => `${kind} ${row}`)];
+
+describe("a line", () => {
+  it("matches by id however far its date, by reference, in a description, and then by amount within three days", async () => {
+    const { upload } = await books(
+      [1, 10, { id: "cint_far" }],
+      [20, 20, { external_id: "Order-7" }],
+      [20, 20, { id: "cint_worded" }],
+      [21, -30],
+      [20, 40],
+    );
+    const statement = await upload(
+      "2026-03-20,cint_far,,10",
+      "2026-03-20,ORDER-7,,20",
+      "2026-03-20,,PSE cint_worded,20",
+      "2026-03-24,,,-30",
+      "2026-03-24,,,40",
+    );
+    expect(found(statement)).toEqual([4, "only_in_statement 6", "only_in_books null"]);
+  });
+
+  it("is dated in the merchant's zone", async () => {
+    const { account } = await books([0, 10, { time: "2026-03-11T03:00:00Z" }]);
+    expect(
+      found((await app.request("POST", `/v1/statements?account=${account}&days=0`, "date,amount\n2026-03-10,10")).json),
+    ).toEqual([1]);
+  });
+
+  it("says another amount, or several candidates, and guesses at neither", async () => {
+    const { upload } = await books([5, 10, { id: "cint_short" }], [4, 50], [6, 50]);
+    const statement = await upload("2026-03-05,cint_short,,9.99", "2026-03-05,,,50");
+    expect(found(statement)).toEqual([0, "amount_mismatch 2", "several_candidates 3"]);
+    expect(statement.differences).toMatchObject([
+      { statement_amount: "999", books_amount: "1000" },
+      { journal_ids: { length: 2 } },
+    ]);
+  });
+
+  it("is two lines when it is there twice", async () => {
+    const line = "2026-03-05,,Pago,50";
+    expect(found(await (await books([5, 50])).upload(line, line))).toEqual([1, "only_in_statement 3"]);
+    expect(found(await (await books([5, 50], [5, 50])).upload(line, line))).toEqual([2]);
+  });
+
+  it("does not take a journal that last week's statement has matched", async () => {
+    const { upload } = await books([7, 50]);
+    expect([found(await upload("2026-03-07,,,50")), found(await upload("2026-03-08,,,50"))]).toEqual([
+      [1],
+      [0, "only_in_statement 2"],
+    ]);
+  });
+
+  it("need not be there for a transfer that was reversed, but not half of it", async () => {
+    const { id, upload } = await books([5, -30, { id: "trn_undone" }], [5, 1]);
+    await app.play(transfer("declined", { id: "trn_undone", account: id, amount: 3000, time: "2026-03-05T18:00:00Z" }));
+    const [other, out, back] = ["2026-03-05,,,1", "2026-03-05,,,-30", "2026-03-05,,,30"];
+    expect([
+      found(await upload(other)),
+      found(await upload(other, out, back)),
+      found(await upload(other, out)),
+    ]).toEqual([[1], [3], [2, "only_in_books null"]]);
+  });
+});
+
+describe("booking", () => {
+  const book = ({ id }, row) => app.post(`/v1/statements/${id}/bookings`, { row, account: "expenses:taxes:gmf" });
+
+  it("posts each of two identical lines once, and the same file again changes nothing", async () => {
+    const { account, upload } = await books();
+    const lines = ["2026-03-15,,GMF,-80", "2026-03-15,,GMF,-80"];
+    const statement = await upload(...lines);
+    expect(await upload(...lines)).toEqual(statement);
+    const answers = await Promise.all([book(statement, 2), book(statement, 2), book(statement, 3)]);
+    expect(answers.map(({ status }) => status).sort()).toEqual([201, 201, 409]);
+    expect(legsOf(answers[2].json)).toEqual(["debit expenses:taxes:gmf 8000", `credit ${account} 8000`]);
+    expect([found(await upload(...lines)), found(await upload("", ...lines)), await app.net(account)]).toEqual([
+      [2],
+      [2],
+      -16000n,
+    ]);
+  });
+
+  it("is refused when the webhook came after the match, and is a lookalike when it comes after the booking", async () => {
+    const { id, upload } = await books();
+    const lines = ["2026-03-15,,Abono,70", "2026-03-15,,Abono,71"];
+    const statement = await upload(...lines);
+    expect((await book(statement, 2)).status).toBe(201);
+    await app.play(
+      credited({ id: "cint_twin", account: id, amount: 7000, time: noon(15) }),
+      credited({ account: id, amount: 7100, time: noon(15) }),
+    );
+    expect((await book(statement, 3)).code).toBe("statement_outdated");
+    expect(found(await upload(...lines))).toEqual([2, "lookalike 2"]);
+    expect(await app.exceptionsOf("cint_twin")).toMatchObject([{ kind: "lookalike", amount: "7000" }]);
+  });
+
+  it("works from the command line, in a closed month too", async () => {
+    const { account } = await books();
+    await app.post("/v1/closings", { through: "2026-02-28" });
+    const env = { ...SECRETS, ASIENTO_URL: app.url };
+    const match = () =>
+      cli(
+        ["reconcile", "statement", tempFile("febrero.csv", "Fecha;Valor\n03/02/2026;-4,00"), "--account", account],
+        env,
+      );
+    const { code, stdout } = await match();
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/only_in_statement +2 +2026-02-03 +-4\.00 COP/)]);
+    expect(
+      (await cli(["reconcile", "book", /Statement (\d+) has/.exec(stdout)[1], "2", "--account", "expenses:fees"], env))
+        .code,
+    ).toBe(0);
+    expect((await match()).code).toBe(0);
+  });
+});
+
+it("refuses a file over 16 MiB", async () => {
+  expect((await app.request("POST", "/v1/statements?account=assets:x", Buffer.alloc(16 * 2 ** 20 + 1))).status).toBe(
+    413,
+  );
+});
