@@ -1,9 +1,7 @@
-import { getTableColumns, type SQL, sql } from "drizzle-orm";
+import { getTableColumns, type SQL, type SQLChunk, StringChunk, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
-
 import postgres from "postgres";
-
-const SPECIAL = /["\\]/;
+import type { Db } from "./database.ts";
 
 // Only for its `typed`: this client never connects.
 const { typed } = postgres({});
@@ -11,32 +9,38 @@ const [BYTEA, UNKNOWN] = [17, 705];
 
 /** A parameter for the busiest statements. Unlike a plain one, it spares the driver a round trip to ask for its type. */
 export function parameter(value: string | number | Uint8Array, type = "text"): SQL {
-  return sql`${sql.param(typed(value, type === "bytea" ? BYTEA : UNKNOWN))}::${sql.raw(type)}`;
+  return sql.fromList([sql.param(typed(value, type === "bytea" ? BYTEA : UNKNOWN)), new StringChunk(`::${type}`)]);
 }
 
 function element(value: unknown): string {
   if (value === null || value === undefined) return "NULL";
-  if (typeof value === "object") return element(JSON.stringify(value));
-  if (typeof value !== "string") return String(value);
-  return `"${SPECIAL.test(value) ? value.replace(/["\\]/g, "\\$&") : value}"`;
+  return `"${(typeof value === "object" ? JSON.stringify(value) : String(value)).replace(/["\\]/g, "\\$&")}"`;
 }
 
-/** A whole list as one parameter, so that a statement's text and its number of parameters do not grow with a batch. */
-export function arrayOf(values: readonly unknown[], type: string): SQL {
+function arrayText(values: readonly unknown[], type: string): string {
   // Where nothing needs an escape, JSON's spelling of a list is PostgreSQL's too, and far quicker to make.
   const json = JSON.stringify(
     type === "bigint" || type === "numeric" ? values.map((value) => value?.toString()) : values,
   );
   const isPlain = type !== "jsonb" && !json.includes("\\");
-  return parameter(`{${isPlain ? json.slice(1, -1) : values.map(element).join(",")}}`, `${type}[]`);
+  return `{${isPlain ? json.slice(1, -1) : values.map(element).join(",")}}`;
 }
 
+/** A whole list as one parameter, so that a statement's text and its number of parameters do not grow with a batch. */
+export function arrayOf(values: readonly unknown[], type: string): SQL {
+  return parameter(arrayText(values, type), `${type}[]`);
+}
+
+export type Column = [values: readonly unknown[], type: string];
+
 /** A select list that reads arrays side by side. `from unnest(a, b)` would first copy each into a temporary store. */
-export function sideBySide(arrays: readonly SQL[]): SQL {
-  return sql.join(
-    arrays.map((array) => sql`unnest(${array})`),
-    sql`, `,
-  );
+export function sideBySide(columns: readonly Column[]): SQL {
+  // Flat, since drizzle's cost is by the chunk, and nesting makes five times as many.
+  const chunks = columns.flatMap(([values, type], index): SQLChunk[] => [
+    sql.param(typed(arrayText(values, type), UNKNOWN)),
+    new StringChunk(`::${type}[])${index + 1 < columns.length ? ", unnest(" : ""}`),
+  ]);
+  return sql.fromList([new StringChunk("unnest("), ...chunks]);
 }
 
 /** One `insert` for one merchant's rows, which must all have the same fields. */
@@ -47,11 +51,11 @@ export function insertRows<T extends PgTable>(
 ): SQL {
   const first = rows[0] ?? {};
   const columns = Object.values(getTableColumns(table)).filter(({ name }) => name !== "merchant" && name in first);
-  const arrays = columns.map((column) =>
-    arrayOf(
+  const arrays = columns.map(
+    (column): Column => [
       rows.map((row) => (row as Record<string, unknown>)[column.name]),
       column.getSQLType().replace(/ collate .*/, ""),
-    ),
+    ],
   );
   const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
   return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${sideBySide(arrays)}`;
@@ -60,6 +64,13 @@ export function insertRows<T extends PgTable>(
 /** The `set` list of an upsert that overwrites the named columns. */
 export function overwrite(names: readonly string[]): SQL {
   return sql.raw(names.map((name) => `"${name}" = excluded."${name}"`).join(", "));
+}
+
+/** Runs writes as one statement, and so in one round trip. None sees another's rows, and no two may touch the same row. */
+export async function writeTogether(db: Db, writes: readonly SQL[]): Promise<void> {
+  if (!writes.length) return;
+  const steps = writes.map((write, index) => sql`${sql.raw(`write_${index}`)} as (${write})`);
+  await db.execute(sql`with ${sql.join(steps, sql`, `)} select`);
 }
 
 /** A table's row from a hand-written query, as drizzle would have given it. */

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -19,8 +19,7 @@ export const errorView = z
 /** The id that a proxy or a caller gave the request, or a new one. */
 export function requestId(c: Context): string {
   const given = c.req.header("x-request-id");
-  if (!c.get("request_id"))
-    c.set("request_id", given && /^[\w-]{1,64}$/.test(given) ? given : `req_${randomBytes(12).toString("hex")}`);
+  if (!c.get("request_id")) c.set("request_id", given && /^[\w-]{1,64}$/.test(given) ? given : `req_${randomUUID()}`);
   return c.get("request_id");
 }
 

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../db/rows.ts";
 import type { Effect } from "../lifecycle/decide.ts";
@@ -9,15 +9,10 @@ export type Outcome = Required<Omit<typeof eventOutcomes.$inferInsert, "merchant
 /** An event that moved its resource keeps its status through any replay. A waiting one changes only when it is released. */
 export const isFinal = (status: Status | null): boolean => status === "applied" || status === "waiting";
 
-export async function saveOutcomes(
-  { tx, merchant }: Books,
-  outcomes: readonly Outcome[],
-  mayExist = true,
-): Promise<void> {
-  if (!outcomes.length) return;
+export function savingOutcomes({ merchant }: Books, outcomes: readonly Outcome[], mayExist = true): SQL {
   const replace = sql`on conflict (merchant, event_seq) do update
     set ${overwrite(["status", "reason", "resource_kind", "resource_id", "payment_id", "state", "occurred_at"])}`;
-  await tx.execute(sql`${insertRows(eventOutcomes, merchant.id, outcomes)} ${mayExist ? replace : sql``}`);
+  return sql`${insertRows(eventOutcomes, merchant.id, outcomes)} ${mayExist ? replace : sql``}`;
 }
 
 /** Gives the events whose refunds wait no longer their new status. */

@@ -7,7 +7,7 @@ import { decide } from "../lifecycle/decide.ts";
 import { type Fact, scopeOf } from "../lifecycle/resource.ts";
 import { carryOut, type Decided } from "../resources/carry-out.ts";
 import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
-import { isFinal, type Outcome, releaseOutcomes, saveOutcomes } from "./outcomes.ts";
+import { isFinal, type Outcome, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
 import { type Reading, readEvent } from "./read.ts";
 import { LANES } from "./schema.ts";
@@ -113,12 +113,8 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     }
   }
 
-  await carryOut(books, decisions);
-  await saveOutcomes(
-    books,
-    outcomes,
-    events.some(({ event }) => event.status !== null),
-  );
+  const isReplay = events.some(({ event }) => event.status !== null);
+  await carryOut(books, decisions, outcomes.length ? [savingOutcomes(books, outcomes, isReplay)] : []);
   await releaseOutcomes(
     books,
     decisions.flatMap(({ effects }) => effects),

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/database.ts";
-import { arrayOf, parameter, sideBySide } from "../db/rows.ts";
+import { type Column, parameter, sideBySide } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
 import type { FreshEvents } from "./fresh.ts";
 import type { Identity, Reading } from "./read.ts";
@@ -20,9 +20,9 @@ const keyOf = ({ source, event_id }: { source: string; event_id: string }): stri
 
 /** The deliveries as a table `d`. Their bodies travel as one run of bytes, which is far cheaper to parse than an array. */
 function asTable(deliveries: readonly Delivery[]): { rows: SQL; body: SQL } {
-  const column = (read: (delivery: Delivery) => unknown, type = "text") => arrayOf(deliveries.map(read), type);
+  const column = (read: (delivery: Delivery) => unknown, type = "text"): Column => [deliveries.map(read), type];
   let end = 0;
-  const columns = [
+  const columns: Column[] = [
     column((d) => d.merchant),
     column((d) => d.source),
     column((d) => d.event_id),
@@ -34,7 +34,7 @@ function asTable(deliveries: readonly Delivery[]): { rows: SQL; body: SQL } {
       end += d.body.length;
       return end;
     }, "int"),
-    arrayOf([...deliveries.keys()], "int"),
+    [[...deliveries.keys()], "int"],
   ];
   const rows = sql`(select ${sideBySide(columns)})
     as d (merchant, source, event_id, type, content_hash, is_from_reconciliation, size, ends_at, place)`;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../db/page.ts";
+import { parameter } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
 import { dayOrInstantInput, endOf } from "../values/calendar.ts";
 import { NOTHING, sumsBefore } from "./as-of.ts";
@@ -65,7 +66,7 @@ function rollUp(rows: readonly Sums[], root = ""): Sums[] {
 async function currentSums(db: Db, merchant: Merchant, account: string | undefined): Promise<Sums[]> {
   return db.execute<Sums>(sql`
     select account, currency, debits, credits, pending_in, pending_out from balances
-    where merchant = ${merchant.id} and ${isWithin(sql`account`, account)}`);
+    where merchant = ${parameter(merchant.id)} and ${isWithin(sql`account`, account)}`);
 }
 
 /** What was pending in the past is not kept. */

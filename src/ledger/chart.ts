@@ -1,5 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
+import { parameter } from "../db/rows.ts";
 
 const ROOTS = ["assets", "liabilities", "equity", "income", "expenses"];
 
@@ -34,7 +35,7 @@ export function ancestorsOf(account: string): string[] {
 /** The account itself and all below it. A semicolon is the character after the colon. */
 export function isWithin(column: SQLWrapper, account: string | undefined): SQL {
   if (account === undefined) return sql`true`;
-  return sql`(${column} = ${account} or (${column} > ${`${account}:`} and ${column} < ${`${account};`}))`;
+  return sql`(${column} = ${parameter(account)} or (${column} > ${parameter(`${account}:`)} and ${column} < ${parameter(`${account};`)}))`;
 }
 
 export const isUnder = (account: string, root: string): boolean => account === root || account.startsWith(`${root}:`);

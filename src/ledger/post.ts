@@ -1,6 +1,6 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
-import { arrayOf, insertRows, parameter } from "../db/rows.ts";
+import { arrayOf, insertRows, parameter, writeTogether } from "../db/rows.ts";
 import { type Instant, toInstant } from "../values/instant.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { balances, journals, postings } from "./schema.ts";
@@ -50,8 +50,12 @@ async function loadOriginals({ tx, merchant }: Books, keys: string[]): Promise<M
 }
 
 /** Posts journals under consecutive numbers, and returns the first. One dated in a closed period goes to the first open day. */
-export async function postJournals(books: Books, drafts: readonly Draft[]): Promise<number> {
-  if (!drafts.length) return 0;
+export async function postJournals(
+  books: Books,
+  drafts: readonly Draft[],
+  alongside: readonly SQL[] = [],
+): Promise<number> {
+  if (!drafts.length) return writeTogether(books.tx, alongside).then(() => 0);
   const { tx, merchant } = books;
   const [head] = await tx.execute<{ last_number: string | null; open_from: string | null }>(sql`
     select (select max(number) from journals where merchant = ${parameter(merchant.id)}) as last_number,
@@ -93,9 +97,11 @@ export async function postJournals(books: Books, drafts: readonly Draft[]): Prom
     };
   });
   // One statement, because the database checks at the end of each that every new journal is whole.
-  await tx.execute(sql`
-    with posted as (${insertRows(journals, merchant.id, journalRows)})
-    ${insertRows(postings, merchant.id, postingRows)}`);
+  await writeTogether(tx, [
+    ...alongside,
+    insertRows(journals, merchant.id, journalRows),
+    insertRows(postings, merchant.id, postingRows),
+  ]);
   return first;
 }
 
@@ -107,10 +113,9 @@ export interface PendingChange {
 }
 
 /** Takes at most one change for each account and currency. */
-export async function addPending({ tx, merchant }: Books, changes: readonly PendingChange[]): Promise<void> {
-  if (!changes.length) return;
-  await tx.execute(sql`
+export function addingPending({ merchant }: Books, changes: readonly PendingChange[]): SQL {
+  return sql`
     ${insertRows(balances, merchant.id, changes)}
     on conflict (merchant, account, currency) do update
-    set pending_in = balances.pending_in + excluded.pending_in, pending_out = balances.pending_out + excluded.pending_out`);
+    set pending_in = balances.pending_in + excluded.pending_in, pending_out = balances.pending_out + excluded.pending_out`;
 }

@@ -1,10 +1,11 @@
+import type { SQL } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import { clearExceptions, type Matter, type NewException, openExceptions } from "../exceptions/record.ts";
 import { otherAccountOf, postingsOf } from "../ledger/movements.ts";
 import { type Draft, postJournals } from "../ledger/post.ts";
 import type { Effect, Family } from "../lifecycle/decide.ts";
 import { familyOf, pathOf, type Resource, referenceOf } from "../lifecycle/resource.ts";
-import { saveResources, type Transition } from "./save.ts";
+import { savingResources, type Transition } from "./save.ts";
 
 export interface Decided extends Transition {
   effects: Effect[];
@@ -34,8 +35,12 @@ function labelsOf(source: string, resource: Resource, family: Family) {
   };
 }
 
-/** Writes what the state machine decided: resources, journals and exceptions. */
-export async function carryOut(books: Books, decisions: readonly Decided[]): Promise<void> {
+/** Writes what the state machine decided: resources, journals and exceptions. `alongside` shares their statement. */
+export async function carryOut(
+  books: Books,
+  decisions: readonly Decided[],
+  alongside: readonly SQL[] = [],
+): Promise<void> {
   const drafts: Draft[] = [];
   const opened = new Map<string, NewException>();
   const cleared: Matter[] = [];
@@ -76,8 +81,7 @@ export async function carryOut(books: Books, decisions: readonly Decided[]): Pro
       }
     }
   }
-  await saveResources(books, decisions);
-  await postJournals(books, drafts);
+  await postJournals(books, drafts, [...savingResources(books, decisions), ...alongside]);
   await openExceptions(books, [...opened.values()]);
   await clearExceptions(books, cleared);
 }

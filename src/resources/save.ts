@@ -1,9 +1,9 @@
-import { getTableColumns, sql } from "drizzle-orm";
+import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import { insertRows, overwrite } from "../db/rows.ts";
 import { cashAccount } from "../ledger/chart.ts";
 import { flowOf } from "../ledger/movements.ts";
-import { addPending, type PendingChange } from "../ledger/post.ts";
+import { addingPending, type PendingChange } from "../ledger/post.ts";
 import type { Family } from "../lifecycle/decide.ts";
 import { paymentTotals } from "../lifecycle/payment.ts";
 import { isOpen, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
@@ -33,8 +33,8 @@ function shownState(resource: Resource, family: Family): string {
   return resource.kind === "payment" ? paymentTotals(resource, [...family.values()]).state : resource.state;
 }
 
-/** Writes each resource as its last transition left it, with the pending amounts and the feed's entries that follow. */
-export async function saveResources(books: Books, transitions: readonly Transition[]): Promise<void> {
+/** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */
+export function savingResources(books: Books, transitions: readonly Transition[]): SQL[] {
   // Apart, because a plain insert costs a third less than an upsert.
   const [added, changed] = [new Map<string, Row>(), new Map<string, Row>()];
   const pending = new Map<string, PendingChange>();
@@ -61,11 +61,10 @@ export async function saveResources(books: Books, transitions: readonly Transiti
     }
   }
   const insert = (rows: Map<string, Row>) => insertRows(resources, books.merchant.id, [...rows.values()]);
-  if (added.size) await books.tx.execute(insert(added));
-  if (changed.size) {
-    await books.tx.execute(
+  return [
+    added.size && insert(added),
+    changed.size &&
       sql`${insert(changed)} on conflict (${sql.raw(KEY.join(", "))}) do update set ${overwrite(OVERWRITTEN)}`,
-    );
-  }
-  await addPending(books, [...pending.values()]);
+    pending.size && addingPending(books, [...pending.values()]),
+  ].flatMap((write) => write || []);
 }
