@@ -13,6 +13,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY assets assets
 COPY drizzle drizzle
 # /data is for the embedded database: mount a volume there and set ASIENTO_DATA_DIR=/data.
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/asiento && install -d -o node -g node -m 700 /data

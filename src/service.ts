@@ -2,6 +2,7 @@ import { type Logger, pino } from "pino";
 import { registerMerchant } from "./books/register.ts";
 import { CALL_TIMEOUT_MS } from "./calls/dispatcher.ts";
 import type { Config } from "./config/config.ts";
+import { createConsole } from "./console/app.tsx";
 import { openDatabase } from "./db/database.ts";
 import { registerPushing } from "./feed/push.ts";
 import type { Api } from "./http/api.ts";
@@ -60,8 +61,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),
   ];
+  const { api, openApi } = createApp({ config, database, log, intake, bodies, metricsOf, outbox });
+  api.route("/console", createConsole({ tokens: config.tokens, outbox, metricsOf, bodies, log, openApi }));
   return {
-    app: createApp({ config, database, log, intake, bodies, metricsOf, outbox }),
+    app: api,
     async stop() {
       await Promise.all(background.map(({ stop }) => stop()));
       await database.close();
@@ -77,6 +80,7 @@ export async function startServer(
   options?: ServiceOptions,
 ): Promise<{ url: string; stop(): Promise<void> }> {
   const service = await startService(config, options);
+  service.app.get("/", (c) => c.redirect("/console"));
   const { url, drain } = await listen(service.app.fetch, config.host, config.port).catch(async (error: unknown) => {
     await service.stop();
     throw error;

@@ -42,7 +42,8 @@ for (const register of [
 program
   .command("demo")
   .description("show Asiento at work on a temporary database")
-  .action(async () => (await import("./demo.ts")).runDemo());
+  .option("--serve", "add a month of activity, and leave the console open")
+  .action(async (flags: { serve?: boolean }) => (await import("../demo/demo.ts")).runDemo(flags));
 
 try {
   await program.parseAsync();

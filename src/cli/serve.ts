@@ -17,6 +17,7 @@ function welcome(url: string, { storage, merchants, generated_secrets }: Config)
   const lines = [
     `Asiento is listening on ${url}, with its books in ${"url" in storage ? "PostgreSQL" : storage.dataDir}.`,
     ...sources.map(({ name }) => `  POST ${url}/webhooks/${name}`),
+    `  The console is at ${url}/console`,
   ];
   if (!sources.length) lines.push("No source is configured, so no webhook is received. Set MONO_WEBHOOK_SECRET.");
   if (generated_secrets) {

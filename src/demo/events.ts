@@ -1,7 +1,9 @@
 /** Bodies as providers send them, with made-up ids. */
 export interface DemoEvent {
   source: "mono" | "payments";
-  body: object;
+  body:
+    | { event: { type: string; data: object }; timestamp: string }
+    | { event_id: string; type: string; timestamp: string; data: object };
 }
 
 export const ACCOUNT = "acc_demo";

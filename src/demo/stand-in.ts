@@ -79,6 +79,15 @@ export class StandIn {
     return row;
   }
 
+  /** Takes in a resource as a webhook reports it, unless a later state of it is known. */
+  learn({ type, data }: { type: string; data: object }): void {
+    const [row, kind] = [data as Row, LISTS.find(([, each]) => type.startsWith(each))?.[1]];
+    const known =
+      kind &&
+      (this.rows[kind].find(({ id }) => id === row.id) ?? this.add(kind, { inserted_at: row.updated_at, ...row }));
+    if (known && String(known.updated_at) < String(row.updated_at)) Object.assign(known, row);
+  }
+
   /** Moves a resource on, and sends its signed webhook unless that is to be lost. Resolves to the webhook's status. */
   async move(kind: ListedKind, row: Row, state: string, { isLost = false } = {}): Promise<number | undefined> {
     Object.assign(row, {

@@ -30,7 +30,10 @@ export interface AppOptions {
   outbox: Outbox;
 }
 
-export function createApp({ config, database, log, intake, bodies, metricsOf, outbox }: AppOptions): Api {
+export function createApp({ config, database, log, intake, bodies, metricsOf, outbox }: AppOptions): {
+  api: Api;
+  openApi(): object;
+} {
   const { db } = database;
   const api = createApi();
   api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
@@ -61,9 +64,10 @@ export function createApp({ config, database, log, intake, bodies, metricsOf, ou
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   let document: object | undefined;
-  api.get("/openapi.json", (c) => {
+  function openApi(): object {
     document ??= api.getOpenAPI31Document({ openapi: "3.1.0", info: { title: "Asiento", version: VERSION } });
-    return c.json(document);
-  });
-  return api;
+    return document;
+  }
+  api.get("/openapi.json", (c) => c.json(openApi()));
+  return { api, openApi };
 }

@@ -1,7 +1,8 @@
 import { and, desc, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../db/database.ts";
-import { audit, type Caller } from "../requests/audit.ts";
+import type { Caller } from "../requests/audit.ts";
+import { writeOnce } from "../requests/write-once.ts";
 import { eventFilter, matching, withOutcome } from "./events.ts";
 import { eventOutcomes, inboxEvents, LANES } from "./schema.ts";
 
@@ -19,9 +20,16 @@ export async function replay(
   caller: Caller,
   input: z.infer<typeof replayInput>,
 ): Promise<z.infer<typeof replayView>> {
-  const { merchant } = caller;
   const { dry_run, ...filter } = input;
-  if (!dry_run) await audit(db, caller, { action: "events.replay", detail: JSON.stringify(filter) });
+  let isFirst = false;
+  if (!dry_run) {
+    // Queueing takes many statements, so only the request is recorded under the key. A repeat then merely counts.
+    await writeOnce(db, caller, { action: "events.replay", detail: JSON.stringify(filter) }, async () => {
+      isFirst = true;
+      return {};
+    });
+  }
+  const { merchant } = caller;
   const { where, time, seq } = matching(merchant, input);
   const select = () =>
     db
@@ -45,7 +53,7 @@ export async function replay(
       with page as ${select().where(and(where, range)).orderBy(time, seq).limit(PAGE)},
       queued as (
         insert into inbox_queue (merchant, lane, event_seq, size_bytes)
-        select ${merchant.id}, ${LANES.replay}, seq, size from page where not ${input.dry_run} order by time, seq
+        select ${merchant.id}, ${LANES.replay}, seq, size from page where ${isFirst} order by time, seq
       )
       select time, seq, count(*) over ()::int as count from page order by time desc, seq desc limit 1`);
     matched += last?.count ?? 0;

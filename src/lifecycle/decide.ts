@@ -1,3 +1,4 @@
+import { formatMoney } from "../ledger/money.ts";
 import type { Instant } from "../values/instant.ts";
 import { advance } from "./advance.ts";
 import { compareText } from "./order.ts";
@@ -25,7 +26,8 @@ export interface Decision {
 
 function waitingReason(refund: Resource, family: Family): string {
   const left = refundable([...family.values()], refund.currency);
-  return `refund ${refund.id} is for ${refund.amount} ${refund.currency}, and payment ${refund.parent_id} has ${left > 0n ? left : 0n} left to refund (in minor units)`;
+  const money = (amount: bigint) => formatMoney(amount, refund.currency ?? "");
+  return `refund ${refund.id} is for ${money(refund.amount ?? 0n)}, and payment ${refund.parent_id} has ${money(left > 0n ? left : 0n)} left to refund`;
 }
 
 function post(family: Map<string, Resource>, owed: Resource): Effect {

@@ -36,10 +36,6 @@ export const auditView = z
   .meta({ id: "AuditEntry" });
 export type AuditView = z.infer<typeof auditView>;
 
-export async function audit(db: Db, { merchant, token, request_id }: Caller, deed: Deed): Promise<void> {
-  await db.insert(auditEntries).values({ merchant: merchant.id, token, request_id, ...deed });
-}
-
 /** Newest first. */
 export async function listAudit(db: Db, merchant: Merchant, input: PageInput): Promise<Page<AuditView>> {
   const before = readCursor(input.cursor, z.int());

@@ -3,8 +3,8 @@ import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { sha256 } from "../values/json.ts";
 import { Refusal } from "../values/refusal.ts";
-import { audit, type Caller, type Deed } from "./audit.ts";
-import { idempotencyKeys } from "./schema.ts";
+import type { Caller, Deed } from "./audit.ts";
+import { auditEntries, idempotencyKeys } from "./schema.ts";
 
 /**
  * Carries out a caller's write once for each idempotency key. The key, the effect, its answer and the audit entry
@@ -44,7 +44,10 @@ export function writeOnce<T extends object>(
         .update(idempotencyKeys)
         .set({ answer: JSON.stringify(answer) })
         .where(isThisKey);
-    await audit(tx, caller, { ...deed, subject: deed.subject ?? ("id" in answer ? String(answer.id) : undefined) });
+    const subject = deed.subject ?? ("id" in answer ? String(answer.id) : undefined);
+    await tx
+      .insert(auditEntries)
+      .values({ ...deed, merchant: merchant.id, token: caller.token, request_id: caller.request_id, subject });
     return answer;
   });
 }

@@ -1,0 +1,204 @@
+import { readFileSync } from "node:fs";
+import { type Context, Hono } from "hono";
+import { csrf } from "hono/csrf";
+import { languageDetector } from "hono/language";
+import { secureHeaders } from "hono/secure-headers";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Logger } from "pino";
+import type { Token } from "../config/config.ts";
+import { requireScope, tokenFinder } from "../http/access.ts";
+import type { BodyReader } from "../http/body.ts";
+import { requestId, toRefusal } from "../http/errors.ts";
+import type { MetricsOf } from "../metrics/metrics.ts";
+import type { Outbox } from "../outbox/outbox.ts";
+import { MAX_FILE_BYTES } from "../statements/grid.ts";
+import { readStatus } from "../timeline/status.ts";
+import { canonicalJson, sha256 } from "../values/json.ts";
+import { Refusal } from "../values/refusal.ts";
+import { idInput } from "../values/text.ts";
+import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
+import { localeOf } from "./locale.ts";
+import { allPages } from "./pages.ts";
+import { type OpenApi, Reference } from "./reference.tsx";
+import { signedIn, signIn, signOut } from "./session.ts";
+import { checked, type Fields, type Frame, type Page, type Visit } from "./visit.ts";
+
+const ASSETS = { "console.css": "text/css", "icon.svg": "image/svg+xml" };
+const NONE = ["'none'"];
+const SELF = ["'self'"];
+
+const filled = (entries: Iterable<[string, unknown]>): Record<string, string> =>
+  Object.fromEntries(
+    [...entries].flatMap(([name, value]) =>
+      (typeof value === "string" && value) || typeof value === "number" ? [[name, String(value)]] : [],
+    ),
+  );
+
+function frameOf(c: Context, timeZone = "UTC"): Frame {
+  // Whatever comes before it is the prefix of an app that mounts Asiento.
+  const base = c.req.path.slice(0, c.req.path.lastIndexOf("/console") + "/console".length);
+  const href: Frame["href"] = (path, query = {}) =>
+    `${base}${path}?${new URLSearchParams(filled(Object.entries(query)))}`.replace(/\?$/, "");
+  const { lang: _lang, ...query } = filled(Object.entries(c.req.query()));
+  return {
+    ...localeOf(c.get("language") === "en" ? "en" : "es", timeZone),
+    c,
+    path: c.req.path.slice(base.length),
+    query,
+    href,
+  };
+}
+
+export function createConsole(options: {
+  tokens: readonly Token[];
+  outbox: Outbox;
+  metricsOf: MetricsOf;
+  bodies: BodyReader;
+  log: Logger;
+  openApi(): object;
+}): Hono {
+  const { tokens, outbox, metricsOf, bodies, log } = options;
+  const [app, findToken] = [new Hono(), tokenFinder(tokens)];
+
+  async function readForm(c: Context, limit?: number): Promise<{ form: Fields; file: Uint8Array }> {
+    const body = new Response(await bodies.read(c, limit), {
+      headers: { "content-type": c.req.header("content-type") ?? "" },
+    });
+    const data = await body
+      .formData()
+      .catch(() => Promise.reject(new Refusal(400, "bad_request", "The form cannot be read.")));
+    const file = data.get("file");
+    return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
+  }
+
+  async function act(page: Page, v: Visit): Promise<Response> {
+    const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FILE_BYTES : undefined);
+    v.form = form;
+    const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
+    if (!action) throw new Refusal(400, "bad_request", "The form cannot be read.");
+    requireScope(v.token, action.scope);
+    const content = canonicalJson([form, v.query, sha256(file)]);
+    const caller = {
+      merchant: v.merchant,
+      token: v.token.name,
+      request_id: requestId(v.c),
+      key: checked(idInput, form.key),
+      content,
+    };
+    return v.c.redirect(await action.run(v, caller, file), 303);
+  }
+
+  async function serve(page: Page, c: Context): Promise<Response> {
+    const token = await signedIn(c, tokens);
+    const frame = frameOf(c, token?.merchant.time_zone);
+    if (!token)
+      return c.redirect(
+        frame.href("/sign-in", { next: frame.href(frame.path, frame.query).slice(frame.href("").length) }),
+        303,
+      );
+    const { merchant } = token;
+    const v: Visit = {
+      ...frame,
+      db: outbox.db,
+      outbox,
+      metrics: metricsOf(merchant),
+      token,
+      merchant,
+      can: (scope) => token.scopes.includes(scope),
+      form: {},
+    };
+    let refusal: Refusal | undefined;
+    const refused = (error: unknown) => {
+      refusal ??= toRefusal(error, c, log);
+      return undefined;
+    };
+    const acted = c.req.method === "POST" ? await act(page, v).catch(refused) : undefined;
+    const shown =
+      acted ??
+      (await Promise.resolve()
+        .then(() => requireScope(token, "read"))
+        .then(() => page.show(v))
+        .catch(refused));
+    if (shown instanceof Response) return shown;
+    const status = v.can("read") ? await readStatus(v.db, merchant).catch(() => undefined) : undefined;
+    const title = shown?.title ?? v.t("This cannot be shown", "No se puede mostrar");
+    return c.html(
+      <Shell
+        v={v}
+        title={title}
+        tools={shown?.tools}
+        section={page.section ?? page.path}
+        status={status}
+        problem={refusal && v.message(refusal.message)}
+      >
+        {shown?.body}
+      </Shell>,
+      (refusal?.status ?? 200) as ContentfulStatusCode,
+    );
+  }
+
+  app.use(
+    secureHeaders({
+      contentSecurityPolicy: {
+        defaultSrc: NONE,
+        styleSrc: SELF,
+        imgSrc: SELF,
+        formAction: SELF,
+        frameAncestors: NONE,
+        baseUri: NONE,
+      },
+      // With no referrer at all, browsers send no Origin either, and the check on forms needs it.
+      referrerPolicy: "same-origin",
+      // That is for whoever owns the domain to decide.
+      strictTransportSecurity: false,
+      xFrameOptions: "DENY",
+    }),
+  );
+  for (const [name, type] of Object.entries(ASSETS)) {
+    const content = readFileSync(new URL(`../../assets/${name}`, import.meta.url), "utf8");
+    app.get(`/assets/${name}`, (c) => c.body(content, 200, { "content-type": type, "cache-control": "max-age=300" }));
+  }
+  app.use(
+    languageDetector({
+      supportedLanguages: ["es", "en"],
+      fallbackLanguage: "es",
+      lookupCookie: "asiento_language",
+      cookieOptions: { secure: false, sameSite: "Lax" },
+    }),
+    csrf(),
+    (c, next) => {
+      c.header("cache-control", "no-store");
+      return next();
+    },
+  );
+  app.onError((error, c) => {
+    const [v, { status, message }] = [frameOf(c), toRefusal(error, c, log)];
+    return c.html(
+      <Bare v={v} title={v.t("This was refused", "Solicitud rechazada")}>
+        <Problem text={message} />
+      </Bare>,
+      status,
+    );
+  });
+
+  app.get("/api", (c) => c.html(<Reference v={frameOf(c)} document={options.openApi() as OpenApi} />));
+  app.get("/sign-in", (c) => c.html(<SignIn v={frameOf(c)} />));
+  app.post("/sign-in", async (c) => {
+    const [v, token] = [frameOf(c), findToken((await readForm(c, 4096)).form.token?.trim())];
+    if (!token) return c.html(<SignIn v={v} problem={v.t("This token is not known.", "Este token no existe.")} />, 401);
+    await signIn(c, token, v.href(""));
+    return c.redirect(v.href("") + (/^\/[a-z][\w/-]*(\?[!-~]*)?$/.test(v.query.next ?? "") ? v.query.next : ""), 303);
+  });
+  app.post("/sign-out", (c) => {
+    signOut(c, frameOf(c).href(""));
+    return c.redirect(frameOf(c).href("/sign-in"), 303);
+  });
+  for (const page of allPages(log))
+    app.on(page.actions ? ["GET", "POST"] : ["GET"], page.path || "/", (c) => serve(page, c));
+  app.get("*", (c) =>
+    frameOf(c).path === "/"
+      ? c.redirect(frameOf(c).href(""))
+      : serve({ path: "*", show: () => Promise.reject(new Refusal(404, "not_found", "There is no such page.")) }, c),
+  );
+  return app;
+}

@@ -1,0 +1,187 @@
+import { raw } from "hono/html";
+import type { Child, FC, PropsWithChildren } from "hono/jsx";
+import type { StatusView } from "../timeline/status.ts";
+import type { Frame, Visit } from "./visit.ts";
+
+const Brand: FC<{ v: Frame }> = ({ v }) => (
+  <a class="brand" href={v.href("")}>
+    <img src={v.href("/assets/icon.svg")} alt="" width="22" height="22" />
+    Asiento
+  </a>
+);
+
+const LanguageSwitch: FC<{ v: Frame }> = ({ v }) => (
+  <a lang={v.t("es", "en")} href={v.href(v.path, { ...v.query, done: undefined, lang: v.t("es", "en") })}>
+    {v.t("Español", "English")}
+  </a>
+);
+
+const Document: FC<PropsWithChildren<{ v: Frame; title: string }>> = ({ v, title, children }) => (
+  <>
+    {raw("<!doctype html>")}
+    <html lang={v.language}>
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{`${title} · Asiento`}</title>
+        <link rel="stylesheet" href={v.href("/assets/console.css")} />
+        <link rel="icon" href={v.href("/assets/icon.svg")} />
+      </head>
+      <body>{children}</body>
+    </html>
+  </>
+);
+
+export const Problem: FC<{ text: string | undefined }> = ({ text }) =>
+  text ? (
+    <p class="notice bad" role="alert">
+      {text}
+    </p>
+  ) : null;
+
+/** For those who are not signed in. */
+export const Bare: FC<PropsWithChildren<{ v: Frame; title: string; isWide?: boolean }>> = ({
+  v,
+  title,
+  isWide,
+  children,
+}) => (
+  <Document v={v} title={title}>
+    <div class={isWide ? "bare wide" : "bare"}>
+      <header>
+        <Brand v={v} />
+        <LanguageSwitch v={v} />
+      </header>
+      <main>
+        <h1>{title}</h1>
+        {children}
+      </main>
+    </div>
+  </Document>
+);
+
+export const SignIn: FC<{ v: Frame; problem?: string }> = ({ v, problem }) => (
+  <Bare v={v} title={v.t("Sign in", "Ingresar")}>
+    <Problem text={problem} />
+    <form class="card stack" method="post" action={v.href("/sign-in", { next: v.query.next })}>
+      <div class="field">
+        <label>
+          <span>{v.t("API token", "Token de API")}</span>
+          <input name="token" type="password" autocomplete="current-password" required />
+        </label>
+      </div>
+      <button class="primary" type="submit">
+        {v.t("Sign in", "Ingresar")}
+      </button>
+      <p class="quiet">
+        {v.t(
+          "Ask whoever runs Asiento. On a first try it is ASIENTO_API_TOKEN in .asiento/secrets.env.",
+          "Pídalo a quien administra Asiento. En una primera prueba es ASIENTO_API_TOKEN, en .asiento/secrets.env.",
+        )}
+      </p>
+    </form>
+  </Bare>
+);
+
+function menuOf(
+  { t }: Visit,
+  status: StatusView | undefined,
+): [group: string, [path: string, label: string, count?: number][]][] {
+  return [
+    [
+      "",
+      [
+        ["", t("Overview", "Resumen")],
+        ["/exceptions", t("Exceptions", "Excepciones"), status?.exceptions.open],
+      ],
+    ],
+    [
+      t("Books", "Libros"),
+      [
+        ["/balances", t("Balances", "Saldos")],
+        ["/journals", t("Journals", "Asientos")],
+        ["/trial-balance", t("Trial balance", "Balance de prueba")],
+        ["/reconciliation", t("Reconciliation", "Conciliación")],
+      ],
+    ],
+    [
+      t("Operations", "Operación"),
+      [
+        ["/health", t("Health", "Estado"), status && status.events.dead + status.notifications.dead],
+        ["/events", t("Events", "Eventos")],
+        ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
+        ["/api", t("API reference", "Referencia de API")],
+      ],
+    ],
+  ];
+}
+
+interface ShellProps {
+  v: Visit;
+  title: string;
+  section: string;
+  status: StatusView | undefined;
+  tools?: Child;
+  problem: string | undefined;
+}
+
+export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, status, tools, problem, children }) => (
+  <Document v={v} title={title}>
+    <a class="skip" href="#main">
+      {v.t("Skip to content", "Ir al contenido")}
+    </a>
+    <div class="shell">
+      <nav aria-label={v.t("Main", "Principal")}>
+        <Brand v={v} />
+        <div class="menu">
+          {menuOf(v, status).map(([group, links]) => (
+            <>
+              {group && <p>{group}</p>}
+              {links.map(([path, label, count]) => (
+                <a href={v.href(path)} aria-current={path === section ? "page" : undefined}>
+                  {label} {count ? <span class="count">{v.count(count)}</span> : null}
+                </a>
+              ))}
+            </>
+          ))}
+        </div>
+      </nav>
+      <header>
+        <search>
+          <form action={v.href("/search")}>
+            <input
+              type="search"
+              name="q"
+              value={v.query.q}
+              required
+              aria-label={v.t("Search", "Buscar")}
+              placeholder={v.t("Search any id or reference", "Busque cualquier id o referencia")}
+            />
+          </form>
+        </search>
+        <span class="quiet who">
+          {v.merchant.id} · {v.merchant.time_zone}
+        </span>
+        <LanguageSwitch v={v} />
+        <form method="post" action={v.href("/sign-out")}>
+          <button type="submit" class="link">
+            {v.t("Sign out", "Salir")}
+          </button>
+        </form>
+      </header>
+      <main id="main">
+        <div class="title">
+          <h1>{title}</h1>
+          {tools}
+        </div>
+        <Problem text={problem} />
+        {v.query.done && !problem && (
+          <p class="notice good" role="status">
+            {v.t("Done.", "Listo.")}
+          </p>
+        )}
+        {children}
+      </main>
+    </div>
+  </Document>
+);

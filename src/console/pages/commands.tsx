@@ -1,0 +1,104 @@
+import type { FC } from "hono/jsx";
+import { COMMAND_STATES } from "../../commands/schema.ts";
+import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
+import { cancelCommand, commandResolutionInput, resolveAllCommands, resolveCommand } from "../../outbox/resolve.ts";
+import { idInput } from "../../values/text.ts";
+import { Act, Badge, Card, capital, choices, Field, Filters, More, Table } from "../parts.tsx";
+import { type Action, checked, done, type Page, type Visit } from "../visit.ts";
+
+const Resolution: FC<{ v: Visit; does: string; id?: string }> = ({ v, does, id }) => (
+  <Act v={v} does={does} fields={{ id }}>
+    <Field
+      label={v.t("Decision", "Decisión")}
+      name="action"
+      from={v.form}
+      options={[
+        ["resend", v.t("Resend with the same key", "Reenviar con la misma llave")],
+        ["paid", v.t("It was paid", "Sí se pagó")],
+        ["not_paid", v.t("It was not paid", "No se pagó")],
+      ]}
+    />
+    <Field label={v.t("Note", "Nota")} name="note" from={v.form} required />
+    <button type="submit" class="primary">
+      {id ? v.t("Resolve", "Resolver") : v.t("Resolve all", "Resolver todas")}
+    </button>
+  </Act>
+);
+
+export const CommandDecision: FC<{ v: Visit; command: CommandView }> = ({ v, command: { id, state } }) => {
+  if (!v.can("pay")) return null;
+  if (state === "queued")
+    return (
+      <Act v={v} does="cancel" fields={{ id }}>
+        <button type="submit">{v.t("Cancel this command", "Cancelar esta orden")}</button>
+      </Act>
+    );
+  if (state !== "unknown") return null;
+  return (
+    <Card title={v.t("Mono may or may not have paid this", "No se sabe si Mono pagó esta orden")}>
+      <div class="stack">
+        <Resolution v={v} does="resolve" id={id} />
+      </div>
+    </Card>
+  );
+};
+
+const decisionOf = ({ form: { action, note } }: Visit) => checked(commandResolutionInput, { action, note });
+
+export const commandActions: Record<string, Action> = {
+  resolve: {
+    scope: "pay",
+    run: (v, caller) =>
+      resolveCommand(v.outbox, caller, checked(idInput, v.form.id), decisionOf(v)).then(() => done(v)),
+  },
+  cancel: {
+    scope: "pay",
+    run: (v, caller) => cancelCommand(v.outbox, caller, checked(idInput, v.form.id)).then(() => done(v)),
+  },
+};
+
+export const commands: Page = {
+  path: "/commands",
+  async show(v) {
+    const [{ t }, { state, cursor }] = [v, v.query];
+    const page = await listCommands(v.db, v.merchant, checked(commandsInput, { state, cursor, limit: 50 }));
+    const body = (
+      <>
+        <Filters v={v}>
+          <Field label={t("State", "Estado")} name="state" from={v.query} options={choices(v, COMMAND_STATES)} />
+        </Filters>
+        <Card>
+          <Table
+            name={t("Commands", "Órdenes")}
+            rows={page.data}
+            empty={t(
+              "No command matches. Your app sends them with POST /v1/commands.",
+              "Ninguna orden coincide. Su aplicación las envía con POST /v1/commands.",
+            )}
+            columns={[
+              [
+                t("Reference", "Referencia"),
+                (row) => <a href={v.href("/timeline", { command: row.id })}>{row.reference}</a>,
+                "id",
+              ],
+              [t("Kind", "Tipo"), (row) => capital(v.word(row.kind))],
+              [t("State", "Estado"), (row) => <Badge v={v} of={row.state} />],
+              [t("Reason", "Motivo"), (row) => v.message(row.reason)],
+              [t("Created", "Creada"), (row) => v.time(row.created_at), "time"],
+              [t("Amount", "Valor"), (row) => v.money(row.amount, row.currency), "num"],
+            ]}
+          />
+          <More v={v} cursor={page.next_cursor} />
+        </Card>
+        {state === "unknown" && page.data.length > 1 && v.can("pay") && <Resolution v={v} does="resolve-all" />}
+      </>
+    );
+    return { title: t("Commands", "Órdenes"), body };
+  },
+  actions: {
+    "resolve-all": {
+      scope: "pay",
+      run: (v, caller) => resolveAllCommands(v.outbox, caller, decisionOf(v)).then(() => done(v)),
+    },
+  },
+};

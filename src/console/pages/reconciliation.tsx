@@ -1,0 +1,216 @@
+import {
+  getReconciliation,
+  listReconciliations,
+  reconciliationInput,
+  requestReconciliation,
+} from "../../reconcile/reconcile.ts";
+import { statementOptions } from "../../statements/options.ts";
+import { uploadStatement } from "../../statements/upload.ts";
+import { listBankStatements } from "../../statements/view.ts";
+import { Problem } from "../layout.tsx";
+import { Act, Badge, Card, Field, Find, orBlank, Table, Tiles } from "../parts.tsx";
+import { checked, idOf, type Page, periodOf } from "../visit.ts";
+import { UploadForm } from "./bank-statement.tsx";
+import { accountNames } from "./journals.tsx";
+
+export const reconciliation: Page = {
+  path: "/reconciliation",
+  async show(v) {
+    const { t, db, merchant } = v;
+    const [runs, statements] = [
+      await listReconciliations(db, merchant, { limit: 10 }),
+      await listBankStatements(db, merchant, { limit: 24 }),
+    ];
+    const sources = [...merchant.sources.values()]
+      .filter(({ api }) => api)
+      .map(({ name }): [string, string] => [name, name]);
+    const from = v.form.do === "run" ? v.form : {};
+    const body = (
+      <>
+        <Card title={t("Against Mono", "Contra Mono")}>
+          {v.can("operate") && sources.length > 0 && (
+            <Act v={v} does="run" class="row stack">
+              <Field label={t("Source", "Fuente")} name="source" from={from} options={sources} />
+              <Field label={t("From", "Desde")} name="from" type="date" from={from} />
+              <Field label={t("Through", "Hasta")} name="through" type="date" from={from} />
+              <button type="submit" class="primary">
+                {t("Reconcile", "Conciliar")}
+              </button>
+            </Act>
+          )}
+          <Table
+            name={t("Runs", "Conciliaciones")}
+            rows={runs.data}
+            empty={
+              sources.length
+                ? t(
+                    "No run yet. Without dates, one covers the last days.",
+                    "Aún no hay conciliaciones. Sin fechas, cubre los últimos días.",
+                  )
+                : t(
+                    "Set MONO_API_URL and MONO_API_KEY to reconcile with Mono each day.",
+                    "Defina MONO_API_URL y MONO_API_KEY para conciliar con Mono cada día.",
+                  )
+            }
+            columns={[
+              [
+                t("Started", "Inicio"),
+                (run) => <a href={v.href(`/reconciliation/runs/${run.id}`)}>{v.time(run.created_at)}</a>,
+                "time",
+              ],
+              [
+                t("Period", "Periodo"),
+                (run) => `${v.date(run.from)} – ${v.date(new Date(Date.parse(run.to) - 1).toISOString())}`,
+                "time",
+              ],
+              [t("State", "Estado"), (run) => <Badge v={v} of={run.state} />],
+              [t("Compared", "Comparados"), (run) => v.count(run.compared), "num"],
+              [t("Healed", "Corregidas"), (run) => v.count(run.counts.healed), "num"],
+              [t("Open", "Abiertas"), (run) => v.count(run.counts.open), "num"],
+            ]}
+          />
+        </Card>
+        <Card title={t("Against a bank statement", "Contra un extracto")}>
+          {v.can("operate") && <UploadForm v={v} accounts={await accountNames(v)} />}
+          <Table
+            name={t("Statements", "Extractos")}
+            rows={statements.data}
+            empty={t(
+              "No statement yet. Upload one as CSV or XLSX to find fees, GMF and missed deposits.",
+              "Aún no hay extractos. Suba uno en CSV o XLSX para hallar comisiones, GMF y depósitos faltantes.",
+            )}
+            columns={[
+              [
+                t("Period", "Periodo"),
+                (row) => (
+                  <a href={v.href(`/reconciliation/statements/${row.id}`)}>
+                    {v.day(row.first_day)} – {v.day(row.last_day)}
+                  </a>
+                ),
+                "time",
+              ],
+              [t("Account", "Cuenta"), (row) => row.account, "id"],
+              [t("Lines", "Líneas"), (row) => v.count(row.lines), "num"],
+              [t("Matched", "Conciliadas"), (row) => v.count(row.matched), "num"],
+              [t("Differences", "Diferencias"), (row) => v.count(row.difference_count), "num"],
+            ]}
+          />
+        </Card>
+      </>
+    );
+    return { title: t("Reconciliation", "Conciliación"), body };
+  },
+  actions: {
+    run: {
+      scope: "operate",
+      run: async (v, caller) =>
+        v.href(
+          `/reconciliation/runs/${(await requestReconciliation(v.outbox, caller, checked(reconciliationInput, { source: v.form.source, ...periodOf(v.form) }))).id}`,
+        ),
+    },
+    upload: {
+      scope: "operate",
+      run: async (v, caller, file) =>
+        v.href(
+          `/reconciliation/statements/${(await uploadStatement(v.db, caller, checked(statementOptions, v.form), file)).id}`,
+        ),
+    },
+  },
+};
+
+export const run: Page = {
+  path: "/reconciliation/runs/:id",
+  section: "/reconciliation",
+  async show(v) {
+    const { t } = v;
+    const { id, state, error, compared, counts, differences, balances } = await getReconciliation(
+      v.db,
+      v.merchant,
+      idOf(v),
+    );
+    const title = `${t("Reconciliation", "Conciliación")} #${id}`;
+    if (state === "running") {
+      v.c.header("refresh", "1");
+      return {
+        title,
+        body: (
+          <p class="notice" role="status">
+            {t(
+              "Comparing with Mono. This page reloads by itself.",
+              "Comparando con Mono. Esta página se actualiza sola.",
+            )}
+          </p>
+        ),
+      };
+    }
+    const side = (of: (typeof differences)[number]["ours"]) =>
+      of ? `${v.word(of.state)} · ${v.money(of.amount, of.currency)}` : "—";
+    const body = (
+      <>
+        <Problem
+          text={error ? `${t("This run is incomplete", "Esta conciliación está incompleta")}: ${error}` : undefined}
+        />
+        <Tiles
+          tiles={[
+            [t("Compared", "Comparados"), v.count(compared)],
+            [t("Healed", "Corregidas"), v.count(counts.healed)],
+            [t("Open", "Abiertas"), v.count(counts.open), { href: v.href("/exceptions"), isAlarm: counts.open > 0 }],
+          ]}
+        />
+        <Card title={t("Differences", "Diferencias")}>
+          <Table
+            name={t("Differences", "Diferencias")}
+            rows={differences}
+            empty={
+              error
+                ? t(
+                    "None in what could be read. Mend the cause and run it again.",
+                    "Ninguna en lo que se pudo leer. Corrija la causa y repítala.",
+                  )
+                : t("The books agree with all that Mono lists.", "Los libros coinciden con todo lo que Mono informa.")
+            }
+            columns={[
+              [
+                t("Difference", "Diferencia"),
+                (row) => (
+                  <>
+                    <Badge v={v} of={row.kind} /> {row.healed && <Badge v={v} of="healed" />}
+                  </>
+                ),
+                "time",
+              ],
+              [t("Resource", "Recurso"), (row) => <Find v={v} text={row.resource_id} />, "id"],
+              [t("In the books", "En los libros"), (row) => side(row.ours)],
+              [
+                t("At Mono", "En Mono"),
+                (row) => (row.kind === "lookalike" ? v.message(row.message) : side(row.theirs)),
+              ],
+            ]}
+          />
+        </Card>
+        <Card title={t("Balances", "Saldos")}>
+          <Table
+            name={t("Balances", "Saldos")}
+            rows={balances}
+            empty={t("No balance was read from Mono.", "No se leyó ningún saldo de Mono.")}
+            columns={[
+              [t("Account", "Cuenta"), (row) => row.account, "id"],
+              [t("At Mono", "En Mono"), (row) => v.amount(row.at_mono, row.currency), "num"],
+              [t("In the books", "En los libros"), (row) => v.amount(row.in_books, row.currency), "num"],
+              [t("Gap", "Brecha"), (row) => v.money(row.gap, row.currency), "num"],
+              [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
+              [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
+            ]}
+          />
+          <p class="more quiet">
+            {t(
+              "Mono lists no deposits, fees or GMF: a missed one shows only as a gap here, and in a statement.",
+              "Mono no lista depósitos, comisiones ni GMF: si falta uno, solo se ve aquí como brecha, y en un extracto.",
+            )}
+          </p>
+        </Card>
+      </>
+    );
+    return { title, body };
+  },
+};

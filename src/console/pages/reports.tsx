@@ -1,0 +1,143 @@
+import { balancesInput, listBalances } from "../../ledger/balances.ts";
+import { readStatement, statementInput } from "../../reports/statement.ts";
+import { readTrialBalance, trialBalanceInput } from "../../reports/trial-balance.ts";
+import { Accounts, Card, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+import { checked, type Page, periodOf, type Visit } from "../visit.ts";
+import { aboutOf, accountNames, JournalLink, Period } from "./journals.tsx";
+
+const nothingYet = ({ t }: Visit) =>
+  t("Nothing was posted by then. Choose a later date.", "No había asientos a esa fecha. Elija una posterior.");
+
+export const balances: Page = {
+  path: "/balances",
+  async show(v) {
+    const [{ t }, { as_of, cursor }] = [v, v.query];
+    const page = await listBalances(v.db, v.merchant, checked(balancesInput, { as_of, cursor, limit: 200 }));
+    const body = (
+      <>
+        <Filters v={v}>
+          <Field label={t("As of", "Al")} name="as_of" type="date" from={v.query} />
+        </Filters>
+        <Card>
+          <Table
+            name={t("Balances", "Saldos")}
+            rows={page.data}
+            foot={page.totals.filter(({ account }) => !account.includes(":"))}
+            empty={nothingYet(v)}
+            columns={[
+              [
+                t("Account", "Cuenta"),
+                ({ account, currency }) => (
+                  <a href={v.href("/statement", { account, currency, through: as_of })}>{account}</a>
+                ),
+                "id",
+              ],
+              [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
+              [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
+              [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
+            ]}
+          />
+          <More v={v} cursor={page.next_cursor} />
+        </Card>
+      </>
+    );
+    return { title: t("Balances", "Saldos"), body };
+  },
+};
+
+export const statement: Page = {
+  path: "/statement",
+  section: "/balances",
+  async show(v) {
+    const { t } = v;
+    const filter = { account: v.query.account ?? "assets", currency: v.query.currency, ...periodOf(v.query) };
+    const page = await readStatement(v.db, v.merchant, checked(statementInput, { ...filter, cursor: v.query.cursor }));
+    const { currency } = page;
+    const body = (
+      <>
+        <div class="bar">
+          <Filters v={v}>
+            <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={filter} required />
+            <input type="hidden" name="currency" value={currency} />
+            <Period v={v} />
+          </Filters>
+          <Exports v={v} what="statement" query={{ ...filter, currency }} />
+        </div>
+        <Accounts names={await accountNames(v)} />
+        <Tiles
+          tiles={[
+            [t("Opening balance", "Saldo inicial"), v.money(page.opening_balance, currency)],
+            [t("Debits", "Débitos"), v.money(page.debits, currency)],
+            [t("Credits", "Créditos"), v.money(page.credits, currency)],
+            [t("Closing balance", "Saldo final"), v.money(page.closing_balance, currency)],
+          ]}
+        />
+        <Card>
+          <Table
+            name={t("Lines", "Movimientos")}
+            rows={page.data}
+            empty={t(
+              "Nothing was posted to this account in the period. Try a longer one.",
+              "Esta cuenta no tuvo movimientos en el periodo. Pruebe uno más largo.",
+            )}
+            columns={[
+              [t("Journal", "Asiento"), (line) => <JournalLink v={v} id={line.journal_id} />],
+              [t("Date", "Fecha"), (line) => v.date(line.effective_at), "time"],
+              [t("Description", "Descripción"), (line) => aboutOf(v, line)],
+              [t("Reference", "Referencia"), (line) => line.reference, "id"],
+              [t("Provider's id", "Id del proveedor"), (line) => <Find v={v} text={line.resource_id} />, "id"],
+              [t("Debit", "Débito"), (line) => orBlank(v, line.debit, currency), "num"],
+              [t("Credit", "Crédito"), (line) => orBlank(v, line.credit, currency), "num"],
+              [t("Balance", "Saldo"), (line) => v.amount(line.balance, currency), "num"],
+            ]}
+          />
+          <More v={v} cursor={page.next_cursor} />
+        </Card>
+      </>
+    );
+    return { title: t("Account statement", "Libro auxiliar"), body };
+  },
+};
+
+export const trialBalance: Page = {
+  path: "/trial-balance",
+  async show(v) {
+    const [{ t }, filter] = [v, { from: v.query.from, as_of: v.query.as_of }];
+    const { data, totals } = await readTrialBalance(v.db, v.merchant, checked(trialBalanceInput, filter));
+    const body = (
+      <>
+        <div class="bar">
+          <Filters v={v}>
+            <Field label={t("From", "Desde")} name="from" type="date" from={filter} />
+            <Field label={t("As of", "Al")} name="as_of" type="date" from={filter} />
+          </Filters>
+          <Exports v={v} what="trial-balance" query={filter} />
+        </div>
+        <Card>
+          <Table
+            name={t("Trial balance", "Balance de prueba")}
+            rows={data}
+            foot={totals.map((total) => ({
+              ...total,
+              account: "Total",
+              account_code: null,
+              opening_balance: "0",
+              balance: "0",
+            }))}
+            empty={nothingYet(v)}
+            columns={[
+              [t("Account", "Cuenta"), (row) => [row.account_code, row.account].filter(Boolean).join(" "), "id"],
+              [t("Currency", "Moneda"), (row) => row.currency],
+              [t("Opening", "Saldo inicial"), (row) => orBlank(v, row.opening_balance, row.currency), "num"],
+              [t("Debits", "Débitos"), (row) => orBlank(v, row.debits, row.currency), "num"],
+              [t("Credits", "Créditos"), (row) => orBlank(v, row.credits, row.currency), "num"],
+              [t("Debit balance", "Saldo débito"), (row) => orBlank(v, row.debit_balance, row.currency), "num"],
+              [t("Credit balance", "Saldo crédito"), (row) => orBlank(v, row.credit_balance, row.currency), "num"],
+            ]}
+          />
+        </Card>
+      </>
+    );
+    return { title: t("Trial balance", "Balance de prueba"), body };
+  },
+};

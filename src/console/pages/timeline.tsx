@@ -1,0 +1,220 @@
+import type { Child } from "hono/jsx";
+import { z } from "zod";
+import { readRaw } from "../../inbox/deliveries.ts";
+import type { EventView } from "../../inbox/events.ts";
+import { KINDS } from "../../lifecycle/tables.ts";
+import { readStory, type Step, search } from "../../timeline/story.ts";
+import { canonicalJson, parseJson } from "../../values/json.ts";
+import { idInput, searchInput } from "../../values/text.ts";
+import { Badge, Card, capital, Postings, Table, Tiles } from "../parts.tsx";
+import { checked, type Page, type Visit } from "../visit.ts";
+import { CommandDecision, commandActions } from "./commands.tsx";
+import { JournalLink } from "./journals.tsx";
+
+const MAX_PAYLOAD_SHOWN = 20_000;
+
+const subjectInput = z.union([
+  z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
+  z.object({ command: idInput }),
+  z.object({ source: idInput, event_id: idInput }),
+]);
+
+function indented(body: Buffer): string {
+  try {
+    return JSON.stringify(JSON.parse(canonicalJson(parseJson(body))) ?? undefined, null, 2) ?? body.toString();
+  } catch {
+    return body.toString();
+  }
+}
+
+async function payloadOf(v: Visit, event: EventView, delivery: number): Promise<Child> {
+  if (!v.can("operate")) return null;
+  if (event.type === "card_token_otp")
+    return (
+      <p class="quiet">
+        {v.t(
+          "Its payload may hold a one-time code, and is not shown.",
+          "Su contenido puede llevar un código de un solo uso y no se muestra.",
+        )}
+      </p>
+    );
+  const text = indented(await readRaw(v.db, v.merchant, event, delivery));
+  return (
+    <details>
+      <summary>{v.t("Payload", "Contenido")}</summary>
+      <pre>{text.length > MAX_PAYLOAD_SHOWN ? `${text.slice(0, MAX_PAYLOAD_SHOWN)}…` : text}</pre>
+    </details>
+  );
+}
+
+async function tell(v: Visit, step: Step): Promise<[heading: Child, ...details: Child[]]> {
+  const { t } = v;
+  const note = (text: string | null) => text && <p>{v.message(text)}</p>;
+  switch (step.type) {
+    case "event": {
+      const { type, status, state, reason, origin } = step.event;
+      const heading =
+        origin === "webhook" ? t("Received", "Recibido") : t("Found by reconciliation", "Hallado en una conciliación");
+      const moved = status === "applied" && state ? `${t("Now", "Pasa a")} «${v.word(state)}»` : null;
+      return [
+        <>
+          {heading} <code>{type}</code> <Badge v={v} of={status} />
+        </>,
+        note(reason ?? moved),
+        await payloadOf(v, step.event, 1),
+      ];
+    }
+    case "redelivery":
+      return [
+        <>
+          {t(`Delivery ${step.number} of`, `Entrega ${step.number} de`)} <code>{step.event.type}</code>{" "}
+          <Badge v={v} of={step.status} />
+        </>,
+        step.status === "conflict" ? (
+          await payloadOf(v, step.event, step.number)
+        ) : (
+          <p>{t("Counted, and not posted again.", "Se cuenta, y no se contabiliza de nuevo.")}</p>
+        ),
+      ];
+    case "journal": {
+      const { id, reverses, effective_at } = step.journal;
+      return [
+        <>
+          {reverses ? t("Reversal", "Reversión") : t("Journal", "Asiento")} <JournalLink v={v} id={id} />{" "}
+          <span class="quiet">{v.date(effective_at)}</span>
+        </>,
+        <Postings v={v} journal={step.journal} />,
+      ];
+    }
+    case "command":
+      return [
+        <>
+          {t("Command", "Orden")} <code>{step.command.id}</code>
+        </>,
+        <p>
+          {t("Asked for by", "Pedida por")} {step.command.created_by}
+        </p>,
+      ];
+    default: {
+      const { number, http_status, error, request_id, idempotency_key, finished_at } = step.attempt;
+      const heading =
+        step.type === "attempt"
+          ? t(`Attempt ${number} to Mono`, `Intento ${number} a Mono`)
+          : t(`Lookup ${number} at Mono`, `Consulta ${number} a Mono`);
+      const outcome =
+        error ??
+        (finished_at ? `Mono answered ${http_status}` : t("No answer was recorded", "No se registró respuesta"));
+      return [
+        heading,
+        note(outcome),
+        <p class="quiet id">{[request_id, idempotency_key].filter(Boolean).join(" · ")}</p>,
+      ];
+    }
+  }
+}
+
+export const timeline: Page = {
+  path: "/timeline",
+  async show(v) {
+    const { t } = v;
+    const { resource, command, steps } = await readStory(v.db, v.merchant, checked(subjectInput, v.query));
+    const items = [];
+    for (const step of steps) {
+      const [heading, ...details] = await tell(v, step);
+      items.push(
+        <li class={step.type}>
+          <time datetime={step.at.slice(0, 19).concat("Z")}>{v.time(step.at)}</time>
+          <div>
+            <h3>{heading}</h3>
+            {details}
+          </div>
+        </li>,
+      );
+    }
+    const main = resource ?? command;
+    const state = command?.state === "unknown" ? command.state : main?.state;
+    const isPosted = resource?.journals.some(
+      ({ id, reverses }) => !reverses && !resource.journals.some((other) => other.reverses === id),
+    );
+    const body = (
+      <>
+        {main && (
+          <Tiles
+            tiles={[
+              [
+                t("Amount", "Valor"),
+                v.money(main.amount, main.currency) || "—",
+                {
+                  note:
+                    resource?.refunded &&
+                    resource.refunded !== "0" &&
+                    `${v.money(resource.refunded, main.currency)} ${t("refunded", "reembolsados")}`,
+                },
+              ],
+              [
+                t("State", "Estado"),
+                capital(v.word(state ?? "")),
+                {
+                  note: isPosted
+                    ? t("It is in the books", "Está en los libros")
+                    : t("No journal stands for it", "No tiene un asiento vigente"),
+                  isAlarm: state === "unknown",
+                },
+              ],
+              [
+                capital(v.word(main.kind)),
+                <span class="id">{main.id}</span>,
+                {
+                  note: [main.source, resource?.counterparty_name, resource?.counterparty_document]
+                    .filter(Boolean)
+                    .join(" · "),
+                },
+              ],
+            ]}
+          />
+        )}
+        {command && <CommandDecision v={v} command={command} />}
+        <Card title={t("Timeline", "Historia")}>
+          <ol class="timeline">{items}</ol>
+        </Card>
+      </>
+    );
+    return {
+      title: command?.reference ?? resource?.external_id ?? resource?.reference ?? main?.id ?? t("Event", "Evento"),
+      body,
+    };
+  },
+  actions: commandActions,
+};
+
+export const results: Page = {
+  path: "/search",
+  async show(v) {
+    const { t } = v;
+    const text = v.query.q?.trim() ? checked(searchInput, v.query.q) : "";
+    const matches = text ? await search(v.db, v.merchant, text) : [];
+    const linkTo = ({ subject }: (typeof matches)[number]) => v.href("/timeline", { ...subject });
+    if (matches.length === 1 && matches[0]) return v.c.redirect(linkTo(matches[0]));
+    const body = (
+      <Card>
+        <Table
+          name={t("Matches", "Resultados")}
+          rows={matches}
+          empty={t(
+            "Nothing has exactly this id or reference. Type all of it, such as order-1042. If the payer is sure, run a reconciliation: its webhook may have been lost.",
+            "Nada tiene exactamente este id o referencia. Escríbala completa, como order-1042. Si el pagador está seguro, haga una conciliación: su webhook pudo perderse.",
+          )}
+          columns={[
+            ["Id", (match) => <a href={linkTo(match)}>{match.id}</a>, "id"],
+            [t("Kind", "Tipo"), (match) => capital(v.word(match.kind))],
+            [t("Reference", "Referencia"), (match) => match.reference, "id"],
+            [t("State", "Estado"), (match) => <Badge v={v} of={match.state} />],
+            [t("When", "Cuándo"), (match) => v.time(match.at), "time"],
+            [t("Amount", "Valor"), (match) => v.money(match.amount, match.currency), "num"],
+          ]}
+        />
+      </Card>
+    );
+    return { title: `${t("Search", "Búsqueda")}: ${text}`, body };
+  },
+};

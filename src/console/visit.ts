@@ -1,0 +1,70 @@
+import type { Context } from "hono";
+import type { Child } from "hono/jsx";
+import { z } from "zod";
+import type { Merchant, Scope, Token } from "../config/config.ts";
+import type { Db } from "../db/database.ts";
+import type { Metrics } from "../metrics/metrics.ts";
+import type { Outbox } from "../outbox/outbox.ts";
+import type { Caller } from "../requests/audit.ts";
+import { addDays, dayInput } from "../values/calendar.ts";
+import { Refusal } from "../values/refusal.ts";
+import type { Locale } from "./locale.ts";
+
+export type Fields = Record<string, string | undefined>;
+
+/** One request, whether or not anyone is signed in. */
+export interface Frame extends Locale {
+  c: Context;
+  /** The page's path within the console. */
+  path: string;
+  /** The address's filled fields. */
+  query: Fields;
+  href(path: string, query?: Record<string, string | number | null | undefined>): string;
+}
+
+export interface Visit extends Frame {
+  db: Db;
+  outbox: Outbox;
+  metrics: Metrics;
+  token: Token;
+  merchant: Merchant;
+  can(scope: Scope): boolean;
+  /** What was typed into a form that was refused, to show it again. */
+  form: Fields;
+}
+
+export interface Action {
+  scope: Scope;
+  /** Resolves to the address to show next. */
+  run(visit: Visit, caller: Caller, file: Uint8Array): Promise<string>;
+}
+
+export interface Page {
+  path: string;
+  /** The entry of the menu that it belongs to, if not its own. */
+  section?: string;
+  show(visit: Visit): Promise<{ title: string; tools?: Child; body: Child } | Response>;
+  /** By the name in the form's field `do`. Forms post to their own page, which can then show a refusal beside them. */
+  actions?: Record<string, Action>;
+}
+
+/** Checks fields with the API's own schema. */
+export function checked<T extends z.ZodType>(schema: T, fields: unknown): z.output<T> {
+  const parsed = schema.safeParse(fields);
+  if (!parsed.success) throw Refusal.invalid(parsed.error);
+  return parsed.data;
+}
+
+const numbered = z.object({ id: z.coerce.number().int().min(1) });
+
+/** The number in the page's path, or else in its form. */
+export const idOf = ({ c, form }: Visit): number => checked(numbered, { id: c.req.param("id") ?? form.id }).id;
+
+/** People name a period's last day, and the API the day after it. */
+export function periodOf(fields: Fields): { from: string | undefined; to: string | undefined } {
+  const { from, through } = checked(z.object({ from: dayInput.optional(), through: dayInput.optional() }), fields);
+  return { from, to: through && addDays(through, 1) };
+}
+
+/** This page again, saying that what was asked is done. */
+export const done = (v: Visit): string => v.href(v.path, { ...v.query, done: 1 });

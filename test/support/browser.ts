@@ -1,0 +1,34 @@
+import { createRequire } from "node:module";
+import { chromium } from "playwright-core";
+import { findProgram } from "./cluster.ts";
+
+const AXE = createRequire(import.meta.url)("axe-core").source;
+
+export const startBrowser = () =>
+  chromium.launch({
+    executablePath: findProgram("chromium"),
+    args: ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+
+/** A signed-in page. `page.errors` collects what the browser complains of, such as a breach of the content policy. */
+export async function signIn(browser, url, token, options = {}) {
+  const page = await (
+    await browser.newContext({ locale: "en-US", timezoneId: "Asia/Tokyo", baseURL: url, ...options })
+  ).newPage();
+  page.setDefaultTimeout(20_000);
+  page.errors = [];
+  page.on("console", (message) => /Content Security Policy/i.test(message.text()) && page.errors.push(message.text()));
+  await page.goto("/console");
+  await page.locator("input[name=token]").fill(token);
+  await Promise.all([page.waitForURL("**/console"), page.keyboard.press("Enter")]);
+  return page;
+}
+
+/** What axe finds, and whether the page is wider than the screen. */
+export async function faultsOf(page) {
+  await page.evaluate(AXE);
+  return page.evaluate(async () => [
+    ...(await axe.run({ preload: false })).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
+  ]);
+}
