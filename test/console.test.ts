@@ -121,7 +121,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     while (!(await page.evaluate(() => document.activeElement.name === "q"))) await page.keyboard.press("Tab");
     await page.keyboard.type(" order-1042 ");
     await Promise.all([page.waitForURL("**/timeline?**"), page.keyboard.press("Enter")]);
-    await page.getByText("Contenido").first().click();
+    await page.getByText("Contenido", { exact: true }).first().click();
     const story = await textOf(page);
     expect(story).toMatch(
       /1\.234,50 COP.*Aplicado.*"external_id": "order-1042".*Asiento #1 10 mar 2026.*Entrega 2.*Duplicado.*no retrocede a «en curso»/,
@@ -154,7 +154,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByLabel("Al", { exact: true }).fill("2026-03-10");
     expect(await press(page, "Ver")).toMatch(/Total COP 1\.239,50 1\.239,50/);
     const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "CSV" }).click()]);
-    expect(readFileSync(await file.path(), "utf8")).toContain("income:sales;;COP;0,00;0,00;1234,50");
+    expect(readFileSync(await file.path(), "utf8")).toContain('income:sales;;COP;"0,00";"0,00";"1234,50"');
 
     await press(page, "Conciliación", "link");
     const buffer = Buffer.from("Fecha;Referencia;Valor\n10/03/2026;order-1042;1.234,50\n11/03/2026;GMF;-4,00");

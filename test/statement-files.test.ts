@@ -49,6 +49,14 @@ it.for([
     Buffer.from("Día;Valor\n02/03/2026;1234,5\n15/03/2026;-20.000", "latin1"),
     { encoding: "windows-1252" },
   ],
+  [
+    "notes of debit and credit",
+    "Fecha;Transacción;Valor\n02/03/2026;Nota Crédito;1234,5\n15/03/2026;Nota Débito;20000",
+  ],
+  [
+    "a summary on top and daily balances",
+    "Fecha de corte;Saldo anterior;Abonos;Cargos\n31/03/2026;1;2;3\nFecha;Concepto;Pago;Valor\n02/03/2026;Factura;Total;1234,5\n02/03/2026;SALDO DIA;;9\n15/03/2026;Total Energies;;-20000",
+  ],
   ["a workbook", await workbook([["Portada"]], MOVEMENTS)],
   ["a named sheet", await workbook(MOVEMENTS, MOVEMENTS), { sheet: "hoja 2" }],
 ])("reads %s", async ([, file, options]) => expect(await read(file, options)).toEqual(EXPECTED));
@@ -70,6 +78,11 @@ it.for(
     ["fecha,valor,monto\n02/03/2026,1,2", /"valor" and "monto" .* option amount_column/],
     ["fecha,referencia\n02/03/2026,a", /no amount column/],
     ["fecha,valor\n", /no movements/],
+    ["fecha;débito;crédito\n02/03/2026;-5;\n02/03/2026;-2;\n03/03/2026;2;", /option debit_sign/],
+    ["fecha;naturaleza;valor\n02/03/2026;D;5\n03/03/2026;D;-5", /Row 3, .* has a sign/],
+    ["fecha;valor\n02/03/2026;1\n03/13/2026;1", /Row 2, .* option date_order/],
+    ["fecha,valor,saldo\n02/03/2026,-4,000.00,", /Row 2 has more cells/],
+    ['fecha;concepto;valor\n02/03/2026;"EL SOL;1\n03/03/2026;TUBO 3";2', /Row 2 has a quote/],
     ["", /no header/],
     [Buffer.from("Día;Valor", "latin1"), /option encoding/],
     [await workbook(MOVEMENTS, MOVEMENTS), /option sheet/],

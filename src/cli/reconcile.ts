@@ -86,8 +86,9 @@ export function reconcileCommands(program: Command): void {
     .option("--delimiter <name>", "comma, semicolon, tab or pipe")
     .option("--decimal <mark>", "point or comma")
     .option("--date-order <order>", "dmy, mdy or ymd")
+    .option("--debit-sign <sign>", "positive or negative: how money out is written in its own column")
     .option("--sheet <name>");
-  for (const role of ["date", "amount", "debit", "credit", "reference", "description"])
+  for (const role of ["date", "amount", "debit", "credit", "direction", "reference", "description"])
     statement.option(`--${role}-column <heading>`);
   statement.addOption(jsonOption()).action(async (file: string, flags: Flags) => {
     const response = await new Client().request("/v1/statements", fieldsOf(flags), {

@@ -10,7 +10,7 @@ import { resourceKey } from "../resources/carry-out.ts";
 import { Refusal } from "../values/refusal.ts";
 import { searchInput } from "../values/text.ts";
 import { attemptsOf, isCommand } from "./change.ts";
-import { resourcesOf } from "./follow.ts";
+import { resourcesOf } from "./link.ts";
 import { type Attempt, COMMAND_STATES, type Command, commands } from "./schema.ts";
 
 const text = z.string().nullable();

@@ -38,7 +38,7 @@ export function localeOf(language: Language, timeZone: string) {
     word,
     amount,
     money: (minor: string | bigint | null, currency: string | null): string =>
-      minor === null || !currency ? "" : `${amount(minor, currency)}\u00a0${currency}`,
+      minor === null || !currency ? "" : `${amount(minor, currency)} ${currency}`,
     count: (number: number): string => number.toLocaleString(tag),
     /** A calendar day. */
     day: dates({ year: "numeric" }),

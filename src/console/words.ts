@@ -71,6 +71,7 @@ export const SPANISH: Record<string, string> = {
   payment: "pago",
   pending: "pendiente",
   post: "contabilizada",
+  posted_before_answer: "contabilizada en otra cuenta",
   processing: "en proceso",
   queued: "en cola",
   ready: "listo",
@@ -119,6 +120,7 @@ export const ADVICE_IN_SPANISH: Record<ExceptionKind, string> = {
     "Su referencia quedó libre. Cancele cualquier intento nuevo, espere el resultado de Mono y descarte.",
   paid_after_failure:
     "El pago está contabilizado. Si también se pagó un intento nuevo de su referencia, recupere uno de los dos. Luego descarte.",
+  posted_before_answer: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
   paid_twice: "Los dos pagos están contabilizados. Pida a Mono recuperar uno y descarte.",
   differs_at_mono:
     "Los libros quedan como están. Pregunte a Mono cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",

@@ -12,7 +12,7 @@ export const failure = (status: number, message: string) => ({
   code: String(status),
   id: newId("log"),
   message,
-  errors: [{ error_code: status === 429 ? "rate_limited" : "refused", message, path: "#/" }],
+  errors: [{ error_code: status === 429 ? "rate_limited" : undefined, message, path: "#/" }],
 });
 
 /** One page of a list as Mono gives it: filtered, newest first, by offset. Undefined for a size that Mono refuses. */

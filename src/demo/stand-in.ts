@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
@@ -166,7 +166,10 @@ export class StandIn {
       const fault = this.faults[method === "GET" ? "reads" : "writes"].shift();
       if (typeof fault === "object") {
         const headers = fault.retry_after ? { "retry-after": fault.retry_after } : undefined;
-        return Response.json(fault.body ?? failure(fault.status, "Refused"), { status: fault.status, headers });
+        return Response.json(fault.body ?? failure(fault.status, STATUS_CODES[fault.status] ?? ""), {
+          status: fault.status,
+          headers,
+        });
       }
       if (fault !== "stall") await next();
       if (fault === "drop") c.env.incoming.socket.destroy();

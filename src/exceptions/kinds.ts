@@ -19,6 +19,7 @@ export const ADVICE = {
   paid_after_failure:
     "The payment is posted. If a new attempt for its reference was paid too, recover one of them. Then dismiss.",
   paid_twice: "Both payments are posted. Ask Mono to recover one, then dismiss.",
+  posted_before_answer: "Move the amount to the command's account with a manual journal, then dismiss.",
   differs_at_mono:
     "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
   missing_at_mono:

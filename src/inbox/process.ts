@@ -1,6 +1,6 @@
 import type { Books } from "../books/write.ts";
-import { findCommands, followEvents, underReference } from "../commands/follow.ts";
-import type { Command } from "../commands/schema.ts";
+import { followEvents, type Heard } from "../commands/follow.ts";
+import { findCommands, underReference } from "../commands/link.ts";
 import type { Merchant, Source } from "../config/config.ts";
 import { clearExceptions, type Matter, type NewException, openExceptions } from "../exceptions/record.ts";
 import { decide } from "../lifecycle/decide.ts";
@@ -22,9 +22,6 @@ export function sourceOf(merchant: Merchant, name: string): Source {
   return source;
 }
 
-const canceledBatch = (reading: Reading): string | undefined =>
-  reading.outcome === "ignored" && reading.cancels_batch ? (reading.apparent_id ?? undefined) : undefined;
-
 export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, reading?: Reading): Outcome {
   return {
     event_seq: event.seq,
@@ -34,7 +31,7 @@ export function toOutcome(event: Claimed, { status, reason, fact }: Verdict, rea
     resource_kind: fact?.kind ?? null,
     resource_id: fact?.id ?? reading?.apparent_id ?? null,
     payment_id: (fact && scopeOf(fact)) || null,
-    state: fact?.state ?? (reading && canceledBatch(reading) ? "canceled" : null),
+    state: fact?.state ?? reading?.batch?.end ?? null,
     occurred_at: fact?.occurred_at ?? null,
   };
 }
@@ -77,7 +74,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   const commandOf = await findCommands(books, facts);
 
   const decisions: Decided[] = [];
-  const heard: { command: Command; fact: Fact }[] = [];
+  const heard: Heard[] = [];
   function judge({ seq, source, status }: Claimed, reading: Reading): Verdict {
     if (reading.outcome !== "facts") return { status: reading.outcome, reason: reading.reason };
     const [fact] = reading.facts;
@@ -87,7 +84,8 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     const { outcome, reason, family, effects } = decide(before, event, merchant.books_start);
     families.set(key, family);
     decisions.push({ source, before, family, effects, event_seq: seq, account: command?.account });
-    if (command && outcome === "applied" && !isFinal(status)) heard.push({ command, fact });
+    if (command && outcome === "applied" && !isFinal(status))
+      heard.push({ id: command.id, fact, batch_id: reading.batch?.id ?? null });
     return { status: outcome, reason, fact };
   }
 
@@ -124,6 +122,6 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   await followEvents(
     books,
     heard,
-    events.flatMap(({ reading }) => canceledBatch(reading) ?? []),
+    events.flatMap(({ reading }) => (reading.batch?.end && reading.batch.id) ?? []),
   );
 }

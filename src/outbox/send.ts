@@ -4,12 +4,13 @@ import { type Books, writeBooks } from "../books/write.ts";
 import { type Answer, isSuccess } from "../calls/call.ts";
 import { LEASE_MS } from "../calls/dispatcher.ts";
 import { floorOf, retryAt } from "../calls/retry.ts";
-import { attemptsOf, changeCommand, isCommand, lockCommand } from "../commands/change.ts";
+import { attemptsOf, changeCommand, exceptionAbout, isCommand, lockCommand } from "../commands/change.ts";
 import { followCommand } from "../commands/follow.ts";
 import { type Attempt, attempts, type Command, commands } from "../commands/schema.ts";
 import type { Merchant, Source } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { isOutage } from "../db/errors.ts";
+import { openExceptions } from "../exceptions/record.ts";
 import { storeHealing } from "../inbox/heal.ts";
 import { isOpen } from "../lifecycle/resource.ts";
 import { describeAnswer, type MonoClient, type Priority, type Product, requestIdOf } from "../providers/mono/client.ts";
@@ -44,6 +45,7 @@ export interface Lane {
 
 export type Task = { command: Command } & ({ attempt: Attempt } | { objection: string });
 
+/** The oldest that is due, so that a retry or a takeover does not go to the back of a payroll. */
 function nextDue(db: Db, { source, product, priority, clock }: Lane) {
   const kinds = COMMAND_KINDS.filter((kind) => OPERATIONS[kind].product === product);
   const isDue = and(
@@ -52,7 +54,7 @@ function nextDue(db: Db, { source, product, priority, clock }: Lane) {
     lte(commands.due_at, instantAt(clock())),
     inArray(commands.kind, kinds),
   );
-  return db.select().from(commands).where(isDue).orderBy(asc(commands.due_at)).limit(1);
+  return db.select().from(commands).where(isDue).orderBy(asc(commands.seq)).limit(1);
 }
 
 /** Waits for the credential's turn, then leases the next command and commits the attempt that is about to be made. */
@@ -128,18 +130,25 @@ async function finish(
     );
 }
 
-function accept(
+async function accept(
   books: Books,
   command: Command,
-  { provider_id, batch_id, item }: Extract<Verdict, { outcome: "accepted" }>,
-): Promise<void> {
+  verdict: Extract<Verdict, { outcome: "accepted" }>,
+): Promise<Command> {
+  const { provider_id, batch_id, batch_state, item } = verdict;
   // A webhook may have come first, and named the resource that counts.
-  const isSame = (command.provider_id ?? provider_id) === provider_id;
-  return followCommand(
+  if ((command.provider_id ?? provider_id) !== provider_id) return followCommand(books, command);
+  const after = await followCommand(
     books,
     command,
-    isSame ? { provider_id, batch_id, answer: JSON.stringify(withoutPeople(item)) } : {},
+    { provider_id, batch_id, answer: JSON.stringify(withoutPeople(item)) },
+    batch_state,
   );
+  if (command.kind === "disbursement" && command.account && !command.provider_id && after.state === "settled") {
+    const what = `its movement names no command and came before Mono's answer, so it was not posted to ${command.account}`;
+    await openExceptions(books, [exceptionAbout(command, "posted_before_answer", what)]);
+  }
+  return after;
 }
 
 async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
@@ -179,14 +188,12 @@ async function lookUp(lane: Lane, taken: Command, attempt: Attempt, signal: Abor
   const now_ms = lane.clock();
   await record(lane, taken.id, signal, async (books, command) => {
     await finish(books, attempt, answer, { finished_at: instantAt(now_ms) });
-    if (found) {
-      if (!isOpen({ kind, state: String(found.item.state) }))
-        await storeHealing(books.tx, lane.merchant, lane.source, [asWebhook(kind, found.item)]);
-      return accept(books, command, found);
-    }
+    if (found && !isOpen({ kind, state: String(found.item.state) }))
+      await storeHealing(books.tx, lane.merchant, lane.source, [asWebhook(kind, found.item)]);
+    const after = found ? await accept(books, command, found) : command;
     const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
     const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
-    return command.state === "unknown" && changeCommand(books, command, schedule);
+    return after.state === "unknown" && changeCommand(books, after, schedule);
   });
 }
 

@@ -4,7 +4,7 @@ import { and, eq, inArray, sum } from "drizzle-orm";
 import { z } from "zod";
 import type { Books } from "../books/write.ts";
 import { isCommand } from "../commands/change.ts";
-import { COMMAND_PREFIX } from "../commands/follow.ts";
+import { COMMAND_PREFIX } from "../commands/link.ts";
 import { commands, SENDS_MONEY } from "../commands/schema.ts";
 import { type CommandDetail, getCommand } from "../commands/view.ts";
 import { accountInput } from "../ledger/chart.ts";

@@ -7,11 +7,17 @@ import { instantAt } from "../values/clock.ts";
 
 /** Mono forgets a key 24 hours after its first use, and would then pay again. An hour is kept for clocks that differ. */
 const KEY_IS_SAFE_MS = 23 * 3_600_000;
+const KEY_IS_GONE_MS = 25 * 3_600_000;
 
 export const isInDoubt = (sent: readonly Attempt[]): boolean => sent.some(({ may_have_acted }) => may_have_acted);
 
 export function isKeyExpired(sent: readonly Attempt[], at_ms: number): boolean {
-  return isInDoubt(sent) && at_ms >= Date.parse(sent[0]?.started_at ?? "") + KEY_IS_SAFE_MS;
+  const doubtful_ms = Date.parse(sent.find(({ may_have_acted }) => may_have_acted)?.started_at ?? "");
+  // A refusal may have started the key's hours too, if they had not run out by then.
+  const first = sent.find(
+    (each) => each.may_have_acted || (each.http_status && Date.parse(each.started_at) > doubtful_ms - KEY_IS_GONE_MS),
+  );
+  return first !== undefined && at_ms >= Date.parse(first.started_at) + KEY_IS_SAFE_MS;
 }
 
 /** Why a queued command must not be sent at that moment, if so. */
@@ -48,7 +54,8 @@ export function afterFailure(
   if (next_ms !== undefined && !isKeyExpired(sent, next_ms))
     return { reason, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
 
-  // A refusal says nothing of an earlier attempt, which may be the very reason for it.
+  // A 2xx is the key's one answer. A refusal says nothing of an earlier attempt, which may be the very reason for it.
+  if (verdict?.outcome === "rejected") return { state: "rejected", reason };
   if (isInDoubt(sent)) return { state: "unknown", reason, not_before, due_at: not_before };
   return { state: answer.status === null || isRetried(answer) ? "failed" : "rejected", reason };
 }

@@ -11,10 +11,13 @@ export interface Envelope {
   content: unknown;
 }
 
-export type Translation =
+export type Translation = (
   | { outcome: "facts"; facts: [Fact, ...Fact[]] }
-  /** `cancels_batch` says that the batch that the event names will never be paid. */
-  | { outcome: "ignored" | "invalid"; reason: string; cancels_batch?: boolean };
+  | { outcome: "ignored" | "invalid"; reason: string }
+) & {
+  /** The batch that the event belongs to, and whether the event says that it will not be paid. */
+  batch?: { id: string | null; end?: "canceled" | "duplicated" | undefined };
+};
 
 export interface Provider {
   /** The names of the signature's headers, for messages. */

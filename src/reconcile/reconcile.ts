@@ -74,8 +74,10 @@ async function reportMissing(
   to: string,
 ): Promise<void> {
   const before = [to, instantAt(began_ms - FRESH_MS)].sort()[0] ?? to;
+  const wasListed = ({ kind, account_id }: Held) =>
+    kind !== "ledger_transaction" || !account_id || source.api?.banking?.core_accounts.includes(account_id);
   const missing = unseen
-    .filter(({ occurred_at }) => occurred_at < before)
+    .filter((held) => held.occurred_at < before && wasListed(held))
     .map((ours) => ({
       kind: "missing_at_mono" as const,
       subject: resourceKey(source.name, ours),

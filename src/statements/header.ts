@@ -88,11 +88,11 @@ export const headingOf = ({ header }: Layout, column: number): string => textOf(
 
 function check(layout: Layout, options: StatementOptions): Layout {
   const { header, columns } = layout;
-  for (const role of ["date", "amount", "debit", "credit", "reference", "description"] as const) {
+  for (const role of ["date", "amount", "debit", "credit", "direction", "reference", "description"] as const) {
     const named = options[`${role}_column`];
     if (named && !columns[role].length)
       throw unreadable(`${role}_column: row ${header.number} has no heading "${named}".`);
-    if (columns[role].length < 2 || role === "reference" || role === "description") continue;
+    if (columns[role].length < 2 || ["direction", "reference", "description"].includes(role)) continue;
     const names = columns[role].map((column) => `"${headingOf(layout, column)}"`).join(" and ");
     throw unreadable(
       `Row ${header.number}: the columns ${names} could each be the ${role}. Name one with the option ${role}_column.`,
@@ -106,6 +106,19 @@ function check(layout: Layout, options: StatementOptions): Layout {
         ? { ...columns, amount: [] }
         : { ...columns, debit: [], credit: [] },
   };
+}
+
+/** A summary at the top may look like a header too. The true one has the most rows under it, and on a tie comes later. */
+function headerAmong(rows: readonly Layout[]): Layout | undefined {
+  const blocks = new Map<string, { layout: Layout; count: number }>();
+  let block: { layout: Layout; count: number } | undefined;
+  for (const layout of rows) {
+    if (layout.columns.date.length && hasMoney(layout.columns)) {
+      block = blocks.get(JSON.stringify(layout.columns)) ?? { layout, count: 0 };
+      blocks.set(JSON.stringify(layout.columns), block);
+    } else if (block && /\d/.test(textOf(layout.header.cells[block.layout.columns.date[0] ?? 0]))) block.count++;
+  }
+  return [...blocks.values()].sort((a, b) => a.count - b.count).at(-1)?.layout;
 }
 
 /** Finds the grid that has a header, and the header in it, below any title. */
@@ -122,7 +135,7 @@ export async function findHeader(
   }
   const byScore = (a: Layout, b: Layout) => scoreOf(b) - scoreOf(a);
   const found = seen.flatMap(({ grid, layouts }) => {
-    const [layout] = layouts.filter(({ columns }) => columns.date.length && hasMoney(columns)).sort(byScore);
+    const layout = headerAmong(layouts);
     return layout ? [{ grid, layout }] : [];
   });
   const [best, other] = found.sort((a, b) => byScore(a.layout, b.layout));

@@ -20,11 +20,18 @@ export interface Line {
 const SUMMARY =
   /^(sub ?|gran |grand )?(total|totales|totals|suma|sum|saldo|balance)\b|^(opening|closing|nuevo) (balance|saldo)/;
 /** With a date beside it, only these are no movement: "Total Energies" is one. */
-const DATED_SUMMARY = /^(total(es)?|saldo (inicial|anterior|final|actual)|(opening|closing) balance)$/;
+const DATED_SUMMARY =
+  /^total(es)?( del?)?( (abonos|cargos|debitos|creditos|movimientos|dia|mes|general))?$|^saldo( del?)? (inicial|anterior|final|actual|dia|diario)$|^(opening|closing|daily) balance$/;
 const WAYS = {
-  out: /^(d|db|dr|deb|debito|debit|cargo|egreso|salida|retiro|out)$/,
-  in: /^(c|cr|cred|credito|credit|abono|ingreso|entrada|in)$/,
+  out: /^(nota )?(n?d|db|dr|deb|debitos?|debits?|cargos?|egresos?|salidas?|retiros?|out)$/,
+  in: /^(nota )?(n?c|cr|cred|creditos?|credits?|abonos?|ingresos?|entradas?|depositos?|in)$/,
 };
+
+function wayOf(cell: Cell | undefined): "in" | "out" | undefined {
+  const text = textOf(cell);
+  const word = text === "-" ? "d" : text === "+" ? "c" : text.length > 16 ? "" : folded(text);
+  return WAYS.out.test(word) ? "out" : WAYS.in.test(word) ? "in" : undefined;
+}
 
 /** Reads the rows below one header. What the file leaves open is decided once, from all of its rows. */
 class Reader {
@@ -53,11 +60,15 @@ class Reader {
   isMovement(row: Row): boolean {
     const date = this.cell(row, "date");
     if (textOf(date) === textOf(this.cell(this.layout.header, "date"))) return false;
-    const says = (pattern: RegExp) =>
-      row.cells.some(
+    const says = (pattern: RegExp, cells = row.cells) =>
+      cells.some(
         (cell) => typeof cell === "string" && /total|saldo|balance|sum/i.test(cell) && pattern.test(folded(cell)),
       );
-    if (/\d/.test(textOf(date)) && this.day(date, "dmy", "mdy")) return !says(DATED_SUMMARY);
+    if (/\d/.test(textOf(date)) && this.day(date, "dmy", "mdy")) {
+      const { description, reference } = this.layout.columns;
+      const labels = [...description, ...reference].map((column) => row.cells[column] ?? "");
+      return !says(DATED_SUMMARY, this.moneyRoles.some((role) => textOf(this.cell(row, role))) ? labels : row.cells);
+    }
     const looksDated = /^\d+[/.-]\d+[/.-]\d+$/.test(textOf(date));
     return !says(SUMMARY) && (looksDated || this.moneyRoles.some((role) => /\d/.test(textOf(this.cell(row, role)))));
   }
@@ -91,16 +102,16 @@ class Reader {
   /** Day first, as in Colombia, unless a date says otherwise. A file in English with decimal points may be either. */
   orderOf(rows: readonly Row[], decimal: Decimal): DateOrder {
     if (this.options.date_order) return this.options.date_order;
-    let doubt: Row | undefined;
-    for (const row of rows) {
-      const [dayFirst, monthFirst] = [this.day(this.cell(row, "date"), "dmy"), this.day(this.cell(row, "date"), "mdy")];
-      if (!dayFirst !== !monthFirst) return dayFirst ? "dmy" : "mdy";
-      if (dayFirst !== monthFirst) doubt ??= row;
-    }
+    const under = (order: DateOrder) => (row: Row) => this.day(this.cell(row, "date"), order);
+    const [dayFirst, monthFirst] = [under("dmy"), under("mdy")];
+    if (rows.some((row) => dayFirst(row) && !monthFirst(row))) return "dmy";
+    const doubt = rows.find((row) => dayFirst(row) && dayFirst(row) !== monthFirst(row));
+    const isMonthFirst = rows.some((row) => monthFirst(row) && !dayFirst(row));
     const isEnglish = /date/i.test(textOf(this.cell(this.layout.header, "date")));
-    if (doubt && isEnglish && decimal === "point")
+    if (doubt && (isMonthFirst ? !isEnglish : isEnglish && decimal === "point")) {
       throw this.refuse(doubt, "date", "may have the day or the month first. Give the option date_order: dmy or mdy");
-    return "dmy";
+    }
+    return isMonthFirst ? "mdy" : "dmy";
   }
 
   amount(row: Row, role: Role, decimal: Decimal): bigint {
@@ -111,28 +122,56 @@ class Reader {
     return amount;
   }
 
-  /** How to get each row's signed amount: from two columns, from one and a column that says the way, or from its sign. */
-  signer(rows: readonly Row[], decimal: Decimal): (row: Row) => bigint {
-    if (!this.layout.columns.amount.length) {
-      const areDebitsSigned = rows.every((row) => this.amount(row, "debit", decimal) <= 0n);
-      return (row) =>
-        this.amount(row, "credit", decimal) + this.amount(row, "debit", decimal) * (areDebitsSigned ? 1n : -1n);
+  /** Money in less money out. In its own column money out is written positive or negative, and a reversal the other way. */
+  fromTwoColumns(rows: readonly Row[], decimal: Decimal): (row: Row) => bigint {
+    const negative = rows.filter((row) => this.amount(row, "debit", decimal) < 0n);
+    const positive = negative.length && rows.filter((row) => this.amount(row, "debit", decimal) > 0n).length;
+    if (!this.options.debit_sign && negative[0] && positive && negative.length >= positive) {
+      throw this.refuse(
+        negative[0],
+        "debit",
+        "may be money out or its reversal. Give the option debit_sign: positive or negative",
+      );
     }
-    const wayOf = (row: Row) =>
-      this.texts(row, "direction").map((text) => (text === "-" ? "d" : text === "+" ? "c" : folded(text)));
-    const says = (row: Row, way: "in" | "out") => wayOf(row).some((word) => WAYS[way].test(word));
-    const hasWays =
-      rows.some((row) => says(row, "out")) && !rows.some((row) => this.amount(row, "amount", decimal) < 0n);
+    const isSigned = this.options.debit_sign ? this.options.debit_sign === "negative" : negative.length > positive;
+    return (row) => this.amount(row, "credit", decimal) + this.amount(row, "debit", decimal) * (isSigned ? 1n : -1n);
+  }
+
+  /** The amount with its own sign, or with that of a column whose words say which way the money went. */
+  fromOneColumn(rows: readonly Row[], decimal: Decimal): (row: Row) => bigint {
+    const { header, columns } = this.layout;
+    const amountOf = (row: Row) => this.amount(row, "amount", decimal);
+    const isAllWays = (column: number) =>
+      rows.every(({ cells }) => /\p{L}/u.test(textOf(cells[column])) && wayOf(cells[column]));
+    const candidates = [...columns.direction, ...[...header.cells.keys()].filter(isAllWays)];
+    const column = candidates.find((each) => rows.some(({ cells }) => wayOf(cells[each]) === "out"));
+    if (column === undefined) return amountOf;
+    columns.direction = [column];
+    const isOut = (row: Row) => wayOf(row.cells[column]) === "out";
+    const negative = rows.find((row) => amountOf(row) < 0n);
+    if (negative && !rows.some((row) => isOut(row) && amountOf(row) > 0n)) return amountOf;
+    if (negative)
+      throw this.refuse(
+        negative,
+        "amount",
+        `has a sign, though the column "${headingOf(this.layout, column)}" gives the others theirs. Write all in one way`,
+      );
     return (row) => {
-      if (hasWays && !says(row, "in") && !says(row, "out"))
+      if (!wayOf(row.cells[column]))
         throw this.refuse(row, "direction", "does not say whether the money came in or went out");
-      return this.amount(row, "amount", decimal) * (hasWays && says(row, "out") ? -1n : 1n);
+      return isOut(row) ? -amountOf(row) : amountOf(row);
     };
   }
 
   line(row: Row, order: DateOrder, signed: (row: Row) => bigint): Line {
     const width = this.layout.header.cells.length;
-    if (row.cells.slice(width).some((cell) => textOf(cell))) {
+    const isCut = (role: Role) =>
+      /^\d{3}(\.\d+)?$/.test(textOf(row.cells[(this.layout.columns[role][0] ?? 0) + 1])) &&
+      !/[.,]/.test(textOf(this.cell(row, role)));
+    if (row.cells.some((cell) => typeof cell === "string" && /[\r\n]\d{1,4}[/-]\d\d?[/-]\d{1,4}[,;\t|]/.test(cell))) {
+      throw unreadable(`Row ${row.number} has a quote that is not closed, and runs on into the rows below.`);
+    }
+    if (row.cells.slice(width).some((cell) => textOf(cell) || this.moneyRoles.some(isCut))) {
       throw unreadable(
         `Row ${row.number} has more cells than the header's ${width}. An amount or a text that holds the delimiter needs quotes.`,
       );
@@ -163,7 +202,10 @@ export async function readLines(bytes: Uint8Array, options: StatementOptions, ti
   const rows = (await grid.read()).filter((row) => row.number > layout.header.number && reader.isMovement(row));
   await nextTurn();
   const decimal = reader.decimalOf(rows);
-  const [order, signed] = [reader.orderOf(rows, decimal), reader.signer(rows, decimal)];
+  const [order, signed] = [
+    reader.orderOf(rows, decimal),
+    layout.columns.amount.length ? reader.fromOneColumn(rows, decimal) : reader.fromTwoColumns(rows, decimal),
+  ];
   const lines: Line[] = [];
   for (const row of rows) {
     const line = reader.line(row, order, signed);

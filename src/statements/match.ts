@@ -94,7 +94,11 @@ class Matcher {
       lines.filter((line) => this.lines.has(line)),
       entries.filter((entry) => this.entries.has(entry)),
     )) {
-      if (run.entries.length <= run.lines.length) this.pairInOrder(run.lines, run.entries);
+      // With journals to spare, or lines of several days for too few journals, any pairing would be a guess.
+      const isOneDay = run.lines[0]?.day === run.lines.at(-1)?.day;
+      if (!run.entries.length) continue;
+      if (run.entries.length === run.lines.length || (run.entries.length < run.lines.length && isOneDay))
+        this.pairInOrder(run.lines, run.entries);
       else if (isLastChance) {
         for (const line of run.lines) this.result.ambiguous.set(line, run.entries.slice(0, MAX_CANDIDATES));
         for (const entry of run.entries) this.entries.delete(entry);
@@ -136,7 +140,16 @@ export function matchLines(
   keys: ReadonlyMap<Line, string>,
   days: number,
 ): Matching {
-  const matcher = new Matcher(lines, entries, days);
+  // A booking that was reversed is as if it had never been made.
+  const reversed = new Set(entries.map(({ reverses }) => reverses));
+  const withdrawn = new Set(
+    entries.filter(({ booking_key, number }) => booking_key && reversed.has(number)).map(({ number }) => number),
+  );
+  const matcher = new Matcher(
+    lines,
+    entries.filter(({ number, reverses }) => !withdrawn.has(reverses ?? number)),
+    days,
+  );
   const [lineNames, entryNames] = [
     (line: Line) => lower(namesIn(line)),
     (entry: Entry) => lower([entry.resource_id, entry.reference]),
@@ -166,6 +179,11 @@ export function matchLines(
   for (const entry of undone) matcher.entries.delete(entry);
 
   matcher.eachGroup(lineNames, entryNames, ifAlone(matcher.result.mismatched));
+  // A line that gives the provider's id of some other movement is not this one, however alike they are.
+  const prefixOf = (id: string | null) => /^([a-z]{2,8})_\w{6,}$/.exec(id ?? "")?.[1] ?? [];
+  const prefixes = new Set(entries.flatMap(({ resource_id }) => prefixOf(resource_id)));
+  for (const line of matcher.lines)
+    if (line.references.flatMap(prefixOf).some((prefix) => prefixes.has(prefix))) matcher.lines.delete(line);
   const byAmount = () =>
     matcher.eachGroup(
       ({ amount }) => [String(amount)],

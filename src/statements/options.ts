@@ -31,6 +31,8 @@ export const statementOptions = z.object({
   amount_column: heading("one signed amount"),
   debit_column: heading("money out"),
   credit_column: heading("money in"),
+  direction_column: heading("a word such as débito or crédito, beside an amount without a sign"),
+  debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
   reference_column: heading("the provider's id or your reference"),
   description_column: heading("the description"),
   encoding: z

@@ -6,13 +6,13 @@ import { lastJournalNumber } from "../ledger/journals.ts";
 import { formatMoney } from "../ledger/money.ts";
 import type { Caller } from "../requests/audit.ts";
 import { writeOnce } from "../requests/write-once.ts";
-import { addDays } from "../values/calendar.ts";
+import { addDays, dayOf } from "../values/calendar.ts";
 import { Refusal } from "../values/refusal.ts";
 import { bookingKeys } from "./booking-key.ts";
-import { entriesAround, entriesNamedBy, type Period, takenNextDoor } from "./entries.ts";
+import { candidatesFor, type Period } from "./entries.ts";
 import { type Line, readLines } from "./lines.ts";
 import { dayNumber, type Entry, type Matching, matchLines } from "./match.ts";
-import type { StatementOptions } from "./options.ts";
+import { type StatementOptions, unreadable } from "./options.ts";
 import { statements } from "./schema.ts";
 import { type BankStatementView, getBankStatement, type StatementDifference } from "./view.ts";
 
@@ -70,13 +70,8 @@ function differencesOf(
 }
 
 async function match(db: Db, merchant: Merchant, period: Period, lines: readonly Line[]) {
-  const entries = await entriesAround(db, merchant, period);
-  for (const number of await takenNextDoor(db, merchant, period)) entries.delete(number);
-  const known = new Set([...entries.values()].flatMap(({ resource_id, reference }) => [resource_id, reference]));
-  const strangers = lines.filter(({ references }) => !references.some((reference) => known.has(reference)));
-  for (const entry of await entriesNamedBy(db, merchant, period, strangers)) entries.set(entry.number, entry);
   const keys = bookingKeys(period.account, period.currency, lines);
-  const matching = matchLines(lines, [...entries.values()], keys, period.days);
+  const matching = matchLines(lines, await candidatesFor(db, merchant, period, lines), keys, period.days);
   const hash = createHash("sha256");
   for (const [line, key] of keys) hash.update(`${line.row} ${key}\n`);
   const matches = [...matching.matched].map(([line, entry]) => [line.day, entry.number]);
@@ -98,7 +93,10 @@ export async function uploadStatement(
       "account",
       "must be the account that mirrors the bank's, such as assets:mono:acc_1",
     );
-  const lines = await readLines(bytes, options, merchant.time_zone);
+  // The opening balance holds what came before the books' start.
+  const start = merchant.books_start ? dayOf(merchant.books_start, merchant.time_zone) : "";
+  const lines = (await readLines(bytes, options, merchant.time_zone)).filter(({ day }) => day >= start);
+  if (!lines.length) throw unreadable(`Every line is from before the books' start, ${start}.`);
   const span = [
     ...new Set(lines.map(({ day }) => day)),
     ...(options.from ? [options.from] : []),

@@ -216,6 +216,34 @@ it("refunds no more than remains, counting what is in flight, and posts to refun
   expect((await refund(1)).json.message).toContain("0.00 COP of cint_1 is left");
 });
 
+describe("a batch", () => {
+  it("that is duplicated makes its transfer unknown, and a lookup that shows it canceled fails it", async () => {
+    const command = await ends(await submit(payout(newId("ref"))));
+    const [{ batch }] = transfersOf(command);
+    await app.play(monoEvent("batch_duplicated", { id: batch.id }));
+    await until("a lookup", async () => (await app.get(`/v1/commands/${command.id}`)).lookups[0]?.finished_at);
+    expect((await resolve(command, "not_paid")).status).toBe(200);
+
+    const lost = await submit(payout(newId("ref")), "drop", { status: 401 });
+    (await until("the transfer", () => transfersOf(lost)[0])).batch.state = "canceled";
+    expect((await reaches(app, lost, "failed accepted", hurry)).reason).toBe("its batch was canceled at Mono");
+  });
+
+  it("is learnt from a webhook when the answer is lost", async () => {
+    const command = await submit(payout(newId("ref")), "hang");
+    const { batch } = await until("the transfer", () => transfersOf(command)[0]);
+    await move(command, "in_progress");
+    await app.play(monoEvent("batch_canceled", { id: batch.id }));
+    expect((await ends(command)).state).toBe("failed");
+  });
+});
+
+it("counts Mono's 24 hours from an attempt that it may have taken, not from a refusal days before", async () => {
+  expect(
+    (await ends(await submit(payout(newId("ref")), { status: 429, retry_after: "259200" }, { status: 503 }))).state,
+  ).toBe("accepted");
+});
+
 describe("Bre-B", () => {
   it("keeps its token until it expires, and renews it once on a 401", async () => {
     for (const _twice of [1, 2]) await ends(await submit(brebPayout(newId("ref"))));
@@ -237,10 +265,11 @@ describe("Bre-B", () => {
     ["duplicated_transfers", "unknown"],
   ])("takes an item in %s of a 2xx as %s", async ([list, state]) => {
     const command = await ends(
-      await submit(brebPayout(newId("ref")), {
-        status: 201,
-        body: { accepted_transfers: [], [list]: [{ reason: "key_not_found" }] },
-      }),
+      await submit(
+        brebPayout(newId("ref")),
+        { status: 503 },
+        { status: 201, body: { accepted_transfers: [], [list]: [{ reason: "key_not_found" }] } },
+      ),
     );
     expect(command.state).toBe(state);
   });
@@ -273,6 +302,21 @@ describe("the other kinds", () => {
     expect(await ends(link)).toMatchObject({ state: "settled", journals: [{ reference: "order-collection_link" }] });
   });
 
+  it("still fetch the answer when a webhook came first", async () => {
+    mono.faults.writes.push("drop");
+    const made = waitFor("breb_collection", { tenant_account_id: "acc_1", usage_mode: "single_use" });
+    const [{ external_id }] = JSON.parse((await until("the call", () => writesTo(mono)[0])).body).collections;
+    await app.play(
+      monoEvent("collection.created", {
+        id: "bbcol_9",
+        external_id,
+        state: "created",
+        updated_at: new Date().toISOString(),
+      }),
+    );
+    expect((await made).answer.keys).toHaveLength(1);
+  });
+
   it("make a Bre-B collection, a card and a disbursement", async () => {
     expect(
       (await waitFor("breb_collection", { tenant_account_id: "acc_1", usage_mode: "single_use" })).answer.keys,
@@ -284,6 +328,10 @@ describe("the other kinds", () => {
       { account_id: "acc_1", method: "bank", target: {}, source_amount: cop(80) },
       { account: "expenses:drivers" },
     );
+    await app.play(coreMovement("credit", "fee", { amount: 80, id_in_origin: sent.provider_id }));
+    expect((await ends(sent)).state).toBe("accepted");
+    await app.play(coreMovement("release", "payout", { amount: 80, id_in_origin: sent.provider_id }));
+    expect((await ends(sent)).state).toBe("unknown");
     await app.play(coreMovement("debit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
     expect([(await ends(sent)).state, await app.net("expenses:drivers")]).toEqual(["settled", 80n]);
     await app.play(coreMovement("credit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
@@ -334,9 +382,13 @@ it("ends failed when no connection was ever made", async () => {
   expect([command.state, command.reason]).toEqual(["failed", "no connection (ECONNREFUSED)"]);
 });
 
-it("paces a payroll, and lets an interactive command pass it", async () => {
+it("paces a payroll, and lets a retry and an interactive command pass it", async () => {
   const slow = await launchWithMono({ source: { requests_per_second: 2 } });
-  for (const index of times(12).keys()) await slow.app.post("/v1/commands", payout(`salary-${index}`));
+  slow.mono.faults.writes.push({ status: 503 });
+  const salaries = [];
+  for (const index of times(30).keys())
+    salaries.push((await slow.app.post("/v1/commands", payout(`salary-${index}`))).json);
+  await reaches(slow.app, salaries[0], "accepted");
   await reaches(
     slow.app,
     (await slow.app.post("/v1/commands", payout("urgent", 1, { priority: "interactive" }))).json,
@@ -344,6 +396,6 @@ it("paces a payroll, and lets an interactive command pass it", async () => {
   );
   await sleep(100);
   const calls = writesTo(slow.mono);
-  expect(calls.length).toBeLessThan(13);
+  expect(calls.length).toBeLessThan(30);
   expect(calls.length).toBeLessThanOrEqual(2 + (calls.at(-1).at_ms - calls[0].at_ms) / 500);
 });

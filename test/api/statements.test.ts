@@ -81,6 +81,46 @@ describe("a line", () => {
     ]);
   });
 
+  it("takes its journal back from a line of another statement that is further from it", async () => {
+    const { upload } = await books([7, 50]);
+    const [later, own] = ["2026-03-08,,,50", "2026-03-07,,,50"];
+    expect([found(await upload(later)), found(await upload(own)), found(await upload(later))]).toEqual([
+      [1],
+      [1],
+      [0, "only_in_statement 2"],
+    ]);
+  });
+
+  it("finds a far journal by its reference, but not one that an earlier statement has matched", async () => {
+    const { upload } = await books([2, -10, { external_id: "nomina-0302" }], [2, -20, { id: "trn_debited" }]);
+    await upload("2026-03-02,trn_debited,,-20");
+    expect(found(await upload("2026-03-17,nomina-0302,,-10", "2026-03-17,trn_debited,,-20"))).toEqual([
+      1,
+      "only_in_statement 3",
+    ]);
+  });
+
+  it("is not matched by amount when it names another transfer, or when a line of another day could be it", async () => {
+    const { upload } = await books([5, -10, { id: "trn_B00001" }], [5, -20]);
+    expect(found(await upload("2026-03-05,trn_B00002,,-10", "2026-03-02,,,-20", "2026-03-06,,,-20"))).toEqual([
+      0,
+      "only_in_statement 2",
+      "several_candidates 3",
+      "several_candidates 4",
+      "only_in_books null",
+    ]);
+  });
+
+  it("is left out when it is from before the books' start", async () => {
+    const started = await launch({ merchants: { default: { books_start: "2026-03-01" } } });
+    const { json } = await started.request(
+      "POST",
+      "/v1/statements?account=assets:x",
+      "date,amount\n2026-02-28,1\n2026-03-01,2",
+    );
+    expect(found(json)).toEqual([0, "only_in_statement 3"]);
+  });
+
   it("need not be there for a transfer that was reversed, but not half of it", async () => {
     const { id, upload } = await books([5, -30, { id: "trn_undone" }], [5, 1]);
     await app.play(transfer("declined", { id: "trn_undone", account: id, amount: 3000, time: "2026-03-05T18:00:00Z" }));
@@ -115,7 +155,7 @@ describe("booking", () => {
     const { id, upload } = await books();
     const lines = ["2026-03-15,,Abono,70", "2026-03-15,,Abono,71"];
     const statement = await upload(...lines);
-    expect((await book(statement, 2)).status).toBe(201);
+    const { json: booking } = await book(statement, 2);
     await app.play(
       credited({ id: "cint_twin", account: id, amount: 7000, time: noon(15) }),
       credited({ account: id, amount: 7100, time: noon(15) }),
@@ -123,6 +163,8 @@ describe("booking", () => {
     expect((await book(statement, 3)).code).toBe("statement_outdated");
     expect(found(await upload(...lines))).toEqual([2, "lookalike 2"]);
     expect(await app.exceptionsOf("cint_twin")).toMatchObject([{ kind: "lookalike", amount: "7000" }]);
+    await app.post(`/v1/journals/${booking.id}/reversal`);
+    expect(found(await upload(...lines))).toEqual([2]);
   });
 
   it("works from the command line, in a closed month too", async () => {

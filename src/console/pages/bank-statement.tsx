@@ -17,6 +17,7 @@ export const UploadForm: FC<{ v: Visit; accounts: string[] }> = ({ v, accounts }
     amount: t("Amount", "Valor"),
     debit: t("Money out", "Salidas"),
     credit: t("Money in", "Entradas"),
+    direction: t("Debit or credit", "Naturaleza"),
     reference: t("Reference", "Referencia"),
   };
   return (
@@ -49,6 +50,12 @@ export const UploadForm: FC<{ v: Visit; accounts: string[] }> = ({ v, accounts }
             name="encoding"
             from={from}
             options={["utf-8", "windows-1252", "utf-16le"].map((name) => [name, name])}
+          />
+          <Field
+            label={t("Money out is written", "Las salidas se escriben")}
+            name="debit_sign"
+            from={from}
+            options={[auto, ["positive", "500"], ["negative", "-500"]]}
           />
           <Field label={t("Sheet", "Hoja")} name="sheet" from={from} />
           {Object.entries(columns).map(([role, label]) => (

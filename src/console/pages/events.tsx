@@ -52,8 +52,15 @@ export const events: Page = {
               ],
               [t("Type", "Tipo"), (row) => row.type, "id"],
               [t("Resource", "Recurso"), (row) => row.resource_id, "id"],
-              [t("Status", "Estado"), (row) => <Badge v={v} of={row.status} />],
-              [t("Reason", "Motivo"), (row) => v.message(row.reason)],
+              [
+                t("Status", "Estado"),
+                (row) => (
+                  <>
+                    <Badge v={v} of={row.status} />
+                    {row.reason && <span class="reason">{v.message(row.reason)}</span>}
+                  </>
+                ),
+              ],
               [t("Deliveries", "Entregas"), (row) => row.delivery_count, "num"],
             ]}
           />

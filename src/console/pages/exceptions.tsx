@@ -23,7 +23,12 @@ const Exception: FC<{ v: Visit; row: ExceptionView }> = ({ v, row }) => {
           #{id} · {v.time(row.opened_at)}{" "}
           {story && (
             <>
-              · <a href={story}>{t("Timeline", "Historia")}</a>
+              ·{" "}
+              <a href={story}>
+                {kind === "command_unknown" && !resolution
+                  ? t("Resolve the command", "Resolver la orden")
+                  : t("Timeline", "Historia")}
+              </a>
             </>
           )}
         </p>

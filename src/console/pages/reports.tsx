@@ -32,9 +32,9 @@ export const balances: Page = {
                 ),
                 "id",
               ],
+              [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
               [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
-              [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
             ]}
           />
           <More v={v} cursor={page.next_cursor} />

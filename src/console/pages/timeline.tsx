@@ -55,7 +55,8 @@ async function tell(v: Visit, step: Step): Promise<[heading: Child, ...details: 
       const { type, status, state, reason, origin } = step.event;
       const heading =
         origin === "webhook" ? t("Received", "Recibido") : t("Found by reconciliation", "Hallado en una conciliación");
-      const moved = status === "applied" && state ? `${t("Now", "Pasa a")} «${v.word(state)}»` : null;
+      const moved =
+        status === "applied" && state ? t(`Its state is now ${v.word(state)}`, `Pasa a «${v.word(state)}»`) : null;
       return [
         <>
           {heading} <code>{type}</code> <Badge v={v} of={status} />

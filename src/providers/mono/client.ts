@@ -39,7 +39,9 @@ export function describeAnswer(answer: Answer): string {
   if (answer.status === null) return answer.error;
   const errors = isRecord(answer.json) && Array.isArray(answer.json.errors) ? answer.json.errors.slice(0, 5) : [];
   const details = errors.map((error) =>
-    [label(error, "error_code"), label(error, "path"), label(error, "message")].filter(Boolean).join(" "),
+    [label(error, "error_code"), label(error, "path")?.replace(/^#\/?$/, ""), label(error, "message")]
+      .filter(Boolean)
+      .join(" "),
   );
   return [`Mono answered ${answer.status}`, details.join("; ") || label(answer.json, "message")]
     .filter(Boolean)

@@ -17,7 +17,13 @@ export type CommandKind = (typeof COMMAND_KINDS)[number];
 
 /** What an answer says of our one item. `unclear` settles nothing: a duplicate, or a shape that we do not know. */
 export type Verdict =
-  | { outcome: "accepted"; provider_id: string; batch_id: string | null; item: Record<string, unknown> }
+  | {
+      outcome: "accepted";
+      provider_id: string;
+      batch_id: string | null;
+      batch_state: string | null;
+      item: Record<string, unknown>;
+    }
   | { outcome: "rejected" | "unclear"; reason: string };
 
 type Params = Record<string, unknown>;
@@ -65,7 +71,7 @@ export function verdictOn(item: unknown, batch: unknown = isRecord(item) ? item.
   const [provider_id, state] = [label(item, "id"), label(item, "state")];
   if (state === "duplicated" || label(batch, "state") === "duplicated") return DUPLICATE;
   if (!provider_id || !isRecord(item)) return { outcome: "unclear", reason: "Mono's answer names no id" };
-  return { outcome: "accepted", provider_id, batch_id: label(batch, "id"), item };
+  return { outcome: "accepted", provider_id, batch_id: label(batch, "id"), batch_state: label(batch, "state"), item };
 }
 
 function readItem(item: unknown, batch?: unknown): Verdict {

@@ -178,23 +178,31 @@ function cardTransaction({ data, timestamp }: Envelope): Translation {
 
 const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) => read(envelope.data);
 
-const movesNoMoney = ({ type }: Envelope): Translation => ({
-  outcome: "ignored",
-  reason: `${type} moves no money`,
-  cancels_batch: type === "batch_canceled",
-});
+const movesNoMoney = ({ type }: Envelope): Translation => ({ outcome: "ignored", reason: `${type} moves no money` });
+
+function inBatch({ data }: Envelope): Translation {
+  return Object.assign(bankTransfer(data), { batch: { id: label(isRecord(data) ? data.batch : undefined, "id") } });
+}
+
+function endsBatch(envelope: Envelope): Translation {
+  return {
+    ...movesNoMoney(envelope),
+    batch: { id: label(envelope.data, "id"), end: envelope.type === "batch_canceled" ? "canceled" : "duplicated" },
+  };
+}
 
 /** The first match wins. */
 const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [
   [/^collection_intent_/, ofData(collectionIntent)],
-  [/^bank_transfer_/, ofData(bankTransfer)],
+  [/^bank_transfer_/, inBatch],
+  [/^batch_(canceled|duplicated)$/, endsBatch],
   [/^account_credited$/, ofData(deposit)],
   [/^outgoing_transfer\./, ofData(outgoingTransfer)],
   [/^collection\.attempt_/, ofData(collectionAttempt)],
   [/^collection\./, ofData(collection)],
   [/^ledger_account_transaction_created$/, ofData(ledgerTransaction)],
   [/^card_transaction$/, cardTransaction],
-  [/^(batch_(authorization_requested|sent|canceled|duplicated)|card_token_otp|plastic_card_activation)$/, movesNoMoney],
+  [/^(batch_(authorization_requested|sent)|card_token_otp|plastic_card_activation)$/, movesNoMoney],
 ];
 
 export function translateMono(envelope: Envelope): Translation {
