@@ -1,4 +1,6 @@
+import { Agent, request } from "node:http";
 import { connect } from "node:net";
+import { json } from "node:stream/consumers";
 import { signatureOf } from "../test/support/client.ts";
 import { credited } from "../test/support/events.ts";
 
@@ -11,7 +13,7 @@ let made = 0;
 /** A PSE payment, thirty seconds after the one before: a million of them span a year. */
 export const nextEvent = () => credited({ amount: AMOUNT, time: 30 * made++, reference: "REF 1" });
 
-export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 function toRequest({ source, body }) {
   const text = JSON.stringify(body);
@@ -30,9 +32,9 @@ export async function flood(server, count, { eventAt = nextEvent, posted = () =>
     socket
       .on("data", (chunk) => chunk.includes("HTTP/1.1 ") && waiter.resolve(chunk))
       .on("error", (error) => waiter.reject(error));
-    for (const request of requests) {
+    for (const bytes of requests) {
       const sent = performance.now();
-      socket.write(request);
+      socket.write(bytes);
       const answer = await new Promise((resolve, reject) => {
         waiter = { resolve, reject };
       });
@@ -45,6 +47,21 @@ export async function flood(server, count, { eventAt = nextEvent, posted = () =>
   await Promise.all(Array.from({ length: CONNECTIONS }, sender));
   await posted();
   return { rate: count / ((performance.now() - began) / 1000), p99_ms: percentile(waits_ms, 0.99) };
+}
+
+const agent = new Agent({ keepAlive: true });
+
+/** A request without `fetch`, which on two cores would take more time than the server does. */
+export function ask(server, path, { headers = { authorization: `Bearer ${server.token}` }, body = undefined } = {}) {
+  return new Promise((resolve, reject) => {
+    const answered = (response) =>
+      resolve(
+        response.statusCode === 200 ? json(response) : Promise.reject(new Error(`${path}: ${response.statusCode}`)),
+      );
+    request(server.url + path, { agent, headers, method: body ? "POST" : "GET" }, answered)
+      .on("error", reject)
+      .end(body);
+  });
 }
 
 export async function timed(work) {

@@ -4,10 +4,11 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { program } from "commander";
+import { signatureOf } from "../test/support/client.ts";
 import { createDatabase, query, startCluster } from "../test/support/cluster.ts";
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
-import { AMOUNT, CASH, flood, median, nextEvent, timed } from "./load.ts";
+import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
 import { timeExport, timeReads } from "./reads.ts";
 import { timeStatement } from "./statement.ts";
 
@@ -48,7 +49,7 @@ async function textbook(DATABASE_URL) {
 }
 
 async function asiento(server, baseline) {
-  const stored = async () => Number(await server.net(CASH)) / AMOUNT;
+  const stored = async () => Number((await ask(server, `/v1/balances?account=${CASH}`)).data[0]?.balance ?? 0) / AMOUNT;
   const growTo = async (size) => {
     for (let left = size - (await stored()); left > 0; left -= run) await flood(server, Math.min(left, run));
     assert.equal(await stored(), size, "every event is posted once");
@@ -59,7 +60,8 @@ async function asiento(server, baseline) {
 
   let balance = await stored();
   const lone_ms = await median(201, async () => {
-    await server.deliver(nextEvent());
+    const event = nextEvent();
+    await ask(server, "/webhooks/mono", { headers: signatureOf(event), body: JSON.stringify(event.body) });
     while ((await stored()) === balance);
     balance++;
   });

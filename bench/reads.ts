@@ -1,5 +1,5 @@
 import { sleep } from "../test/support/wait.ts";
-import { CASH, median, nextEvent, timed } from "./load.ts";
+import { ask, CASH, median, nextEvent, timed } from "./load.ts";
 
 /** The median time of each read, in milliseconds. */
 export async function timeReads(server) {
@@ -23,7 +23,7 @@ export async function timeReads(server) {
   };
   const times = {};
   for (const [name, [path, query]] of Object.entries(reads))
-    times[name] = await median(101, () => server.get(path, query));
+    times[name] = await median(201, () => ask(server, `${path}?${new URLSearchParams(query)}`));
   return times;
 }
 

@@ -1,7 +1,7 @@
 import { type Logger, pino } from "pino";
-import { registerMerchant } from "./books/register.ts";
 import { CALL_TIMEOUT_MS } from "./calls/dispatcher.ts";
 import type { Config } from "./config/config.ts";
+import { registerMerchant } from "./config/register.ts";
 import { createConsole } from "./console/app.tsx";
 import { openDatabase } from "./db/database.ts";
 import { registerPushing } from "./feed/push.ts";
@@ -50,7 +50,13 @@ export async function startService(config: Config, options: ServiceOptions = {})
 
   const fresh = new FreshEvents();
   const metricsOf = startMetrics();
-  const worker = startWorker({ db, log, merchants, fresh, metricsOf });
+  const worker = startWorker({
+    db,
+    log,
+    merchants,
+    fresh,
+    onPosted: (merchant, oldest) => metricsOf(merchant).processed(oldest),
+  });
   const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
   const bodies = startBodyReader();
   const outbox = startOutbox({ db, log, clock, timeout_ms, merchants });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { formatMoney } from "../src/ledger/money.ts";
+import { formatMoney } from "../src/values/money.ts";
 
 it.each([
   ["1000000", "COP", "10,000.00 COP"],

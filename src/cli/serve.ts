@@ -38,7 +38,7 @@ export function untilSignal(): Promise<unknown> {
   });
 }
 
-export function cannotOpen(error: unknown): never {
+function cannotOpen(error: unknown): never {
   throw error instanceof SetupError ? error : new SetupError(`The database cannot be opened: ${describeError(error)}`);
 }
 

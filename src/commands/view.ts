@@ -4,9 +4,9 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
-import { amountOutput } from "../ledger/money.ts";
 import { COMMAND_KINDS } from "../providers/mono/commands.ts";
 import { resourceKey } from "../resources/carry-out.ts";
+import { amountOutput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { searchInput } from "../values/text.ts";
 import { attemptsOf, isCommand } from "./change.ts";
@@ -60,7 +60,7 @@ export const commandsInput = pageInput.extend({
   search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
 });
 
-export function toCommandView(command: Command): CommandView {
+function toCommandView(command: Command): CommandView {
   const {
     id,
     source,

@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
-import { decimalsOf } from "../ledger/money.ts";
 import type { DailyTotalsView } from "../reports/daily-totals.ts";
+import { decimalsOf } from "../values/money.ts";
 import type { Visit } from "./visit.ts";
 
 const HEIGHT = 180;

@@ -1,8 +1,8 @@
 import type { BalancesView } from "../ledger/balances.ts";
-import { formatAmount } from "../ledger/money.ts";
 import type { StatementView } from "../reports/statement.ts";
 import { addDays, dayOf, startOf } from "../values/calendar.ts";
 import { sha256 } from "../values/json.ts";
+import { formatAmount } from "../values/money.ts";
 import { ACCOUNT, type DemoEvent, monoEvent, paymentEvent, pesos } from "./events.ts";
 import type { Stage } from "./stage.ts";
 

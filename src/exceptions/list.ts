@@ -4,8 +4,7 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
 import { arrayOf } from "../db/rows.ts";
-import { inboxEvents } from "../inbox/schema.ts";
-import { amountOutput } from "../ledger/money.ts";
+import { amountOutput } from "../values/money.ts";
 import { ADVICE, EXCEPTION_KINDS } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
 
@@ -37,12 +36,13 @@ export const exceptionsInput = pageInput.extend({
 
 async function read(db: Db, merchant: Merchant, where: SQL | undefined, limit: number): Promise<ExceptionView[]> {
   const rows = await db
-    .select({ row: exceptions, event_id: inboxEvents.event_id })
+    .select({
+      row: exceptions,
+      event_id: sql<
+        string | null
+      >`(select e.event_id from inbox_events e where e.merchant = exceptions.merchant and e.seq = exceptions.event_seq)`,
+    })
     .from(exceptions)
-    .leftJoin(
-      inboxEvents,
-      and(eq(inboxEvents.merchant, exceptions.merchant), eq(inboxEvents.seq, exceptions.event_seq)),
-    )
     .where(and(eq(exceptions.merchant, merchant.id), where))
     .orderBy(desc(exceptions.id))
     .limit(limit);

@@ -1,8 +1,8 @@
 import type { Merchant } from "../config/config.ts";
 import { codeOf } from "../ledger/chart.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import { formatAmount } from "../ledger/money.ts";
 import { dayOf } from "../values/calendar.ts";
+import { formatAmount } from "../values/money.ts";
 
 /** No directive starts so, and hledger refuses the whole file. */
 export const HLEDGER_FAILURE = "\nTHIS EXPORT FAILED HERE AND IS INCOMPLETE\n";

@@ -12,7 +12,7 @@ import { familyKey, type Located, loadFamilies } from "../resources/families.ts"
 import { toInstant } from "../values/instant.ts";
 import { Refusal } from "../values/refusal.ts";
 
-export const changeView = z
+const changeView = z
   .object({
     id: z.string(),
     type: z.enum(["journal.posted", "resource.changed", "exception.opened"]),

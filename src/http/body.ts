@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { Refusal } from "../values/refusal.ts";
 
-export const MAX_BODY_BYTES = 2 ** 20;
+const MAX_BODY_BYTES = 2 ** 20;
 
 const MAX_READERS = 1024;
 const MAX_READING_BYTES = 48 * 2 ** 20;

@@ -4,7 +4,6 @@ import { tryWriteBooks, writeBooks } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { describeError, isOutage, loggable } from "../db/errors.ts";
-import type { MetricsOf } from "../metrics/metrics.ts";
 import { startLoop } from "../values/loop.ts";
 import { recordFailure } from "./failure.ts";
 import type { FreshEvents } from "./fresh.ts";
@@ -32,9 +31,9 @@ export function startWorker(options: {
   log: Logger;
   merchants: Merchant[];
   fresh: FreshEvents;
-  metricsOf: MetricsOf;
+  onPosted(merchant: Merchant, oldestStoredAt: string): void;
 }): Worker {
-  const { db, log, merchants, fresh, metricsOf } = options;
+  const { db, log, merchants, fresh, onPosted } = options;
   const due = new Set<string>();
   const limits = new Map<string, number>();
   let [polledAt, untidy] = [Number.NEGATIVE_INFINITY, 0];
@@ -64,7 +63,7 @@ export function startWorker(options: {
     }
     limits.set(merchant.id, Math.min(limit * 2, MAX_BATCH));
     untidy += claimed.length;
-    if (claimed[0]?.lane === LANES.live) metricsOf(merchant).processed(claimed[0].queued_at);
+    if (claimed[0]?.lane === LANES.live) onPosted(merchant, claimed[0].queued_at);
     return isFullBatch(claimed, limit) ? "more" : claimed.length;
   }
 

@@ -21,7 +21,7 @@ export interface AccountHistory {
 }
 
 export const NOTHING: Sum = { debits: 0n, credits: 0n };
-export const plus = (a: Sum, b: Sum): Sum => ({ debits: a.debits + b.debits, credits: a.credits + b.credits });
+const plus = (a: Sum, b: Sum): Sum => ({ debits: a.debits + b.debits, credits: a.credits + b.credits });
 export const minus = (a: Sum, b: Sum): Sum => ({ debits: a.debits - b.debits, credits: a.credits - b.credits });
 
 type Row = { account: string; currency: string; debits: string[]; credits: string[]; last_number: string };

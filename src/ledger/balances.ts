@@ -6,9 +6,9 @@ import { pageInput, pageOf, readCursor, toPage } from "../db/page.ts";
 import { parameter } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
 import { dayOrInstantInput, endOf } from "../values/calendar.ts";
+import { amountOutput } from "../values/money.ts";
 import { NOTHING, sumsBefore } from "./as-of.ts";
 import { accountInput, ancestorsOf, isWithin, normalBalance } from "./chart.ts";
-import { amountOutput } from "./money.ts";
 
 const balanceView = z
   .object({
@@ -39,7 +39,7 @@ export const balancesInput = pageInput.extend({
 
 const SUMS = ["debits", "credits", "pending_in", "pending_out"] as const;
 
-export type Sums = Omit<BalanceView, "balance">;
+type Sums = Omit<BalanceView, "balance">;
 
 function toView({ account, currency, debits, credits, pending_in, pending_out }: Sums): BalanceView {
   const balance = String(normalBalance(account, BigInt(debits), BigInt(credits)));

@@ -6,11 +6,11 @@ import { everyPage, type Page, pageInput, readCursor, toPage } from "../db/page.
 import { arrayOf } from "../db/rows.ts";
 import { dayOrInstantInput, startOf } from "../values/calendar.ts";
 import { instantInput } from "../values/instant.ts";
+import { amountOutput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { idInput } from "../values/text.ts";
 import type { Sum } from "./as-of.ts";
 import { accountInput, isUnder, isWithin } from "./chart.ts";
-import { amountOutput } from "./money.ts";
 import { journals, postings } from "./schema.ts";
 
 const text = z.string().nullable();

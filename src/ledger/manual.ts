@@ -6,12 +6,12 @@ import { violates } from "../db/errors.ts";
 import type { Caller } from "../requests/audit.ts";
 import { writeOnce } from "../requests/write-once.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../values/calendar.ts";
+import { amountInput, currencyInput, formatMoney } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { idInput, noteInput } from "../values/text.ts";
 import { accountInput } from "./chart.ts";
 import { refuseIfClosed } from "./closing.ts";
 import { getJournal, type JournalView } from "./journals.ts";
-import { amountInput, currencyInput, formatMoney } from "./money.ts";
 import type { Posting } from "./movements.ts";
 import { postJournals } from "./post.ts";
 

@@ -1,5 +1,5 @@
-import { formatMoney } from "../ledger/money.ts";
 import type { Instant } from "../values/instant.ts";
+import { formatMoney } from "../values/money.ts";
 import { advance } from "./advance.ts";
 import { compareText } from "./order.ts";
 import { refundable } from "./payment.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { currencyInput, minorUnitsInput, moneyInput } from "../ledger/money.ts";
 import { EPOCH, type Instant, instantInput } from "../values/instant.ts";
+import { currencyInput, minorUnitsInput, moneyInput } from "../values/money.ts";
 import { idInput } from "../values/text.ts";
 import { accountIdInput, fact, invalid, label, reading } from "./fields.ts";
 import type { Translation } from "./provider.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { listBalances } from "../ledger/balances.ts";
 import { cashAccount } from "../ledger/chart.ts";
-import { amountOutput, currencyInput } from "../ledger/money.ts";
 import { label } from "../providers/fields.ts";
 import type { MonoClient } from "../providers/mono/client.ts";
+import { amountOutput, currencyInput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { Pass } from "./compare.ts";
 

@@ -4,7 +4,6 @@ import type { Source } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { storeHealing } from "../inbox/heal.ts";
 import { readEvent } from "../inbox/read.ts";
-import { formatMoney } from "../ledger/money.ts";
 import { advance } from "../lifecycle/advance.ts";
 import { comparePositions } from "../lifecycle/order.ts";
 import { type Fact, isOpen, isSettled, pathOf, type Resource } from "../lifecycle/resource.ts";
@@ -13,6 +12,7 @@ import { resourceKey } from "../resources/carry-out.ts";
 import { familyKey, loadFamilies } from "../resources/families.ts";
 import type { Job } from "../runs/runner.ts";
 import { instantAt } from "../values/clock.ts";
+import { formatMoney } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { Difference, Differences } from "./differences.ts";
 

@@ -3,11 +3,11 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
 import { everyJournal, type JournalView } from "../ledger/journals.ts";
-import { formatMoney } from "../ledger/money.ts";
 import type { Kind } from "../lifecycle/tables.ts";
 import { isBooking } from "../statements/booking-key.ts";
 import { instantAt } from "../values/clock.ts";
 import type { Instant } from "../values/instant.ts";
+import { formatMoney } from "../values/money.ts";
 import type { Difference } from "./differences.ts";
 
 const WINDOW_MS = 3 * 86_400_000;
@@ -16,7 +16,7 @@ const SALES = ["collection_intent", "collection_attempt", "capture"];
 const ECHOES = ["deposit", "ledger_transaction"];
 
 /** A journal's movement of cash. */
-export interface Movement {
+interface Movement {
   number: string;
   source: string | null;
   kind: string | null;
@@ -29,7 +29,7 @@ export interface Movement {
   is_booking: boolean;
 }
 
-export function toMovement(journal: JournalView): Movement | undefined {
+function toMovement(journal: JournalView): Movement | undefined {
   const cash = journal.postings.find(({ account }) =>
     account.startsWith(journal.source ? `assets:${journal.source}:` : "assets"),
   );
@@ -64,7 +64,7 @@ function sideOf({ kind, id, amount, currency }: Pick<Movement, "kind" | "id" | "
 }
 
 /** Named by the journal that may be the repeat, so that it is one exception whichever twin it is paired with. */
-export function toLookalike(echo: Movement, other: Movement): Difference {
+function toLookalike(echo: Movement, other: Movement): Difference {
   const ours = sideOf(echo.kind ? echo : other);
   const message = `${nameOf(echo)} looks like the same ${formatMoney(ours.amount, ours.currency)} as ${nameOf(other)}`;
   return {

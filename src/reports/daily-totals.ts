@@ -3,8 +3,8 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { minus, sumsBefore, totalAt } from "../ledger/as-of.ts";
 import { accountInput, normalBalance } from "../ledger/chart.ts";
-import { amountOutput } from "../ledger/money.ts";
 import { addDays, dayInput, daysBetween, isInOrder, startOf } from "../values/calendar.ts";
+import { amountOutput } from "../values/money.ts";
 
 const MAX_DAYS = 366;
 

@@ -5,9 +5,9 @@ import { pageInput, pageOf, readCursor, writeCursor } from "../db/page.ts";
 import { type AccountHistory, END_OF_TIME, minus, sumsBefore, totalAt } from "../ledger/as-of.ts";
 import { accountInput, codeOf, normalBalance } from "../ledger/chart.ts";
 import { effectOn, journalView, listJournals } from "../ledger/journals.ts";
-import { amountOutput, currencyInput } from "../ledger/money.ts";
 import { dayOrInstantInput, isInOrder, startOf } from "../values/calendar.ts";
 import { EPOCH } from "../values/instant.ts";
+import { amountOutput, currencyInput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 
 export const statementFilter = z
@@ -25,7 +25,6 @@ const lineView = journalView
   .omit({ id: true })
   .extend({ journal_id: z.string(), debit: amountOutput, credit: amountOutput, balance: amountOutput })
   .meta({ id: "AccountStatementLine" });
-export type StatementLine = z.infer<typeof lineView>;
 
 const summary = z.object({
   account: z.string(),
@@ -48,7 +47,7 @@ const position = z.object({
   after: z.string().optional(),
 });
 
-export function onlyCurrency(accounts: readonly AccountHistory[], account: string): string {
+function onlyCurrency(accounts: readonly AccountHistory[], account: string): string {
   const [currency, other] = new Set(accounts.map((each) => each.currency));
   if (!currency) throw Refusal.field(404, "not_found", "account", `nothing was ever posted to ${account}`);
   if (other)

@@ -4,9 +4,9 @@ import type { Db } from "../db/database.ts";
 import { END_OF_TIME, minus, NOTHING, sumsBefore } from "../ledger/as-of.ts";
 import { asOfInput } from "../ledger/balances.ts";
 import { codeOf, normalBalance } from "../ledger/chart.ts";
-import { amountOutput } from "../ledger/money.ts";
 import { dayOrInstantInput, endOf, startOf } from "../values/calendar.ts";
 import { EPOCH } from "../values/instant.ts";
+import { amountOutput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 
 export const trialBalanceInput = z.object({

@@ -22,7 +22,7 @@ const KEY = ["merchant", "id", "source", "kind", "scope"];
 const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KEY.includes(name));
 
 /** What a resource adds to its account's pending amounts. */
-export function pendingOf(source: string, resource: Resource): PendingChange | undefined {
+function pendingOf(source: string, resource: Resource): PendingChange | undefined {
   const { amount, currency } = resource;
   if (amount === null || currency === null || !(isOpen(resource) || isWaiting(resource))) return undefined;
   const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];

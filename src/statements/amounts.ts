@@ -1,4 +1,4 @@
-import { toMinorUnits } from "../ledger/money.ts";
+import { toMinorUnits } from "../values/money.ts";
 import type { Cell } from "./grid.ts";
 import { textOf } from "./header.ts";
 

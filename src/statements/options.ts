@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
-import { currencyInput } from "../ledger/money.ts";
 import { dayInput } from "../values/calendar.ts";
+import { currencyInput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { searchInput } from "../values/text.ts";
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
-import { amountOutput } from "../ledger/money.ts";
+import { amountOutput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { statements } from "./schema.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const MAX_ID_LENGTH = 255;
+const MAX_ID_LENGTH = 255;
 
 /** Makes a stranger's text storable: PostgreSQL refuses NUL and half surrogates, and an index refuses long values. */
 export function storable(text: string, maxLength = MAX_ID_LENGTH): string {

@@ -3,8 +3,8 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { inSnapshot } from "../db/snapshot.ts";
 import { lastJournalNumber } from "../ledger/journals.ts";
-import { formatMoney } from "../ledger/money.ts";
 import type { Job } from "../runs/runner.ts";
+import { formatMoney } from "../values/money.ts";
 import type { Findings } from "./findings.ts";
 
 const JOURNALS_AT_A_TIME = 2000;

@@ -5,7 +5,6 @@ import { arrayOf } from "../db/rows.ts";
 import { inSnapshot } from "../db/snapshot.ts";
 import { cashAccount } from "../ledger/chart.ts";
 import { isKeyedBy } from "../ledger/journals.ts";
-import { formatMoney } from "../ledger/money.ts";
 import { flowOf } from "../ledger/movements.ts";
 import { refundable } from "../lifecycle/payment.ts";
 import { isInOpeningBalance, isSettled, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
@@ -13,6 +12,7 @@ import { resourceKey } from "../resources/carry-out.ts";
 import { loadFamilies } from "../resources/families.ts";
 import { resources } from "../resources/schema.ts";
 import type { Job } from "../runs/runner.ts";
+import { formatMoney } from "../values/money.ts";
 import { deriveResources } from "./derive.ts";
 import type { Findings } from "./findings.ts";
 

@@ -1,8 +1,6 @@
-import { createRequire } from "node:module";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findProgram } from "./cluster.ts";
-
-const AXE = createRequire(import.meta.url)("axe-core").source;
 
 export const startBrowser = () =>
   chromium.launch({
@@ -26,9 +24,11 @@ export async function signIn(browser, url, token, options = {}) {
 
 /** What axe finds, and whether the page is wider than the screen. */
 export async function faultsOf(page) {
-  await page.evaluate(AXE);
+  await page.evaluate(axe.source);
   return page.evaluate(async () => [
-    ...(await axe.run({ preload: false })).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`),
+    ...(await window.axe.run({ preload: false })).violations.map(
+      ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`,
+    ),
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
   ]);
 }

@@ -72,7 +72,7 @@ export async function assertBooks(app, histories) {
   assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");
 }
 
-export function permutations(items) {
+function permutations(items) {
   if (items.length < 2) return [items];
   return items.flatMap((first) => permutations(items.filter((item) => item !== first)).map((rest) => [first, ...rest]));
 }

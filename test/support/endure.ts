@@ -3,7 +3,7 @@ import { storm } from "./histories.ts";
 import { pooled, until } from "./wait.ts";
 
 /** Sends as Mono does: again until there is a 200, and never after. An acknowledged event that is lost stays lost. */
-export function insist(servers, event, turn = 0) {
+function insist(servers, event, turn = 0) {
   let tries = turn;
   const send = () => servers[tries++ % servers.length].deliver(event);
   return until(

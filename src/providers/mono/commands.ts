@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { moneyInput } from "../../ledger/money.ts";
 import { isRecord } from "../../values/json.ts";
+import { moneyInput } from "../../values/money.ts";
 import { idInput } from "../../values/text.ts";
 import { accountIdInput, label } from "../fields.ts";
 import type { MonoRequest, Product } from "./client.ts";

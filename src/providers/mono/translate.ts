@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { moneyInput } from "../../ledger/money.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
 import { EPOCH, instantInput } from "../../values/instant.ts";
 import { isRecord } from "../../values/json.ts";
+import { moneyInput } from "../../values/money.ts";
 import { idInput } from "../../values/text.ts";
 import { accountIdInput, fact, label, reading, stateInput, unknownType } from "../fields.ts";
 import { translatePayment } from "../payment-events.ts";

@@ -1,10 +1,10 @@
 import { eq, sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
+import { merchants, sources } from "../books/schema.ts";
+import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { isProviderName } from "../providers/registry.ts";
 import { SetupError } from "../values/refusal.ts";
-import { merchants, sources } from "./schema.ts";
-import { type Books, writeBooks } from "./write.ts";
+import type { Merchant } from "./config.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
   const affected = await tx.execute(sql`
