@@ -101,6 +101,25 @@ CREATE TRIGGER check_postings AFTER INSERT ON postings REFERENCING NEW TABLE AS 
 CREATE TRIGGER append_only BEFORE UPDATE OF id, source, kind, reference, amount, currency, body, mono_key OR DELETE OR TRUNCATE ON commands
 EXECUTE FUNCTION refuse_change();
 --> statement-breakpoint
+-- The busiest statement. As a function it is planned once for each connection, behind a pooler too; it reads no table,
+-- so that plan cannot age. The bodies are one run of bytes. Returns a line "seq source event_id" for each new event.
+CREATE FUNCTION store_events(
+  merchants text[], sources text[], event_ids text[], types text[], content_hashes text[], are_healing boolean[],
+  sizes int[], starts int[], bodies bytea, OUT lines text
+) LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET search_path FROM CURRENT AS $$
+BEGIN
+  WITH stored AS (
+    INSERT INTO inbox_events (merchant, source, event_id, type, content_hash, is_from_reconciliation, body)
+    SELECT unnest(merchants), unnest(sources), unnest(event_ids), unnest(types), unnest(content_hashes),
+      unnest(are_healing), substring(bodies, unnest(starts), unnest(sizes))
+    ON CONFLICT (source, event_id) DO NOTHING
+    RETURNING merchant, seq, source, event_id, octet_length(body) AS size
+  ), queued AS (
+    INSERT INTO inbox_queue (merchant, lane, event_seq, size_bytes) SELECT merchant, 0, seq, size FROM stored
+  )
+  SELECT string_agg(concat_ws(' ', seq, source, event_id), E'\n') INTO lines FROM stored;
+END $$;
+--> statement-breakpoint
 -- The queue is emptied all the time, and shrinking its file would lock out deliveries.
 ALTER TABLE inbox_queue SET (vacuum_truncate = false);
 -- Compressing the feed costs more time than its bytes are worth.

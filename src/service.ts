@@ -8,6 +8,7 @@ import { registerPushing } from "./feed/push.ts";
 import type { Api } from "./http/api.ts";
 import { createApp } from "./http/app.ts";
 import { startBodyReader } from "./http/body.ts";
+import { type Receive, receiver } from "./http/receive.ts";
 import { listen } from "./http/server.ts";
 import { FreshEvents } from "./inbox/fresh.ts";
 import { startIntake } from "./inbox/intake.ts";
@@ -22,6 +23,7 @@ import { verify } from "./verify/verify.ts";
 
 export interface Service {
   app: Api;
+  receive: Receive;
   stop(): Promise<void>;
 }
 
@@ -67,10 +69,12 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),
   ];
-  const { api, openApi } = createApp({ config, database, log, intake, bodies, metricsOf, outbox });
+  const receive = receiver({ merchants, intake, bodies, metricsOf });
+  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox });
   api.route("/console", createConsole({ tokens: config.tokens, outbox, metricsOf, bodies, log, openApi }));
   return {
     app: api,
+    receive,
     async stop() {
       await Promise.all(background.map(({ stop }) => stop()));
       await database.close();
@@ -87,7 +91,7 @@ export async function startServer(
 ): Promise<{ url: string; stop(): Promise<void> }> {
   const service = await startService(config, options);
   service.app.get("/", (c) => c.redirect("/console"));
-  const { url, drain } = await listen(service.app.fetch, config.host, config.port).catch(async (error: unknown) => {
+  const { url, drain } = await listen(service, config.host, config.port).catch(async (error: unknown) => {
     await service.stop();
     throw error;
   });

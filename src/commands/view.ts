@@ -61,41 +61,13 @@ export const commandsInput = pageInput.extend({
 });
 
 function toCommandView(command: Command): CommandView {
-  const {
-    id,
-    source,
-    kind,
-    reference,
-    state,
-    reason,
-    priority,
-    currency,
-    account,
-    refund_of,
-    provider_id,
-    created_by,
-    created_at,
-  } = command;
-  return {
-    ...{
-      id,
-      source,
-      kind,
-      reference,
-      state,
-      reason,
-      priority,
-      currency,
-      account,
-      refund_of,
-      provider_id,
-      created_by,
-      created_at,
-    },
+  // Parsing keeps the view's fields only, and so leaves out the body.
+  return commandView.parse({
+    ...command,
     amount: command.amount?.toString() ?? null,
     answer: command.answer && JSON.parse(command.answer),
-    next_attempt_at: state === "queued" ? command.due_at : null,
-  };
+    next_attempt_at: command.state === "queued" ? command.due_at : null,
+  });
 }
 
 export async function getCommand(db: Db, merchant: Merchant, id: string): Promise<CommandDetail> {
@@ -104,10 +76,8 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
     .from(commands)
     .where(isCommand({ merchant: merchant.id, id }));
   if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
-  const toView = ({ purpose, number, started_at, finished_at, http_status, request_id, error }: Attempt) => ({
-    ...{ number, started_at, finished_at, http_status, request_id, error },
-    idempotency_key: purpose === "send" ? command.mono_key : null,
-  });
+  const toView = (attempt: Attempt) =>
+    attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
   const keys = (await resourcesOf(db, command)).map((resource) => resourceKey(command.source, resource));
   return {
     ...toCommandView(command),

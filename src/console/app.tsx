@@ -7,7 +7,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
 import type { Token } from "../config/config.ts";
 import { requireScope, tokenFinder } from "../http/access.ts";
-import type { BodyReader } from "../http/body.ts";
+import { type BodyReader, bodyOf } from "../http/body.ts";
 import { requestId, toRefusal } from "../http/errors.ts";
 import type { MetricsOf } from "../metrics/metrics.ts";
 import type { Outbox } from "../outbox/outbox.ts";
@@ -61,7 +61,7 @@ export function createConsole(options: {
   const [app, findToken] = [new Hono(), tokenFinder(tokens)];
 
   async function readForm(c: Context, limit?: number): Promise<{ form: Fields; file: Uint8Array }> {
-    const body = new Response(await bodies.read(c, limit), {
+    const body = new Response(await bodies.read(bodyOf(c), limit), {
       headers: { "content-type": c.req.header("content-type") ?? "" },
     });
     const data = await body

@@ -15,7 +15,8 @@ import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
 import { exceptions } from "./pages/exceptions.tsx";
 import { health } from "./pages/health.tsx";
-import { journal, journals, newJournal } from "./pages/journals.tsx";
+import { journal, journals } from "./pages/journals.tsx";
+import { newJournal } from "./pages/new-journal.tsx";
 import { overview } from "./pages/overview.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
@@ -33,8 +34,23 @@ export function allPages(log: Logger): Page[] {
       download(await read(db, merchant, checked(filter, query)), merchant, checked(formatInput, query), log),
   });
   return [
-    ...[overview, results, timeline, exceptions, balances, statement, trialBalance, journals, newJournal, journal],
-    ...[reconciliation, run, bankStatement, health, events, replaying, commands],
+    overview,
+    results,
+    timeline,
+    exceptions,
+    balances,
+    statement,
+    trialBalance,
+    journals,
+    newJournal,
+    journal,
+    reconciliation,
+    run,
+    bankStatement,
+    health,
+    events,
+    replaying,
+    commands,
     exporting("journals", journalsFilter, journalContents),
     exporting("statement", statementFilter, statementContents),
     exporting("trial-balance", trialBalanceInput, trialBalanceContents),

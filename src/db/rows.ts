@@ -33,14 +33,14 @@ export function arrayOf(values: readonly unknown[], type: string): SQL {
 
 export type Column = [values: readonly unknown[], type: string];
 
-/** A select list that reads arrays side by side. `from unnest(a, b)` would first copy each into a temporary store. */
-export function sideBySide(columns: readonly Column[]): SQL {
+/** Arrays in a list, each inside a call of `wrapper` if one is named. */
+export function arrayList(columns: readonly Column[], wrapper = ""): SQL {
   // Flat, since drizzle's cost is by the chunk, and nesting makes five times as many.
   const chunks = columns.flatMap(([values, type], index): SQLChunk[] => [
     sql.param(typed(arrayText(values, type), UNKNOWN)),
-    new StringChunk(`::${type}[])${index + 1 < columns.length ? ", unnest(" : ""}`),
+    new StringChunk(`::${type}[])${index + 1 < columns.length ? `, ${wrapper}(` : ""}`),
   ]);
-  return sql.fromList([new StringChunk("unnest("), ...chunks]);
+  return sql.fromList([new StringChunk(`${wrapper}(`), ...chunks]);
 }
 
 /** One `insert` for one merchant's rows, which must all have the same fields. */
@@ -58,7 +58,8 @@ export function insertRows<T extends PgTable>(
     ],
   );
   const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
-  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${sideBySide(arrays)}`;
+  // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
+  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${arrayList(arrays, "unnest")}`;
 }
 
 /** The `set` list of an upsert that overwrites the named columns. */

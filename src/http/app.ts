@@ -1,14 +1,14 @@
 import type { Logger } from "pino";
 import type { Config } from "../config/config.ts";
 import type { Database } from "../db/database.ts";
-import type { Intake } from "../inbox/intake.ts";
 import type { MetricsOf } from "../metrics/metrics.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import { Refusal } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
-import type { BodyReader } from "./body.ts";
+import { type BodyReader, bodyOf } from "./body.ts";
 import { errorResponse, requestId, toRefusal } from "./errors.ts";
+import type { Receive } from "./receive.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
 import { healthRoutes } from "./routes/health.ts";
@@ -24,13 +24,13 @@ export interface AppOptions {
   config: Config;
   database: Database;
   log: Logger;
-  intake: Intake;
+  receive: Receive;
   bodies: BodyReader;
   metricsOf: MetricsOf;
   outbox: Outbox;
 }
 
-export function createApp({ config, database, log, intake, bodies, metricsOf, outbox }: AppOptions): {
+export function createApp({ config, database, log, receive, bodies, metricsOf, outbox }: AppOptions): {
   api: Api;
   openApi(): object;
 } {
@@ -41,12 +41,12 @@ export function createApp({ config, database, log, intake, bodies, metricsOf, ou
     errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
   );
 
-  webhookRoutes(api, { merchants: config.merchants, intake, bodies, metricsOf });
+  webhookRoutes(api, receive);
   healthRoutes(api, database.intake);
   api.use("/metrics", authenticate(config.tokens));
 
   api.use("/v1/*", authenticate(config.tokens), (c, next) => {
-    c.set("readBody", (limit) => bodies.read(c, limit));
+    c.set("readBody", (limit) => bodies.read(bodyOf(c), limit));
     c.header("x-request-id", requestId(c));
     c.header("cache-control", "no-store");
     c.header("x-content-type-options", "nosniff");

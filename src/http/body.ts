@@ -30,8 +30,29 @@ async function readChunked(request: Request, limit: number): Promise<Uint8Array>
   return Buffer.concat(chunks);
 }
 
+/** A body that is on its way. */
+export interface Incoming {
+  /** Its Content-Length. */
+  declared: string | undefined;
+  read(limit: number): Promise<Uint8Array>;
+  /** Has the connection closed after the answer. */
+  hangUp(): void;
+}
+
+export function bodyOf(c: Context): Incoming {
+  const declared = c.req.header("content-length");
+  return {
+    declared,
+    read: (limit) =>
+      declared === undefined
+        ? readChunked(c.req.raw, limit)
+        : c.req.raw.arrayBuffer().then((bytes) => new Uint8Array(bytes)),
+    hangUp: () => c.header("connection", "close"),
+  };
+}
+
 export interface BodyReader {
-  read(c: Context, limit?: number): Promise<Uint8Array>;
+  read(body: Incoming, limit?: number): Promise<Uint8Array>;
   stop(): void;
 }
 
@@ -58,25 +79,20 @@ export function startBodyReader(): BodyReader {
     500,
   ).unref();
 
-  const read = (c: Context, limit = MAX_BODY_BYTES) =>
+  const read = (body: Incoming, limit = MAX_BODY_BYTES) =>
     new Promise<Uint8Array>((resolve, reject) => {
-      const declared = c.req.header("content-length");
-      const weight = declared === undefined ? limit : Number(declared);
+      const weight = body.declared === undefined ? limit : Number(body.declared);
       if (weight > limit) throw tooLarge(limit);
       evictWhile(() => readers.size >= MAX_READERS || reading_bytes + weight > MAX_READING_BYTES);
 
       const giveUp = () => {
-        c.header("connection", "close");
+        body.hangUp();
         reject(new Refusal(503, "sender_too_slow", "The body did not arrive in time. Send it again."));
       };
       const reader = { since_ms: performance.now(), weight, giveUp };
       readers.add(reader);
       reading_bytes += weight;
-      const body =
-        declared === undefined
-          ? readChunked(c.req.raw, limit)
-          : c.req.raw.arrayBuffer().then((bytes) => new Uint8Array(bytes));
-      body.then(
+      body.read(limit).then(
         (bytes) => {
           forget(reader);
           resolve(bytes);

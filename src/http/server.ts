@@ -3,6 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SetupError } from "../values/refusal.ts";
+import type { Api } from "./api.ts";
+import { directly, type Receive } from "./receive.ts";
 
 const MAX_CONNECTIONS = 4096;
 const DRAIN_WITHIN_MS = 8000;
@@ -14,11 +16,11 @@ export interface Listener {
 }
 
 export async function listen(
-  fetch: Parameters<typeof getRequestListener>[0],
+  { app, receive }: { app: Api; receive: Receive },
   host: string,
   port: number,
 ): Promise<Listener> {
-  const handle = getRequestListener(fetch);
+  const handle = directly(receive, getRequestListener(app.fetch));
   let isDraining = false;
   // Idle connections outlast a load balancer's usual 60 s, so that it never sends on one that is being closed.
   const timeouts = {

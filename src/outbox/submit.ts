@@ -97,7 +97,13 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       const { count } = await tx
         .insert(commands)
         .values({
-          ...{ merchant: merchant.id, id, source, kind, reference, refund_of, ...money },
+          merchant: merchant.id,
+          id,
+          source,
+          kind,
+          reference,
+          refund_of,
+          ...money,
           priority: input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive"),
           holds_reference: sendsMoney,
           account: input.account ?? (refund_of && "income:refunds"),

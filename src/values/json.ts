@@ -41,6 +41,24 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
 const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
+const MAX_SHAPES = 256;
+const MAX_SHAPE_LENGTH = 2000;
+const shapes = new Map<string | undefined, { names: string[]; members: [string, string][] }[]>();
+let shapeCount = 0;
+
+/** The names in order, each with the text before its value. Events come in few shapes, so the work is kept. */
+function sortedMembers(names: string[]): [name: string, lead: string][] {
+  const known = shapes
+    .get(names[0])
+    ?.find((shape) => shape.names.length === names.length && shape.names.every((name, index) => name === names[index]));
+  if (known) return known.members;
+  const members = names.toSorted().map((name, index): [string, string] => [name, `${index ? "," : ""}${quote(name)}:`]);
+  if (names.join().length > MAX_SHAPE_LENGTH) return members;
+  if (++shapeCount % MAX_SHAPES === 0) shapes.clear();
+  shapes.set(names[0], [...(shapes.get(names[0]) ?? []), { names, members }]);
+  return members;
+}
+
 /** JSON with sorted keys and no spaces. Stored event ids are hashes of this text, so it must never change. */
 export function canonicalJson(value: unknown, depth = 0): string {
   if (typeof value === "string") return quote(value);
@@ -48,9 +66,7 @@ export function canonicalJson(value: unknown, depth = 0): string {
   if (depth >= MAX_JSON_DEPTH) throw new TooDeep();
   if (!isRecord(value)) return `[${(value as unknown[]).map((item) => canonicalJson(item, depth + 1)).join(",")}]`;
   let members = "";
-  for (const name of Object.keys(value).sort()) {
-    members += `${members && ","}${quote(name)}:${canonicalJson(value[name], depth + 1)}`;
-  }
+  for (const [name, lead] of sortedMembers(Object.keys(value))) members += lead + canonicalJson(value[name], depth + 1);
   return `{${members}}`;
 }
 

@@ -3,9 +3,9 @@ import { listJournals } from "../../ledger/journals.ts";
 import { readDailyTotals } from "../../reports/daily-totals.ts";
 import { addDays, dayOf } from "../../values/calendar.ts";
 import { Chart } from "../chart.tsx";
+import { JournalsTable } from "../journal-parts.tsx";
 import { Card, Empty, Tiles } from "../parts.tsx";
 import type { Page } from "../visit.ts";
-import { JournalsTable } from "./journals.tsx";
 
 const DAYS = 30;
 

@@ -6,10 +6,10 @@ import { KINDS } from "../../lifecycle/tables.ts";
 import { readStory, type Step, search } from "../../timeline/story.ts";
 import { canonicalJson, parseJson } from "../../values/json.ts";
 import { idInput, searchInput } from "../../values/text.ts";
+import { JournalLink } from "../journal-parts.tsx";
 import { Badge, Card, capital, Postings, Table, Tiles } from "../parts.tsx";
 import { checked, type Page, type Visit } from "../visit.ts";
 import { CommandDecision, commandActions } from "./commands.tsx";
-import { JournalLink } from "./journals.tsx";
 
 const MAX_PAYLOAD_SHOWN = 20_000;
 

@@ -1,0 +1,113 @@
+import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
+import { dayOf } from "../../values/calendar.ts";
+import { readTypedAmount } from "../../values/money.ts";
+import { Refusal } from "../../values/refusal.ts";
+import { accountNames } from "../journal-parts.tsx";
+import { Accounts, Act, Field, Table } from "../parts.tsx";
+import { checked, type Page, type Visit } from "../visit.ts";
+
+const LINES = [0, 1, 2, 3, 4, 5];
+
+function typedPostings({ form, t, ungrouped }: Visit) {
+  const currency = form.currency?.toUpperCase() ?? "";
+  return LINES.flatMap((line) =>
+    (["debit", "credit"] as const).flatMap((direction) => {
+      const text = form[`${direction}_${line}`];
+      const amount = text && readTypedAmount(ungrouped(text), currency);
+      if (text && amount === undefined)
+        throw new Refusal(
+          400,
+          "invalid_field",
+          t(
+            `Line ${line + 1}: "${text}" is not an amount such as 1,234.50`,
+            `Línea ${line + 1}: «${text}» no es un valor como 1.234,50`,
+          ),
+        );
+      return amount ? { account: form[`account_${line}`] ?? "", direction, amount: String(amount), currency } : [];
+    }),
+  );
+}
+
+export const newJournal: Page = {
+  path: "/journals/new",
+  section: "/journals",
+  async show(v) {
+    const { t } = v;
+    const from = { currency: "COP", effective_at: dayOf(new Date(), v.merchant.time_zone), ...v.form } as Visit["form"];
+    const input = (name: string, label: string, line: number, more: object) => (
+      <input
+        name={`${name}_${line}`}
+        value={from[`${name}_${line}`]}
+        aria-label={`${label} ${line + 1}`}
+        autocomplete="off"
+        {...more}
+      />
+    );
+    const body = (
+      <Act v={v} does="post" class="card stack">
+        <div class="row">
+          <Field
+            label={t("Description", "Descripción")}
+            name="description"
+            from={from}
+            placeholder={t("GMF for March", "GMF de marzo")}
+            required
+          />
+          <Field label={t("Date", "Fecha")} name="effective_at" type="date" from={from} required />
+          <Field label={t("Reference", "Referencia")} name="reference" from={from} />
+          <Field label={t("Currency", "Moneda")} name="currency" from={from} required />
+        </div>
+        <Table
+          name={t("Postings", "Movimientos")}
+          rows={LINES}
+          empty=""
+          columns={[
+            [
+              t("Account", "Cuenta"),
+              (line) =>
+                input("account", t("Account", "Cuenta"), line, {
+                  list: "accounts",
+                  placeholder: line ? undefined : "expenses:taxes:gmf",
+                }),
+            ],
+            [
+              t("Debit", "Débito"),
+              (line) =>
+                input("debit", t("Debit", "Débito"), line, {
+                  inputmode: "decimal",
+                  placeholder: line ? undefined : v.amount(123450n, "COP"),
+                }),
+              "num",
+            ],
+            [
+              t("Credit", "Crédito"),
+              (line) => input("credit", t("Credit", "Crédito"), line, { inputmode: "decimal" }),
+              "num",
+            ],
+          ]}
+        />
+        <Accounts names={await accountNames(v)} />
+        <p>
+          <button type="submit" class="primary">
+            {t("Post journal", "Contabilizar")}
+          </button>
+        </p>
+      </Act>
+    );
+    return { title: t("New journal", "Nuevo asiento"), body };
+  },
+  actions: {
+    post: {
+      scope: "operate",
+      async run(v, caller) {
+        const { description, effective_at, reference } = v.form;
+        const { id } = await postManualJournal(
+          v.db,
+          caller,
+          checked(manualJournalInput, { description, effective_at, reference, postings: typedPostings(v) }),
+        );
+        return v.href(`/journals/${id}`, { done: 1 });
+      },
+    },
+  },
+};

@@ -1,0 +1,99 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Merchant } from "../config/config.ts";
+import type { Intake } from "../inbox/intake.ts";
+import { identify } from "../inbox/read.ts";
+import type { MetricsOf } from "../metrics/metrics.ts";
+import type { HeaderReader } from "../providers/provider.ts";
+import { PROVIDERS } from "../providers/registry.ts";
+import { verifySignature } from "../providers/verify.ts";
+import { Refusal } from "../values/refusal.ts";
+import type { BodyReader, Incoming } from "./body.ts";
+
+/** Verifies a delivery and stores it. Resolves after the commit. */
+export type Receive = (
+  source: string,
+  header: HeaderReader,
+  body: Incoming,
+) => Promise<{ event_id: string; status: string }>;
+
+export function receiver(options: {
+  merchants: readonly Merchant[];
+  intake: Intake;
+  bodies: BodyReader;
+  metricsOf: MetricsOf;
+}): Receive {
+  const { merchants, intake, bodies, metricsOf } = options;
+  const sources = new Map(
+    merchants.flatMap((merchant) =>
+      [...merchant.sources.values()].map((source) => [source.name, { merchant, source }]),
+    ),
+  );
+
+  return async (name, header, incoming) => {
+    const known = sources.get(name);
+    if (!known?.source.secrets.length)
+      throw new Refusal(
+        404,
+        "source_unknown",
+        "No source has this name. Check the URL, and that the source's secret is set.",
+      );
+    const { merchant, source } = known;
+    const began_ms = performance.now();
+    let status = "internal_error";
+    try {
+      const body = await bodies.read(incoming);
+      const signed = verifySignature(PROVIDERS[source.provider], source.secrets, { header, body, now_ms: Date.now() });
+      const { event_id, type, content_hash, reading } = identify(source, body, signed.id);
+      status = await intake.receive({
+        merchant: merchant.id,
+        source: source.name,
+        body,
+        event_id,
+        type,
+        content_hash,
+        reading,
+      });
+      return { event_id, status };
+    } catch (error) {
+      if (error instanceof Refusal) status = error.code;
+      throw error;
+    } finally {
+      metricsOf(merchant).delivered(source.name, status, performance.now() - began_ms);
+    }
+  };
+}
+
+/** Why the direct way refused a request, for the route to say. */
+export const refusedDirectly = new WeakMap<object, unknown>();
+
+function readAll(request: IncomingMessage): Promise<Uint8Array> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    request.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", reject);
+    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+  });
+}
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+
+/** Takes ordinary deliveries straight from Node, past the web framework's cost. All else, refusals too, goes to `app`. */
+export function directly(receive: Receive, app: Handler): Handler {
+  return (request, response) => {
+    const declared = request.headers["content-length"];
+    const source = request.method === "POST" && declared && /^\/webhooks\/([\w-]+)$/.exec(request.url ?? "")?.[1];
+    if (!source) return app(request, response);
+    const body = { declared, read: () => readAll(request), hangUp: () => response.setHeader("connection", "close") };
+    return receive(source, (name) => request.headers[name]?.toString(), body).then(
+      (receipt) => {
+        const text = JSON.stringify(receipt);
+        response
+          .writeHead(200, ["content-type", "application/json", "content-length", String(Buffer.byteLength(text))])
+          .end(text);
+      },
+      (error: unknown) => {
+        refusedDirectly.set(request, error);
+        app(request, response);
+      },
+    );
+  };
+}
