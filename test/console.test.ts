@@ -91,6 +91,12 @@ describe("the console's guards", () => {
     expect((await app.list("/v1/audit")).filter(({ action }) => action === "events.replay")).toHaveLength(1);
   });
 
+  it("keep a search by part of a reference within the merchant", async () => {
+    const finds = async (token) =>
+      (await (await visit("/search?q=Order+1042", await cookieOf(token))).text()).includes("cint_1042");
+    expect([await finds(READER), await finds(OTHER)]).toEqual([true, false]);
+  });
+
   it("never show a one-time code", async () => {
     const [{ event_id }] = await app.play(monoEvent("card_token_otp", { code: "otp-481516" }));
     const page = await (await visit(`/timeline?source=mono&event_id=${event_id}`, await cookieOf(app.token))).text();

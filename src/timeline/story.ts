@@ -2,7 +2,7 @@ import { type CommandDetail, getCommand, listCommands } from "../commands/view.t
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { findEvent, listDeliveries } from "../inbox/deliveries.ts";
-import { type EventView, listEvents } from "../inbox/events.ts";
+import type { EventView } from "../inbox/events.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { KINDS } from "../lifecycle/tables.ts";
 import { findResources, type ResourceView } from "../resources/find.ts";
@@ -10,7 +10,7 @@ import { getResource, type ResourceAddress, type ResourceDetail } from "./resour
 
 const MAX_EVENTS = 50;
 const MAX_REPEATS = 20;
-const MAX_MATCHES = 50;
+const MAX_COMMANDS = 50;
 
 /** Where a story is entered. Each way in leads to all that belongs together. */
 export type Subject = ResourceAddress | { command: string } | { source: string; event_id: string };
@@ -30,7 +30,7 @@ export interface Story {
   steps: Step[];
 }
 
-function addressOf({
+export function addressOf({
   source,
   kind,
   id,
@@ -69,7 +69,7 @@ async function commandBehind(
   { source, id, parent_id }: ResourceView,
 ): Promise<CommandDetail | undefined> {
   for (const search of parent_id ? [id, parent_id] : [id]) {
-    const found = (await listCommands(db, merchant, { search, limit: MAX_MATCHES })).data.find(
+    const found = (await listCommands(db, merchant, { search, limit: MAX_COMMANDS })).data.find(
       (each) => each.source === source && each.provider_id === search,
     );
     if (found) return getCommand(db, merchant, found.id);
@@ -99,58 +99,4 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
   }
   for (const journal of resource?.journals ?? []) steps.push({ at: journal.recorded_at, type: "journal", journal });
   return { resource, command, steps: steps.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)) };
-}
-
-export interface Match {
-  subject: Subject;
-  kind: string;
-  id: string;
-  state: string;
-  reference: string | null;
-  amount: string | null;
-  currency: string | null;
-  at: string;
-}
-
-/** The stories that an id or a reference leads to, each once. */
-export async function search(db: Db, merchant: Merchant, text: string): Promise<Match[]> {
-  const resources = (await findResources(db, merchant, { search: text, limit: MAX_MATCHES })).data;
-  const matches = new Map<string, Match>();
-  for (const resource of resources) {
-    const [subject, { kind, id, state, amount, currency }] = [addressOf(resource), resource];
-    if (matches.has(JSON.stringify(subject)) && kind !== "payment") continue;
-    matches.set(JSON.stringify(subject), {
-      subject,
-      kind,
-      id,
-      state,
-      amount,
-      currency,
-      reference: resource.external_id ?? resource.reference,
-      at: resource.occurred_at,
-    });
-  }
-  for (const command of (await listCommands(db, merchant, { search: text, limit: MAX_MATCHES })).data) {
-    const isTold =
-      command.provider_id && resources.some(({ id, parent_id }) => [id, parent_id].includes(command.provider_id));
-    if (!isTold) matches.set(command.id, { ...command, subject: { command: command.id }, at: command.created_at });
-  }
-  // An event that could not be read has no resource, and may be the very one that is being looked for.
-  const unread = matches.size ? [] : (await listEvents(db, merchant, { resource_id: text, limit: MAX_MATCHES })).data;
-  for (const { source, event_id, type, status, received_at } of [
-    ...(await listEvents(db, merchant, { event_id: text, limit: MAX_MATCHES })).data,
-    ...unread,
-  ]) {
-    matches.set(`${source} ${event_id}`, {
-      subject: { source, event_id },
-      kind: type ?? "",
-      id: event_id,
-      state: status,
-      reference: null,
-      amount: null,
-      currency: null,
-      at: received_at,
-    });
-  }
-  return [...matches.values()];
 }

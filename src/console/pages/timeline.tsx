@@ -3,7 +3,8 @@ import { z } from "zod";
 import { readRaw } from "../../inbox/deliveries.ts";
 import type { EventView } from "../../inbox/events.ts";
 import { KINDS } from "../../lifecycle/tables.ts";
-import { readStory, type Step, search } from "../../timeline/story.ts";
+import { search, searchLoosely } from "../../timeline/search.ts";
+import { readStory, type Step } from "../../timeline/story.ts";
 import { canonicalJson, parseJson } from "../../values/json.ts";
 import { idInput, searchInput } from "../../values/text.ts";
 import { JournalLink } from "../journal-parts.tsx";
@@ -193,17 +194,18 @@ export const results: Page = {
   async show(v) {
     const { t } = v;
     const text = v.query.q?.trim() ? checked(searchInput, v.query.q) : "";
-    const matches = text ? await search(v.db, v.merchant, text) : [];
+    const exact = text ? await search(v.db, v.merchant, text) : [];
+    const matches = exact.length ? exact : await searchLoosely(v.db, v.merchant, text);
     const linkTo = ({ subject }: (typeof matches)[number]) => v.href("/timeline", { ...subject });
-    if (matches.length === 1 && matches[0]) return v.c.redirect(linkTo(matches[0]));
+    if (exact.length === 1 && exact[0]) return v.c.redirect(linkTo(exact[0]));
     const body = (
       <Card>
         <Table
           name={t("Matches", "Resultados")}
           rows={matches}
           empty={t(
-            "Nothing has exactly this id or reference. Type all of it, such as order-1042. If the payer is sure, run a reconciliation: its webhook may have been lost.",
-            "Nada tiene exactamente este id o referencia. Escríbala completa, como order-1042. Si el pagador está seguro, haga una conciliación: su webhook pudo perderse.",
+            "Nothing has this id or reference. For an old or unpaid one, type all of it. If the payer is sure, run a reconciliation: its webhook may have been lost.",
+            "Nada tiene este id o referencia. Si es antigua o no se ha pagado, escríbala completa. Si el pagador está seguro, haga una conciliación: su webhook pudo perderse.",
           )}
           columns={[
             ["Id", (match) => <a href={linkTo(match)}>{match.id}</a>, "id"],
