@@ -48,6 +48,8 @@ export const withOutcome = and(eq(outcomes.merchant, events.merchant), eq(outcom
 const among = (seqs: SQL): SQL => sql`${events.seq} = any(array(${seqs}))`;
 
 function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
+  // Nearly all are applied. The coalesce keeps a planner with young statistics from reading every outcome first.
+  if (status === "applied") return sql`coalesce(${outcomes.status} = 'applied', false)`;
   if (status !== "pending") return eq(outcomes.status, status);
   return and(
     among(sql`select event_seq from inbox_queue where merchant = ${merchant.id} and lane = ${LANES.live}`),
