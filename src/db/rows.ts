@@ -12,9 +12,11 @@ export function parameter(value: string | number | Uint8Array, type = "text"): S
   return sql.fromList([sql.param(typed(value, type === "bytea" ? BYTEA : UNKNOWN)), new StringChunk(`::${type}`)]);
 }
 
+const textOf = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));
+
 function element(value: unknown): string {
   if (value === null || value === undefined) return "NULL";
-  return `"${(typeof value === "object" ? JSON.stringify(value) : String(value)).replace(/["\\]/g, "\\$&")}"`;
+  return `"${textOf(value).replace(/["\\]/g, "\\$&")}"`;
 }
 
 function arrayText(values: readonly unknown[], type: string): string {
@@ -33,14 +35,19 @@ export function arrayOf(values: readonly unknown[], type: string): SQL {
 
 export type Column = [values: readonly unknown[], type: string];
 
-/** Arrays in a list, each inside a call of `wrapper` if one is named. */
-export function arrayList(columns: readonly Column[], wrapper = ""): SQL {
-  // Flat, since drizzle's cost is by the chunk, and nesting makes five times as many.
-  const chunks = columns.flatMap(([values, type], index): SQLChunk[] => [
-    sql.param(typed(arrayText(values, type), UNKNOWN)),
-    new StringChunk(`::${type}[])${index + 1 < columns.length ? `, ${wrapper}(` : ""}`),
-  ]);
-  return sql.fromList([new StringChunk(`${wrapper}(`), ...chunks]);
+/** Flat, since drizzle's cost is by the chunk, and nesting makes five times as many. */
+function listOf(items: readonly [before: string, text: string | null, after: string][]): SQL {
+  return sql.fromList(
+    items.flatMap(([before, text, after], index): SQLChunk[] => [
+      new StringChunk(index ? `, ${before}` : before),
+      ...(text === null ? [] : [sql.param(typed(text, UNKNOWN))]),
+      new StringChunk(after),
+    ]),
+  );
+}
+
+export function arrayList(columns: readonly Column[]): SQL {
+  return listOf(columns.map(([values, type]) => ["", arrayText(values, type), `::${type}[]`]));
 }
 
 /** One `insert` for one merchant's rows, which must all have the same fields. */
@@ -51,15 +58,16 @@ export function insertRows<T extends PgTable>(
 ): SQL {
   const first = rows[0] ?? {};
   const columns = Object.values(getTableColumns(table)).filter(({ name }) => name !== "merchant" && name in first);
-  const arrays = columns.map(
-    (column): Column => [
-      rows.map((row) => (row as Record<string, unknown>)[column.name]),
-      column.getSQLType().replace(/ collate .*/, ""),
-    ],
-  );
+  const selected = columns.map((column, index): [string, string | null, string] => {
+    const values = rows.map((row) => (row as Record<string, unknown>)[column.name]);
+    const [[one], type] = [values, column.getSQLType().replace(/ collate .*/, "")];
+    // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
+    if (!index || values.some((value) => value !== one)) return ["unnest(", arrayText(values, type), `::${type}[])`];
+    // What every row has in common travels once. The first column never does, since it gives the number of rows.
+    return one === null || one === undefined ? ["null", null, `::${type}`] : ["", textOf(one), `::${type}`];
+  });
   const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
-  // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
-  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${arrayList(arrays, "unnest")}`;
+  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${listOf(selected)}`;
 }
 
 /** The `set` list of an upsert that overwrites the named columns. */

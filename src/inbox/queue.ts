@@ -47,7 +47,10 @@ export async function claim(books: Books, limit: number, fresh: FreshEvents): Pr
         order by lane, id limit ${parameter(limit, "int")}
       ) next where bytes_before < ${parameter(MAX_BATCH_BYTES, "int")}))
     returning id::float8 as queue_id, lane, failures, event_seq::float8 as seq, queued_at, size_bytes,
-      (select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq) as status`);
+      -- No replay overtakes an event's first try, so that one has no outcome to look for.
+      case when lane <> ${sql.raw(`${LANES.live}`)} or failures > 0 then (
+        select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq
+      ) end as status`);
   taken.sort((a, b) => a.lane - b.lane || a.queue_id - b.queue_id);
   const held = taken.map(({ lane, seq, queued_at }) => (lane === LANES.live ? fresh.take(seq, queued_at) : undefined));
   const read = await readContents(

@@ -53,14 +53,20 @@ export function invalid(error: z.ZodError, root: string): Translation {
   return { outcome: "invalid", reason: error.issues.map((issue) => describeIssue(issue, [root])).join("; ") };
 }
 
-/** Reads an event's `data` with `shape` and builds its facts, or names every field that cannot be read. */
-export function reading<T>(
+/**
+ * Makes a reader of an event's `data`, which builds its facts or names every field that cannot be read. It compiles
+ * `shape`, so make it once, and hand it whatever lies outside `data` as `given`.
+ */
+export function reading<T, Given = void>(
   shape: z.ZodType<T>,
-  build: (data: T, raw: unknown) => [Fact, ...Fact[]],
-): (data: unknown) => Translation {
-  return (data) => {
-    const parsed = shape.safeParse(data);
-    return parsed.success ? { outcome: "facts", facts: build(parsed.data, data) } : invalid(parsed.error, "data");
+  build: (data: T, raw: unknown, given: Given) => [Fact, ...Fact[]],
+): (data: unknown, given: Given) => Translation {
+  const compiled = z.compile(shape);
+  return (data, given) => {
+    const parsed = compiled.safeParse(data);
+    return parsed.success
+      ? { outcome: "facts", facts: build(parsed.data, data, given) }
+      : invalid(parsed.error, "data");
   };
 }
 

@@ -23,7 +23,7 @@ const captured = common
 const refund = common.extend({ refund_id: idInput });
 const refunded = refund.extend({ amount: moneyInput });
 
-type Reader = (occurred_at: Instant) => (data: unknown) => Translation;
+type Reader = (data: unknown, occurred_at: Instant) => Translation;
 
 const shared = ({ amount, account_id }: z.infer<typeof common>, raw: unknown) => ({
   ...amount,
@@ -31,45 +31,40 @@ const shared = ({ amount, account_id }: z.infer<typeof common>, raw: unknown) =>
   reference: label(raw, "reference"),
 });
 
-const payment =
-  (state: string): Reader =>
-  (occurred_at) =>
-    reading(common, (data, raw) => [
-      fact({ kind: "payment", id: data.payment_id, state, occurred_at, ...shared(data, raw) }),
-    ]);
+const payment = (state: string): Reader =>
+  reading(common, (data, raw, occurred_at) => [
+    fact({ kind: "payment", id: data.payment_id, state, occurred_at, ...shared(data, raw) }),
+  ]);
 
-const capture: Reader = (occurred_at) =>
-  reading(captured, (data, raw) => {
-    const { payment_id, capture_id, fee } = data;
-    const both = { occurred_at, ...shared(data, raw) };
-    return [
-      fact({
-        kind: "capture",
-        id: capture_id ?? payment_id,
-        parent_id: payment_id,
-        state: "succeeded",
-        fee: fee?.amount,
-        ...both,
-      }),
-      fact({ kind: "payment", id: payment_id, state: "captured", ...both }),
-    ];
-  });
+const capture: Reader = reading(captured, (data, raw, occurred_at) => {
+  const { payment_id, capture_id, fee } = data;
+  const both = { occurred_at, ...shared(data, raw) };
+  return [
+    fact({
+      kind: "capture",
+      id: capture_id ?? payment_id,
+      parent_id: payment_id,
+      state: "succeeded",
+      fee: fee?.amount,
+      ...both,
+    }),
+    fact({ kind: "payment", id: payment_id, state: "captured", ...both }),
+  ];
+});
 
-const refundIn =
-  (state: string): Reader =>
-  (occurred_at) =>
-    reading(state === "succeeded" ? refunded : refund, (data, raw) => [
-      fact({
-        kind: "refund",
-        id: data.refund_id,
-        parent_id: data.payment_id,
-        state,
-        occurred_at,
-        ...shared(data, raw),
-      }),
-      // The least that can be said of a payment, so that support finds it even when only its refund has arrived.
-      fact({ kind: "payment", id: data.payment_id, state: "created", occurred_at: EPOCH }),
-    ]);
+const refundIn = (state: string): Reader =>
+  reading(state === "succeeded" ? refunded : refund, (data, raw, occurred_at) => [
+    fact({
+      kind: "refund",
+      id: data.refund_id,
+      parent_id: data.payment_id,
+      state,
+      occurred_at,
+      ...shared(data, raw),
+    }),
+    // The least that can be said of a payment, so that support finds it even when only its refund has arrived.
+    fact({ kind: "payment", id: data.payment_id, state: "created", occurred_at: EPOCH }),
+  ]);
 
 const READERS = new Map<string, Reader>([
   ["payment.created", payment("created")],
@@ -92,5 +87,5 @@ export function translatePayment(
   const reader = READERS.get(type);
   if (!reader) return undefined;
   const occurredAt = instantInput.safeParse(time.value);
-  return occurredAt.success ? reader(occurredAt.data)(data) : invalid(occurredAt.error, time.field);
+  return occurredAt.success ? reader(data, occurredAt.data) : invalid(occurredAt.error, time.field);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Fact } from "../../lifecycle/resource.ts";
-import { EPOCH, instantInput } from "../../values/instant.ts";
+import { EPOCH, type Instant, instantInput } from "../../values/instant.ts";
 import { isRecord } from "../../values/json.ts";
 import { moneyInput } from "../../values/money.ts";
 import { idInput } from "../../values/text.ts";
@@ -161,19 +161,24 @@ const ledgerTransaction = reading(
   ],
 );
 
+const cardTransactionAt = reading(
+  z.object({ id: idInput, type: stateInput("card_transaction") }),
+  (data, raw, occurred_at: Instant) => [
+    fact({
+      kind: "card_transaction",
+      state: data.type,
+      occurred_at,
+      parent_id: label(raw, "original_transaction_id"),
+      ...described(data, raw),
+    }),
+  ],
+);
+
 // Assumed: the same purchase also fires a ledger transaction, and that one posts.
 function cardTransaction({ data, timestamp }: Envelope): Translation {
   const times = [label(data, "updated_at"), label(data, "transaction_at"), timestamp];
   const occurred_at = times.map((time) => instantInput.safeParse(time).data).find(Boolean) ?? EPOCH;
-  return reading(z.object({ id: idInput, type: stateInput("card_transaction") }), (card, raw) => [
-    fact({
-      kind: "card_transaction",
-      state: card.type,
-      occurred_at,
-      parent_id: label(raw, "original_transaction_id"),
-      ...described(card, raw),
-    }),
-  ])(data);
+  return cardTransactionAt(data, occurred_at);
 }
 
 const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) => read(envelope.data);
