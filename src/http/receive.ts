@@ -8,6 +8,7 @@ import { PROVIDERS } from "../providers/registry.ts";
 import { verifySignature } from "../providers/verify.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { BodyReader, Incoming } from "./body.ts";
+import { gatherer } from "./gather.ts";
 
 /** Verifies a delivery and stores it. Resolves after the commit. */
 export type Receive = (
@@ -29,6 +30,8 @@ export function receiver(options: {
     ),
   );
 
+  const gather = gatherer();
+
   return async (name, header, incoming) => {
     const known = sources.get(name);
     if (!known?.source.secrets.length)
@@ -42,7 +45,10 @@ export function receiver(options: {
     let status = "internal_error";
     try {
       const body = await bodies.read(incoming);
+      await gather(body.length);
       const signed = verifySignature(PROVIDERS[source.provider], source.secrets, { header, body, now_ms: Date.now() });
+      // Lets the others that were gathered be verified first.
+      await undefined;
       const { event_id, type, content_hash, reading } = identify(source, body, signed.id);
       status = await intake.receive({
         merchant: merchant.id,
