@@ -36,3 +36,11 @@ it("exports one function, whose types need nothing but Hono's", async () => {
   expect(Object.keys(await import("../src/index.ts"))).toEqual(["startAsiento"]);
   expect(readFileSync("dist/index.d.ts", "utf8").match(/from ".*"/g)).toEqual(['from "hono"']);
 });
+
+it("lets into the image's context all that the Dockerfile copies", () => {
+  const copied = [...readFileSync("Dockerfile", "utf8").matchAll(/^COPY (?!--from)(.+) \S+$/gm)].flatMap(([, paths]) =>
+    paths.split(" "),
+  );
+  const allowed = [...readFileSync(".dockerignore", "utf8").matchAll(/^!(.+)$/gm)].map(([, path]) => path);
+  expect(allowed.sort()).toEqual(copied.sort());
+});

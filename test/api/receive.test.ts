@@ -93,6 +93,26 @@ describe("an event's id", () => {
   });
 });
 
+it("gives each of many deliveries that arrive at once its own answer and its own journal", async () => {
+  const references = ['a"b\\', "NULL", "{x,y}", "same", "same"];
+  const events = Array.from({ length: 40 }, (_, index) =>
+    credited({ amount: index + 1, external_id: references[index % 5], note: "x".repeat(index % 7 ? 1 : 200_000) }),
+  );
+  const isForged = (index) => index % 4 === 3;
+  const answers = await Promise.all(
+    events.map((event, index) => app.deliver(event, signatureOf(isForged(index) ? credited() : event))),
+  );
+  await app.settled();
+  for (const [index, { code, json }] of answers.entries()) {
+    if (isForged(index)) {
+      expect(code).toBe("signature_mismatch");
+      continue;
+    }
+    const [journal] = (await app.get(`/v1/events/mono/${json.event_id}`)).journals;
+    expect([journal.reference, journal.postings[0].amount]).toEqual([references[index % 5], `${index + 1}`]);
+  }
+});
+
 it("stores copies that arrive at once as one event", async () => {
   const event = credited();
   const answers = await Promise.all(Array.from({ length: 30 }, () => app.deliver(event)));
