@@ -60,7 +60,8 @@ export function insertRows<T extends PgTable>(
   const columns = Object.values(getTableColumns(table)).filter(({ name }) => name !== "merchant" && name in first);
   const selected = columns.map((column, index): [string, string | null, string] => {
     const values = rows.map((row) => (row as Record<string, unknown>)[column.name]);
-    const [[one], type] = [values, column.getSQLType().replace(/ collate .*/, "")];
+    const type = column.getSQLType().replace(/ collate .*/, "");
+    const [one] = values;
     // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
     if (!index || values.some((value) => value !== one)) return ["unnest(", arrayText(values, type), `::${type}[])`];
     // What every row has in common travels once. The first column never does, since it gives the number of rows.

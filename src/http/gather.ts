@@ -5,27 +5,21 @@ const MAX_GATHERED_BYTES = 256 * 2 ** 10;
  * A step costs far less when it runs for many in a row, since its code stays in the processor's caches.
  */
 export function gatherer(): (size_bytes: number) => Promise<void> {
-  let group: { bytes: number; released: Promise<void>; release(): void } | undefined;
+  const waiting: (() => void)[] = [];
+  let waiting_bytes = 0;
+  let timer: NodeJS.Immediate | undefined;
 
-  function open(): NonNullable<typeof group> {
-    let resolve: () => void;
-    const released = new Promise<void>((done) => {
-      resolve = done;
-    });
-    const timer = setImmediate(release);
-    function release(): void {
-      clearImmediate(timer);
-      group = undefined;
-      resolve();
-    }
-    return { bytes: 0, released, release };
+  function release(): void {
+    clearImmediate(timer);
+    waiting_bytes = 0;
+    for (const resolve of waiting.splice(0)) resolve();
   }
 
-  return (size_bytes) => {
-    group ??= open();
-    const { released } = group;
-    group.bytes += size_bytes;
-    if (group.bytes >= MAX_GATHERED_BYTES) group.release();
-    return released;
-  };
+  return (size_bytes) =>
+    new Promise((resolve) => {
+      if (!waiting.length) timer = setImmediate(release);
+      waiting.push(resolve);
+      waiting_bytes += size_bytes;
+      if (waiting_bytes >= MAX_GATHERED_BYTES) release();
+    });
 }

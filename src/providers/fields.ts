@@ -55,14 +55,15 @@ export function invalid(error: z.ZodError, root: string): Translation {
 
 /**
  * Makes a reader of an event's `data`, which builds its facts or names every field that cannot be read. It compiles
- * `shape`, so make it once, and hand it whatever lies outside `data` as `given`.
+ * `shape` on first use, so make it once, and hand it whatever lies outside `data` as `given`.
  */
 export function reading<T, Given = void>(
   shape: z.ZodType<T>,
   build: (data: T, raw: unknown, given: Given) => [Fact, ...Fact[]],
 ): (data: unknown, given: Given) => Translation {
-  const compiled = z.compile(shape);
+  let compiled: z.ZodType<T> | undefined;
   return (data, given) => {
+    compiled ??= z.compile(shape);
     const parsed = compiled.safeParse(data);
     return parsed.success
       ? { outcome: "facts", facts: build(parsed.data, data, given) }
