@@ -1,10 +1,14 @@
 import { type Logger, pino } from "pino";
+import { startAlerting } from "./alerts/send.ts";
+import { startWatching } from "./alerts/watch.ts";
+import { openCalls } from "./calls/call.ts";
 import { CALL_TIMEOUT_MS } from "./calls/dispatcher.ts";
 import type { Config } from "./config/config.ts";
 import { registerMerchant } from "./config/register.ts";
 import { createConsole } from "./console/app.tsx";
 import { openDatabase } from "./db/database.ts";
 import { registerPushing } from "./feed/push.ts";
+import { tokenChecker } from "./http/access.ts";
 import type { Api } from "./http/api.ts";
 import { createApp } from "./http/app.ts";
 import { startBodyReader } from "./http/body.ts";
@@ -14,6 +18,7 @@ import { FreshEvents } from "./inbox/fresh.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { startWorker } from "./inbox/worker.ts";
 import { startMetrics } from "./metrics/metrics.ts";
+import type { Outbox } from "./outbox/outbox.ts";
 import { startOutbox } from "./outbox/start.ts";
 import { startDailyReconciliation } from "./reconcile/daily.ts";
 import { reconcile } from "./reconcile/reconcile.ts";
@@ -24,6 +29,8 @@ import { verify } from "./verify/verify.ts";
 export interface Service {
   app: Api;
   receive: Receive;
+  /** Which database was opened. */
+  database: string;
   stop(): Promise<void>;
 }
 
@@ -40,15 +47,19 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const { merchants } = config;
   const database = await openDatabase(config.storage, log);
   const { db } = database;
-  try {
+  log.info({ database: database.description, migrations_applied: database.migrationsApplied }, "database opened");
+  const { call, close: closeCalls } = await openCalls(config.proxy);
+  async function register(): Promise<Outbox> {
     for (const merchant of merchants) {
       await registerMerchant(db, merchant);
       await registerPushing(db, merchant);
     }
-  } catch (error) {
+    return startOutbox({ db, log, clock, timeout_ms, call, merchants });
+  }
+  const outbox = await register().catch(async (error: unknown) => {
     await database.close();
     throw error;
-  }
+  });
 
   const fresh = new FreshEvents();
   const metricsOf = startMetrics();
@@ -61,22 +72,30 @@ export async function startService(config: Config, options: ServiceOptions = {})
   });
   const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
   const bodies = startBodyReader();
-  const outbox = startOutbox({ db, log, clock, timeout_ms, merchants });
+
   const background = [
     worker,
     outbox,
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),
+    ...merchants.flatMap((merchant) =>
+      merchant.alert_url
+        ? [startAlerting(merchant, merchant.alert_url, { db, log, clock, call }), startWatching(merchant, { db, log })]
+        : [],
+    ),
   ];
   const receive = receiver({ merchants, intake, bodies, metricsOf });
-  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox });
-  api.route("/console", createConsole({ tokens: config.tokens, outbox, metricsOf, bodies, log, openApi }));
+  const checkToken = tokenChecker(config.tokens, log);
+  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken });
+  api.route("/console", createConsole({ tokens: config.tokens, checkToken, outbox, metricsOf, bodies, log, openApi }));
   return {
     app: api,
     receive,
+    database: database.description,
     async stop() {
       await Promise.all(background.map(({ stop }) => stop()));
+      await closeCalls();
       await database.close();
       intake.stop();
       bodies.stop();
@@ -88,12 +107,12 @@ export async function startService(config: Config, options: ServiceOptions = {})
 export async function startServer(
   config: Config,
   options?: ServiceOptions,
-): Promise<{ url: string; stop(): Promise<void> }> {
+): Promise<{ url: string; database: string; stop(): Promise<void> }> {
   const service = await startService(config, options);
   service.app.get("/", (c) => c.redirect("/console"));
   const { url, drain } = await listen(service, config.host, config.port).catch(async (error: unknown) => {
     await service.stop();
     throw error;
   });
-  return { url, stop: () => drain().then(service.stop) };
+  return { url, database: service.database, stop: () => drain().then(service.stop) };
 }

@@ -1,10 +1,13 @@
 import { sql } from "drizzle-orm";
-import { pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key } from "../db/columns.ts";
+import type { TroubleKind } from "./trouble.ts";
 
 export const merchants = pgTable("merchants", {
   merchant: key().primaryKey(),
   books_start: instant(),
+  /** The zone that its closed days were cut in. */
+  time_zone: text(),
 });
 
 /** Keys and accounts contain a source's name, so it belongs to one merchant and one provider for good. */
@@ -14,6 +17,8 @@ export const sources = pgTable("sources", {
     .notNull()
     .references(() => merchants.merchant),
   provider: text().notNull(),
+  /** Since when it has been set to reconcile each day. */
+  daily_since: instant(),
 });
 
 /** The feed of changes. One row holds all that one transaction changed, which costs far less than a row for each. */
@@ -29,3 +34,36 @@ export const changeSets = pgTable(
   },
   (table) => [primaryKey({ columns: [table.merchant, table.last_position] })],
 );
+
+/** How often each kind of trouble has happened. In the database, so that every server gives the same counters. */
+export const troubleTotals = pgTable(
+  "trouble_totals",
+  {
+    merchant: key().notNull(),
+    kind: key().$type<TroubleKind>().notNull(),
+    total: counter().notNull(),
+    last_at: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.kind] })],
+);
+
+/** Trouble that no person has been told of yet. */
+export const alerts = pgTable(
+  "alerts",
+  {
+    merchant: key().notNull(),
+    id: counter().generatedByDefaultAsIdentity(),
+    kind: text().$type<TroubleKind>().notNull(),
+    label: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.id] })],
+);
+
+/** When a merchant's next alert may be sent. During a call, the end of the lease. */
+export const alertSchedules = pgTable("alert_schedules", {
+  merchant: key().primaryKey(),
+  next_at: instant().notNull(),
+  /** Calls that failed, or messages that followed close on each other. Either makes the next wait longer. */
+  streak: integer().notNull().default(0),
+  last_error: text(),
+});

@@ -1,9 +1,11 @@
-import { pgTable, primaryKey } from "drizzle-orm/pg-core";
+import { pgTable } from "drizzle-orm/pg-core";
 import { instant, key } from "../db/columns.ts";
 
-/** When each credential may next be used. In the database, so that all servers together keep the pace. */
-export const paces = pgTable(
-  "paces",
-  { merchant: key().notNull(), credential: key().notNull(), next_at: instant().notNull() },
-  (table) => [primaryKey({ columns: [table.merchant, table.credential] })],
-);
+/** When each credential may next be used. In the database, so that all servers, sources and merchants keep to it. */
+export const credentials = pgTable("credentials", {
+  /** A hash of the host and the credential. */
+  fingerprint: key().primaryKey(),
+  next_at: instant().notNull(),
+  /** The end of the longest Retry-After. */
+  held_until: instant(),
+});

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { type Environment, readSettings, withoutBlanks } from "../config/environment.ts";
+import { type Environment, isSet, readSettings, readVariable, withoutBlanks } from "../config/environment.ts";
 import { readGeneratedSecrets } from "../config/generated-secrets.ts";
 import { everyPage, type Page } from "../db/page.ts";
+import { keyToHeader } from "../requests/keys.ts";
 import { isRecord, parseJson } from "../values/json.ts";
 import { SetupError } from "../values/refusal.ts";
 
@@ -9,17 +10,21 @@ export type Query = Record<string, string | number | boolean | undefined>;
 
 /** The environment, completed with the secrets that a server in this folder generated. */
 export function clientEnvironment(): Environment {
-  return { ...readGeneratedSecrets(readSettings(process.env).ASIENTO_DATA_DIR), ...withoutBlanks(process.env) };
+  const generated = Object.entries(readGeneratedSecrets(readSettings(process.env).ASIENTO_DATA_DIR));
+  return {
+    ...Object.fromEntries(generated.filter(([name]) => !isSet(process.env, name))),
+    ...withoutBlanks(process.env),
+  };
 }
 
 /** Talks to a running server. Whatever goes wrong is a SetupError in the server's own words. */
 export class Client {
   readonly url: string;
-  readonly #token: string | undefined;
+  readonly #env: Environment;
 
   constructor(env: Environment = clientEnvironment()) {
     this.url = (env.ASIENTO_URL ?? `http://127.0.0.1:${readSettings(env).PORT}`).replace(/\/+$/, "");
-    this.#token = env.ASIENTO_API_TOKEN;
+    this.#env = env;
   }
 
   async fetch(path: string, init: RequestInit): Promise<Response> {
@@ -38,13 +43,15 @@ export class Client {
     query: Query = {},
     init: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {},
   ): Promise<Response> {
-    if (!this.#token) throw new SetupError("Set ASIENTO_API_TOKEN to a token that the server knows.");
+    const token = readVariable(this.#env, "ASIENTO_API_TOKEN")?.trim();
+    if (!token || !/^[!-~]+$/.test(token))
+      throw new SetupError("Set ASIENTO_API_TOKEN to a token that the server knows.");
     const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
       value === undefined ? [] : [[name, String(value)]],
     );
     return this.fetch(`${path}?${new URLSearchParams(given)}`, {
       ...init,
-      headers: { authorization: `Bearer ${this.#token}`, ...init.headers },
+      headers: { authorization: `Bearer ${token}`, ...init.headers },
     });
   }
 
@@ -58,11 +65,12 @@ export class Client {
     key: string = randomUUID(),
     headers: Record<string, string> = {},
   ): Promise<T> {
+    if (/\p{Cc}/u.test(key)) throw new SetupError("--key must not hold control characters.");
     const init = { method: "POST", body: body instanceof Uint8Array ? body : JSON.stringify(body) };
     const response = await this.request(
       path,
       {},
-      { ...init, headers: { "content-type": "application/json", "x-idempotency-key": key, ...headers } },
+      { ...init, headers: { "content-type": "application/json", "x-idempotency-key": keyToHeader(key), ...headers } },
     );
     return response.json() as Promise<T>;
   }

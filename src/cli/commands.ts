@@ -6,7 +6,7 @@ import type { NotificationView } from "../feed/notifications.ts";
 import type { Bank } from "../outbox/banks.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
-import { type Flags, listing, posting, showing, withKey, withPaging } from "./lists.ts";
+import { type Flags, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";
 import { type Columns, jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<CommandView> = {
@@ -43,7 +43,11 @@ const pathOf = (id: string): string => `/v1/commands/${encodeURIComponent(id)}`;
 export function commandCommands(program: Command): void {
   const commands = program.command("commands").description("send commands to Mono, and follow them");
   listing(
-    commands.command("list", { isDefault: true }).option("--state <state>").option("--reference <text>"),
+    commands
+      .command("list", { isDefault: true })
+      .option("--state <state>")
+      .option("--reference <text>")
+      .option("--overdue", "only those held for too long"),
     "/v1/commands",
     COLUMNS,
     "No command matches.",
@@ -74,16 +78,15 @@ export function commandCommands(program: Command): void {
   );
 
   withKey(commands.command("resolve").description("say what became of an unknown command"))
-    .argument("<id>", "a command's id, or all")
+    .argument("<id>", "a command's id, several joined by commas, or all")
     .addArgument(new Argument("<action>").choices(["paid", "not_paid", "resend"]))
     .requiredOption("--note <text>")
     .action((id: string, action: string, flags: Flags) => {
       const body = { action, note: flags.note };
-      const count = ({ resolved, remaining }: Record<string, number>) =>
-        `Resolved: ${resolved}. Still unknown: ${remaining}.`;
-      return id === "all"
-        ? posting(flags, "/v1/commands/resolutions", body, count)
-        : posting(flags, `${pathOf(id)}/resolution`, body, describeCommand);
+      if (id === "all") return resolving(flags, "/v1/commands/resolutions", body);
+      if (id.includes(","))
+        return resolving(flags, "/v1/commands/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
+      return posting(flags, `${pathOf(id)}/resolution`, body, describeCommand);
     });
 
   showing<Page<Bank>>(

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Page } from "../db/page.ts";
+import type { BulkView } from "../requests/bulk.ts";
 import { Client, type Query } from "./client.ts";
 import { type Columns, type JsonFlag, jsonOption, print, table } from "./output.ts";
 
@@ -43,6 +44,16 @@ export function showing<T>(command: Command, path: string, forPeople: (result: T
 
 export function listing<T>(command: Command, path: string, columns: Columns<T>, whenEmpty: string): void {
   showing<Page<T>>(withPaging(command), path, (page) => table(page.data, columns, whenEmpty) + moreRows(page));
+}
+
+/** Sends a decision on several ids, and prints what happened to each. Fails if one that was named is left. */
+export async function resolving(flags: Flags, path: string, body: object): Promise<void> {
+  const outcome = await new Client().post<BulkView & { remaining?: number }>(path, body, flags.key?.toString());
+  print(flags, outcome, ({ resolved, results, remaining }) => {
+    const rows = table(results, { Id: (row) => row.id, Result: (row) => row.message ?? "resolved" }, "");
+    return `${rows && `${rows}\n`}Resolved: ${resolved}.${remaining === undefined ? "" : ` Still unknown: ${remaining}.`}`;
+  });
+  if ("ids" in body && outcome.resolved < outcome.results.length) process.exitCode = 1;
 }
 
 /** Sends a write under the command's `--key`, and prints the answer. */

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 import { existsSync, readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
 import { Command } from "commander";
+import { parse as parseEnv } from "dotenv";
 import { SetupError } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
+import { checkMonoCommand } from "./check-mono.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
 import { journalCommands } from "./journals.ts";
@@ -14,6 +15,7 @@ import { reportCommands } from "./reports.ts";
 import { reviewCommands } from "./review.ts";
 import { sendCommand } from "./send.ts";
 import { serveCommands } from "./serve.ts";
+import { statusCommands } from "./status.ts";
 
 // The environment wins over the file.
 if (existsSync(".env"))
@@ -28,6 +30,7 @@ const program = new Command("asiento")
 for (const register of [
   serveCommands,
   sendCommand,
+  statusCommands,
   eventCommands,
   balanceCommands,
   journalCommands,
@@ -36,6 +39,7 @@ for (const register of [
   commandCommands,
   feedCommands,
   reconcileCommands,
+  checkMonoCommand,
 ])
   register(program);
 

@@ -3,7 +3,7 @@ import type { ExceptionView } from "../exceptions/list.ts";
 import type { AuditView } from "../requests/audit.ts";
 import type { VerificationView } from "../verify/verify.ts";
 import { follow } from "./follow.ts";
-import { type Flags, listing, posting, withKey } from "./lists.ts";
+import { type Flags, listing, posting, resolving, withKey } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
 function verdict({
@@ -42,17 +42,23 @@ export function reviewCommands(program: Command): void {
     },
     "No exception matches.",
   );
-  withKey(exceptions.command("resolve <id>"))
-    .addArgument(new Argument("<action>", "post is for a waiting refund").choices(["post", "dismiss"]))
+  withKey(exceptions.command("resolve"))
+    .argument("<id>", "an exception's id, or several joined by commas")
+    .addArgument(
+      new Argument("<action>", "post and reject are for a waiting refund").choices(["post", "reject", "dismiss"]),
+    )
     .requiredOption("--note <text>")
-    .action((id: string, action: string, flags: Flags) =>
-      posting(
+    .action((id: string, action: string, flags: Flags) => {
+      const body = { action, note: flags.note };
+      if (id.includes(","))
+        return resolving(flags, "/v1/exceptions/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
+      return posting(
         flags,
         `/v1/exceptions/${encodeURIComponent(id)}/resolution`,
-        { action, note: flags.note },
+        body,
         () => `Exception ${id} is resolved.`,
-      ),
-    );
+      );
+    });
 
   listing<AuditView>(
     program.command("audit").description("list every write, newest first"),

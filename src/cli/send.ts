@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { Environment } from "../config/environment.ts";
 import { loadSource } from "../config/load.ts";
+import type { WebhookCheck } from "../http/routes/webhooks.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { isRecord, parseJson, sha256 } from "../values/json.ts";
 import { SetupError } from "../values/refusal.ts";
 import { Client, clientEnvironment } from "./client.ts";
+import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
 import { type JsonFlag, jsonOption, plain, print } from "./output.ts";
 
@@ -25,19 +27,32 @@ export async function deliver(env: Environment, name: string, body: Uint8Array):
   return response.json() as Promise<Sent>;
 }
 
+/** A server on another machine may be in production too. */
+async function isProduction(client: Client, source: string): Promise<boolean> {
+  if (!/^https?:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/.test(client.url)) return true;
+  const response = await client.fetch(`/webhooks/${encodeURIComponent(source)}`, {});
+  return ((await response.json()) as WebhookCheck).production;
+}
+
 export function sendCommand(program: Command): void {
   program
     .command("send")
     .description("sign a JSON file as its provider would, and deliver it")
     .argument("<file>", "one event's body, or - for standard input")
     .option("--source <name>", "by default mono for Mono's envelope, else payments")
+    .option("--yes", "do not ask before sending to a production server")
     .addOption(jsonOption())
-    .action(async (file: string, options: JsonFlag & { source?: string }) => {
+    .action(async (file: string, options: JsonFlag & { source?: string; yes?: boolean }) => {
       const body = await readInput(file);
       const json = parseJson(body);
       // The inbox keeps whatever is signed for good, so a wrong file is stopped here.
       if (!isRecord(json)) throw new SetupError(`${file} does not hold one JSON object in UTF-8.`);
-      const sent = await deliver(clientEnvironment(), options.source ?? ("event" in json ? "mono" : "payments"), body);
+      const env = clientEnvironment();
+      const client = new Client(env);
+      const source = options.source ?? ("event" in json ? "mono" : "payments");
+      if (!options.yes && canAsk() && (await isProduction(client, source)))
+        await confirm(`${client.url} may hold real books, and an event can never be taken out of them. Send it?`);
+      const sent = await deliver(env, source, body);
       print(options, sent, ({ status, event_id }) => `${status} ${plain(event_id)}`);
       if (sent.status === "conflict") process.exitCode = 1;
     });

@@ -10,12 +10,15 @@ import { SetupError } from "../values/refusal.ts";
 
 const example = fileURLToPath(new URL("../../examples/events/pse-credited.json", import.meta.url));
 
-function welcome(url: string, { storage, merchants, generated_secrets }: Config): string {
+function welcome(
+  { url, database }: { url: string; database: string },
+  { merchants, generated_secrets }: Config,
+): string {
   const sources = merchants
     .flatMap((merchant) => [...merchant.sources.values()])
     .filter(({ secrets }) => secrets.length);
   const lines = [
-    `Asiento is listening on ${url}, with its books in ${"url" in storage ? "PostgreSQL" : storage.dataDir}.`,
+    `Asiento is listening on ${url}, with its books in ${database}.`,
     ...sources.map(({ name }) => `  POST ${url}/webhooks/${name}`),
     `  The console is at ${url}/console`,
   ];
@@ -51,7 +54,7 @@ export function serveCommands(program: Command): void {
       const { startServer } = await import("../service.ts");
       const server = await startServer(config).catch(cannotOpen);
       const signalled = untilSignal();
-      console.error(welcome(server.url, config));
+      console.error(welcome(server, config));
       await signalled;
       await server.stop();
     });
@@ -63,20 +66,25 @@ export function serveCommands(program: Command): void {
       const [{ openDatabase }, { pino }] = await Promise.all([import("../db/database.ts"), import("pino")]);
       const database = await openDatabase(loadStorage(process.env), pino({ level: "warn" })).catch(cannotOpen);
       await database.close();
-      console.log(`The schema is up to date; migrations applied: ${database.migrationsApplied}.`);
+      console.log(
+        `The schema is up to date in ${database.description}; migrations applied: ${database.migrationsApplied}.`,
+      );
     });
 
   program
     .command("move-to-postgres")
     .description("copy the embedded database into the empty one at DATABASE_URL; stop the server first")
     .action(async () => {
-      const { DATABASE_URL: url, ASIENTO_DATA_DIR: dataDir } = readSettings(process.env);
-      if (!url) throw new SetupError("Set DATABASE_URL to the PostgreSQL database to move into.");
+      const to = loadStorage(process.env);
+      const dataDir = readSettings(process.env).ASIENTO_DATA_DIR;
+      if (!("url" in to)) throw new SetupError("Set DATABASE_URL to the PostgreSQL database to move into.");
       if (!existsSync(join(dataDir, "database")))
         throw new SetupError(`${dataDir} holds no embedded database. Set ASIENTO_DATA_DIR.`);
       const [{ moveToPostgres }, { pino }] = await Promise.all([import("../db/move.ts"), import("pino")]);
       const onTable = (name: string, rows: number) => console.error(`${name}: ${rows} rows`);
-      await moveToPostgres({ dataDir, url, log: pino({ level: "warn" }), onTable }).catch(cannotOpen);
-      console.log(`Every row was copied and compared. Serve with DATABASE_URL from now on; ${dataDir} is as it was.`);
+      const copy = await moveToPostgres({ dataDir, to, log: pino({ level: "warn" }), onTable }).catch(cannotOpen);
+      console.log(
+        `Every row was copied to ${copy}, and compared. Serve with DATABASE_URL from now on; ${dataDir} is as it was.`,
+      );
     });
 }

@@ -1,34 +1,18 @@
-import { and, asc, eq } from "drizzle-orm";
+import { and, eq, ne, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
-import { Refusal } from "../values/refusal.ts";
-import { type Attempt, attempts, type Command, commands } from "./schema.ts";
+import { askedBy } from "../providers/mono/commands.ts";
+import { EPOCH } from "../values/instant.ts";
+import { resourcesOf } from "./link.ts";
+import { attemptsOf, holderOf, isCommand, isInDoubt } from "./rows.ts";
+import { type Command, commands, type MonoRecord, SENDS_MONEY } from "./schema.ts";
+import { type Outcome, outcomeOfCollection, outcomeOfPayout, STATES, stateOf, weightiest } from "./state.ts";
 
-type Key = Pick<Command, "merchant" | "id">;
+/** What can be learnt of a command. Its state is not among it. */
+export type Learnt = Partial<Omit<Command, "state" | "reason" | "holds_reference" | "provider_id" | "batch_id">>;
 
-export const isCommand = ({ merchant, id }: Key) => and(eq(commands.merchant, merchant), eq(commands.id, id));
-
-export async function lockCommand({ tx, merchant }: Books, id: string): Promise<Command> {
-  const [command] = await tx
-    .select()
-    .from(commands)
-    .where(isCommand({ merchant: merchant.id, id }))
-    .for("update");
-  if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
-  return command;
-}
-
-export function attemptsOf(db: Db, { merchant, id }: Key, purpose: Attempt["purpose"]): Promise<Attempt[]> {
-  return db
-    .select()
-    .from(attempts)
-    .where(and(eq(attempts.merchant, merchant), eq(attempts.command_id, id), eq(attempts.purpose, purpose)))
-    .orderBy(asc(attempts.number));
-}
-
-export const hasEnded = ({ state }: Pick<Command, "state">): boolean =>
-  state === "failed" || state === "rejected" || state === "canceled";
+type RecordOutcome = Outcome & { record: MonoRecord };
 
 export function exceptionAbout(command: Command, kind: NewException["kind"], what: string): NewException {
   const { id, source, amount, currency, reference } = command;
@@ -41,19 +25,126 @@ export function exceptionAbout(command: Command, kind: NewException["kind"], wha
   };
 }
 
-/** The one way in which a command's state changes, with all that follows: its reference, its schedule, its exception. */
-export async function changeCommand(books: Books, before: Command, change: Partial<Command>): Promise<Command> {
-  const after = { ...before, ...change };
+/** The command's records with one more, or with what is new about a known one. */
+export function withRecord(records: readonly MonoRecord[], record: MonoRecord): MonoRecord[] {
+  if (!records.some(({ id }) => id === record.id)) return [...records, record];
+  return records.map((old) =>
+    old.id === record.id ? { ...old, ...record, batch_id: record.batch_id ?? old.batch_id } : old,
+  );
+}
+
+async function endOfBatch(
+  db: Db,
+  merchant: string,
+  { batch_id, batch_state = null }: MonoRecord,
+): Promise<string | null> {
+  if (!batch_id) return batch_state;
+  const [ended] = await db.execute<{ state: string }>(sql`
+    select state from event_outcomes
+    where merchant = ${merchant} and resource_id = ${batch_id} and state in ('canceled', 'duplicated') order by state desc`);
+  return ended?.state ?? batch_state;
+}
+
+async function outcomesOf(db: Db, command: Command): Promise<RecordOutcome[]> {
+  const outcomes: RecordOutcome[] = [];
+  for (const record of command.records) {
+    const resources = await resourcesOf(db, command, record.id);
+    const outcome = SENDS_MONEY.includes(command.kind)
+      ? outcomeOfPayout(resources, command.amount, await endOfBatch(db, command.merchant, record))
+      : outcomeOfCollection(resources, askedBy(command).least);
+    outcomes.push({ ...outcome, record });
+  }
+  return outcomes;
+}
+
+/** Tells the app, and where need be a person, of what a change means. */
+async function report(
+  books: Books,
+  before: Command,
+  after: Command,
+  outcomes: readonly RecordOutcome[],
+): Promise<void> {
+  const { state, reason } = after;
+  const doubt = exceptionAbout(after, "command_unknown", `Mono may or may not have carried it out. ${reason}`);
+  if (state !== before.state) {
+    books.changes.push(["command", after.id, state, before.state, reason]);
+    if (state === "failed" || state === "rejected" || state === "unknown")
+      books.trouble.push({ kind: `command_${state}`, label: after.reference });
+    if (state === "unknown") await openExceptions(books, [doubt]);
+    if (before.state === "unknown") await clearExceptions(books, [doubt]);
+  }
+  if (outcomes.length < 2 || !SENDS_MONEY.includes(after.kind)) return;
+  const paid = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
+  const twice = exceptionAbout(after, "paid_twice", `Mono paid it as ${paid.join(" and again as ")}`);
+  await (paid.length > 1 ? openExceptions : clearExceptions)(books, [twice]);
+}
+
+/** A command that had ended is paid or in progress after all. A successor that is still to be sent waits for a person. */
+async function reportRevival(
+  books: Books,
+  before: Command,
+  outcome: RecordOutcome,
+  holder: Command | undefined,
+): Promise<void> {
+  const what = outcome.fate === "paid" ? "has now paid it" : "has it in progress";
+  const kind = outcome.fate === "paid" ? "paid_after_failure" : "command_revived";
+  await openExceptions(books, [exceptionAbout(before, kind, `it was ${before.state}, and Mono ${what}`)]);
+  if (holder?.state !== "queued") return;
+  const last_result = `the earlier command ${before.id} for its reference did not fail after all`;
+  await updateCommand(books, holder, { stop: "held", last_result });
+}
+
+/** A reference that is given up goes back to an earlier command that Mono turned out to have. */
+async function passReferenceOn(books: Books, { id, reference }: Command): Promise<void> {
+  const isEarlier = and(
+    eq(commands.merchant, books.merchant.id),
+    eq(commands.reference, reference),
+    ne(commands.id, id),
+  );
+  const hasRecords = sql`jsonb_array_length(records) > 0`;
+  for (const earlier of await books.tx.select().from(commands).where(and(isEarlier, hasRecords)).for("update"))
+    await updateCommand(books, earlier);
+}
+
+/** The one way in which a command changes: it learns something, and its state, reference and schedule follow. */
+export async function updateCommand(books: Books, before: Command, learnt: Learnt = {}): Promise<Command> {
+  const { tx } = books;
+  const command = { ...before, ...learnt };
+  const sendsMoney = SENDS_MONEY.includes(command.kind);
+  const outcomes = await outcomesOf(tx, command);
+  const holder = sendsMoney && !before.holds_reference ? await holderOf(books, command.reference) : undefined;
+  const { state, reason } = stateOf({
+    ...command,
+    outcomes,
+    needs_answer: !sendsMoney && command.answer === null,
+    is_in_doubt: command.stop !== null && isInDoubt(await attemptsOf(tx, command, "send")),
+    is_displaced: holder !== undefined,
+  });
+
+  const outcome = weightiest(outcomes);
+  // A duplicate's id is not the command's: the original is still to be found. A disbursement has only the one.
+  const record = outcome?.fate === "unclear" && command.kind !== "disbursement" ? undefined : outcome?.record;
+  const isLookupDue = state === "unknown" && before.state !== "unknown";
   const follows = {
-    holds_reference: before.holds_reference && !hasEnded(after),
-    due_at: after.state === "queued" || after.state === "unknown" ? after.due_at : null,
+    state,
+    reason,
+    provider_id: record?.id ?? null,
+    batch_id: record?.batch_id ?? null,
+    holds_reference: sendsMoney && STATES[state].is_live && !holder,
+    due_at: isLookupDue ? EPOCH : state === "queued" || state === "unknown" ? command.due_at : null,
   };
-  await books.tx
+  const changed_at = state === before.state ? undefined : sql`now()`;
+  await tx
     .update(commands)
-    .set({ ...change, ...follows })
+    .set({ ...learnt, ...follows, changed_at })
     .where(isCommand(before));
-  const doubt = exceptionAbout(after, "command_unknown", `Mono may or may not have carried it out. ${after.reason}`);
-  if (after.state === "unknown" && before.state !== "unknown") await openExceptions(books, [doubt]);
-  if (after.state !== "unknown" && before.state === "unknown") await clearExceptions(books, [doubt]);
-  return { ...after, ...follows };
+
+  const after = { ...command, ...follows };
+  await report(books, before, after, outcomes);
+  const isAlive = outcome?.fate === "paid" || outcome?.fate === "open";
+  const isNews = state !== before.state || reason !== before.reason;
+  if (sendsMoney && !STATES[before.state].is_live && isAlive && isNews)
+    await reportRevival(books, before, outcome, holder);
+  if (before.holds_reference && !after.holds_reference) await passReferenceOn(books, after);
+  return after;
 }

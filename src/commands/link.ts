@@ -1,10 +1,11 @@
 import { and, eq, or, sql } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
+import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
-import type { Fact } from "../lifecycle/resource.ts";
+import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Kind } from "../lifecycle/tables.ts";
-import type { CommandKind } from "../providers/mono/commands.ts";
+import { askedBy, type CommandKind } from "../providers/mono/commands.ts";
+import type { Located } from "../resources/load.ts";
 import { resources } from "../resources/schema.ts";
 import { type Command, commands } from "./schema.ts";
 
@@ -21,8 +22,7 @@ const CAUSES: Partial<Record<Kind, [CommandKind, "id" | "parent_id"]>> = {
   collection_attempt: ["breb_collection", "parent_id"],
 };
 
-type Sourced = { source: string; fact: Fact };
-export type CommandOf = (sourced: Sourced) => Command | undefined;
+export type CommandOf = (located: Located<Fact>) => Command | undefined;
 
 export function providerIdOf(fact: Fact): string | null {
   const cause = CAUSES[fact.kind];
@@ -30,48 +30,65 @@ export function providerIdOf(fact: Fact): string | null {
   return cause && (fact.kind !== "ledger_transaction" || fact.purpose === "payout") ? fact[cause[1]] : null;
 }
 
-/** Finds the commands that these facts are about: by our external id, which a webhook knows before we know Mono's. */
-export async function findCommands({ tx, merchant }: Books, facts: readonly Sourced[]): Promise<CommandOf> {
-  const isOurs = ({ fact }: Sourced) => fact.external_id?.startsWith(COMMAND_PREFIX);
-  const wanted = facts.filter(
-    (each) =>
-      (providerIdOf(each.fact) || each.fact.kind.startsWith("collection")) &&
-      (isOurs(each) || merchant.sources.get(each.source)?.api),
-  );
+/**
+ * Finds the commands that these facts are about: by our external id, which a webhook knows before we know Mono's, or by
+ * Mono's. A row of Mono's may lack the link's id, which `heldOf` may have from an earlier webhook.
+ */
+export async function findCommands(
+  db: Db,
+  merchant: Merchant,
+  facts: readonly Located<Fact>[],
+  heldOf: (located: Located) => Fact | undefined = () => undefined,
+): Promise<CommandOf> {
+  function idsOf(located: Located<Fact>): string[] {
+    const { source, resource: fact } = located;
+    if (!CAUSES[fact.kind] || (fact.kind === "ledger_transaction" && !providerIdOf(fact))) return [];
+    const ours = fact.external_id?.startsWith(COMMAND_PREFIX) ? [fact.external_id] : [];
+    if (!ours.length && !merchant.sources.get(source)?.api) return [];
+    const held = heldOf(located);
+    const theirs = providerIdOf(fact) ?? (held && providerIdOf(held));
+    return theirs ? [...ours, theirs] : ours;
+  }
+  const wanted = facts.flatMap(idsOf);
   if (!wanted.length) return () => undefined;
-  const ids = arrayOf(
-    wanted.filter(isOurs).map(({ fact }) => fact.external_id),
-    "text",
-  );
-  const providerIds = arrayOf(
-    wanted.map(({ fact }) => providerIdOf(fact)),
-    "text",
-  );
-  const found = await tx
+  const ids = arrayOf(wanted, "text");
+  const found = await db
     .select()
     .from(commands)
-    .where(and(eq(commands.merchant, merchant.id), or(sql`id = any(${ids})`, sql`provider_id = any(${providerIds})`)));
+    .where(and(eq(commands.merchant, merchant.id), or(sql`id = any(${ids})`, sql`provider_id = any(${ids})`)));
   const byId = new Map(
     found.flatMap((command) =>
       [command.id, command.provider_id].map((id) => [`${command.source} ${command.kind} ${id}`, command]),
     ),
   );
-  return ({ source, fact }) =>
-    [fact.external_id, providerIdOf(fact)]
-      .map((id) => (id ? byId.get(`${source} ${CAUSES[fact.kind]?.[0]} ${id}`) : undefined))
+  return (located) =>
+    idsOf(located)
+      .map((id) => byId.get(`${located.source} ${CAUSES[located.resource.kind]?.[0]} ${id}`))
       .find(Boolean);
 }
 
-/** The books show the business's own reference, where Mono knows only the command's id. */
-export function underReference(fact: Fact, { id, reference }: Command): Fact {
-  return { ...fact, external_id: reference, reference: fact.reference ?? id };
+/** The account that a command named. Core's movements name none, and all of them go to one account. */
+export const accountAskedBy = (command: Command): string | null =>
+  command.kind === "disbursement" ? null : askedBy(command).account_id;
+
+/** A fact with what its command knows: the business's own reference, where Mono has the command's id, and the account. */
+export function withCommand(fact: Fact, command: Command, held: Resource | undefined): Fact {
+  return {
+    ...fact,
+    external_id: command.reference,
+    reference: fact.reference ?? held?.reference ?? command.id,
+    parent_id: fact.parent_id ?? held?.parent_id ?? null,
+    // Once it has settled, its account is in its terms.
+    account_id: fact.account_id ?? (held?.settled_terms ? null : accountAskedBy(command)),
+  };
 }
 
+/** The resources that belong to one of a command's records. */
 export async function resourcesOf(
   db: Db,
-  { merchant, source, kind, provider_id }: Command,
+  { merchant, source, kind }: Command,
+  provider_id: string,
 ): Promise<(typeof resources.$inferSelect)[]> {
-  if (!provider_id) return [];
   const rows = await db
     .select()
     .from(resources)

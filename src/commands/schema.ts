@@ -1,11 +1,29 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, index, integer, pgTable, primaryKey, text, uniqueIndex, uuid } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  check,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../db/columns.ts";
 import type { Priority } from "../providers/mono/client.ts";
 import type { CommandKind } from "../providers/mono/commands.ts";
 
-export const COMMAND_STATES = ["queued", "canceled", "rejected", "unknown", "accepted", "settled", "failed"] as const;
-export type CommandState = (typeof COMMAND_STATES)[number];
+import type { CommandState, Decision, Stop } from "./state.ts";
+
+/** Something that Mono made for a command. There is more than one only when Mono has acted twice. */
+export interface MonoRecord {
+  id: string;
+  batch_id: string | null;
+  /** As an answer gave it. */
+  batch_state?: string | null;
+}
 
 export const SENDS_MONEY: readonly CommandKind[] = ["bank_transfer", "breb_transfer", "disbursement"];
 
@@ -20,7 +38,7 @@ export const commands = pgTable(
     kind: text().$type<CommandKind>().notNull(),
     priority: key().$type<Priority>().notNull(),
     reference: key().notNull(),
-    /** Given up for good once the payment is known to have failed. */
+    /** While it is live, unless another took the reference while it seemed to have failed. */
     holds_reference: boolean().notNull(),
     refund_of: key(),
     account: text(),
@@ -29,8 +47,19 @@ export const commands = pgTable(
     /** What every attempt sends. */
     body: text().notNull(),
     mono_key: uuid().notNull(),
+    /** The fingerprint of the host and the credential that it is for. */
+    credential: text(),
+    /** With the attempts and Mono's resources, these five give the state. `Known` describes them. */
+    records: jsonb().$type<MonoRecord[]>().notNull().default([]),
+    stop: text().$type<Stop>(),
+    last_result: text(),
+    decision: text().$type<Decision>(),
+    decision_note: text(),
     state: key().$type<CommandState>().notNull(),
     reason: text(),
+    /** When it entered its state. */
+    changed_at: instant(),
+    /** Of the record that counts. */
     provider_id: key(),
     batch_id: key(),
     /** Mono's answer, as JSON. */
@@ -41,6 +70,8 @@ export const commands = pgTable(
     due_at: instant(),
     /** The last Retry-After. */
     not_before: instant(),
+    /** When a person last had it sent again. */
+    resent_at: instant(),
     /** The attempts made before a person last had it sent again, which no longer count against its retries. */
     forgiven_attempts: integer().notNull().default(0),
   },
@@ -53,6 +84,10 @@ export const commands = pgTable(
     ),
     index("commands_in_order").on(table.merchant, table.seq),
     index("commands_by_state").on(table.merchant, table.state, table.seq),
+    // Links stay accepted for ever, and are of no concern here.
+    index("commands_by_change")
+      .on(table.merchant, table.state, table.changed_at)
+      .where(sql`state in ('failed', 'rejected') or (state = 'accepted' and holds_reference)`),
     index("commands_by_reference").on(table.merchant, table.reference),
     index("commands_by_provider_id").on(table.merchant, table.provider_id),
     index("commands_by_batch").on(table.merchant, table.batch_id),

@@ -4,14 +4,16 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
-import { COMMAND_KINDS } from "../providers/mono/commands.ts";
-import { resourceKey } from "../resources/carry-out.ts";
+import { COMMAND_KINDS, withoutPeople } from "../providers/mono/commands.ts";
+import { resourceKey } from "../resources/load.ts";
 import { amountOutput } from "../values/money.ts";
 import { Refusal } from "../values/refusal.ts";
 import { searchInput } from "../values/text.ts";
-import { attemptsOf, isCommand } from "./change.ts";
 import { resourcesOf } from "./link.ts";
-import { type Attempt, COMMAND_STATES, type Command, commands } from "./schema.ts";
+import { isOverdue } from "./overdue.ts";
+import { attemptsOf, isCommand } from "./rows.ts";
+import { type Attempt, type Command, commands } from "./schema.ts";
+import { COMMAND_STATES } from "./state.ts";
 
 const text = z.string().nullable();
 
@@ -56,6 +58,10 @@ export type CommandDetail = z.infer<typeof commandDetailView>;
 
 export const commandsInput = pageInput.extend({
   state: z.enum(COMMAND_STATES).optional(),
+  overdue: z
+    .enum(["true"])
+    .optional()
+    .describe("Only those unsent for 30 minutes, or accepted and unpaid for four days."),
   reference: searchInput.optional(),
   search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
 });
@@ -65,7 +71,7 @@ function toCommandView(command: Command): CommandView {
   return commandView.parse({
     ...command,
     amount: command.amount?.toString() ?? null,
-    answer: command.answer && JSON.parse(command.answer),
+    answer: command.answer && withoutPeople(JSON.parse(command.answer)),
     next_attempt_at: command.state === "queued" ? command.due_at : null,
   });
 }
@@ -78,7 +84,9 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
   if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
   const toView = (attempt: Attempt) =>
     attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
-  const keys = (await resourcesOf(db, command)).map((resource) => resourceKey(command.source, resource));
+  const keys: string[] = [];
+  for (const record of command.records)
+    for (const resource of await resourcesOf(db, command, record.id)) keys.push(resourceKey(command.source, resource));
   return {
     ...toCommandView(command),
     attempts: (await attemptsOf(db, command, "send")).map(toView),
@@ -98,6 +106,7 @@ export async function listCommands(
   const where = and(
     eq(commands.merchant, merchant.id),
     state && eq(commands.state, state),
+    input.overdue && isOverdue,
     reference ? eq(commands.reference, reference) : undefined,
     search
       ? or(

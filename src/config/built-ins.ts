@@ -1,6 +1,6 @@
 import { SetupError } from "../values/refusal.ts";
 import { SCOPES } from "./config.ts";
-import type { Environment } from "./environment.ts";
+import { type Environment, isSet, readVariable } from "./environment.ts";
 import { type MerchantFile, merchantFile, type SourceFile, sourceFile, urlInput } from "./file.ts";
 
 export type Declared = Record<string, MerchantFile>;
@@ -10,15 +10,16 @@ const SOURCES = {
   payments: { provider: "standard", secret_env: "PAYMENTS_WEBHOOK_SECRET" },
 };
 
-function readUrl(env: Environment, variable: string): string | undefined {
-  const problem = env[variable] && urlInput.safeParse(env[variable]).error?.issues[0]?.message;
+export function readUrl(env: Environment, variable: string): string | undefined {
+  const url = readVariable(env, variable);
+  const problem = url && urlInput.safeParse(url).error?.issues[0]?.message;
   if (problem) throw new SetupError(`${variable} ${problem}.`);
-  return env[variable] || undefined;
+  return url;
 }
 
 function withMonoApi(source: SourceFile, env: Environment): SourceFile {
   const [url, brebUrl] = [readUrl(env, "MONO_API_URL"), readUrl(env, "MONO_BREB_URL")];
-  const interactive_key_env = env.MONO_INTERACTIVE_API_KEY ? "MONO_INTERACTIVE_API_KEY" : undefined;
+  const interactive_key_env = isSet(env, "MONO_INTERACTIVE_API_KEY") ? "MONO_INTERACTIVE_API_KEY" : undefined;
   return sourceFile.parse({
     api: url && { url, key_env: "MONO_API_KEY", interactive_key_env },
     breb: brebUrl && {
@@ -34,7 +35,7 @@ function withMonoApi(source: SourceFile, env: Environment): SourceFile {
 export function withBuiltIns(declared: Declared, env: Environment): Declared {
   const all = Object.values(declared);
   const named = all.flatMap(({ sources, tokens }) => [...Object.values(sources), ...Object.values(tokens)]);
-  const isFree = (variable: string) => env[variable] && !named.some(({ secret_env }) => secret_env === variable);
+  const isFree = (variable: string) => isSet(env, variable) && !named.some(({ secret_env }) => secret_env === variable);
   const base = structuredClone(declared.default ?? merchantFile.parse({}));
   for (const [name, source] of Object.entries(SOURCES)) {
     if (isFree(source.secret_env) && !all.some(({ sources }) => name in sources))

@@ -29,6 +29,8 @@ export interface Source {
   /** Types that are stored and never posted. */
   ignore: string[];
   api?: MonoAccess | undefined;
+  /** Which of "." and ".." a stored event has as its id, and so keeps. Any other such event is known by its hash. */
+  dot_ids?: string[];
 }
 
 export interface Merchant {
@@ -42,6 +44,8 @@ export interface Merchant {
   account_codes: Record<string, string>;
   /** Where changes are pushed. */
   notify: { url: string; secrets: string[] } | undefined;
+  /** Where people are told of trouble. It holds a secret. */
+  alert_url: string | undefined;
 }
 
 export interface Token {
@@ -55,7 +59,10 @@ export interface Config {
   host: string;
   port: number;
   log_level: string;
+  is_production: boolean;
   storage: Storage;
+  /** The proxy for calls out, and the hosts that are called without it. */
+  proxy: { url: string; except: string } | undefined;
   merchants: Merchant[];
   tokens: Token[];
   /** Where the secrets that were generated are kept, when some were. */

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { describeIssue, SetupError } from "../values/refusal.ts";
@@ -10,10 +11,7 @@ const settings = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65535, PORT).default(3000),
   LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
-    .optional(),
+
   ASIENTO_DATA_DIR: z
     .string()
     .default(".asiento")
@@ -31,9 +29,26 @@ export function readSettings(env: Environment): z.infer<typeof settings> {
   throw new SetupError(parsed.error.issues.map((issue) => describeIssue(issue)).join("\n"));
 }
 
+export const isSet = (env: Environment, variable: string): boolean => Boolean(env[variable] || env[`${variable}_FILE`]);
+
+/** A variable that may hold a secret: its own value, or the content of the file that `NAME_FILE` names. */
+export function readVariable(env: Environment, variable: string): string | undefined {
+  const path = env[`${variable}_FILE`];
+  if (!path) return env[variable] || undefined;
+  if (env[variable]) throw new SetupError(`${variable} and ${variable}_FILE are both set. Keep one of them.`);
+  let text: string;
+  try {
+    text = new TextDecoder().decode(readFileSync(path)).trim();
+  } catch (error) {
+    throw new SetupError(`${variable}_FILE: ${path} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  if (!text) throw new SetupError(`${variable}_FILE: ${path} is empty.`);
+  return text;
+}
+
 /** Reads the secret that `user` names. */
 export function readSecret(env: Environment, variable: string, user: string): string {
-  const value = env[variable];
+  const value = readVariable(env, variable);
   if (!value) throw new SetupError(`${variable} is not set, and ${user} needs it.`);
   if (value !== value.trim())
     throw new SetupError(`${variable} starts or ends with a space or a line break; copy it again.`);

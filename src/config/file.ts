@@ -67,6 +67,7 @@ export const merchantFile = z.strictObject({
   books_start: dayInput.optional(),
   sources: z.record(name, sourceFile).default({}),
   notify: z.strictObject({ url: urlInput, secret_env: variable }).optional(),
+  alert_url_env: variable.optional(),
   tokens: z.record(name, z.strictObject({ secret_env: variable, scopes: z.array(z.enum(SCOPES)).min(1) })).default({}),
   posting_rules: z.array(postingRule).default([]),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import type { Environment } from "./environment.ts";
 
 export const secretsPath = (dataDir: string): string => join(dataDir, "secrets.env");
@@ -16,7 +16,7 @@ export function newSecrets(): Record<"ASIENTO_API_TOKEN" | "MONO_WEBHOOK_SECRET"
 
 export function readGeneratedSecrets(dataDir: string): Environment {
   const path = secretsPath(dataDir);
-  return existsSync(path) ? (parseEnv(readFileSync(path, "utf8")) as Environment) : {};
+  return existsSync(path) ? parseEnv(readFileSync(path)) : {};
 }
 
 /** Makes the secrets of a first try, once, for the owner's eyes only. */

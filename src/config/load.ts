@@ -1,9 +1,9 @@
 import { PROVIDERS } from "../providers/registry.ts";
 import { startOf } from "../values/calendar.ts";
 import { SetupError } from "../values/refusal.ts";
-import { type Declared, withBuiltIns } from "./built-ins.ts";
+import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
 import type { Config, Merchant, MonoAccess, Source, Token } from "./config.ts";
-import { type Environment, readSecret, readSecrets, readSettings } from "./environment.ts";
+import { type Environment, isSet, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
 import { type MerchantFile, readConfigFile, type SourceFile } from "./file.ts";
 import { generateSecrets, secretsPath } from "./generated-secrets.ts";
 
@@ -34,6 +34,11 @@ function toAccess(name: string, file: SourceFile, env: Environment): MonoAccess 
   };
 }
 
+function readAlertUrl(env: Environment, variable: string | undefined): string | undefined {
+  if (variable) readSecret(env, variable, "alerting");
+  return readUrl(env, variable ?? "ASIENTO_ALERT_URL");
+}
+
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
   const { time_zone, posting_rules, account_codes } = file;
   const stray = posting_rules.find(({ source }) => source && !(source in file.sources));
@@ -55,6 +60,7 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
       url: file.notify.url,
       secrets: readSecrets(env, file.notify.secret_env, "pushing changes", PROVIDERS.standard.checkSecret),
     },
+    alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules,
     account_codes,
   };
@@ -96,37 +102,59 @@ function build(declared: Declared, env: Environment): Pick<Config, "merchants" |
   return { merchants, tokens };
 }
 
+function findSource(env: Environment, name: string): SourceFile | undefined {
+  return Object.values(withBuiltIns(declaredIn(env), env)).find(({ sources }) => name in sources)?.sources[name];
+}
+
 /** Finds one source without asking for the secrets of any other. */
 export function loadSource(env: Environment, name: string): Source | undefined {
-  const file = Object.values(withBuiltIns(declaredIn(env), env)).find(({ sources }) => name in sources)?.sources[name];
+  const file = findSource(env, name);
   return file && toSource(name, file, env);
 }
 
+/** The same, with the credentials for its API, and without its webhooks' secrets. */
+export function loadAccess(env: Environment, name: string): MonoAccess | undefined {
+  // The variables for the API describe the source mono, which exists once it has a webhook's secret.
+  const withSource = isSet(env, "MONO_WEBHOOK_SECRET") ? env : { ...env, MONO_WEBHOOK_SECRET: "unused" };
+  const file = findSource(withSource, name);
+  return file && toAccess(name, file, env);
+}
+
+export function loadProxy(env: Environment): Config["proxy"] {
+  const url = readVariable(env, "ASIENTO_PROXY_URL");
+  if (url && !(/^https?:\/\//.test(url) && URL.canParse(url)))
+    throw new SetupError("ASIENTO_PROXY_URL must be a URL such as http://proxy.example:3128.");
+  return url ? { url, except: env.NO_PROXY ?? env.no_proxy ?? "" } : undefined;
+}
+
 export function loadStorage(env: Environment): Config["storage"] {
-  const { DATABASE_URL, ASIENTO_DATA_DIR } = readSettings(env);
-  if (env.NODE_ENV === "production" && !DATABASE_URL && !env.ASIENTO_DATA_DIR) {
+  const url = readVariable(env, "DATABASE_URL");
+  if (url && !/^postgres(ql)?:\/\//.test(url)) throw new SetupError("DATABASE_URL: must start with postgres://");
+  if (env.NODE_ENV === "production" && !url && !env.ASIENTO_DATA_DIR) {
     throw new SetupError(
       "In production, say where the books are kept: set DATABASE_URL, or ASIENTO_DATA_DIR for the embedded database.",
     );
   }
-  return DATABASE_URL ? { url: DATABASE_URL } : { dataDir: ASIENTO_DATA_DIR };
+  if (!url) return { dataDir: readSettings(env).ASIENTO_DATA_DIR };
+  // The driver reads PGPASSWORD itself, after the URL's own password.
+  return { url, password: env.PGPASSWORD_FILE ? readVariable(env, "PGPASSWORD") : undefined };
 }
 
 /** Reads and checks the whole configuration. Outside production, it generates the token or the sources if there are none. */
 export function loadConfig(env: Environment): Config {
   const { HOST: host, PORT: port, LOG_LEVEL: log_level, ASIENTO_DATA_DIR } = readSettings(env);
-  const basics = { host, port, log_level, storage: loadStorage(env) };
+  const is_production = env.NODE_ENV === "production";
+  const basics = { host, port, log_level, is_production, storage: loadStorage(env), proxy: loadProxy(env) };
   const declared = declaredIn(env);
   const given = build(declared, env);
   const [hasToken, hasSource] = [given.tokens.length > 0, given.merchants.some(({ sources }) => sources.size)];
 
-  if (env.NODE_ENV === "production" && !hasToken) {
+  if (is_production && !hasToken) {
     throw new SetupError(
       "In production, set ASIENTO_API_TOKEN or name a token in ASIENTO_CONFIG. Make one with: openssl rand -hex 24",
     );
   }
-  if (env.NODE_ENV === "production" || (hasToken && hasSource))
-    return { ...basics, ...given, generated_secrets: undefined };
+  if (is_production || (hasToken && hasSource)) return { ...basics, ...given, generated_secrets: undefined };
 
   const { ASIENTO_API_TOKEN, ...webhookSecrets } = generateSecrets(ASIENTO_DATA_DIR);
   const completed = { ...env, ...(!hasToken && { ASIENTO_API_TOKEN }), ...(!hasSource && webhookSecrets) };

@@ -2,8 +2,12 @@ import { eq, sql } from "drizzle-orm";
 import { merchants, sources } from "../books/schema.ts";
 import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
+import { arrayOf } from "../db/rows.ts";
+import { listClosings } from "../ledger/closing.ts";
 import { isProviderName } from "../providers/registry.ts";
+import { endOf } from "../values/calendar.ts";
 import { SetupError } from "../values/refusal.ts";
+import { DOT_SEGMENTS } from "../values/text.ts";
 import type { Merchant } from "./config.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
@@ -17,6 +21,24 @@ async function changeStart({ tx, merchant: { id, books_start } }: Books, before:
     );
   }
   await tx.update(merchants).set({ books_start }).where(eq(merchants.merchant, id));
+}
+
+const zoneNamed = (timeZone: string): string => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+
+/** Another zone would move journals into and out of the closed days. Version 0.1 kept no zone, only where a closing ends. */
+async function changeZone({ tx, merchant }: Books, before: string | null): Promise<void> {
+  const { id, time_zone } = merchant;
+  const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
+  if (
+    last &&
+    (before ? zoneNamed(before) !== zoneNamed(time_zone) : endOf(last.through, time_zone) !== last.open_from)
+  ) {
+    const then = before ?? `a zone where that day ended at ${last.open_from}`;
+    throw new SetupError(
+      `merchants.${id}.time_zone is ${time_zone}, and the books were closed through ${last.through} in ${then}. Put it back.`,
+    );
+  }
+  await tx.update(merchants).set({ time_zone }).where(eq(merchants.merchant, id));
 }
 
 async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
@@ -35,14 +57,26 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
       merchant.sources.set(stored.source, { name: stored.source, provider: stored.provider, secrets: [], ignore: [] });
     }
   }
+  for (const source of merchant.sources.values()) {
+    const daily_since = source.api?.reconcile_daily ? sql`coalesce(daily_since, now())` : null;
+    await tx.update(sources).set({ daily_since }).where(eq(sources.source, source.name));
+    const dots = await tx.execute<{ event_id: string }>(
+      sql`select event_id from inbox_events where source = ${source.name} and event_id = any(${arrayOf(DOT_SEGMENTS, "text")})`,
+    );
+    source.dot_ids = dots.map(({ event_id }) => event_id);
+  }
 }
 
 /** Records the settings that stored rows depend on, and refuses a configuration that contradicts them. */
 export async function registerMerchant(db: Db, merchant: Merchant): Promise<void> {
-  const { id, books_start } = merchant;
-  await db.insert(merchants).values({ merchant: id, books_start }).onConflictDoNothing();
+  const { id, books_start, time_zone } = merchant;
+  await db.transaction((tx) =>
+    tx.insert(merchants).values({ merchant: id, books_start, time_zone }).onConflictDoNothing(),
+  );
   const [stored] = await db.select().from(merchants).where(eq(merchants.merchant, id));
   // The lock only where it is needed, so that a server can start while another holds it.
+  if (stored && stored.time_zone !== time_zone)
+    await writeBooks(db, merchant, (books) => changeZone(books, stored.time_zone));
   if (stored && stored.books_start !== books_start)
     await writeBooks(db, merchant, (books) => changeStart(books, stored.books_start));
   await db.transaction((tx) => registerSources(tx, merchant));

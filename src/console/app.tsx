@@ -6,7 +6,7 @@ import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
 import type { Token } from "../config/config.ts";
-import { requireScope, tokenFinder } from "../http/access.ts";
+import { type CheckToken, requireScope } from "../http/access.ts";
 import { type BodyReader, bodyOf } from "../http/body.ts";
 import { requestId, toRefusal } from "../http/errors.ts";
 import type { MetricsOf } from "../metrics/metrics.ts";
@@ -14,14 +14,14 @@ import type { Outbox } from "../outbox/outbox.ts";
 import { MAX_FILE_BYTES } from "../statements/grid.ts";
 import { readStatus } from "../timeline/status.ts";
 import { canonicalJson, sha256 } from "../values/json.ts";
-import { Refusal } from "../values/refusal.ts";
+import { checked, Refusal } from "../values/refusal.ts";
 import { idInput } from "../values/text.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { localeOf } from "./locale.ts";
 import { allPages } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
-import { checked, type Fields, type Frame, type Page, type Visit } from "./visit.ts";
+import type { Fields, Frame, Page, Visit } from "./visit.ts";
 
 const ASSETS = { "console.css": "text/css", "icon.svg": "image/svg+xml" };
 const NONE = ["'none'"];
@@ -51,14 +51,15 @@ function frameOf(c: Context, timeZone = "UTC"): Frame {
 
 export function createConsole(options: {
   tokens: readonly Token[];
+  checkToken: CheckToken;
   outbox: Outbox;
   metricsOf: MetricsOf;
   bodies: BodyReader;
   log: Logger;
   openApi(): object;
 }): Hono {
-  const { tokens, outbox, metricsOf, bodies, log } = options;
-  const [app, findToken] = [new Hono(), tokenFinder(tokens)];
+  const { tokens, checkToken, outbox, metricsOf, bodies, log } = options;
+  const app = new Hono();
 
   async function readForm(c: Context, limit?: number): Promise<{ form: Fields; file: Uint8Array }> {
     const body = new Response(await bodies.read(bodyOf(c), limit), {
@@ -71,7 +72,7 @@ export function createConsole(options: {
     return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
   }
 
-  async function act(page: Page, v: Visit): Promise<Response> {
+  async function act(page: Page, v: Visit): Promise<Response | undefined> {
     const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FILE_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
@@ -85,7 +86,10 @@ export function createConsole(options: {
       key: checked(idInput, form.key),
       content,
     };
-    return v.c.redirect(await action.run(v, caller, file), 303);
+    const result = await action.run(v, caller, file);
+    if (typeof result === "string") return v.c.redirect(result, 303);
+    Object.assign(v, { outcome: result, form: {} });
+    return undefined;
   }
 
   async function serve(page: Page, c: Context): Promise<Response> {
@@ -184,7 +188,9 @@ export function createConsole(options: {
   app.get("/api", (c) => c.html(<Reference v={frameOf(c)} document={options.openApi() as OpenApi} />));
   app.get("/sign-in", (c) => c.html(<SignIn v={frameOf(c)} />));
   app.post("/sign-in", async (c) => {
-    const [v, token] = [frameOf(c), findToken((await readForm(c, 4096)).form.token?.trim())];
+    const v = frameOf(c);
+    const { form } = await readForm(c, 4096);
+    const token = await checkToken(form.token?.trim(), { door: "console", request_id: requestId(c) });
     if (!token) return c.html(<SignIn v={v} problem={v.t("This token is not known.", "Este token no existe.")} />, 401);
     await signIn(c, token, v.href(""));
     return c.redirect(v.href("") + (/^\/[a-z][\w/-]*(\?[!-~]*)?$/.test(v.query.next ?? "") ? v.query.next : ""), 303);

@@ -1,7 +1,15 @@
 import { raw } from "hono/html";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
+import type { BulkView } from "../requests/bulk.ts";
 import type { StatusView } from "../timeline/status.ts";
 import type { Frame, Visit } from "./visit.ts";
+
+const stuckCount = ({ events, commands, notifications, reconciliations }: StatusView): number =>
+  events.dead +
+  commands.overdue +
+  notifications.failing +
+  reconciliations.failed.length +
+  reconciliations.overdue.length;
 
 const Brand: FC<{ v: Frame }> = ({ v }) => (
   <a class="brand" href={v.href("")}>
@@ -83,6 +91,14 @@ export const SignIn: FC<{ v: Frame; problem?: string }> = ({ v, problem }) => (
   </Bare>
 );
 
+/** What a decision on several rows did, and why each of the others was left. */
+const Outcome: FC<{ v: Visit; of: BulkView }> = ({ v, of: { resolved, results } }) => (
+  <div class={resolved === results.length ? "notice good" : "notice bad"} role="status">
+    <p>{v.t(`Resolved: ${resolved} of ${results.length}.`, `Resueltas: ${resolved} de ${results.length}.`)}</p>
+    {results.map(({ id, message }) => message && <p>{`${id}: ${v.message(message)}`}</p>)}
+  </div>
+);
+
 function menuOf(
   { t }: Visit,
   status: StatusView | undefined,
@@ -107,7 +123,7 @@ function menuOf(
     [
       t("Operations", "Operación"),
       [
-        ["/health", t("Health", "Estado"), status && status.events.dead + status.notifications.dead],
+        ["/health", t("Health", "Estado"), status && stuckCount(status)],
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
         ["/api", t("API reference", "Referencia de API")],
@@ -175,6 +191,7 @@ export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, st
           {tools}
         </div>
         <Problem text={problem} />
+        {v.outcome && <Outcome v={v} of={v.outcome} />}
         {v.query.done && !problem && (
           <p class="notice good" role="status">
             {v.t("Done.", "Listo.")}

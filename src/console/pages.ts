@@ -10,6 +10,7 @@ import {
 import { download, formatInput } from "../exports/export.ts";
 import { statementFilter } from "../reports/statement.ts";
 import { trialBalanceInput } from "../reports/trial-balance.ts";
+import { checked } from "../values/refusal.ts";
 import { bankStatement } from "./pages/bank-statement.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
@@ -21,7 +22,7 @@ import { overview } from "./pages/overview.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
 import { results, timeline } from "./pages/timeline.tsx";
-import { checked, type Page, type Visit } from "./visit.ts";
+import type { Page, Visit } from "./visit.ts";
 
 export function allPages(log: Logger): Page[] {
   const exporting = <T extends z.ZodType>(

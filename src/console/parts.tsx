@@ -114,7 +114,7 @@ export const Field: FC<FieldProps> = ({ label, name, from, options, ...rest }) =
     <label>
       <span>{label}</span>
       {options ? (
-        <select name={name} aria-label={label}>
+        <select name={name} aria-label={label} required={rest.required}>
           {options.map(([value, text]) => (
             <option value={value} selected={from[name] === value}>
               {text}
@@ -133,6 +133,24 @@ export const choices = (v: Visit, names: readonly string[]): [string, string][] 
   ...names.map((name): [string, string] => [name, capital(v.word(name))]),
 ];
 
+/** A choice about money, which has no default. */
+export const Decision: With<{ from: Fields; options: [value: string, label: string][] }> = ({ v, from, options }) => (
+  <Field
+    label={v.t("Decision", "Decisión")}
+    name="action"
+    from={from}
+    options={[["", v.t("Choose…", "Elija…")], ...options]}
+    required
+  />
+);
+
+export const TICKED_FORM = "ticked";
+
+/** Puts a row among those that the page's form `TICKED_FORM` acts on. */
+export const Tick: FC<{ id: string; label: string; checked?: boolean }> = ({ id, label, checked }) => (
+  <input type="checkbox" form={TICKED_FORM} name={`id:${id}`} aria-label={label} checked={checked} />
+);
+
 export const Filters: With<object> = ({ v, children }) => (
   <form class="row filters" action={v.href(v.path)}>
     {children}
@@ -141,7 +159,7 @@ export const Filters: With<object> = ({ v, children }) => (
 );
 
 /** A form that acts. Its key is made when it is drawn, so that sending it twice acts once. */
-export const Act: With<{ does: string; fields?: Fields; class?: string; hasFile?: boolean }> = ({
+export const Act: With<{ does: string; fields?: Fields; id?: string; class?: string; hasFile?: boolean }> = ({
   v,
   does,
   fields = {},
@@ -152,6 +170,7 @@ export const Act: With<{ does: string; fields?: Fields; class?: string; hasFile?
   <form
     method="post"
     action={v.href(v.path, { ...v.query, done: undefined })}
+    id={rest.id}
     class={rest.class ?? "row"}
     enctype={hasFile ? "multipart/form-data" : undefined}
   >

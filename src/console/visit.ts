@@ -6,8 +6,10 @@ import type { Db } from "../db/database.ts";
 import type { Metrics } from "../metrics/metrics.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import type { Caller } from "../requests/audit.ts";
+import type { BulkView } from "../requests/bulk.ts";
 import { addDays, dayInput } from "../values/calendar.ts";
-import { Refusal } from "../values/refusal.ts";
+import { checked } from "../values/refusal.ts";
+import { numberInput } from "../values/text.ts";
 import type { Locale } from "./locale.ts";
 
 export type Fields = Record<string, string | undefined>;
@@ -31,12 +33,14 @@ export interface Visit extends Frame {
   can(scope: Scope): boolean;
   /** What was typed into a form that was refused, to show it again. */
   form: Fields;
+  /** What a decision on several rows did to each. */
+  outcome?: BulkView;
 }
 
 export interface Action {
   scope: Scope;
-  /** Resolves to the address to show next. */
-  run(visit: Visit, caller: Caller, file: Uint8Array): Promise<string>;
+  /** Resolves to the address to show next, or to an outcome to show on this page. */
+  run(visit: Visit, caller: Caller, file: Uint8Array): Promise<string | BulkView>;
 }
 
 export interface Page {
@@ -48,14 +52,7 @@ export interface Page {
   actions?: Record<string, Action>;
 }
 
-/** Checks fields with the API's own schema. */
-export function checked<T extends z.ZodType>(schema: T, fields: unknown): z.output<T> {
-  const parsed = schema.safeParse(fields);
-  if (!parsed.success) throw Refusal.invalid(parsed.error);
-  return parsed.data;
-}
-
-const numbered = z.object({ id: z.coerce.number().int().min(1) });
+const numbered = z.object({ id: numberInput });
 
 /** The number in the page's path, or else in its form. */
 export const idOf = ({ c, form }: Visit): number => checked(numbered, { id: c.req.param("id") ?? form.id }).id;
@@ -65,6 +62,10 @@ export function periodOf(fields: Fields): { from: string | undefined; to: string
   const { from, through } = checked(z.object({ from: dayInput.optional(), through: dayInput.optional() }), fields);
   return { from, to: through && addDays(through, 1) };
 }
+
+/** The ids of the rows that were ticked, whose boxes are named `id:…`. */
+export const tickedIds = ({ form }: Visit): string[] =>
+  Object.keys(form).flatMap((name) => (name.startsWith("id:") ? name.slice(3) : []));
 
 /** This page again, saying that what was asked is done. */
 export const done = (v: Visit): string => v.href(v.path, { ...v.query, done: 1 });

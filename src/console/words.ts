@@ -4,6 +4,7 @@ import type { ExceptionKind } from "../exceptions/kinds.ts";
 export const SPANISH: Record<string, string> = {
   accepted: "aceptado",
   account_credited: "acreditado",
+  amount_differs: "se pagó otro valor",
   amount_mismatch: "otro valor",
   applied: "aplicado",
   approved: "aprobado",
@@ -30,6 +31,7 @@ export const SPANISH: Record<string, string> = {
   created: "creado",
   credit: "crédito",
   credited: "acreditado",
+  dated_ahead: "fecha futura",
   dead: "agotado",
   debit: "débito",
   declined: "rechazado",
@@ -79,6 +81,7 @@ export const SPANISH: Record<string, string> = {
   refund: "reembolso",
   refund_waiting: "reembolso en espera",
   refunded: "reembolsado",
+  reject: "rechazada",
   rejected: "rechazado",
   release: "liberación",
   resolved: "resuelta",
@@ -102,7 +105,10 @@ export const SPANISH: Record<string, string> = {
 
 export const ADVICE_IN_SPANISH: Record<ExceptionKind, string> = {
   refund_waiting:
-    "Se contabiliza solo cuando llegue su captura. Si la captura es anterior a Asiento, contabilícelo; si el reembolso es un error, descártelo.",
+    "Se contabiliza solo cuando llegue su captura. Si la captura es anterior a Asiento, contabilícelo; si el reembolso nunca ocurrió, recházelo. Al descartar, sigue en espera.",
+  dated_ahead:
+    "La fecha de un evento anterior es errónea y oculta los siguientes. Pregunte al proveedor qué es cierto, ajuste la diferencia con un asiento manual y descarte.",
+  amount_differs: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte a Mono, y descarte.",
   delivery_conflict:
     "Vale la primera entrega. Compare las dos, pregunte al remitente cuál es cierta, ajuste con un asiento manual si hace falta y descarte.",
   movement_conflict:
@@ -117,7 +123,7 @@ export const ADVICE_IN_SPANISH: Record<ExceptionKind, string> = {
   command_unknown:
     "No la pague por otra vía. Asiento la sigue consultando; o pregunte a Mono y márquela como pagada o no pagada, o reenvíela.",
   command_revived:
-    "Su referencia quedó libre. Cancele cualquier intento nuevo, espere el resultado de Mono y descarte.",
+    "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado de Mono y descarte.",
   paid_after_failure:
     "El pago está contabilizado. Si también se pagó un intento nuevo de su referencia, recupere uno de los dos. Luego descarte.",
   posted_before_answer: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
@@ -173,6 +179,29 @@ export const MESSAGES_IN_SPANISH: [RegExp, string][] = [
     "El evento $1 llegó de nuevo con otro contenido, que se guardó sin aplicar",
   ],
   [/^event (.+) cannot be read: (.+)$/s, "No se puede leer el evento $1: $2"],
+  [
+    /^(\w+) (cmd_\w+) for (.+): (.+) was asked, and (\w+) (.+) is for (.+)$/,
+    "La orden $2 de $3 pidió $4, y $6 ({5}) es por $7",
+  ],
+  [
+    /^it dates (\w+) (.+) (\S+), which is over a day ahead of the delivery at (\S+)$/,
+    "Fecha $2 ({1}) el $3, más de un día después de su entrega, el $4",
+  ],
+  [/^it is over 23 hours old, so it is not sent$/, "Tiene más de 23 horas, así que no se envía"],
+  [
+    /^it was made for another host or credential.*$/,
+    "Se creó para otro servidor u otra credencial, así que no se envía",
+  ],
+  [/^less was paid than was asked$/, "Se pagó menos de lo pedido"],
+  [/^The command is (\w+)\. Only an unknown.*$/, "La orden ya está en «{1}», y no se cambió"],
+  [
+    /^Mono may (?:have forgotten|not know) this command's key.*$/,
+    "Mono podría no reconocer la llave de esta orden y pagarla de nuevo. Pregunte a Mono y márquela como pagada o no pagada",
+  ],
+  [/^Exception (\d+) was resolved at .*$/, "La excepción $1 ya estaba resuelta"],
+  [/^Say what became of the command.*$/, "Se cierra al resolver su orden"],
+  [/^action: only a waiting refund can be .*$/, "Solo un reembolso en espera se contabiliza o se rechaza; descártela"],
+  [/^ids: must name at least one$/, "Marque al menos una"],
   [/^(\S+) moves no money$/, "$1 no mueve dinero"],
   [/^Mono answered (\d+)(.*)$/s, "Mono respondió $1$2"],
   [/^no answer (.*)$/, "sin respuesta $1"],

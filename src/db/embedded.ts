@@ -1,4 +1,14 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+} from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
@@ -11,6 +21,14 @@ import { SyncingFs, syncPath } from "./syncing-fs.ts";
 
 const ON_DISK_VERSION = "19";
 const UPKEEP_INTERVAL_MS = 60_000;
+const REOPEN_EVERY_MS = 2000;
+/** Two files of PostgreSQL's log. With less, recovery would only fail again. */
+const ROOM_TO_REOPEN_BYTES = 32 * 2 ** 20;
+
+interface Instance {
+  pglite: PGlite;
+  fs: SyncingFs;
+}
 
 /** The operating system drops this lock when its holder dies, so it is never stale and never taken from the living. */
 function lockFolder(dataDir: string): number {
@@ -33,7 +51,7 @@ async function create(dataDir: string, folder: string): Promise<void> {
   syncPath(dataDir);
 }
 
-async function start(dataDir: string): Promise<PGlite> {
+async function start(dataDir: string): Promise<Instance> {
   const folder = join(dataDir, "database");
   if (!existsSync(folder)) await create(dataDir, folder);
   const version = readFileSync(join(folder, "PG_VERSION"), "utf8").trim();
@@ -43,7 +61,32 @@ async function start(dataDir: string): Promise<PGlite> {
     );
   }
   const durable = PGlite.defaultStartParams.filter((flag) => flag !== "-F");
-  return PGlite.create({ fs: new SyncingFs(folder), startParams: [...durable, "-c", "wal_sync_method=fsync"] });
+  const fs = new SyncingFs(folder);
+  const startParams = [...durable, "-c", "wal_sync_method=fsync"];
+  const pglite = await PGlite.create({ fs, startParams }).catch((error: unknown) =>
+    Promise.reject(fs.failure ?? error),
+  );
+  return { pglite, fs };
+}
+
+/** Gives the running instance. After a failed write it gives that failure, until there is room to open the folder again. */
+function keepOpen(dataDir: string, first: Instance, log: Logger): { current(): Promise<PGlite>; last(): Instance } {
+  let instance = first;
+  let tried_ms = Number.NEGATIVE_INFINITY;
+  async function current(): Promise<PGlite> {
+    const { failure } = instance.fs;
+    if (!failure) return instance.pglite;
+    const { bavail, bsize } = statfsSync(dataDir);
+    if (performance.now() - tried_ms < REOPEN_EVERY_MS || bavail * bsize < ROOM_TO_REOPEN_BYTES) throw failure;
+    // No second try begins while this one lasts.
+    tried_ms = Number.POSITIVE_INFINITY;
+    instance = await start(dataDir).finally(() => {
+      tried_ms = performance.now();
+    });
+    log.warn({ after: failure.message }, "the embedded database was opened again");
+    return instance.pglite;
+  }
+  return { current, last: () => instance };
 }
 
 export async function openEmbedded(
@@ -51,13 +94,15 @@ export async function openEmbedded(
   log: Logger,
 ): Promise<{ client: postgres.Sql; close(): Promise<void> }> {
   const lock = lockFolder(dataDir);
-  const pglite = await start(dataDir).catch((error: unknown) => {
+  const first = await start(dataDir).catch((error: unknown) => {
     closeSync(lock);
     throw error;
   });
-  const options = { socket: () => embeddedSocket(pglite), user: "postgres", database: "postgres", ssl: false };
+  const { current, last } = keepOpen(dataDir, first, log);
+  const options = { socket: () => current().then(embeddedSocket), user: "postgres", database: "postgres", ssl: false };
   const client = postgres({
     ...options,
+    backoff: () => 0,
     max: 1,
     max_pipeline: 1,
     max_lifetime: null,
@@ -85,7 +130,7 @@ export async function openEmbedded(
     await client.end({ timeout: 5 });
     // Closing PGlite resets the process's exit code.
     const { exitCode } = process;
-    await pglite.close();
+    if (!last().fs.failure) await last().pglite.close();
     process.exitCode = exitCode;
     closeSync(lock);
   }

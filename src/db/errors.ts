@@ -12,13 +12,28 @@ function codeOf(error: unknown): string {
 }
 
 /** SQLSTATEs for a lost connection, a deadlock, a full disk, a shutdown, a standby or a busy lock; then the driver's. */
-const PASSING = /^(08|40|53|57|58|25006|25P03|55P03|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT|CANCEL_|E[A-Z_]{3,}$)/;
+const PASSING = /^(08|40|53|57|58|25006|25P03|55P03|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT|CANCEL_|E[A-Z_]{2,}$)/;
 
 /** True when the database, not the work, is at fault, so that the same work may succeed later. */
 export function isOutage(error: unknown): boolean {
   const code = codeOf(error);
   return PASSING.test(code) && !code.startsWith("ERR_");
 }
+
+const CAUSES: [codes: RegExp, cause: string][] = [
+  [/^25006$/, "The database is read-only."],
+  [/^(53100|ENOSPC|EDQUOT|EFBIG)$/, "The database's disk is full."],
+  [/^(58030|EIO|EROFS)$/, "The database's disk cannot be written to."],
+  [/^53300$/, "The database takes no more connections."],
+];
+
+/** The cause of an outage, in words that any caller may be told. */
+export function causeOfOutage(error: unknown): string {
+  return CAUSES.find(([codes]) => codes.test(codeOf(error)))?.[1] ?? "The database is not answering.";
+}
+
+/** Behind a pooler, a lone statement has the database's default isolation, and may lose to a concurrent one. */
+export const isLostRace = (error: unknown): boolean => codeOf(error) === "40001";
 
 /** True when one of these constraints refused the statement. */
 export function violates(error: unknown, ...constraints: string[]): boolean {

@@ -2,9 +2,11 @@ import { type SQL, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/postgres-js";
 import type { Logger } from "pino";
 import { SetupError } from "../values/refusal.ts";
-import { connect, type Db, openDatabase } from "./database.ts";
+import type { Server } from "./connect.ts";
+import { type Db, openDatabase } from "./database.ts";
 import { migrate } from "./migrate.ts";
 import { arrayOf } from "./rows.ts";
+import { prepareServer, withConnection } from "./settings.ts";
 
 /** Few enough that rows of 1 MiB still fit in memory. */
 const ROWS_AT_A_TIME = 100;
@@ -45,9 +47,9 @@ async function copyTable(from: Db, to: Db, name: string): Promise<number> {
 }
 
 async function copyAll(from: Db, to: Db, onTable: (name: string, rows: number) => void): Promise<void> {
-  for (const db of [from, to]) await db.execute(sql`set local timezone = 'UTC'`);
+  for (const db of [from, to]) await db.execute(sql`set local timezone = 'UTC'; set local bytea_output = 'hex'`);
   const tables = await from.execute<{ name: string }>(sql`
-    select relname as name from pg_class c where relkind = 'r' and relnamespace = 'public'::regnamespace
+    select relname as name from pg_class c where relkind = 'r' and relnamespace = 'public'::regnamespace and relname <> 'asiento_migrations'
     order by exists (select from pg_constraint where conrelid = c.oid and contype = 'f'), relname`);
   for (const { name } of tables) onTable(name, await copyTable(from, to, name));
   const sequences = await from.execute(
@@ -58,20 +60,23 @@ async function copyAll(from: Db, to: Db, onTable: (name: string, rows: number) =
   await to.execute(sql`analyze`);
 }
 
-/** Copies the embedded database into an empty PostgreSQL one, all or nothing, and leaves the original as it was. */
+/**
+ * Copies the embedded database into an empty PostgreSQL one, all or nothing, and leaves the original as it was.
+ * Returns the description of the copy.
+ */
 export async function moveToPostgres(options: {
   dataDir: string;
-  url: string;
+  to: Server;
   log: Logger;
   onTable(name: string, rows: number): void;
-}): Promise<void> {
-  const embedded = await openDatabase({ dataDir: options.dataDir }, options.log);
-  const client = connect(options.url, options.log, { max: 1, connect_timeout: 10 });
-  try {
+}): Promise<string> {
+  const { dataDir, log, onTable } = options;
+  const { server, description } = await prepareServer(options.to, log);
+  const embedded = await openDatabase({ dataDir }, log);
+  await withConnection(server, log, async (client) => {
     const target = drizzle(client);
     await migrate(target);
-    await embedded.db.transaction((from) => target.transaction((to) => copyAll(from, to, options.onTable)));
-  } finally {
-    await Promise.all([client.end({ timeout: 1 }), embedded.close()]);
-  }
+    await embedded.db.transaction((from) => target.transaction((to) => copyAll(from, to, onTable)));
+  }).finally(embedded.close);
+  return description;
 }

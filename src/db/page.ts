@@ -8,6 +8,9 @@ export const pageInput = z.object({
 });
 export type PageInput = z.infer<typeof pageInput>;
 
+/** For a list that is short, and so comes whole unless a limit is given. */
+export const shortPageInput = pageInput.extend({ limit: pageInput.shape.limit.unwrap().default(1000) });
+
 export interface Page<T> {
   data: T[];
   next_cursor: string | null;

@@ -6,7 +6,8 @@ import { type Context, Hono } from "hono";
 import { asWebhook, type ListedKind } from "../providers/mono/lists.ts";
 import { mono } from "../providers/mono/provider.ts";
 import type { Clock } from "../values/clock.ts";
-import { failure, newId, pageOfRows, type Row } from "./stand-in-rows.ts";
+import { failure, newId, pageOfRows, type Row, shaped } from "./stand-in-rows.ts";
+import { WRITES } from "./stand-in-writes.ts";
 
 const KEY_LIFETIME_MS = 24 * 3_600_000;
 const UUID_V4 = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/;
@@ -14,7 +15,6 @@ const UUID_V4 = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}
 /** `drop` and `hang` do the work and lose the answer; `stall` never does it; an object answers in its place. */
 export type Fault = "drop" | "hang" | "stall" | { status: number; retry_after?: string; body?: object };
 
-type Body = Record<string, unknown> & { transfers?: Row[]; collections?: Row[] };
 type Call = Context<{ Bindings: HttpBindings }>;
 
 const LISTS: [path: string, ListedKind, array: string][] = [
@@ -27,7 +27,8 @@ const LISTS: [path: string, ListedKind, array: string][] = [
 
 /**
  * A local Mono that keeps its documented rules. It takes a repeated `entity_id` for a new transfer, which Mono may not,
- * so that nothing but the idempotency key stands between a retry and a second payment.
+ * so that nothing but the idempotency key stands between a retry and a second payment. Its Bre-B ignores the key, and a
+ * resource's row, answer and webhook differ as Mono's do.
  */
 export class StandIn {
   readonly rows: Record<ListedKind, Row[]> = {
@@ -37,11 +38,20 @@ export class StandIn {
     collection_attempt: [],
     ledger_transaction: [],
   };
+  readonly collections: Row[] = [];
   /** Live balances, by account id. */
   readonly balances = new Map<string, number>();
   /** What happens to the next writes, and to the next reads. */
   readonly faults: { writes: Fault[]; reads: Fault[] } = { writes: [], reads: [] };
-  readonly calls: { method: string; path: string; bearer: string; key: string; body: string; at_ms: number }[] = [];
+  readonly calls: {
+    method: string;
+    path: string;
+    query: Record<string, string>;
+    bearer: string;
+    key: string;
+    body: string;
+    at_ms: number;
+  }[] = [];
   readonly tokens = new Set<string>();
   /** Runs after a write is carried out and before it is answered. */
   beforeAnswer: () => Promise<unknown> = async () => {};
@@ -67,7 +77,7 @@ export class StandIn {
   }
 
   add(kind: ListedKind, fields: object): Row {
-    const now = new Date(this.clock()).toISOString();
+    const now = new Date().toISOString();
     const row = {
       id: newId(kind === "bank_transfer" ? "trn" : "res"),
       state: "created",
@@ -92,51 +102,24 @@ export class StandIn {
   async move(kind: ListedKind, row: Row, state: string, { isLost = false } = {}): Promise<number | undefined> {
     Object.assign(row, {
       state,
-      updated_at: new Date(Math.max(this.clock(), Date.parse(String(row.updated_at)) + 1)).toISOString(),
+      updated_at: new Date(Math.max(Date.now(), Date.parse(String(row.updated_at)) + 1)).toISOString(),
     });
     if (isLost || !this.webhook) return undefined;
-    const body = asWebhook(kind, row);
+    const body = asWebhook(kind, shaped(kind, "webhook", row));
     const headers = mono.sign(this.webhook.secret, body, { id: "", time: String(Math.floor(Date.now() / 1000)) });
     return (await fetch(this.webhook.url, { method: "POST", headers, body })).status;
   }
 
-  #create(path: string, { transfers = [], collections = [], ...rest }: Body): object {
-    if (path === "/v1/transfers") {
-      const batch = { id: newId("bat"), account_id: rest.account_id, state: "created" };
-      return { ...batch, transfers: transfers.map((item) => this.add("bank_transfer", { ...item, batch })) };
-    }
-    if (path === "/api/v1/outgoing_transfers") {
-      const isKnown = (item: Row) => this.rows.outgoing_transfer.some((row) => row.external_id === item.external_id);
-      const duplicated_transfers = transfers.filter(isKnown);
-      const accepted_transfers = transfers
-        .filter((item) => !isKnown(item))
-        .map((item) => this.add("outgoing_transfer", { ...rest, ...item }));
-      return { accepted_transfers, rejected_transfers: [], duplicated_transfers };
-    }
-    if (path === "/api/v1/collections") {
-      return {
-        created: collections.map((item) => ({ ...item, id: newId("bbcol"), keys: [{ value: "@standin" }] })),
-        duplicated: [],
-        rejected: [],
-      };
-    }
-    if (path === "/v1/collection_links")
-      return { ...rest, id: newId("clink"), link: `https://pay.example/${newId("l")}` };
-    return path === "/v1/ledger/cards"
-      ? { ...rest, id: newId("card"), last_four: "4242", state: "active" }
-      : { ...rest, id: newId("payout") };
-  }
-
-  async #write(c: Call): Promise<Response> {
+  async #write(c: Call, create: (typeof WRITES)[string]): Promise<Response> {
     const [key, body] = [c.req.header("x-idempotency-key") ?? "", await c.req.text()];
     if (!UUID_V4.test(key)) return c.json(failure(400, "The key must be a UUID v4"), 400);
-    const stored = this.#answers.get(key);
+    const stored = c.req.path.startsWith("/api/") ? undefined : this.#answers.get(key);
     const isKnown = stored && stored.until_ms > this.clock();
     if (isKnown)
       return stored.body === body
         ? c.json(stored.answer)
         : c.json(failure(409, "The key was used for another payload"), 409);
-    const answer = structuredClone(this.#create(c.req.path, JSON.parse(body)));
+    const answer = structuredClone(create(this, JSON.parse(body)));
     this.#answers.set(key, { body, answer, until_ms: this.clock() + KEY_LIFETIME_MS });
     await this.beforeAnswer();
     return c.json(answer);
@@ -156,6 +139,7 @@ export class StandIn {
       this.calls.push({
         method,
         path,
+        query: c.req.query(),
         bearer,
         key: c.req.header("x-idempotency-key") ?? "",
         body: await c.req.text(),
@@ -175,24 +159,15 @@ export class StandIn {
       if (fault === "drop") c.env.incoming.socket.destroy();
       return fault ? new Promise<undefined>(() => {}) : undefined;
     });
-    for (const path of [
-      "/v1/transfers",
-      "/v1/collection_links",
-      "/v1/core/payouts",
-      "/v1/ledger/cards",
-      "/api/v1/outgoing_transfers",
-      "/api/v1/collections",
-    ]) {
-      app.post(path, (c) => this.#write(c));
-    }
-    const list = (c: Call, rows: Row[], array: string) => {
-      const page = pageOfRows(rows, array, c.req.query());
+    for (const [path, create] of Object.entries(WRITES)) app.post(path, (c) => this.#write(c, create));
+    const list = (c: Call, rows: Row[], array: string, kind?: ListedKind) => {
+      const page = pageOfRows(rows, array, c.req.query(), kind);
       return page ? c.json(page) : c.json(failure(400, "page_size must be from 10 to 500"), 400);
     };
-    for (const [path, kind, array] of LISTS) app.get(path, (c) => list(c, this.rows[kind], array));
+    for (const [path, kind, array] of LISTS) app.get(path, (c) => list(c, this.rows[kind], array, kind));
     app.get("/api/v1/outgoing_transfers/:id", (c) => {
       const row = this.rows.outgoing_transfer.find(({ id }) => id === c.req.param("id"));
-      return row ? c.json(row) : c.json(failure(404, "Not found"), 404);
+      return row ? c.json(shaped("outgoing_transfer", "row", row)) : c.json(failure(404, "Not found"), 404);
     });
     app.get("/v1/accounts", (c) =>
       list(

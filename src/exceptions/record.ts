@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
-import { arrayOf, insertRows } from "../db/rows.ts";
+import { arrayOf, insertRows, overwrite } from "../db/rows.ts";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { ExceptionKind } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
@@ -12,20 +12,28 @@ export interface Matter {
 
 export interface NewException extends Matter {
   message: string;
+  /** What it rests on. By default, its message. */
+  facts?: string | undefined;
   source?: string | undefined;
   event_seq?: number | undefined;
   /** The resource and the money at stake. */
   about?: Partial<Pick<Fact, "kind" | "id" | "parent_id" | "amount" | "currency">> | undefined;
 }
 
-/** Opens each matter once. One that cleared by itself opens again; one that a person resolved stays resolved. */
+const REPLACED = ["message", "facts", "event_seq", "amount", "currency"];
+
+/**
+ * Opens each matter once. An open one takes the new facts; a resolved one opens again, unless a person has decided on
+ * these very facts.
+ */
 export async function openExceptions(books: Books, matters: readonly NewException[]): Promise<void> {
   if (!matters.length) return;
   const distinct = new Map(matters.map((matter) => [`${matter.kind} ${matter.subject}`, matter]));
-  const rows = [...distinct.values()].map(({ kind, subject, message, source, event_seq, about }) => ({
+  const rows = [...distinct.values()].map(({ kind, subject, message, facts, source, event_seq, about }) => ({
     kind,
     subject,
     message,
+    facts,
     source,
     event_seq,
     resource_kind: about?.kind,
@@ -34,13 +42,25 @@ export async function openExceptions(books: Books, matters: readonly NewExceptio
     amount: about?.amount,
     currency: about?.currency,
   }));
-  const opened = await books.tx.execute<{ id: string }>(sql`
-    ${insertRows(exceptions, books.merchant.id, rows)}
-    on conflict (merchant, subject, kind) do update
-    set message = excluded.message, opened_at = now(), resolved_at = null, action = null
-    where exceptions.action = 'cleared'
-    returning id`);
-  for (const { id } of opened) books.changes.push(["exception", Number(id)]);
+  const written = await books.tx.execute<{ id: string; kind: ExceptionKind; was_open: boolean }>(sql`
+    with written as (
+      ${insertRows(exceptions, books.merchant.id, rows)}
+      on conflict (merchant, subject, kind) do update
+      set ${overwrite(REPLACED)}, resolved_at = null, action = null, note = null, resolved_by = null,
+        opened_at = case when exceptions.resolved_at is null then exceptions.opened_at else now() end
+      where case when exceptions.resolved_at is null
+        then coalesce(excluded.facts, excluded.message) <> coalesce(exceptions.facts, exceptions.message)
+        else coalesce(excluded.facts, excluded.message) <> all(exceptions.decided_facts) end
+      returning merchant, id, kind
+    )
+    -- This reads the table as it was before the statement.
+    select id, kind, exists (select from exceptions e where (e.merchant, e.id) = (w.merchant, w.id) and resolved_at is null) as was_open
+    from written w`);
+  for (const { id, kind } of written.filter(({ was_open }) => !was_open)) {
+    books.changes.push(["exception", Number(id)]);
+    // An unknown command is told of as a command.
+    books.trouble.push({ kind: "exception_opened", label: kind === "command_unknown" ? null : `#${id} ${kind}` });
+  }
 }
 
 /** Closes the matters that have gone away by themselves. */

@@ -13,6 +13,10 @@ export const exceptions = pgTable(
     /** What it is about. One matter is one exception, however often it is seen. */
     subject: key().notNull(),
     message: text().notNull(),
+    /** What it rests on, where that is not its message. Other facts open it again. */
+    facts: text(),
+    /** The facts that a person has decided on, which never open it again. */
+    decided_facts: text().array().notNull().default(sql`'{}'`),
     source: text(),
     event_seq: counter(),
     resource_kind: text().$type<Kind>(),
@@ -23,7 +27,7 @@ export const exceptions = pgTable(
     opened_at: instant().notNull().default(sql`now()`),
     resolved_at: instant(),
     /** `cleared` when the matter went away by itself. */
-    action: text().$type<"post" | "dismiss" | "cleared">(),
+    action: text().$type<"post" | "reject" | "dismiss" | "cleared">(),
     note: text(),
     resolved_by: text(),
   },

@@ -19,12 +19,18 @@ function styleOf(numFmt: string): { numFmt: string } {
   return styles.get(numFmt) as { numFmt: string };
 }
 
+/** XML cannot hold some characters, so a spreadsheet writes them as _xFFFE_. Text that looks so is escaped the same way. */
+const escaped = (text: string): string =>
+  text.replace(
+    /_(?=x[\da-f]{4}_)|[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/giu,
+    (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
+  );
+
 function fill(row: Row, column: number, cell: Cell): void {
   if (cell === null) return;
   const target = row.getCell(column);
   if (typeof cell !== "object") {
-    // Excel would read _x0041_ as the letter A.
-    target.value = typeof cell === "string" ? cell.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_") : cell;
+    target.value = typeof cell === "string" ? escaped(cell) : cell;
     target.style = styleOf(typeof cell === "string" ? "@" : "0");
   } else if ("wall_time" in cell) {
     const isDay = cell.wall_time.length === 10;

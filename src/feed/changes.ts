@@ -7,19 +7,19 @@ import { type PageInput, readCursor, writeCursor } from "../db/page.ts";
 import { arrayOf } from "../db/rows.ts";
 import { exceptionsById } from "../exceptions/list.ts";
 import { journalsByNumber } from "../ledger/journals.ts";
-import { familyOf, pathOf, referenceOf } from "../lifecycle/resource.ts";
-import { familyKey, type Located, loadFamilies } from "../resources/families.ts";
+import { referenceOf } from "../lifecycle/resource.ts";
+import { familyKey, type Located, loadResources, resourceKey } from "../resources/load.ts";
 import { toInstant } from "../values/instant.ts";
 import { Refusal } from "../values/refusal.ts";
 
 const changeView = z
   .object({
     id: z.string(),
-    type: z.enum(["journal.posted", "resource.changed", "exception.opened"]),
+    type: z.enum(["journal.posted", "resource.changed", "exception.opened", "command.changed"]),
     timestamp: z.string(),
     data: z
       .record(z.string(), z.unknown())
-      .describe("The journal, the resource's old and new state, or the exception."),
+      .describe("The journal, the exception, or the old and new state of the resource or the command."),
   })
   .meta({ id: "Change" });
 export type ChangeView = z.infer<typeof changeView>;
@@ -53,6 +53,14 @@ async function readStored(db: Db, merchant: Merchant, positions: readonly number
   );
 }
 
+async function referencesOf(db: Db, merchant: Merchant, commandIds: string[]): Promise<Map<string, string>> {
+  if (!commandIds.length) return new Map();
+  const rows = await db.execute<{ id: string; reference: string }>(
+    sql`select id, reference from commands where merchant = ${merchant.id} and id = any(${arrayOf(commandIds, "text")})`,
+  );
+  return new Map(rows.map(({ id, reference }) => [id, reference]));
+}
+
 /** The changes at these positions, as apps see them. */
 export async function changesAt(
   db: Db,
@@ -68,7 +76,12 @@ export async function changesAt(
     return new Map((ids.length ? await read(db, merchant, ids) : []).map((row) => [Number(row.id), row]));
   }
   const [journals, exceptions] = [await byId("journal", journalsByNumber), await byId("exception", exceptionsById)];
-  const families = await loadFamilies(
+  const references = await referencesOf(
+    db,
+    merchant,
+    stored.flatMap(({ change }) => (change[0] === "command" ? [change[1]] : [])),
+  );
+  const resources = await loadResources(
     db,
     merchant,
     stored.flatMap(({ change }) => (change[0] === "resource" ? [locate(change)] : [])),
@@ -78,9 +91,14 @@ export async function changesAt(
     if (change[0] === "journal") return { type: "journal.posted", data: { ...journals.get(change[1]) } };
     if (change[0] === "exception")
       return { type: "exception.opened", data: { ...exceptions.get(change[1]), state: "open", resolution: null } };
-    const [[, source, kind, id, scope, state, previous_state], located] = [change, locate(change)];
-    const known = [pathOf(located.resource), familyOf(located.resource)].flatMap(
-      (path) => families.get(familyKey(located))?.get(path) ?? [],
+    if (change[0] === "command") {
+      const [, id, state, previous_state, reason] = change;
+      return { type: "command.changed", data: { id, reference: references.get(id), state, previous_state, reason } };
+    }
+    const [, source, kind, id, scope, state, previous_state] = change;
+    const located = locate(change);
+    const known = [resourceKey(source, located.resource), familyKey(located)].flatMap(
+      (key) => resources.get(key) ?? [],
     );
     const reference = known.map(referenceOf).find(Boolean) ?? null;
     return {

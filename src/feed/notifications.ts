@@ -73,7 +73,7 @@ export function resendNotifications(
       id === undefined ? undefined : eq(notifications.position, changeId(merchant, position) === id ? position : 0);
     const { count } = await tx
       .update(notifications)
-      .set({ tries: 0, due_at: EPOCH })
+      .set({ tries: 0, due_at: EPOCH, failing_since: null })
       .where(and(eq(notifications.merchant, merchant.id), isNull(notifications.due_at), isNamed));
     if (id && !count) throw new Refusal(404, "not_found", `No notification ${id} is dead.`);
     return { resent: count };

@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import { call, isSuccess, within } from "../calls/call.ts";
+import { type Call, isSuccess, within } from "../calls/call.ts";
 import { LEASE_MS, startDispatcher } from "../calls/dispatcher.ts";
 import { retryAt } from "../calls/retry.ts";
 import type { Merchant } from "../config/config.ts";
@@ -40,9 +40,9 @@ async function queueNext(db: Db, merchant: Merchant, now: string): Promise<numbe
 
 export function startPushing(
   merchant: Merchant,
-  options: { db: Db; log: Logger; clock: Clock; timeout_ms: number },
+  options: { db: Db; log: Logger; clock: Clock; timeout_ms: number; call: Call },
 ): Loop | undefined {
-  const [{ db, log, clock, timeout_ms }, { notify }] = [options, merchant];
+  const [{ db, log, clock, timeout_ms, call }, { notify }] = [options, merchant];
   if (!notify) return undefined;
 
   async function take(room: number): Promise<Task[]> {
@@ -74,7 +74,7 @@ export function startPushing(
       "content-type": "application/json",
     };
     const answer = await within(timeout_ms, stopping, (signal) =>
-      call(notify.url, { method: "POST", headers, body, signal }, { readsBody: false }),
+      call(notify.url, { method: "POST", headers, body, signal, ignoresAnswerBody: true }),
     );
 
     const isThis = and(eq(notifications.merchant, merchant.id), eq(notifications.position, position));
@@ -85,6 +85,7 @@ export function startPushing(
       .set({
         due_at: next_ms ? instantAt(next_ms) : null,
         last_error: answer.status === null ? answer.error : `answered ${answer.status}`,
+        failing_since: tries > 1 ? sql`coalesce(failing_since, now())` : undefined,
       })
       .where(and(isThis, eq(notifications.tries, tries)));
   };

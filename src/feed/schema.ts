@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key } from "../db/columns.ts";
 
@@ -13,9 +14,12 @@ export const notifications = pgTable(
     tries: integer().notNull().default(0),
     due_at: instant(),
     last_error: text(),
+    /** When it failed for the second time. */
+    failing_since: instant(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.position] }),
     index("notifications_due").on(table.merchant, table.due_at, table.position),
+    index("notifications_failing").on(table.merchant).where(sql`failing_since is not null`),
   ],
 );

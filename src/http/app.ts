@@ -5,8 +5,9 @@ import type { MetricsOf } from "../metrics/metrics.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import { Refusal } from "../values/refusal.ts";
 import { VERSION } from "../version.ts";
+import type { CheckToken } from "./access.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
-import { type BodyReader, bodyOf } from "./body.ts";
+import { type BodyReader, bodyOf, refuseIfCompressed } from "./body.ts";
 import { errorResponse, requestId, toRefusal } from "./errors.ts";
 import type { Receive } from "./receive.ts";
 import { eventRoutes } from "./routes/events.ts";
@@ -28,9 +29,10 @@ export interface AppOptions {
   bodies: BodyReader;
   metricsOf: MetricsOf;
   outbox: Outbox;
+  checkToken: CheckToken;
 }
 
-export function createApp({ config, database, log, receive, bodies, metricsOf, outbox }: AppOptions): {
+export function createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken }: AppOptions): {
   api: Api;
   openApi(): object;
 } {
@@ -41,11 +43,12 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
     errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
   );
 
-  webhookRoutes(api, receive);
+  webhookRoutes(api, config, receive);
   healthRoutes(api, database.intake);
-  api.use("/metrics", authenticate(config.tokens));
+  api.use("/metrics", authenticate(checkToken));
 
-  api.use("/v1/*", authenticate(config.tokens), (c, next) => {
+  api.use("/v1/*", authenticate(checkToken), (c, next) => {
+    refuseIfCompressed(c.req.header("content-encoding"));
     c.set("readBody", (limit) => bodies.read(bodyOf(c), limit));
     c.header("x-request-id", requestId(c));
     c.header("cache-control", "no-store");
@@ -60,7 +63,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   commandRoutes(api, outbox);
   feedRoutes(api, outbox);
   reconciliationRoutes(api, outbox);
-  operationRoutes(api, db, metricsOf);
+  operationRoutes(api, outbox, metricsOf);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   let document: object | undefined;

@@ -17,6 +17,17 @@ function tooLarge(limit: number): Refusal {
   return new Refusal(413, "body_too_large", `The body is larger than ${limit / 2 ** 20} MiB.`);
 }
 
+export function refuseIfCompressed(encoding: string | undefined): void {
+  const name = /\b(?:x-)?(gzip|deflate|br|zstd|compress)\b/i.exec(encoding ?? "")?.[1];
+  if (name) {
+    throw new Refusal(
+      415,
+      "content_encoding",
+      `The body has the Content-Encoding ${name}. Send it uncompressed, and see that no proxy compresses it.`,
+    );
+  }
+}
+
 async function readChunked(request: Request, limit: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;

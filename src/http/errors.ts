@@ -4,7 +4,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { Logger } from "pino";
 import { z } from "zod";
-import { isOutage, loggable } from "../db/errors.ts";
+import { causeOfOutage, isOutage, loggable } from "../db/errors.ts";
 import { Refusal } from "../values/refusal.ts";
 
 export const errorView = z
@@ -39,7 +39,7 @@ export function toRefusal(error: unknown, c: Context, log: Logger): Refusal {
   }
   log.error({ ...request, ...loggable(error) }, "request failed");
   return isOutage(error)
-    ? new Refusal(503, "database_unavailable", "The database is not answering. Try again shortly.")
+    ? new Refusal(503, "database_unavailable", `${causeOfOutage(error)} Try again shortly.`)
     : new Refusal(500, "internal_error", "Asiento failed to answer. Its log has the cause under this request's id.");
 }
 

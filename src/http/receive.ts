@@ -1,13 +1,14 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Merchant } from "../config/config.ts";
+import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import type { MetricsOf } from "../metrics/metrics.ts";
-import type { HeaderReader } from "../providers/provider.ts";
+import type { HeaderReader, Signed } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { verifySignature } from "../providers/verify.ts";
+import { isGzipped } from "../values/json.ts";
 import { Refusal } from "../values/refusal.ts";
-import type { BodyReader, Incoming } from "./body.ts";
+import { type BodyReader, type Incoming, refuseIfCompressed } from "./body.ts";
 import { gatherer } from "./gather.ts";
 
 /** Verifies a delivery and stores it. Resolves after the commit. */
@@ -17,6 +18,35 @@ export type Receive = (
   body: Incoming,
 ) => Promise<{ event_id: string; status: string }>;
 
+/** Finds the source that a webhook's URL names. */
+export function sourceFinder(merchants: readonly Merchant[]): (name: string) => { merchant: Merchant; source: Source } {
+  const sources = new Map(
+    merchants.flatMap((merchant) =>
+      [...merchant.sources.values()].map((source) => [source.name, { merchant, source }]),
+    ),
+  );
+  return (name) => {
+    const known = sources.get(name);
+    if (known?.source.secrets.length) return known;
+    throw new Refusal(
+      404,
+      "source_unknown",
+      "No source has this name. Check the URL, and that the source's secret is set.",
+    );
+  };
+}
+
+function checkSignature({ provider, secrets }: Source, header: HeaderReader, body: Uint8Array): Signed {
+  try {
+    return verifySignature(PROVIDERS[provider], secrets, { header, body, now_ms: Date.now() });
+  } catch (error) {
+    // A body that was compressed after it was signed matches no secret, and the secret is not to blame.
+    if (error instanceof Refusal && error.code === "signature_mismatch")
+      refuseIfCompressed(isGzipped(body) ? "gzip" : header("content-encoding"));
+    throw error;
+  }
+}
+
 export function receiver(options: {
   merchants: readonly Merchant[];
   intake: Intake;
@@ -24,29 +54,17 @@ export function receiver(options: {
   metricsOf: MetricsOf;
 }): Receive {
   const { merchants, intake, bodies, metricsOf } = options;
-  const sources = new Map(
-    merchants.flatMap((merchant) =>
-      [...merchant.sources.values()].map((source) => [source.name, { merchant, source }]),
-    ),
-  );
-
+  const findSource = sourceFinder(merchants);
   const gather = gatherer();
 
   return async (name, header, incoming) => {
-    const known = sources.get(name);
-    if (!known?.source.secrets.length)
-      throw new Refusal(
-        404,
-        "source_unknown",
-        "No source has this name. Check the URL, and that the source's secret is set.",
-      );
-    const { merchant, source } = known;
+    const { merchant, source } = findSource(name);
     const began_ms = performance.now();
     let status = "internal_error";
     try {
       const body = await bodies.read(incoming);
       await gather(body.length);
-      const signed = verifySignature(PROVIDERS[source.provider], source.secrets, { header, body, now_ms: Date.now() });
+      const signed = checkSignature(source, header, body);
       // Lets the others that were gathered be verified first.
       await undefined;
       const { event_id, type, content_hash, reading } = identify(source, body, signed.id);

@@ -2,8 +2,9 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Books } from "../books/write.ts";
 import { openExceptions } from "../exceptions/record.ts";
 import { storable } from "../values/text.ts";
-import { isFinal, savingOutcomes } from "./outcomes.ts";
-import { eventSubject, toOutcome } from "./process.ts";
+import { eventSubject } from "./conflicts.ts";
+import { isTaken, savingOutcomes } from "./outcomes.ts";
+import { toOutcome } from "./process.ts";
 import type { Claimed } from "./queue.ts";
 import { inboxQueue, LANES } from "./schema.ts";
 
@@ -31,7 +32,7 @@ export async function recordFailure(books: Books, event: Claimed, cause: string)
   // Another server may have processed it since.
   if (!removed.length) return;
   const reason = `processing failed ${event.failures + 1} times: ${last_error}`;
-  if (event.lane !== LANES.conflict && !isFinal(event.status))
+  if (event.lane !== LANES.conflict && !isTaken(event.status))
     await books.tx.execute(savingOutcomes(books, [toOutcome(event, { status: "dead", reason })]));
   await openExceptions(books, [
     {

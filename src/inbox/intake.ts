@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import type { Db } from "../db/database.ts";
-import { isOutage, loggable } from "../db/errors.ts";
+import { causeOfOutage, isLostRace, isOutage, loggable } from "../db/errors.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { FreshEvents } from "./fresh.ts";
 import { type Delivery, type Receipt, storeDeliveries } from "./store.ts";
@@ -24,7 +24,10 @@ export interface Intake {
   stop(): void;
 }
 
-const notStored = () => new Refusal(503, "database_unavailable", "The delivery could not be stored. Send it again.");
+const MAX_RACES = 5;
+
+const notStored = (error?: unknown) =>
+  new Refusal(503, "database_unavailable", `${causeOfOutage(error)} The delivery may not be stored; send it again.`);
 
 /** Group commit: a lone delivery is stored at once, and whatever arrives during a commit forms the next batch. */
 export function startIntake(options: {
@@ -39,7 +42,7 @@ export function startIntake(options: {
   let bytesHeld = 0;
   let isFlushing = false;
 
-  async function store(batch: Waiter[]): Promise<void> {
+  async function store(batch: Waiter[], races = 0): Promise<void> {
     try {
       const receipts = await storeDeliveries(
         db,
@@ -52,6 +55,7 @@ export function startIntake(options: {
         if (receipt !== "duplicate") onStored(delivery.merchant);
       }
     } catch (error) {
+      if (isLostRace(error) && races < MAX_RACES) return store(batch, races + 1);
       if (batch.length > 1 && !isOutage(error)) {
         // Halves, until the delivery that the database refuses stands alone.
         const middle = batch.length >> 1;
@@ -59,7 +63,7 @@ export function startIntake(options: {
         return store(batch.slice(middle));
       }
       log.error({ ...loggable(error), deliveries: batch.length }, "deliveries could not be stored");
-      for (const { reject } of batch) reject(notStored());
+      for (const { reject } of batch) reject(notStored(error));
     }
   }
 

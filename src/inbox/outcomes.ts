@@ -9,6 +9,9 @@ export type Outcome = Required<Omit<typeof eventOutcomes.$inferInsert, "merchant
 /** An event that moved its resource keeps its status through any replay. A waiting one changes only when it is released. */
 export const isFinal = (status: Status | null): boolean => status === "applied" || status === "waiting";
 
+/** Its resource has counted its facts. */
+export const isTaken = (status: Status | null): boolean => isFinal(status) || status === "stale";
+
 export function savingOutcomes({ merchant }: Books, outcomes: readonly Outcome[], mayExist = true): SQL {
   const replace = sql`on conflict (merchant, event_seq) do update
     set ${overwrite(["status", "reason", "resource_kind", "resource_id", "payment_id", "state", "occurred_at"])}`;
@@ -23,9 +26,10 @@ export async function releaseOutcomes({ tx, merchant }: Books, effects: readonly
     released.map(({ event_seq }) => event_seq),
     "bigint",
   );
-  const reasons = released.map(({ resource: { id, state } }) =>
-    state === "succeeded" ? null : `refund ${id} is already ${state}, and does not go back to succeeded`,
-  );
+  const reasons = released.map(({ resource: { id, state, is_rejected } }) => {
+    if (is_rejected) return `refund ${id} was rejected by a person`;
+    return state === "succeeded" ? null : `refund ${id} is already ${state}, and does not go back to succeeded`;
+  });
   await tx.execute(sql`
     update event_outcomes o set status = case when r.reason is null then 'applied' else 'stale' end, reason = r.reason
     from unnest(${seqs}, ${arrayOf(reasons, "text")}) as r (seq, reason)

@@ -1,20 +1,21 @@
 import type { Books } from "../books/write.ts";
-import { followEvents, type Heard } from "../commands/follow.ts";
-import { findCommands, underReference } from "../commands/link.ts";
+import { type CommandEvent, followEvents } from "../commands/follow.ts";
+import { findCommands, withCommand } from "../commands/link.ts";
 import type { Merchant, Source } from "../config/config.ts";
 import { clearExceptions, type Matter, type NewException, openExceptions } from "../exceptions/record.ts";
 import { decide } from "../lifecycle/decide.ts";
 import { type Fact, scopeOf } from "../lifecycle/resource.ts";
 import { carryOut, type Decided } from "../resources/carry-out.ts";
-import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
-import { isFinal, type Outcome, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
+import { resourceKey } from "../resources/load.ts";
+import { WorkingSet } from "../resources/working-set.ts";
+import { deliveryConflict, eventSubject } from "./conflicts.ts";
+import { isFinal, isTaken, type Outcome, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
 import { type Reading, readEvent } from "./read.ts";
 import { LANES } from "./schema.ts";
+import { aheadOf, objectionToFacts } from "./screen.ts";
 
 type Verdict = Pick<Outcome, "status" | "reason"> & { fact?: Fact };
-
-export const eventSubject = ({ seq }: Pick<Claimed, "seq">): string => `event/${seq}`;
 
 export function sourceOf(merchant: Merchant, name: string): Source {
   const source = merchant.sources.get(name);
@@ -42,50 +43,60 @@ function raisedBy(status: string | null): Matter["kind"] | undefined {
   return status === "invalid" || status === "conflict" || status === "dead" ? RAISED_BY[status] : undefined;
 }
 
-function deliveryConflict(event: Claimed): NewException {
-  const message = `event ${event.event_id} arrived again with other content, which was kept and not applied`;
-  return {
-    kind: "delivery_conflict",
-    subject: eventSubject(event),
-    message,
-    source: event.source,
-    event_seq: event.seq,
-  };
-}
-
 /** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. */
 export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<void> {
   const { merchant } = books;
-  const opened = claimed.filter(({ lane }) => lane === LANES.conflict).map(deliveryConflict);
+  const opened: NewException[] = [];
+  for (const event of claimed.filter(({ lane }) => lane === LANES.conflict))
+    opened.push(await deliveryConflict(books, sourceOf(merchant, event.source), event));
   // An event may be in the queue twice, as when a replay is asked for before it was first processed.
   const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
   const events = [...distinct.values()].map((event) => ({
     event,
     reading: "reading" in event ? event.reading : readEvent(sourceOf(merchant, event.source), event.body),
   }));
-  const facts = events.flatMap(({ event: { source }, reading }) =>
-    reading.outcome === "facts" ? [{ source, fact: reading.facts[0] }] : [],
+  const wanted = events.flatMap(({ event: { source, status }, reading }) =>
+    reading.outcome === "facts" ? [{ source, resource: reading.facts[0], is_new: !isTaken(status) }] : [],
   );
-  const families = await loadFamilies(
-    books.tx,
-    merchant,
-    facts.map(({ source, fact }) => ({ source, resource: fact })),
-  );
-  const commandOf = await findCommands(books, facts);
+  const known = await WorkingSet.load(books, wanted);
+  const commandOf = await findCommands(books.tx, merchant, wanted, (located) => known.get(located));
 
   const decisions: Decided[] = [];
-  const heard: Heard[] = [];
-  function judge({ seq, source, status }: Claimed, reading: Reading): Verdict {
+  const commandEvents: CommandEvent[] = [];
+  /** Undefined where the event's outcome stands as it is. */
+  function judge({ seq, source, status, received_at }: Claimed, reading: Reading): Verdict | undefined {
     if (reading.outcome !== "facts") return { status: reading.outcome, reason: reading.reason };
     const [fact] = reading.facts;
-    const [key, command] = [familyKey({ source, resource: fact }), commandOf({ source, fact })];
-    const before = families.get(key) ?? NO_FAMILY;
-    const event = { seq, facts: command ? ([underReference(fact, command)] as const) : reading.facts };
-    const { outcome, reason, family, effects } = decide(before, event, merchant.books_start);
-    families.set(key, family);
+    const located = { source, resource: fact };
+    const objection =
+      !isTaken(status) && objectionToFacts(reading.facts, received_at, (resource) => known.get({ source, resource }));
+    if (objection) return { status: "invalid", reason: objection };
+
+    const held = known.get(located);
+    const command = commandOf(located);
+    const facts = command ? ([withCommand(fact, command, held)] as const) : reading.facts;
+    const before = known.familyFor(located);
+    const { outcome, reason, family, effects } = decide(before, { seq, facts }, known.calendar);
+    // A person may have mended the conflict by hand, so no replay moves money for it.
+    if (status === "conflict" && effects.some(({ type }) => type === "post")) return undefined;
+    known.update(source, family);
     decisions.push({ source, before, family, effects, event_seq: seq, account: command?.account });
-    if (command && outcome === "applied" && !isFinal(status))
-      heard.push({ id: command.id, fact, batch_id: reading.batch?.id ?? null });
+    if (command && outcome !== "conflict")
+      commandEvents.push({ id: command.id, fact: facts[0], batch_id: reading.batch?.id ?? null });
+
+    const ahead = outcome === "stale" && !isTaken(status) && held && aheadOf(held.occurred_at, received_at);
+    if (ahead) {
+      const message = `${fact.kind} ${fact.id} is ${held.state} as of ${ahead}, so its ${fact.state} was not applied`;
+      opened.push({
+        kind: "dated_ahead",
+        subject: resourceKey(source, fact),
+        facts: fact.state,
+        message,
+        source,
+        event_seq: seq,
+        about: held,
+      });
+    }
     return { status: outcome, reason, fact };
   }
 
@@ -94,7 +105,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   for (const { event, reading } of events) {
     const verdict = judge(event, reading);
     if (event.lane === LANES.replay) cleared.push({ kind: "event_dead", subject: eventSubject(event) });
-    if (isFinal(event.status)) continue;
+    if (!verdict || isFinal(event.status)) continue;
     outcomes.push(toOutcome(event, verdict, reading));
     const [kind, earlier] = [raisedBy(verdict.status), raisedBy(event.status)];
     if (earlier && earlier !== kind) cleared.push({ kind: earlier, subject: eventSubject(event) });
@@ -121,7 +132,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   await clearExceptions(books, cleared);
   await followEvents(
     books,
-    heard,
+    commandEvents,
     events.flatMap(({ reading }) => (reading.batch?.end && reading.batch.id) ?? []),
   );
 }

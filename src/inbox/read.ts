@@ -2,8 +2,8 @@ import type { Source } from "../config/config.ts";
 import { label } from "../providers/fields.ts";
 import type { Envelope, Translation } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
-import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, sha256, TooDeep } from "../values/json.ts";
-import { idInput, storable } from "../values/text.ts";
+import { canonicalJson, isGzipped, isRecord, MAX_JSON_DEPTH, parseJson, sha256, TooDeep } from "../values/json.ts";
+import { idInput, isDotSegment, storable } from "../values/text.ts";
 
 /** How a delivery is told from every other. */
 export interface Identity {
@@ -20,7 +20,10 @@ type Opened = { own_id: string | undefined; hash: string; envelope?: Envelope; p
 
 function open(source: Source, body: Uint8Array): Opened {
   const json = parseJson(body);
-  if (!isRecord(json)) return { own_id: undefined, hash: sha256(body), problem: "the body is not a JSON object" };
+  if (!isRecord(json)) {
+    const problem = isGzipped(body) ? "the body is compressed with gzip" : "the body is not a JSON object";
+    return { own_id: undefined, hash: sha256(body), problem };
+  }
   const given = Number.isSafeInteger(json.event_id) ? String(json.event_id) : (json.event_id ?? undefined);
   const id = given === undefined ? undefined : idInput.safeParse(given);
   const own_id = id?.data;
@@ -36,10 +39,11 @@ function open(source: Source, body: Uint8Array): Opened {
 }
 
 /** The sender's own id where there is one, else a hash of the content. Stored, so the derivation must never change. */
-function identityOf({ own_id, hash, envelope }: Opened, deliveryId: string | undefined): Identity {
+function identityOf(source: Source, { own_id, hash, envelope }: Opened, deliveryId: string | undefined): Identity {
   const event_id = own_id ?? (deliveryId && idInput.safeParse(deliveryId).data);
   const type = envelope ? storable(envelope.type) : null;
-  return event_id ? { event_id, type, content_hash: hash } : { event_id: hash, type, content_hash: null };
+  const isUsable = event_id && (!isDotSegment(event_id) || source.dot_ids?.includes(event_id));
+  return isUsable ? { event_id, type, content_hash: hash } : { event_id: hash, type, content_hash: null };
 }
 
 function translationOf(source: Source, { envelope, problem }: Opened): Translation {
@@ -69,7 +73,7 @@ export function identify(
   deliveryId?: string,
 ): Identity & { reading: Reading | undefined } {
   const opened = open(source, body);
-  const { event_id, type, content_hash } = identityOf(opened, deliveryId);
+  const { event_id, type, content_hash } = identityOf(source, opened, deliveryId);
   try {
     return { event_id, type, content_hash, reading: readingOf(source, opened) };
   } catch {

@@ -4,62 +4,84 @@ import type { Books } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { type ExceptionView, exceptionsById } from "../exceptions/list.ts";
 import { exceptions } from "../exceptions/schema.ts";
-import { postAnyway } from "../lifecycle/decide.ts";
-import { pathOf } from "../lifecycle/resource.ts";
+import { decideRefund } from "../lifecycle/decide.ts";
+import { isWaiting } from "../lifecycle/resource.ts";
 import type { Caller } from "../requests/audit.ts";
+import { type BulkView, idsInput, resolveEach } from "../requests/bulk.ts";
 import { writeOnce } from "../requests/write-once.ts";
 import { carryOut } from "../resources/carry-out.ts";
-import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
+import { WorkingSet } from "../resources/working-set.ts";
 import { Refusal } from "../values/refusal.ts";
-import { noteInput } from "../values/text.ts";
+import { noteInput, numberInput } from "../values/text.ts";
 import { releaseOutcomes } from "./outcomes.ts";
 
 export const resolutionInput = z.strictObject({
-  action: z.enum(["post", "dismiss"]).describe("`post` is for a waiting refund."),
+  action: z.enum(["post", "reject", "dismiss"]).describe("`post` and `reject` are for a waiting refund."),
   note: noteInput,
 });
+type Resolution = z.infer<typeof resolutionInput>;
+
+export const resolutionsInput = resolutionInput.extend({ ids: idsInput(numberInput) });
 
 type Row = typeof exceptions.$inferSelect;
 
-async function postRefund(books: Books, { kind, source, resource_id, parent_id }: Row): Promise<void> {
+const alreadyResolved = ({ id, resolved_at, action }: Row) =>
+  new Refusal(409, "already_resolved", `Exception ${id} was resolved at ${resolved_at} (${action}).`);
+
+/** A refund whose exception was dismissed still waits, and so can still be decided. */
+async function decideWaitingRefund(books: Books, row: Row, action: "post" | "reject"): Promise<void> {
+  const { kind, source, resource_id, parent_id } = row;
   if (kind !== "refund_waiting" || !source || !resource_id) {
-    throw Refusal.field(
-      422,
-      "invalid_field",
-      "action",
-      `only a waiting refund can be posted, and this is ${kind}; dismiss it`,
-    );
+    if (row.resolved_at) throw alreadyResolved(row);
+    const why = `only a waiting refund can be ${action}ed, and this is ${kind}; dismiss it`;
+    throw Refusal.field(422, "invalid_field", "action", why);
   }
-  const located = { source, resource: { kind: "refund" as const, id: resource_id, parent_id } };
-  const before = (await loadFamilies(books.tx, books.merchant, [located])).get(familyKey(located)) ?? NO_FAMILY;
-  const decision = postAnyway(before, pathOf(located.resource));
+  const located = { source, resource: { kind: "refund" as const, id: resource_id, parent_id, state: "succeeded" } };
+  const known = await WorkingSet.load(books, [{ ...located, is_new: true }]);
+  const refund = known.get(located);
+  if (!refund || !isWaiting(refund)) throw alreadyResolved(row);
+  const before = known.familyFor(located);
+  const decision = decideRefund(before, refund, action, known.calendar);
   await carryOut(books, [{ source, before, ...decision }]);
   await releaseOutcomes(books, decision.effects);
 }
 
+/** Refuses before it has written anything. */
+async function resolve(books: Books, id: number, { action, note }: Resolution, by: string): Promise<void> {
+  const { tx, merchant } = books;
+  const isThis = and(eq(exceptions.merchant, merchant.id), eq(exceptions.id, id));
+  const [row] = await tx.select().from(exceptions).where(isThis);
+  if (!row) throw new Refusal(404, "not_found", `There is no exception ${id}.`);
+  if (row.kind === "command_unknown" && !row.resolved_at) {
+    throw new Refusal(
+      409,
+      "resolve_the_command",
+      `Say what became of the command, at /v1/commands/${row.resource_id}/resolution. That closes this.`,
+    );
+  }
+  if (action !== "dismiss") await decideWaitingRefund(books, row, action);
+  else if (row.resolved_at) throw alreadyResolved(row);
+  const decided = sql`array_append(decided_facts, coalesce(facts, message))`;
+  await tx
+    .update(exceptions)
+    .set({ resolved_at: sql`now()`, action, note, resolved_by: by, decided_facts: decided })
+    .where(isThis);
+}
+
 /** Records a person's decision, and carries it out. */
-export function resolveException(
-  db: Db,
-  caller: Caller,
-  id: number,
-  { action, note }: z.infer<typeof resolutionInput>,
-): Promise<ExceptionView> {
-  return writeOnce(db, caller, { action: `exception.${action}`, subject: String(id), detail: note }, async (books) => {
-    const { tx, merchant } = books;
-    const isThis = and(eq(exceptions.merchant, merchant.id), eq(exceptions.id, id));
-    const [row] = await tx.select().from(exceptions).where(isThis);
-    if (!row) throw new Refusal(404, "not_found", `There is no exception ${id}.`);
-    if (row.resolved_at)
-      throw new Refusal(409, "already_resolved", `Exception ${id} was resolved at ${row.resolved_at} (${row.action}).`);
-    if (row.kind === "command_unknown") {
-      throw new Refusal(
-        409,
-        "resolve_the_command",
-        `Say what became of the command, at /v1/commands/${row.resource_id}/resolution. That closes this.`,
-      );
-    }
-    await tx.update(exceptions).set({ resolved_at: sql`now()`, action, note, resolved_by: caller.token }).where(isThis);
-    if (action === "post") await postRefund(books, row);
-    return (await exceptionsById(tx, merchant, [id]))[0] as ExceptionView;
+export function resolveException(db: Db, caller: Caller, id: number, input: Resolution): Promise<ExceptionView> {
+  const deed = { action: `exception.${input.action}`, subject: String(id), detail: input.note };
+  return writeOnce(db, caller, deed, async (books) => {
+    await resolve(books, id, input, caller.token);
+    return (await exceptionsById(books.tx, books.merchant, [id]))[0] as ExceptionView;
   });
+}
+
+export function resolveExceptions(db: Db, caller: Caller, input: z.infer<typeof resolutionsInput>): Promise<BulkView> {
+  const deed = { action: `exceptions.${input.action}`, detail: input.note };
+  return writeOnce(db, caller, deed, (books) =>
+    resolveEach(books, caller, { ...deed, action: `exception.${input.action}` }, input.ids, (id) =>
+      resolve(books, id, input, caller.token),
+    ),
+  );
 }

@@ -3,15 +3,18 @@ import { z } from "zod";
 import { parameter } from "../db/rows.ts";
 
 const ROOTS = ["assets", "liabilities", "equity", "income", "expenses"];
+const NAME = new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u");
 
 /** No space, semicolon or bracket, so that a name is safe in any export. */
 export const accountInput = z
   .string()
   .max(1000)
-  .regex(
-    new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u"),
+  .refine(
+    (name) => NAME.test(name),
     `must start with ${ROOTS.join(", ")}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf`,
-  );
+  )
+  // Looser, since few other programs' patterns know \p{L}.
+  .meta({ pattern: `^(${ROOTS.join("|")})(:[^\\s:;]+)*$` });
 
 const percentEncoded = (character: string): string =>
   Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&");

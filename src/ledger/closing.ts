@@ -1,9 +1,10 @@
-import { desc, eq } from "drizzle-orm";
+import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
+import { merchants } from "../books/schema.ts";
 import type { Books } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
-import type { Page } from "../db/page.ts";
+import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
 import type { Caller } from "../requests/audit.ts";
 import { writeOnce } from "../requests/write-once.ts";
 import { dayInput, dayOf, endOf } from "../values/calendar.ts";
@@ -27,18 +28,23 @@ const { through, open_from, closed_at, closed_by } = closings;
 const FIELDS = { through, open_from, closed_at, closed_by };
 
 /** Latest first. */
-export async function listClosings(db: Db, merchant: Merchant, limit = 1000): Promise<Page<ClosingView>> {
-  const data = await db
+export async function listClosings(
+  db: Db,
+  merchant: Merchant,
+  { limit, cursor }: PageInput,
+): Promise<Page<ClosingView>> {
+  const before = readCursor(cursor, dayInput);
+  const rows = await db
     .select(FIELDS)
     .from(closings)
-    .where(eq(closings.merchant, merchant.id))
+    .where(and(eq(closings.merchant, merchant.id), before ? lt(through, before) : undefined))
     .orderBy(desc(through))
-    .limit(limit);
-  return { data, next_cursor: null };
+    .limit(limit + 1);
+  return toPage(rows, limit, (closing) => closing.through);
 }
 
 export async function refuseIfClosed({ tx, merchant }: Books, moment: Instant): Promise<void> {
-  const [last] = (await listClosings(tx, merchant, 1)).data;
+  const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
   if (last && moment < last.open_from) {
     throw Refusal.field(
       422,
@@ -60,7 +66,12 @@ export function closePeriod(db: Db, caller: Caller, input: z.infer<typeof closin
         `${input.through} has not ended yet in ${merchant.time_zone}`,
       );
     }
-    const [last] = (await listClosings(tx, merchant, 1)).data;
+    const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, merchant.id));
+    if (stored?.time_zone !== merchant.time_zone) {
+      const why = `This server has the time_zone ${merchant.time_zone}, and a newer one has ${stored?.time_zone}. Restart it with the current configuration.`;
+      throw new Refusal(409, "time_zone_changed", why);
+    }
+    const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
     if (last && last.through >= input.through) {
       throw Refusal.field(409, "period_closed", "through", `the books are already closed through ${last.through}`);
     }

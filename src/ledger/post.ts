@@ -17,9 +17,13 @@ type Labels = Pick<
   | "description"
 >;
 
-/** A journal to post: its own postings, or the mirror of the journal with the key `reverses`, by default on its date. */
+/**
+ * A journal to post: its own postings, those of the journal with the key `repeats`, or the mirror of the journal with
+ * the key `reverses`, by default on its date.
+ */
 export type Draft = Labels & { source_key: string } & (
     | { effective_at: Instant; postings: Posting[] }
+    | { effective_at: Instant; repeats: string }
     | { effective_at: Instant | null; reverses: string }
   );
 
@@ -62,19 +66,22 @@ export async function postJournals(
            (select max(open_from) from closings where merchant = ${parameter(merchant.id)}) as open_from`);
   const first = Number(head?.last_number ?? 0) + 1;
   const openFrom = head?.open_from ? toInstant(head.open_from) : "";
-  const reversed = drafts.flatMap((draft) => ("reverses" in draft ? [draft.reverses] : []));
-  const originals = await loadOriginals(books, reversed);
+  const named = drafts.flatMap((draft) =>
+    "reverses" in draft ? draft.reverses : "repeats" in draft ? draft.repeats : [],
+  );
+  const originals = await loadOriginals(books, named);
 
   const postingRows: Omit<typeof postings.$inferInsert, "merchant">[] = [];
   const journalRows = drafts.map((draft, index) => {
     const number = first + index;
     const original = "reverses" in draft ? originals.get(draft.reverses) : undefined;
-    const lines = "postings" in draft ? draft.postings : original && mirror(original.postings);
+    const own = "postings" in draft ? draft : "repeats" in draft ? originals.get(draft.repeats) : undefined;
+    const lines = original ? mirror(original.postings) : own?.postings;
     const own_date = draft.effective_at ?? original?.effective_at;
-    if (!lines || !own_date) throw new Error(`${draft.source_key} reverses a journal that is not in the ledger`);
+    if (!lines || !own_date) throw new Error(`${draft.source_key} names a journal that is not in the ledger`);
     const isClosed = own_date < openFrom;
     const effective_at = isClosed ? openFrom : own_date;
-    if (reversed.length) originals.set(draft.source_key, { number, effective_at, postings: lines });
+    if (named.length) originals.set(draft.source_key, { number, effective_at, postings: lines });
     for (const [line, { account, direction, amount, currency }] of lines.entries()) {
       postingRows.push({ journal_number: number, line: line + 1, effective_at, account, direction, amount, currency });
     }

@@ -1,20 +1,50 @@
 import type { Instant } from "../values/instant.ts";
 import { formatMoney } from "../values/money.ts";
 import { advance } from "./advance.ts";
+import {
+  bearsOnMoney,
+  type Correction,
+  correctionsFor,
+  type Entry,
+  entriesFor,
+  type History,
+  NO_HISTORY,
+} from "./entries.ts";
 import { compareText } from "./order.ts";
-import { refundable } from "./payment.ts";
-import { type Fact, isInOpeningBalance, isSettled, isWaiting, pathOf, type Resource } from "./resource.ts";
+import { refundable, withPart } from "./payment.ts";
+import {
+  type Fact,
+  familyOf,
+  isInOpeningBalance,
+  isSettled,
+  isWaiting,
+  pathOf,
+  type Resource,
+  scopeOf,
+} from "./resource.ts";
 import { LIFECYCLES } from "./tables.ts";
+import { readTerms } from "./terms.ts";
 
-/** The resources that are decided together, by path. */
-export type Family = ReadonlyMap<string, Resource>;
+/** Without a history, the resource's journals are taken to be on the right days. */
+export type Tracked = Resource & { history?: History | undefined };
+
+/**
+ * The resources that are decided together, by path: one by itself, or a payment with the capture or refund at hand and
+ * the refunds that this may release.
+ */
+export type Family = ReadonlyMap<string, Tracked>;
+
+export interface Calendar {
+  books_start: Instant | null;
+  /** The day on which an entry for this moment counts. */
+  dayOf(at: Instant): string;
+}
 
 export type Effect =
-  | { type: "post"; resource: Resource }
-  /** Mirror the resource's last journal. Without `at`, on that journal's own date. */
-  | { type: "reverse"; resource: Resource; at: Instant | null }
+  /** A journal has the postings of the resource's journal `like`, where there is one. */
+  | ({ type: "post"; resource: Resource; like: number | null } & Correction)
   | { type: "wait" | "contradiction" | "opening_undone" | "opening_redone"; resource: Resource; reason: string }
-  /** The event `event_seq` waits no longer: it is posted, or overtaken. */
+  /** The event `event_seq` waits no longer: it is posted, overtaken or rejected. */
   | { type: "release"; resource: Resource; event_seq: number };
 
 export interface Decision {
@@ -24,36 +54,77 @@ export interface Decision {
   effects: Effect[];
 }
 
+interface Work {
+  before: Family;
+  family: Map<string, Tracked>;
+  effects: Effect[];
+  calendar: Calendar;
+}
+
+const leftToRefund = (refund: Resource, family: Family): bigint =>
+  refundable(family.get(familyOf(refund))?.totals, refund.currency);
+
 function waitingReason(refund: Resource, family: Family): string {
-  const left = refundable([...family.values()], refund.currency);
+  const left = leftToRefund(refund, family);
   const money = (amount: bigint) => formatMoney(amount, refund.currency ?? "");
   return `refund ${refund.id} is for ${money(refund.amount ?? 0n)}, and payment ${refund.parent_id} has ${money(left > 0n ? left : 0n)} left to refund`;
 }
 
-function post(family: Map<string, Resource>, owed: Resource): Effect {
-  const resource = { ...owed, is_posted: true, times_posted: owed.times_posted + 1 };
-  family.set(pathOf(resource), resource);
-  return { type: "post", resource };
+/** Replaces a resource, and keeps its payment's totals in step. */
+function put({ family }: Work, resource: Tracked): void {
+  const path = pathOf(resource);
+  const payment = scopeOf(resource) && family.get(familyOf(resource));
+  if (payment)
+    family.set(pathOf(payment), { ...payment, totals: withPart(payment.totals, family.get(path), resource) });
+  family.set(path, resource);
+}
+
+function historyOf({ history, is_posted, times_posted, occurred_at, event_seq }: Tracked): History {
+  if (history || !is_posted) return history ?? NO_HISTORY;
+  return { reports: [], entries: [{ at: occurred_at, is_reversal: false, event_seq }], standing: times_posted };
+}
+
+/** Posts the difference between the entries that a resource has and those that it should have. */
+function book(work: Work, held: Tracked, wanted: readonly Entry[], like = held.times_posted || null): Tracked {
+  const history = historyOf(held);
+  const { corrections, standing } = correctionsFor(history, held.times_posted, wanted, work.calendar.dayOf);
+  if (!corrections.length) return held;
+  const resource = {
+    ...held,
+    is_posted: standing !== null,
+    times_posted: Math.max(held.times_posted, ...corrections.map(({ number }) => number)),
+    history: held.history && { ...history, entries: [...history.entries, ...corrections], standing },
+  };
+  put(work, resource);
+  for (const correction of corrections) work.effects.push({ type: "post", resource, like, ...correction });
+  return resource;
+}
+
+function wantedEntries({ calendar }: Work, resource: Tracked): Entry[] {
+  if (resource.is_rejected || isInOpeningBalance(resource)) return [];
+  return entriesFor(resource, historyOf(resource).reports, calendar.books_start);
+}
+
+function hasLearntAccount(before: Resource | undefined, { settled_terms: terms }: Resource): boolean {
+  const known = before?.settled_terms;
+  return Boolean(known && terms && known !== terms && readTerms(known).account_id !== readTerms(terms).account_id);
 }
 
 /** Makes the journals agree with the states. Reversals and captures go first, since they free what refunds need. */
-function settle(family: Map<string, Resource>): Effect[] {
-  const effects: Effect[] = [];
-  const refunds: Resource[] = [];
-  for (const [path, held] of family) {
-    if (held.is_posted && (!isSettled(held) || isInOpeningBalance(held))) {
-      const resource = { ...held, is_posted: false };
-      family.set(path, resource);
-      effects.push({ type: "reverse", resource, at: isInOpeningBalance(held) ? null : held.occurred_at });
-    } else if (isWaiting(held)) {
-      if (held.kind === "refund") refunds.push(held);
-      else effects.push(post(family, held));
-    }
+function settle(work: Work): void {
+  const refunds: Tracked[] = [];
+  for (const [path, held] of [...work.family]) {
+    if (!bearsOnMoney(held)) continue;
+    const before = work.before.get(path);
+    if (held.kind === "refund" && isWaiting(held)) refunds.push(held);
+    else if (held === before) continue;
+    // What was posted while no fact named the account is taken out of `main`, and posted afresh.
+    else if (hasLearntAccount(before, held)) book(work, book(work, held, []), wantedEntries(work, held), null);
+    else book(work, held, wantedEntries(work, held));
   }
   for (const refund of refunds.sort((a, b) => compareText(a.occurred_at + a.id, b.occurred_at + b.id))) {
-    if ((refund.amount ?? 0n) <= refundable([...family.values()], refund.currency)) effects.push(post(family, refund));
+    if ((refund.amount ?? 0n) <= leftToRefund(refund, work.family)) book(work, refund, wantedEntries(work, refund));
   }
-  return effects;
 }
 
 function clashOf(resource: Resource | undefined): string | undefined {
@@ -71,12 +142,14 @@ function isUndoneSinceStart(resource: Resource | undefined): boolean {
 /** What a person must hear about a resource's change. */
 function alarms(before: Resource | undefined, resource: Resource, family: Family): Effect[] {
   const effects: Effect[] = [];
-  const [wasWaiting, waits] = [before !== undefined && isWaiting(before), isWaiting(resource)];
+  const wasWaiting = before !== undefined && isWaiting(before);
+  const waits = isWaiting(resource);
   if (waits && !wasWaiting) effects.push({ type: "wait", resource, reason: waitingReason(resource, family) });
   if (before && wasWaiting && !waits) effects.push({ type: "release", resource, event_seq: before.event_seq });
 
   const clash = clashOf(resource);
-  if (clash && !clashOf(before)) effects.push({ type: "contradiction", resource, reason: clash });
+  if (clash && (!clashOf(before) || before?.state !== resource.state))
+    effects.push({ type: "contradiction", resource, reason: clash });
 
   if (isInOpeningBalance(resource) && isUndoneSinceStart(resource) !== isUndoneSinceStart(before)) {
     const reason = `${resource.kind} ${resource.id} settled before the books' start, and has since become ${resource.state}`;
@@ -85,31 +158,43 @@ function alarms(before: Resource | undefined, resource: Resource, family: Family
   return effects;
 }
 
-function conclude(before: Family, family: Map<string, Resource>, effects: Effect[]): Effect[] {
-  effects.push(...settle(family));
+function conclude(work: Work): Pick<Decision, "family" | "effects"> {
+  settle(work);
+  const { before, family, effects } = work;
   for (const [path, resource] of family) {
     if (resource !== before.get(path)) effects.push(...alarms(before.get(path), resource, family));
   }
-  return effects;
+  return { family, effects };
+}
+
+/** The resource with the fact in its history. That stays unknown where it was not given and could hold anything. */
+function withReport(held: Tracked | undefined, resource: Resource, fact: Fact, event_seq: number): Tracked {
+  const history = held && bearsOnMoney(held) ? held.history : NO_HISTORY;
+  if (!history || !bearsOnMoney(fact)) return resource;
+  const { state, occurred_at, is_correction } = fact;
+  const reports = [...history.reports, { state, occurred_at, is_correction, event_seq }];
+  return Object.assign(resource, { history: { ...history, reports } });
 }
 
 /** Decides one event. Its first fact gives the outcome; any other is what that fact implies about the payment. */
 export function decide(
   before: Family,
   event: { seq: number; facts: readonly [Fact, ...Fact[]] },
-  booksStart: Instant | null,
+  calendar: Calendar,
 ): Decision {
   const [fact, ...implied] = event.facts;
   const path = pathOf(fact);
-  const step = advance(before.get(path), fact, event.seq, booksStart);
+  const held = before.get(path);
+  const step = advance(held, fact, event.seq, calendar.books_start);
   if (step.outcome === "conflict") return { outcome: "conflict", reason: step.reason, family: before, effects: [] };
 
-  const family = new Map(before).set(path, step.resource);
+  const work: Work = { before, family: new Map(before), effects: [], calendar };
   for (const other of implied) {
-    const side = advance(family.get(pathOf(other)), other, event.seq, booksStart);
-    if (side.outcome !== "conflict") family.set(pathOf(other), side.resource);
+    const side = advance(before.get(pathOf(other)), other, event.seq, calendar.books_start);
+    if (side.outcome !== "conflict") work.family.set(pathOf(other), side.resource);
   }
-  const effects = conclude(before, family, []);
+  put(work, withReport(held, step.resource, fact, event.seq));
+  const { family, effects } = conclude(work);
 
   const resource = family.get(path) ?? step.resource;
   if (resource.event_seq === event.seq && isWaiting(resource)) {
@@ -118,10 +203,15 @@ export function decide(
   return { outcome: step.outcome, reason: step.outcome === "stale" ? step.reason : null, family, effects };
 }
 
-/** A person's decision to post a waiting refund that its payment does not cover. */
-export function postAnyway(before: Family, path: string): Pick<Decision, "family" | "effects"> {
-  const refund = before.get(path);
-  if (!refund || !isWaiting(refund)) return { family: before, effects: [] };
-  const family = new Map(before);
-  return { family, effects: conclude(before, family, [post(family, refund)]) };
+/** A person's decision on a waiting refund: to post it though its payment does not cover it, or never to post it. */
+export function decideRefund(
+  before: Family,
+  refund: Tracked,
+  action: "post" | "reject",
+  calendar: Calendar,
+): Pick<Decision, "family" | "effects"> {
+  const work: Work = { before, family: new Map(before), effects: [], calendar };
+  if (action === "post") book(work, refund, wantedEntries(work, refund));
+  else put(work, { ...refund, is_rejected: true });
+  return conclude(work);
 }

@@ -36,12 +36,26 @@ export interface Resource extends Fact {
   event_seq: number;
   /** Every state that any fact has named, separated by spaces. */
   seen_states: string;
-  /** What the first settled fact said of the money. Later ones must agree. */
+  /** What its settled facts say of the money. They must all agree. */
   settled_terms: string | null;
   /** The greatest fact from before the books' start, which tells whether the opening balance holds the money. */
   before_start: Position | null;
   times_posted: number;
   is_posted: boolean;
+  /** A person said that this refund never happened. */
+  is_rejected: boolean;
+  /** A payment's, for each currency. */
+  totals: Total[] | null;
+}
+
+/** What a payment's captures and refunds come to in one currency. Minor units, as text because it is stored as JSON. */
+export interface Total {
+  currency: string;
+  captured: string;
+  /** The refunds that are in the books. */
+  refunded: string;
+  /** Orders the currencies by their first capture. */
+  first: string;
 }
 
 type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
@@ -79,8 +93,12 @@ export function isInOpeningBalance({ kind, before_start }: Resource): boolean {
 
 /** Its money has moved and is in neither a journal nor the opening balance. Only a refund stays so. */
 export function isWaiting(resource: Resource): boolean {
-  return !resource.is_posted && isSettled(resource) && !isInOpeningBalance(resource);
+  return !resource.is_posted && !resource.is_rejected && isSettled(resource) && !isInOpeningBalance(resource);
 }
+
+/** Its money is expected, or has moved and is not in the books yet. */
+export const isPending = (resource: Resource): boolean =>
+  !resource.is_rejected && (isOpen(resource) || isWaiting(resource));
 
 /** The user's own name for the movement. */
 export function referenceOf({ external_id, reference }: Pick<Fact, "external_id" | "reference">): string | null {

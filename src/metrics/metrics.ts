@@ -1,4 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { TroubleTotals } from "../books/trouble.ts";
+import type { Merchant } from "../config/config.ts";
 import type { StatusView } from "../timeline/status.ts";
 
 const buckets = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 300];
@@ -17,6 +19,53 @@ const GAUGES: [name: string, help: string, read: (status: StatusView) => number]
   ["commands_queued", "Commands not yet answered by Mono.", ({ commands }) => commands.queued],
   ["commands_unknown", "Commands that Mono may or may not have carried out.", ({ commands }) => commands.unknown],
   ["notifications_dead", "Notifications whose retries ran out.", ({ notifications }) => notifications.dead],
+  [
+    "commands_overdue",
+    "Commands unsent for 30 minutes, or accepted and unpaid for four days.",
+    ({ commands }) => commands.overdue,
+  ],
+  [
+    "notifications_failing",
+    "Notifications that have failed twice or more.",
+    ({ notifications }) => notifications.failing,
+  ],
+  [
+    "reconciliations_failing",
+    "Sources whose last reconciliation failed.",
+    ({ reconciliations }) => reconciliations.failed.length,
+  ],
+  [
+    "reconciliations_overdue",
+    "Sources with no good reconciliation for 36 hours.",
+    ({ reconciliations }) => reconciliations.overdue.length,
+  ],
+  ["alerts_unsent", "Alerts that wait to be delivered.", ({ alerts }) => alerts.unsent],
+];
+
+/** Counted in the database, so every server gives the same. */
+const TOTALS: [name: string, help: string, kind: keyof TroubleTotals][] = [
+  ["commands_failed_total", "Commands that became failed.", "command_failed"],
+  ["commands_rejected_total", "Commands that Mono rejected.", "command_rejected"],
+  ["commands_became_unknown_total", "Commands that became unknown.", "command_unknown"],
+  ["exceptions_opened_total", "Exceptions that were opened.", "exception_opened"],
+  ["reconciliations_failed_total", "Reconciliations that failed.", "reconciliation_failed"],
+];
+
+/** Each starts at zero, since Prometheus sees no increase in a series that first appears at one. */
+const DELIVERY_OUTCOMES = [
+  "accepted",
+  "duplicate",
+  "conflict",
+  "signature_missing",
+  "signature_mismatch",
+  "signature_expired",
+  "content_encoding",
+  "body_too_large",
+  "body_incomplete",
+  "sender_too_slow",
+  "overloaded",
+  "database_unavailable",
+  "internal_error",
 ];
 
 export interface SignatureFailure {
@@ -51,7 +100,8 @@ export class Metrics {
     registers: [this.#registry],
   });
 
-  constructor() {
+  constructor(sources: Iterable<string>) {
+    for (const source of sources) for (const outcome of DELIVERY_OUTCOMES) this.#deliveries.inc({ source, outcome }, 0);
     if (processRegistry) return;
     processRegistry = new Registry();
     collectDefaultMetrics({ register: processRegistry });
@@ -69,23 +119,27 @@ export class Metrics {
     this.#lag.observe(Math.max(0, Date.now() - Date.parse(oldestStoredAt)) / 1000);
   }
 
-  /** Prometheus text. Without a status the database is away, and what it would have told is left out. */
-  render(status: StatusView | undefined): Promise<string> {
+  /** Prometheus text. Without what is `stored` the database is away, and what it would have told is left out. */
+  render(stored: { status: StatusView; totals: TroubleTotals } | undefined): Promise<string> {
     const now = new Registry();
     const show = (name: string, help: string, value: number) =>
       new Gauge({ name: `asiento_${name}`, help, registers: [now] }).set(value);
-    show("database_up", "1 when the database answers.", status ? 1 : 0);
-    if (status) for (const [name, help, read] of GAUGES) show(name, help, read(status));
+    show("database_up", "1 when the database answers.", stored ? 1 : 0);
+    if (stored) {
+      for (const [name, help, read] of GAUGES) show(name, help, read(stored.status));
+      for (const [name, help, kind] of TOTALS)
+        new Counter({ name: `asiento_${name}`, help, registers: [now] }).inc(stored.totals[kind] ?? 0);
+    }
     return Registry.merge([this.#registry, now, processRegistry ?? new Registry()]).metrics();
   }
 }
 
-export type MetricsOf = (merchant: { id: string }) => Metrics;
+export type MetricsOf = (merchant: Merchant) => Metrics;
 
 export function startMetrics(): MetricsOf {
   const byMerchant = new Map<string, Metrics>();
-  return ({ id }) => {
-    const metrics = byMerchant.get(id) ?? new Metrics();
+  return ({ id, sources }) => {
+    const metrics = byMerchant.get(id) ?? new Metrics(sources.keys());
     byMerchant.set(id, metrics);
     return metrics;
   };

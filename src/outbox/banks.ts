@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
+import { type Page, readCursor, shortPageInput, toPage } from "../db/page.ts";
 import type { Clock } from "../values/clock.ts";
 import { Refusal } from "../values/refusal.ts";
 import { idInput } from "../values/text.ts";
@@ -8,7 +9,7 @@ import type { ClientOf } from "./clients.ts";
 const FRESH_FOR_MS = 6 * 3_600_000;
 const RETRY_AFTER_MS = 60_000;
 
-export const banksInput = z.object({
+export const banksInput = shortPageInput.extend({
   source: idInput.default("mono"),
   kind: z.enum(["transfers", "pse"]).default("transfers"),
 });
@@ -17,12 +18,12 @@ export type Bank = z.infer<typeof bankView>;
 
 const answer = z.object({ banks: z.array(z.object({ code: z.coerce.string(), name: z.string() })) });
 
-export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Bank[]>;
+export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Page<Bank>>;
 
 /** Mono's list of banks, asked for once however many want it. When Mono is away, the last list is served. */
 export function cacheBanks(clientOf: ClientOf, clock: Clock): ListBanks {
   const cache = new Map<string, { until_ms: number; banks: Promise<Bank[]> }>();
-  return async (merchant, { source, kind }) => {
+  async function whole(merchant: Merchant, source: string, kind: string): Promise<Bank[]> {
     const [client, key] = [clientOf(merchant, source, "banking"), `${source} ${kind}`];
     const old = cache.get(key);
     if (old && old.until_ms > clock()) return old.banks;
@@ -46,5 +47,9 @@ export function cacheBanks(clientOf: ClientOf, clock: Clock): ListBanks {
     });
     cache.set(key, { until_ms: clock() + FRESH_FOR_MS, banks });
     return banks;
+  }
+  return async (merchant, { source, kind, limit, cursor }) => {
+    const first = readCursor(cursor, z.int().min(0)) ?? 0;
+    return toPage((await whole(merchant, source, kind)).slice(first), limit, () => first + limit);
   };
 }

@@ -1,4 +1,5 @@
-import { takeTurn } from "../calls/pace.ts";
+import type { Call } from "../calls/call.ts";
+import { Pace } from "../calls/pace.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { MonoClient, type Product } from "../providers/mono/client.ts";
@@ -13,7 +14,13 @@ const VARIABLES = {
 /** The client of a merchant's source. Refuses, saying what to set, when that source cannot reach the product. */
 export type ClientOf = (merchant: Merchant, source: string, product?: Product) => MonoClient;
 
-export function startClients(db: Db, options: { clock: Clock; timeout_ms: number }): ClientOf {
+export function startClients(db: Db, options: { clock: Clock; timeout_ms: number; call: Call }): ClientOf {
+  const paces = new Map<string, Pace>();
+  function paceOf(fingerprint: string, gap_s: number): Pace {
+    const pace = paces.get(fingerprint) ?? new Pace(db, fingerprint, gap_s);
+    paces.set(fingerprint, pace);
+    return pace;
+  }
   const clients = new Map<string, MonoClient>();
   return (merchant, name, product) => {
     const source = merchant.sources.get(name);
@@ -28,9 +35,7 @@ export function startClients(db: Db, options: { clock: Clock; timeout_ms: number
         `nothing is sent to Mono for ${name} until you ${advice}`,
       );
     }
-    const pace = (credential: string, gap_s: number, signal?: AbortSignal) =>
-      takeTurn(db, merchant.id, `${name}/${credential}`, gap_s, signal);
-    const client = clients.get(name) ?? new MonoClient(source.api, { ...options, pace });
+    const client = clients.get(name) ?? new MonoClient(source.api, { ...options, paceOf });
     clients.set(name, client);
     return client;
   };

@@ -1,3 +1,4 @@
+import type { Call } from "../calls/call.ts";
 import type { Db } from "../db/database.ts";
 import type { Clock } from "../values/clock.ts";
 import type { ListBanks } from "./banks.ts";
@@ -7,6 +8,7 @@ import type { ClientOf } from "./clients.ts";
 export interface Outbox {
   db: Db;
   clock: Clock;
+  call: Call;
   clientOf: ClientOf;
   listBanks: ListBanks;
   /** Says that something has become due. Only a hint: every lane also polls. */

@@ -1,19 +1,19 @@
 import { and, asc, eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Books } from "../books/write.ts";
-import { attemptsOf, changeCommand, lockCommand } from "../commands/change.ts";
+import { updateCommand } from "../commands/change.ts";
+import { attemptsOf, isInDoubt, lockCommand } from "../commands/rows.ts";
 import { type Command, commands } from "../commands/schema.ts";
 import { type CommandDetail, getCommand } from "../commands/view.ts";
+import { OPERATIONS } from "../providers/mono/commands.ts";
 import type { Caller } from "../requests/audit.ts";
+import { bulkView, idsInput, MAX_AT_ONCE, resolveEach } from "../requests/bulk.ts";
 import { writeOnce } from "../requests/write-once.ts";
 import { instantAt } from "../values/clock.ts";
 import { Refusal } from "../values/refusal.ts";
 import { idInput, noteInput } from "../values/text.ts";
 import type { Outbox } from "./outbox.ts";
-import { isInDoubt, isKeyExpired } from "./verdicts.ts";
-
-/** Few enough that the merchant's books are not held for long. */
-const MAX_AT_ONCE = 500;
+import { isForAnother, isKeyExpired } from "./verdicts.ts";
 
 export const commandResolutionInput = z.strictObject({
   action: z.enum(["paid", "not_paid", "resend"]),
@@ -21,95 +21,101 @@ export const commandResolutionInput = z.strictObject({
 });
 type Resolution = z.infer<typeof commandResolutionInput>;
 
-export const bulkResolutionInput = commandResolutionInput.extend({ source: idInput.optional() });
-
-export const bulkResolutionView = z.object({
-  resolved: z.int(),
-  remaining: z.int().describe(`Still unknown: too old to resend, or past the first ${MAX_AT_ONCE}.`),
+export const bulkResolutionInput = commandResolutionInput.extend({
+  ids: idsInput(idInput)
+    .optional()
+    .describe(`The commands that you looked at. Without them, the first ${MAX_AT_ONCE} that are unknown now.`),
+  source: idInput.optional().describe("Without `ids`, only this source's."),
 });
 
-/** False when it is too late to resend. */
+export const bulkResolutionView = bulkView.extend({
+  remaining: z.int().describe("How many commands are still unknown."),
+});
+export type BulkResolution = z.infer<typeof bulkResolutionView>;
+
+async function resend({ clock, clientOf }: Outbox, books: Books, command: Command, last_result: string): Promise<void> {
+  const { product } = OPERATIONS[command.kind];
+  const { fingerprint } = clientOf(books.merchant, command.source, product).paceFor({
+    product,
+    priority: command.priority,
+  });
+  const sent = await attemptsOf(books.tx, command, "send");
+  const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
+  const advice = "and would pay again. Ask Mono, then say paid or not_paid.";
+  if (isKeyExpired(sent, due_ms))
+    throw new Refusal(409, "key_expired", `Mono may have forgotten this command's key, ${advice}`);
+  if (isInDoubt(sent) && isForAnother(command, fingerprint))
+    throw new Refusal(
+      409,
+      "credential_changed",
+      `Mono may not know this command's key under the new host or credential, ${advice}`,
+    );
+  await updateCommand(books, command, {
+    records: [],
+    stop: null,
+    last_result,
+    credential: fingerprint,
+    resent_at: instantAt(clock()),
+    due_at: instantAt(due_ms),
+    forgiven_attempts: sent.length,
+  });
+}
+
+/** Refuses before it has written anything. */
 async function resolve(
+  outbox: Outbox,
   books: Books,
-  command: Command,
+  id: string,
   { action, note }: Resolution,
   by: string,
-  now_ms: number,
-): Promise<boolean> {
-  const reason = `${by} said ${action.replace("_", " ")}: ${note}`;
-  if (action !== "resend")
-    return Boolean(await changeCommand(books, command, { state: action === "paid" ? "settled" : "failed", reason }));
-  const sent = await attemptsOf(books.tx, command, "send");
-  const due_ms = Math.max(now_ms, command.not_before ? Date.parse(command.not_before) : 0);
-  if (isKeyExpired(sent, due_ms)) return false;
-  return Boolean(
-    await changeCommand(books, command, {
-      state: "queued",
-      reason,
-      due_at: instantAt(due_ms),
-      forgiven_attempts: sent.length,
-    }),
-  );
+): Promise<void> {
+  const command = await lockCommand(books, id);
+  if (command.state !== "unknown")
+    throw new Refusal(409, "not_unknown", `The command is ${command.state}. Only an unknown one is resolved by hand.`);
+  const said = `${by} said ${action.replace("_", " ")}: ${note}`;
+  if (action === "resend") await resend(outbox, books, command, said);
+  else await updateCommand(books, command, { decision: action, decision_note: said });
 }
 
 /** A person says what became of an unknown command. Even `paid` posts nothing: only Mono's event does. */
-export function resolveCommand(
-  { db, clock }: Outbox,
-  caller: Caller,
-  id: string,
-  input: Resolution,
-): Promise<CommandDetail> {
-  return writeOnce(
-    db,
-    caller,
-    { action: `command.${input.action}`, subject: id, detail: input.note },
-    async (books) => {
-      const command = await lockCommand(books, id);
-      if (command.state !== "unknown")
-        throw new Refusal(
-          409,
-          "not_unknown",
-          `The command is ${command.state}. Only an unknown one is resolved by hand.`,
-        );
-      if (!(await resolve(books, command, input, caller.token, clock()))) {
-        throw new Refusal(
-          409,
-          "key_expired",
-          "Mono may have forgotten this command's key, and would pay again. Ask Mono, then say paid or not_paid.",
-        );
-      }
-      return getCommand(books.tx, books.merchant, id);
-    },
-  );
+export function resolveCommand(outbox: Outbox, caller: Caller, id: string, input: Resolution): Promise<CommandDetail> {
+  const deed = { action: `command.${input.action}`, subject: id, detail: input.note };
+  return writeOnce(outbox.db, caller, deed, async (books) => {
+    await resolve(outbox, books, id, input, caller.token);
+    return getCommand(books.tx, books.merchant, id);
+  });
 }
 
-export function resolveAllCommands(
-  { db, clock }: Outbox,
+export function resolveCommands(
+  outbox: Outbox,
   caller: Caller,
   input: z.infer<typeof bulkResolutionInput>,
-): Promise<z.infer<typeof bulkResolutionView>> {
-  return writeOnce(
-    db,
-    caller,
-    { action: `commands.${input.action}`, subject: input.source, detail: input.note },
-    async (books) => {
-      const isUnknown = and(
-        eq(commands.merchant, books.merchant.id),
-        eq(commands.state, "unknown"),
-        input.source ? eq(commands.source, input.source) : undefined,
-      );
-      const ids = await books.tx.select({ id: commands.id }).from(commands).where(isUnknown).orderBy(asc(commands.seq));
-      let resolved = 0;
-      for (const { id } of ids) {
-        if (
-          resolved < MAX_AT_ONCE &&
-          (await resolve(books, await lockCommand(books, id), input, caller.token, clock()))
-        )
-          resolved++;
-      }
-      return { resolved, remaining: ids.length - resolved };
-    },
-  );
+): Promise<BulkResolution> {
+  const deed = { action: `commands.${input.action}`, subject: input.source, detail: input.note };
+  return writeOnce(outbox.db, caller, deed, async (books) => {
+    const isUnknown = and(
+      eq(commands.merchant, books.merchant.id),
+      eq(commands.state, "unknown"),
+      input.source ? eq(commands.source, input.source) : undefined,
+    );
+    const unknown = () =>
+      books.tx.select({ id: commands.id }).from(commands).where(isUnknown).orderBy(asc(commands.seq));
+
+    const ids = input.ids ?? (await unknown()).map(({ id }) => id);
+    let left = MAX_AT_ONCE;
+    const outcome = await resolveEach(
+      books,
+      caller,
+      { ...deed, action: `command.${input.action}` },
+      ids,
+      async (id) => {
+        if (!left) throw new Refusal(429, "too_many", `Only ${MAX_AT_ONCE} are resolved at a time. Ask again.`);
+        await resolve(outbox, books, id, input, caller.token);
+        left--;
+      },
+    );
+    return { ...outcome, remaining: await books.tx.$count(commands, isUnknown) };
+  });
 }
 
 export function cancelCommand({ db }: Outbox, caller: Caller, id: string): Promise<CommandDetail> {
@@ -119,7 +125,7 @@ export function cancelCommand({ db }: Outbox, caller: Caller, id: string): Promi
       throw new Refusal(409, "not_cancelable", `The command is already ${command.state}.`);
     if (isInDoubt(await attemptsOf(books.tx, command, "send")))
       throw new Refusal(409, "not_cancelable", "The command may have reached Mono, so it cannot be canceled.");
-    await changeCommand(books, command, { state: "canceled", reason: `${caller.token} canceled it` });
+    await updateCommand(books, command, { decision: "cancel", decision_note: `${caller.token} canceled it` });
     return getCommand(books.tx, books.merchant, id);
   });
 }

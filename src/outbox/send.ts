@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { and, asc, eq, inArray, lte } from "drizzle-orm";
+import { and, asc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
 import { type Books, writeBooks } from "../books/write.ts";
 import { type Answer, isSuccess } from "../calls/call.ts";
 import { LEASE_MS } from "../calls/dispatcher.ts";
 import { floorOf, retryAt } from "../calls/retry.ts";
-import { attemptsOf, changeCommand, exceptionAbout, isCommand, lockCommand } from "../commands/change.ts";
-import { followCommand } from "../commands/follow.ts";
+import { exceptionAbout, updateCommand, withRecord } from "../commands/change.ts";
+import { attemptsOf, isCommand, lockCommand } from "../commands/rows.ts";
 import { type Attempt, attempts, type Command, commands } from "../commands/schema.ts";
 import type { Merchant, Source } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
@@ -45,23 +45,25 @@ export interface Lane {
 
 export type Task = { command: Command } & ({ attempt: Attempt } | { objection: string });
 
-/** The oldest that is due, so that a retry or a takeover does not go to the back of a payroll. */
-function nextDue(db: Db, { source, product, priority, clock }: Lane) {
+function isInLane({ source, product, priority }: Pick<Lane, "source" | "product" | "priority">) {
   const kinds = COMMAND_KINDS.filter((kind) => OPERATIONS[kind].product === product);
-  const isDue = and(
-    eq(commands.source, source.name),
-    eq(commands.priority, priority),
-    lte(commands.due_at, instantAt(clock())),
-    inArray(commands.kind, kinds),
-  );
+  return and(eq(commands.source, source.name), eq(commands.priority, priority), inArray(commands.kind, kinds));
+}
+
+/** The oldest that is due, so that a retry or a takeover does not go to the back of a payroll. */
+function nextDue(db: Db, lane: Lane) {
+  const isDue = and(isInLane(lane), lte(commands.due_at, instantAt(lane.clock())));
   return db.select().from(commands).where(isDue).orderBy(asc(commands.seq)).limit(1);
 }
 
 /** Waits for the credential's turn, then leases the next command and commits the attempt that is about to be made. */
 export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Task[]> {
-  if (!(await nextDue(lane.db, lane)).length) return [];
-  await lane.client.pace(lane, stopping);
+  const pace = lane.client.paceFor(lane);
+  const isHeld = async (db: Db) => (await pace.heldUntil(db)) > lane.clock();
+  if (!(await nextDue(lane.db, lane)).length || (await isHeld(lane.db))) return [];
+  await pace.takeTurn(stopping);
   return lane.db.transaction(async (tx): Promise<Task[]> => {
+    if (await isHeld(tx)) return [];
     const [command] = await nextDue(tx, lane).for("update", { skipLocked: true });
     if (!command) return [];
     const [now_ms, purpose] = [lane.clock(), command.state === "queued" ? ("send" as const) : ("lookup" as const)];
@@ -72,7 +74,7 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
       .where(isCommand(command));
     if (isIdle) return [];
     const earlier = await attemptsOf(tx, command, purpose);
-    const objection = purpose === "send" && objectionTo(command, earlier, now_ms);
+    const objection = purpose === "send" && objectionTo(command, earlier, now_ms, pace.fingerprint);
     if (objection) return [{ command, objection }];
     const made = await tx
       .insert(attempts)
@@ -87,6 +89,25 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
       .returning();
     return made.map((attempt) => ({ command, attempt }));
   });
+}
+
+/**
+ * Takes over the commands that version 0.1 left. Unfinished ones get today's credential, so that a later change of it is
+ * noticed. One that Mono paid twice may have been failed by the return of one payment, and is judged again.
+ */
+export async function adoptCommands(lane: Lane): Promise<void> {
+  const { db, client, merchant } = lane;
+  const credential = client.paceFor(lane).fingerprint;
+  const isLeft = and(eq(commands.merchant, merchant.id), isNull(commands.credential), isInLane(lane));
+  await db.transaction((tx) =>
+    tx
+      .update(commands)
+      .set({ credential })
+      .where(and(isLeft, inArray(commands.state, ["queued", "unknown"]))),
+  );
+  const wasPaidTwice = and(isLeft, eq(commands.state, "failed"), sql`jsonb_array_length(records) > 1`);
+  for (const { id } of await db.select({ id: commands.id }).from(commands).where(wasPaidTwice))
+    await writeBooks(db, merchant, async (books) => updateCommand(books, await lockCommand(books, id), { credential }));
 }
 
 /** Mono's answer exists only in memory, so a short outage is waited out. After a long one, the same key fetches it again. */
@@ -130,20 +151,14 @@ async function finish(
     );
 }
 
-async function accept(
-  books: Books,
-  command: Command,
-  verdict: Extract<Verdict, { outcome: "accepted" }>,
-): Promise<Command> {
-  const { provider_id, batch_id, batch_state, item } = verdict;
-  // A webhook may have come first, and named the resource that counts.
-  if ((command.provider_id ?? provider_id) !== provider_id) return followCommand(books, command);
-  const after = await followCommand(
-    books,
-    command,
-    { provider_id, batch_id, answer: JSON.stringify(withoutPeople(item)) },
-    batch_state,
-  );
+type Accepted = Extract<Verdict, { outcome: "accepted" }>;
+
+async function accept(books: Books, command: Command, verdict: Accepted): Promise<Command> {
+  const { provider_id: id, batch_id, batch_state, item } = verdict;
+  const after = await updateCommand(books, command, {
+    records: withRecord(command.records, { id, batch_id, batch_state }),
+    answer: command.answer ?? JSON.stringify(withoutPeople(item)),
+  });
   if (command.kind === "disbursement" && command.account && !command.provider_id && after.state === "settled") {
     const what = `its movement names no command and came before Mono's answer, so it was not posted to ${command.account}`;
     await openExceptions(books, [exceptionAbout(command, "posted_before_answer", what)]);
@@ -166,7 +181,7 @@ async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortS
     if (verdict?.outcome === "accepted") return accept(books, command, verdict);
     const sent = await attemptsOf(books.tx, command, "send");
     const isLatest = command.state === "queued" && sent.length === attempt.number;
-    return isLatest && changeCommand(books, command, afterFailure(command, sent, answer, now_ms));
+    return isLatest && updateCommand(books, command, afterFailure(command, sent, answer, now_ms));
   });
 }
 
@@ -184,27 +199,33 @@ async function lookUp(lane: Lane, taken: Command, attempt: Attempt, signal: Abor
   const found = rows
     .filter((row) => externalIdOf(row) === taken.id)
     .map((row) => verdictOn(row))
-    .find((verdict) => verdict.outcome === "accepted");
+    .filter((verdict) => verdict.outcome === "accepted");
   const now_ms = lane.clock();
   await record(lane, taken.id, signal, async (books, command) => {
     await finish(books, attempt, answer, { finished_at: instantAt(now_ms) });
-    if (found && !isOpen({ kind, state: String(found.item.state) }))
-      await storeHealing(books.tx, lane.merchant, lane.source, [asWebhook(kind, found.item)]);
-    const after = found ? await accept(books, command, found) : command;
+    const ended = found.filter(({ item }) => !isOpen({ kind, state: String(item.state) }));
+    await storeHealing(
+      books.tx,
+      lane.merchant,
+      lane.source,
+      ended.map(({ item }) => asWebhook(kind, item)),
+    );
+    let after = command;
+    for (const verdict of found) after = await accept(books, after, verdict);
     const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
     const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
-    return after.state === "unknown" && changeCommand(books, after, schedule);
+    return after.state === "unknown" && updateCommand(books, after, schedule);
   });
 }
 
 export async function attemptCommand(lane: Lane, task: Task, signal: AbortSignal): Promise<void> {
   if ("attempt" in task)
     return (task.attempt.purpose === "send" ? send : lookUp)(lane, task.command, task.attempt, signal);
-  const unknown = { state: "unknown", reason: task.objection, due_at: instantAt(lane.clock()) } as const;
+  const held = { stop: "held", last_result: task.objection } as const;
   await record(
     lane,
     task.command.id,
     signal,
-    async (books, command) => command.state === "queued" && changeCommand(books, command, unknown),
+    async (books, command) => command.state === "queued" && updateCommand(books, command, held),
   );
 }

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { Call } from "../calls/call.ts";
 import { startDispatcher } from "../calls/dispatcher.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
@@ -7,18 +8,19 @@ import type { Clock } from "../values/clock.ts";
 import { cacheBanks } from "./banks.ts";
 import { startClients } from "./clients.ts";
 import type { Outbox } from "./outbox.ts";
-import { attemptCommand, type Lane, takeCommand } from "./send.ts";
+import { adoptCommands, attemptCommand, type Lane, takeCommand } from "./send.ts";
 
 const CALLS_PER_LANE = 8;
 
 /** Starts a dispatcher for each lane of commands, and one for each merchant's notifications. */
-export function startOutbox(options: {
+export async function startOutbox(options: {
+  call: Call;
   db: Db;
   log: Logger;
   clock: Clock;
   timeout_ms: number;
   merchants: readonly Merchant[];
-}): Outbox {
+}): Promise<Outbox> {
   const { db, log, clock, merchants } = options;
   const clientOf = startClients(db, options);
   const lanes = merchants.flatMap((merchant) =>
@@ -40,6 +42,7 @@ export function startOutbox(options: {
         ),
     ),
   );
+  for (const lane of lanes) await adoptCommands(lane);
   const dispatchers = [
     ...lanes.map((lane) =>
       startDispatcher({
@@ -55,6 +58,7 @@ export function startOutbox(options: {
     db,
     clock,
     clientOf,
+    call: options.call,
     listBanks: cacheBanks(clientOf, clock),
     wake() {
       for (const dispatcher of dispatchers) dispatcher.wake();

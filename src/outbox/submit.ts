@@ -3,9 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, sum } from "drizzle-orm";
 import { z } from "zod";
 import type { Books } from "../books/write.ts";
-import { isCommand } from "../commands/change.ts";
 import { COMMAND_PREFIX } from "../commands/link.ts";
+import { holderOf, isCommand } from "../commands/rows.ts";
 import { commands, SENDS_MONEY } from "../commands/schema.ts";
+import { LIVE_STATES } from "../commands/state.ts";
 import { type CommandDetail, getCommand } from "../commands/view.ts";
 import { accountInput } from "../ledger/chart.ts";
 import { isSettled } from "../lifecycle/resource.ts";
@@ -43,6 +44,8 @@ function readParams({ kind, params, refund_of, account }: Input): Record<string,
     throw Refusal.field(400, "invalid_field", "refund_of", "only a transfer can be a refund");
   const parsed = z.object({ params: OPERATIONS[kind].params }).safeParse({ params });
   if (!parsed.success) throw Refusal.invalid(parsed.error);
+  if (refund_of && !moneyOf(parsed.data.params))
+    throw Refusal.field(400, "invalid_field", "params.amount", "is needed for a refund");
   return parsed.data.params;
 }
 
@@ -64,13 +67,7 @@ async function refuseOverRefund(
   const [refunds] = await tx
     .select({ total: sum(commands.amount) })
     .from(commands)
-    .where(
-      and(
-        eq(commands.merchant, merchant.id),
-        eq(commands.refund_of, id),
-        inArray(commands.state, ["queued", "unknown", "accepted", "settled"]),
-      ),
-    );
+    .where(and(eq(commands.merchant, merchant.id), eq(commands.refund_of, id), inArray(commands.state, LIVE_STATES)));
   const left = payment.amount - BigInt(refunds?.total ?? 0) + money.amount;
   if (money.amount > left) {
     throw refuse(
@@ -92,7 +89,9 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
     { action: "command.create", detail: `${kind} ${reference}` },
     async (books) => {
       const { tx, merchant } = books;
-      outbox.clientOf(merchant, source, operation.product);
+      const { product } = operation;
+      const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
+      const { fingerprint } = outbox.clientOf(merchant, source, product).paceFor({ product, priority });
       const [id, now, money] = [COMMAND_PREFIX + randomBytes(12).toString("hex"), instantAt(clock()), moneyOf(params)];
       const { count } = await tx
         .insert(commands)
@@ -104,7 +103,8 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
           reference,
           refund_of,
           ...money,
-          priority: input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive"),
+          priority,
+          credential: fingerprint,
           holds_reference: sendsMoney,
           account: input.account ?? (refund_of && "income:refunds"),
           body: toJson(operation.body(params, id)),
@@ -112,16 +112,12 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
           state: "queued",
           created_by: caller.token,
           created_at: now,
+          changed_at: now,
           due_at: now,
         })
         .onConflictDoNothing();
       if (!count) {
-        const isHolder = and(
-          eq(commands.merchant, merchant.id),
-          eq(commands.reference, reference),
-          commands.holds_reference.getSQL(),
-        );
-        const [holder] = await tx.select().from(commands).where(isHolder);
+        const holder = await holderOf(books, reference);
         throw Refusal.field(
           409,
           "reference_in_use",
@@ -130,6 +126,7 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
         );
       }
       if (refund_of && money) await refuseOverRefund(books, refund_of, money);
+      books.changes.push(["command", id, "queued", null, null]);
       return getCommand(tx, merchant, id);
     },
   );

@@ -1,5 +1,6 @@
 import { type Answer, isSuccess } from "../calls/call.ts";
 import { floorOf, retryAt } from "../calls/retry.ts";
+import type { Learnt } from "../commands/change.ts";
 import type { Attempt, Command } from "../commands/schema.ts";
 import { describeAnswer, isRetried, MONO_RETRIES_S } from "../providers/mono/client.ts";
 import { OPERATIONS, type Verdict } from "../providers/mono/commands.ts";
@@ -8,8 +9,6 @@ import { instantAt } from "../values/clock.ts";
 /** Mono forgets a key 24 hours after its first use, and would then pay again. An hour is kept for clocks that differ. */
 const KEY_IS_SAFE_MS = 23 * 3_600_000;
 const KEY_IS_GONE_MS = 25 * 3_600_000;
-
-export const isInDoubt = (sent: readonly Attempt[]): boolean => sent.some(({ may_have_acted }) => may_have_acted);
 
 export function isKeyExpired(sent: readonly Attempt[], at_ms: number): boolean {
   const doubtful_ms = Date.parse(sent.find(({ may_have_acted }) => may_have_acted)?.started_at ?? "");
@@ -20,9 +19,21 @@ export function isKeyExpired(sent: readonly Attempt[], at_ms: number): boolean {
   return first !== undefined && at_ms >= Date.parse(first.started_at) + KEY_IS_SAFE_MS;
 }
 
-/** Why a queued command must not be sent at that moment, if so. */
-export function objectionTo(command: Command, sent: readonly Attempt[], at_ms: number): string | undefined {
+export const isForAnother = ({ credential }: Pick<Command, "credential">, fingerprint: string): boolean =>
+  credential !== null && credential !== fingerprint;
+
+/** Why a queued command must wait for a person, and not be sent at that moment with that credential. */
+export function objectionTo(
+  command: Command,
+  sent: readonly Attempt[],
+  at_ms: number,
+  fingerprint: string,
+): string | undefined {
+  if (isForAnother(command, fingerprint)) return "it was made for another host or credential, so it is not sent";
   if (isKeyExpired(sent, at_ms)) return "Mono may have forgotten its key, so it is not sent again";
+  // After a restore, a command that was paid since the backup looks as if it had never been sent.
+  if (at_ms - Date.parse(command.resent_at ?? command.created_at) >= KEY_IS_SAFE_MS)
+    return "it is over 23 hours old, so it is not sent";
   return sent.length - command.forgiven_attempts > MONO_RETRIES_S.length ? "its last attempt was cut short" : undefined;
 }
 
@@ -36,15 +47,10 @@ export function mayHaveActed(answer: Answer, verdict: Verdict | undefined): bool
   return answer.status < 400 || answer.status >= 500 || answer.status === 408 || answer.status === 409;
 }
 
-/** What becomes of a queued command after an attempt that Mono did not accept. `sent` includes that attempt. */
-export function afterFailure(
-  command: Command,
-  sent: readonly Attempt[],
-  answer: Answer,
-  now_ms: number,
-): Partial<Command> {
+/** What is learnt of a queued command from an attempt that Mono did not accept. `sent` includes that attempt. */
+export function afterFailure(command: Command, sent: readonly Attempt[], answer: Answer, now_ms: number): Learnt {
   const verdict = verdictOf(command, answer);
-  const reason = verdict && "reason" in verdict ? verdict.reason : describeAnswer(answer);
+  const last_result = verdict && "reason" in verdict ? verdict.reason : describeAnswer(answer);
   const not_before = instantAt(floorOf(answer, now_ms));
   const tries = sent.length - command.forgiven_attempts;
 
@@ -52,10 +58,10 @@ export function afterFailure(
     OPERATIONS[command.kind].product === "breb" && answer.status === 401 && sent.at(-2)?.http_status !== 401;
   const next_ms = isRetried(answer) || isTokenSpent ? retryAt(MONO_RETRIES_S, tries, answer, now_ms) : undefined;
   if (next_ms !== undefined && !isKeyExpired(sent, next_ms))
-    return { reason, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
+    return { last_result, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
 
-  // A 2xx is the key's one answer. A refusal says nothing of an earlier attempt, which may be the very reason for it.
-  if (verdict?.outcome === "rejected") return { state: "rejected", reason };
-  if (isInDoubt(sent)) return { state: "unknown", reason, not_before, due_at: not_before };
-  return { state: answer.status === null || isRetried(answer) ? "failed" : "rejected", reason };
+  // Banking's 2xx is the key's one answer. Bre-B may ignore the key, and reject a target because an earlier attempt used it.
+  if (verdict?.outcome === "rejected" && OPERATIONS[command.kind].product === "banking")
+    return { stop: "declined", last_result };
+  return { stop: answer.status === null || isRetried(answer) ? "exhausted" : "refused", last_result, not_before };
 }

@@ -6,10 +6,9 @@ import { storeHealing } from "../inbox/heal.ts";
 import { readEvent } from "../inbox/read.ts";
 import { advance } from "../lifecycle/advance.ts";
 import { comparePositions } from "../lifecycle/order.ts";
-import { type Fact, isOpen, isSettled, pathOf, type Resource } from "../lifecycle/resource.ts";
+import { type Fact, isOpen, isSettled, type Resource } from "../lifecycle/resource.ts";
 import { asWebhook, type ListedKind } from "../providers/mono/lists.ts";
-import { resourceKey } from "../resources/carry-out.ts";
-import { familyKey, loadFamilies } from "../resources/families.ts";
+import { loadResources, resourceKey } from "../resources/load.ts";
 import type { Job } from "../runs/runner.ts";
 import { instantAt } from "../values/clock.ts";
 import { formatMoney } from "../values/money.ts";
@@ -33,8 +32,13 @@ export interface Pass extends Job {
 
 export interface Row {
   fact: Fact;
+  /** As Mono listed it. */
+  data: unknown;
   body: Buffer;
 }
+
+/** Adds to a row what its webhook would have said, and it does not. */
+export type Complete = (row: Row) => Promise<Row>;
 
 export const describe = ({ state, amount, currency }: Pick<Fact, "state" | "amount" | "currency">): string =>
   `${state}${amount && currency ? ` for ${formatMoney(amount, currency)}` : ""}`;
@@ -44,7 +48,7 @@ export function readRows({ source, failures }: Pass, kind: ListedKind, rows: rea
   return rows.flatMap((row) => {
     const body = asWebhook(kind, row);
     const reading = readEvent({ ...source, ignore: [] }, body);
-    if (reading.outcome === "facts") return [{ fact: reading.facts[0], body }];
+    if (reading.outcome === "facts") return [{ fact: reading.facts[0], data: row, body }];
     if (failures.length < 10) failures.push(`Mono's ${kind} ${reading.apparent_id} cannot be read: ${reading.reason}`);
     return [];
   });
@@ -68,20 +72,31 @@ async function loadHeld(
   { db, merchant, source }: Pass,
   rows: readonly Row[],
 ): Promise<(fact: Fact) => Resource | undefined> {
-  const locate = (resource: Fact) => ({ source: source.name, resource });
-  const families = await loadFamilies(
+  const held = await loadResources(
     db,
     merchant,
-    rows.map(({ fact }) => locate(fact)),
+    rows.map(({ fact }) => ({ source: source.name, resource: fact })),
   );
-  return (fact) => families.get(familyKey(locate(fact)))?.get(pathOf(fact));
+  return (fact) => held.get(resourceKey(source.name, fact));
 }
 
-function disagreement(
+/** A payer who walks away from a checkout leaves one of these, and that needs nobody. */
+export const isAbandoned = ({ kind, state }: Pick<Fact, "kind" | "state">): boolean =>
+  state === "created" && kind.startsWith("collection");
+
+export function stuckOpen(
   { began_ms }: Pass,
-  ours: Resource,
-  theirs: Fact,
+  ours: Pick<Fact, "kind" | "id" | "state" | "amount" | "currency" | "occurred_at">,
 ): Pick<Difference, "kind" | "message"> | undefined {
+  if (!isOpen(ours) || isAbandoned(ours) || ours.occurred_at >= instantAt(began_ms - STUCK_AFTER_DAYS * 86_400_000))
+    return undefined;
+  return {
+    kind: "stuck_open",
+    message: `${ours.kind} ${ours.id} has been ${describe(ours)} since ${ours.occurred_at}`,
+  };
+}
+
+function disagreement(pass: Pass, ours: Resource, theirs: Fact): Pick<Difference, "kind" | "message"> | undefined {
   const name = `${theirs.kind} ${theirs.id}`;
   const step = advance(ours, theirs, 0, null);
   if (step.outcome === "conflict")
@@ -89,23 +104,18 @@ function disagreement(
   if (
     ours.state !== theirs.state &&
     isSettled(ours) !== isSettled(theirs) &&
-    ours.occurred_at < instantAt(began_ms - FRESH_MS)
+    ours.occurred_at < instantAt(pass.began_ms - FRESH_MS)
   ) {
     return {
       kind: "state_mismatch",
       message: `${name} is ${describe(ours)} in the books, and ${describe(theirs)} at Mono`,
     };
   }
-  // A payer who walks away from a checkout leaves one of these, and that needs nobody.
-  const isAbandoned = ours.state === "created" && ours.kind.startsWith("collection");
-  if (isOpen(ours) && !isAbandoned && ours.occurred_at < instantAt(began_ms - STUCK_AFTER_DAYS * 86_400_000)) {
-    return { kind: "stuck_open", message: `${name} has been ${describe(ours)} since ${ours.occurred_at}` };
-  }
-  return undefined;
+  return stuckOpen(pass, ours);
 }
 
 /** Heals what the books lack or hold in an older state, then reports what still differs. */
-export async function compareRows(pass: Pass, all: readonly Row[]): Promise<void> {
+export async function compareRows(pass: Pass, all: readonly Row[], complete?: Complete): Promise<void> {
   const { db, merchant, source } = pass;
   const rows = source.ignore.length ? all.filter(({ body }) => readEvent(source, body).outcome === "facts") : all;
   const before = await loadHeld(pass, rows);
@@ -113,12 +123,12 @@ export async function compareRows(pass: Pass, all: readonly Row[]): Promise<void
     !held || (comparePositions(fact.kind, fact, held) > 0 && advance(held, fact, 0, null).outcome !== "conflict");
   const healing = rows.filter(({ fact }) => isAhead(fact, before(fact)));
   if (healing.length) {
-    await storeHealing(
-      db,
-      merchant,
-      source,
-      healing.map(({ body }) => body),
-    );
+    const bodies: Buffer[] = [];
+    for (const row of healing) {
+      const needsLink = isSettled(row.fact) && !before(row.fact)?.parent_id;
+      bodies.push((complete && needsLink ? await complete(row) : row).body);
+    }
+    await storeHealing(db, merchant, source, bodies);
     await untilProcessed(pass);
   }
   const after = healing.length ? await loadHeld(pass, rows) : before;

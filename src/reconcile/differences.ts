@@ -52,6 +52,8 @@ export interface Difference {
   subject: string;
   source: string;
   message: string;
+  /** What it rests on, where its message may change while that does not. */
+  facts?: string;
   ours?: Side | undefined;
   theirs?: Side | undefined;
   healed?: boolean;
@@ -94,6 +96,7 @@ export class Differences {
         unhealed.map((each) => ({
           ...matterOf(each),
           message: each.message,
+          facts: each.facts,
           source: each.source,
           about: each.ours ?? each.theirs,
         })),

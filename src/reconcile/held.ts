@@ -1,46 +1,83 @@
 import { sql } from "drizzle-orm";
 import { arrayOf, decodeRow } from "../db/rows.ts";
 import { inSnapshot } from "../db/snapshot.ts";
+import { MAX_AHEAD_MS } from "../inbox/screen.ts";
 import type { Resource } from "../lifecycle/resource.ts";
-import { type Kind, LIFECYCLES } from "../lifecycle/tables.ts";
+import type { Kind } from "../lifecycle/tables.ts";
+import { loadHeads } from "../resources/load.ts";
 import { resources } from "../resources/schema.ts";
+import { instantAt } from "../values/clock.ts";
 import type { Instant } from "../values/instant.ts";
 import type { Pass } from "./compare.ts";
 
-const PAGE = 10_000;
+const PAGE = 5000;
 
 export type Held = Pick<
   Resource,
   "kind" | "id" | "parent_id" | "state" | "occurred_at" | "amount" | "currency" | "account_id"
 >;
 
-/**
- * What Mono ought to have, by kind and id: the resources that changed in the range, and all that are still open. It
- * walks the merchant's resources, since an index for one daily question would slow every webhook.
- */
+async function* pendingResources({ db, merchant, source }: Pass): AsyncGenerator<Held[]> {
+  for (let after = ["", ""]; ; ) {
+    const rows = await inSnapshot(db, (tx) =>
+      tx.execute(sql`
+        select * from resources where merchant = ${merchant.id} and is_pending and scope = '' and source = ${source.name}
+          and id >= ${after[0]} and (id, kind) > (${after[0]}, ${after[1]}) order by id, kind limit ${PAGE}`),
+    );
+    const page = rows.map((row) => decodeRow(resources, row));
+    yield page;
+    const last = page[PAGE - 1];
+    if (!last) return;
+    after = [last.id, last.kind];
+  }
+}
+
+/** By their events, none of which arrives long before its own time. So nothing older than the range is read. */
+async function* changedResources(
+  { db, merchant, source }: Pass,
+  kinds: readonly Kind[],
+  from: Instant,
+  to: Instant,
+): AsyncGenerator<Held[]> {
+  for (let after = { received_at: instantAt(Math.max(0, Date.parse(from) - MAX_AHEAD_MS)), seq: "0" }; ; ) {
+    const events = await inSnapshot(db, (tx) =>
+      tx.execute<typeof after & { id: string | null }>(sql`
+        select received_at, seq, (
+          select resource_id from event_outcomes where merchant = e.merchant and event_seq = e.seq
+            and resource_kind = any(${arrayOf(kinds, "text")}) and occurred_at >= ${from} and occurred_at < ${to}) as id
+        from inbox_events e where source = ${source.name} and (received_at, seq) > (${after.received_at}, ${after.seq})
+        order by received_at, seq limit ${PAGE}`),
+    );
+    const found = await loadHeads(
+      db,
+      merchant,
+      events.flatMap(({ id }) => id ?? []),
+    );
+    yield found.flatMap((each) =>
+      each.source === source.name && each.resource.occurred_at >= from && each.resource.occurred_at < to
+        ? each.resource
+        : [],
+    );
+    const last = events[PAGE - 1];
+    if (!last) return;
+    after = last;
+  }
+}
+
+/** What Mono ought to have, by kind and id: the resources that changed in the range, and all that are still open. */
 export async function heldIn(
-  { db, merchant, source, report }: Pass,
+  pass: Pass,
   kinds: readonly Kind[],
   from: Instant,
   to: Instant,
 ): Promise<Map<Kind, Map<string, Held>>> {
   const held = new Map(kinds.map((kind) => [kind, new Map<string, Held>()]));
-  const open = kinds.flatMap((kind) => (LIFECYCLES[kind].open ?? []).map((state) => `${kind} ${state}`));
-  for (let after: unknown = ""; after !== undefined; ) {
-    report("reading the books");
-    const rest = sql`from resources where merchant = ${merchant.id} and id > ${after}`;
-    after = await inSnapshot(db, async (tx) => {
-      const [last] = await tx.execute(sql`select id ${rest} order by id offset ${PAGE} limit 1`);
-      const rows = await tx.execute(sql`
-        select * ${rest} and ${last ? sql`id <= ${last.id}` : sql`true`} and source = ${source.name} and kind = any(${arrayOf(kinds, "text")})
-          and ((occurred_at >= ${from} and occurred_at < ${to}) or kind || ' ' || state = any(${arrayOf(open, "text")}))`);
-      for (const { kind, id, parent_id, state, occurred_at, amount, currency, account_id } of rows.map((row) =>
-        decodeRow(resources, row),
-      )) {
+  for (const pages of [pendingResources(pass), changedResources(pass, kinds, from, to)]) {
+    for await (const page of pages) {
+      pass.report("reading the books");
+      for (const { kind, id, parent_id, state, occurred_at, amount, currency, account_id } of page)
         held.get(kind)?.set(id, { kind, id, parent_id, state, occurred_at, amount, currency, account_id });
-      }
-      return last?.id;
-    });
+    }
   }
   return held;
 }

@@ -70,6 +70,7 @@ function toLookalike(echo: Movement, other: Movement): Difference {
   return {
     kind: "lookalike",
     subject: `journal/${echo.number}`,
+    facts: `${ours.amount} ${ours.currency}`,
     source: echo.source ?? other.source ?? "",
     message,
     ours,
@@ -119,9 +120,15 @@ class Window {
 
 async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly JournalView[]): Promise<Difference[]> {
   const column = (read: (journal: JournalView) => string | null) => arrayOf(sales.map(read), "text");
-  const isOtherRail = sql`merchant = ${merchant.id} and is_posted and kind = any(${arrayOf(SALES, "text")}) and kind <> sale.kind`;
-  const twins = await db.execute<{ place: string; kind: string; id: string }>(sql`
-    select sale.place, twin.* from unnest(${column((each) => each.reference)}, ${column((each) => each.resource_kind)}) with ordinality as sale (reference, kind, place),
+
+  const isSale = sql`merchant = ${merchant.id} and is_posted and kind = any(${arrayOf(SALES, "text")})`;
+  const isOtherRail = sql`${isSale} and kind <> sale.kind`;
+  const twins = await db.execute<{ place: string; kind: string; id: string; payments: string }>(sql`
+    select sale.place, twin.*, (
+      select count(*) from (
+        select from resources where ${isSale} and (external_id = sale.reference or (reference = sale.reference and external_id is null)) limit 100
+      ) paid) as payments
+    from unnest(${column((each) => each.reference)}, ${column((each) => each.resource_kind)}) with ordinality as sale (reference, kind, place),
       lateral (
         (select kind, id from resources where ${isOtherRail} and external_id = sale.reference limit 1)
         union all (select kind, id from resources where ${isOtherRail} and reference = sale.reference and external_id is null limit 1)
@@ -135,6 +142,7 @@ async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly Journa
       ? {
           kind: "lookalike",
           subject: `order/${sale.reference}`,
+          facts: `${twin.payments} payments`,
           source: sale.source ?? "",
           message,
           ours: sideOf(movement),

@@ -5,7 +5,7 @@ import type { Page, PageInput } from "../db/page.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import { listingsOf } from "../providers/mono/lists.ts";
 import type { Caller } from "../requests/audit.ts";
-import { resourceKey } from "../resources/carry-out.ts";
+import { resourceKey } from "../resources/load.ts";
 import type { Finish, Job } from "../runs/runner.ts";
 import { getRun, listRuns, type Run, requestRun, runView, toRunView } from "../runs/runs.ts";
 import { dayOrInstantInput, startOf } from "../values/calendar.ts";

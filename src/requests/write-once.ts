@@ -1,10 +1,36 @@
-import { and, eq } from "drizzle-orm";
+import { and, asc, eq, inArray } from "drizzle-orm";
 import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { sha256 } from "../values/json.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { Caller, Deed } from "./audit.ts";
+import { earlierSpellings, storedKey } from "./keys.ts";
 import { auditEntries, idempotencyKeys } from "./schema.ts";
+
+/** Takes the key, or gives the answer of the request that took it. */
+async function takeKey({ tx, merchant }: Books, key: string, fingerprint: string): Promise<string | undefined> {
+  const read = (keys: string[]) =>
+    tx
+      .select()
+      .from(idempotencyKeys)
+      .where(and(eq(idempotencyKeys.merchant, merchant.id), inArray(idempotencyKeys.key, keys)))
+      .orderBy(asc(idempotencyKeys.created_at));
+  const spellings = earlierSpellings(key);
+  if (!spellings.length || !(await read(spellings)).length) {
+    const taken = await tx
+      .insert(idempotencyKeys)
+      .values({ merchant: merchant.id, key: storedKey(key), fingerprint })
+      .onConflictDoNothing();
+    if (taken.count) return undefined;
+  }
+  const first = (await read([storedKey(key), ...spellings])).find((row) => row.fingerprint === fingerprint);
+  if (first?.answer) return first.answer;
+  throw new Refusal(
+    409,
+    "idempotency_key_reused",
+    "This idempotency key was used for another request. Send that one unchanged, or use a new key.",
+  );
+}
 
 /**
  * Carries out a caller's write once for each idempotency key. The key, the effect, its answer and the audit entry
@@ -19,25 +45,12 @@ export function writeOnce<T extends object>(
   const { merchant, key } = caller;
   // Stored, so neither the derivation nor an action's name may ever change.
   const fingerprint = sha256(JSON.stringify([deed.action, deed.subject ?? null, caller.content ?? null]));
-  const isThisKey = and(eq(idempotencyKeys.merchant, merchant.id), eq(idempotencyKeys.key, key ?? ""));
+  const isThisKey = and(eq(idempotencyKeys.merchant, merchant.id), eq(idempotencyKeys.key, storedKey(key ?? "")));
 
   return writeBooks(db, merchant, async (books) => {
     const { tx } = books;
-    if (key !== undefined) {
-      const taken = await tx
-        .insert(idempotencyKeys)
-        .values({ merchant: merchant.id, key, fingerprint })
-        .onConflictDoNothing();
-      if (!taken.count) {
-        const [first] = await tx.select().from(idempotencyKeys).where(isThisKey);
-        if (first?.answer && first.fingerprint === fingerprint) return JSON.parse(first.answer) as T;
-        throw new Refusal(
-          409,
-          "idempotency_key_reused",
-          "This idempotency key was used for another request. Send that one unchanged, or use a new key.",
-        );
-      }
-    }
+    const first = key === undefined ? undefined : await takeKey(books, key, fingerprint);
+    if (first) return JSON.parse(first) as T;
     const answer = await work(books);
     if (key !== undefined)
       await tx

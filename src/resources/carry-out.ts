@@ -4,7 +4,9 @@ import { clearExceptions, type Matter, type NewException, openExceptions } from 
 import { otherAccountOf, postingsOf } from "../ledger/movements.ts";
 import { type Draft, postJournals } from "../ledger/post.ts";
 import type { Effect, Family } from "../lifecycle/decide.ts";
-import { familyOf, pathOf, type Resource, referenceOf } from "../lifecycle/resource.ts";
+import { familyOf, type Resource, referenceOf } from "../lifecycle/resource.ts";
+import { readTerms } from "../lifecycle/terms.ts";
+import { resourceKey } from "./load.ts";
 import { savingResources, type Transition } from "./save.ts";
 
 export interface Decided extends Transition {
@@ -15,24 +17,33 @@ export interface Decided extends Transition {
   account?: string | null | undefined;
 }
 
-export const resourceKey = (source: string, resource: Pick<Resource, "kind" | "id" | "parent_id">): string =>
-  `${source}/${pathOf(resource)}`;
-
 /** `mono/bank_transfer/trn_1#2` is the second posting of that transfer. Stored, so it must never change. */
-const journalKey = (source: string, resource: Resource): string =>
-  `${resourceKey(source, resource)}#${resource.times_posted}`;
+const journalKey = (source: string, resource: Resource, number: number): string =>
+  `${resourceKey(source, resource)}#${number}`;
 
 function labelsOf(source: string, resource: Resource, family: Family) {
   const head = family.get(familyOf(resource));
   return {
     source,
-    event_seq: resource.event_seq,
+
     kind: resource.kind,
     resource_id: resource.id,
     reference: referenceOf(resource) ?? (head ? referenceOf(head) : null),
     counterparty_name: resource.counterparty_name,
     counterparty_document: resource.counterparty_document,
   };
+}
+
+function toDraft({ merchant }: Books, { source, family, account }: Decided, effect: Effect & { type: "post" }): Draft {
+  const { resource, number, like, event_seq } = effect;
+  const source_key = journalKey(source, resource, number);
+  const common = { source_key, effective_at: effect.at, event_seq, ...labelsOf(source, resource, family) };
+  if (effect.is_reversal) return { ...common, source_key: `${source_key}/reversal`, reverses: source_key };
+  if (like) return { ...common, repeats: journalKey(source, resource, like) };
+  // The fact that undid a movement need not repeat its amount.
+  const settled = resource.is_posted ? resource : { ...resource, ...readTerms(resource.settled_terms ?? "") };
+  const otherAccount = account ?? otherAccountOf(source, settled, merchant.posting_rules);
+  return Object.assign(common, { postings: postingsOf(source, settled, otherAccount) });
 }
 
 /** Writes what the state machine decided: resources, journals and exceptions. `alongside` shares their statement. */
@@ -45,30 +56,12 @@ export async function carryOut(
   const opened = new Map<string, NewException>();
   const cleared: Matter[] = [];
 
-  for (const { source, family, effects, event_seq, account } of decisions) {
+  for (const decision of decisions) {
+    const { source, effects, event_seq } = decision;
     for (const effect of effects) {
       const { resource } = effect;
-      if (effect.type === "post") {
-        const postings = postingsOf(
-          source,
-          resource,
-          account ?? otherAccountOf(source, resource, books.merchant.posting_rules),
-        );
-        drafts.push({
-          source_key: journalKey(source, resource),
-          effective_at: resource.occurred_at,
-          postings,
-          ...labelsOf(source, resource, family),
-        });
-      } else if (effect.type === "reverse") {
-        const reverses = journalKey(source, resource);
-        drafts.push({
-          source_key: `${reverses}/reversal`,
-          effective_at: effect.at,
-          reverses,
-          ...labelsOf(source, resource, family),
-        });
-      } else if (effect.type === "release") {
+      if (effect.type === "post") drafts.push(toDraft(books, decision, effect));
+      else if (effect.type === "release") {
         const subject = resourceKey(source, resource);
         // A refund that waited only within this batch never needed a person.
         if (!opened.delete(`refund_waiting ${subject}`)) cleared.push({ kind: "refund_waiting", subject });
@@ -77,7 +70,16 @@ export async function carryOut(
           effect.type === "wait" ? ("refund_waiting" as const) : effect.type,
           resourceKey(source, resource),
         ];
-        opened.set(`${kind} ${subject}`, { kind, subject, message: effect.reason, source, event_seq, about: resource });
+        const facts = `${resource.state} ${Date.parse(resource.occurred_at)}`;
+        opened.set(`${kind} ${subject}`, {
+          kind,
+          subject,
+          facts,
+          message: effect.reason,
+          source,
+          event_seq,
+          about: resource,
+        });
       }
     }
   }

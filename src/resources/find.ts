@@ -4,14 +4,12 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
 import { cashAccount } from "../ledger/chart.ts";
-import type { Family } from "../lifecycle/decide.ts";
-import { paymentTotals } from "../lifecycle/payment.ts";
+import { summaryOf } from "../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../lifecycle/resource.ts";
 import { KINDS } from "../lifecycle/tables.ts";
 import { amountOutput } from "../values/money.ts";
 import { searchInput } from "../values/text.ts";
-import { resourceKey } from "./carry-out.ts";
-import { familyKey, loadFamilies, NO_FAMILY } from "./families.ts";
+import { completeTotals, resourceKey } from "./load.ts";
 import { resources } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -32,7 +30,9 @@ export const resourceView = z
     reference: text,
     counterparty_name: text,
     counterparty_document: text,
-    posting: z.enum(["posted", "waiting", "opening_balance", "none"]).describe("Where its own money is in the books."),
+    posting: z
+      .enum(["posted", "waiting", "opening_balance", "rejected", "none"])
+      .describe("Where its own money is in the books."),
     captured: amountOutput.optional().describe("Payments only."),
     refunded: amountOutput.optional().describe("Payments only."),
   })
@@ -41,11 +41,12 @@ export type ResourceView = z.infer<typeof resourceView>;
 
 function postingOf(resource: Resource): ResourceView["posting"] {
   if (resource.is_posted) return "posted";
+  if (resource.is_rejected) return "rejected";
   if (isInOpeningBalance(resource)) return "opening_balance";
   return isWaiting(resource) ? "waiting" : "none";
 }
 
-export function toResourceView(source: string, resource: Resource, family: Family): ResourceView {
+export function toResourceView(source: string, resource: Resource): ResourceView {
   const {
     kind,
     id,
@@ -76,7 +77,7 @@ export function toResourceView(source: string, resource: Resource, family: Famil
     posting: postingOf(resource),
   };
   if (kind !== "payment") return view;
-  const totals = paymentTotals(resource, [...family.values()]);
+  const totals = summaryOf(resource);
   const [captured, refunded] = [String(totals.captured), String(totals.refunded)];
   return {
     ...view,
@@ -127,15 +128,8 @@ export async function findResources(
   rows.sort((a, b) => b.first_seq - a.first_seq || (a.kind < b.kind ? 1 : -1));
   const page = toPage(rows, input.limit, ({ first_seq, kind }) => [first_seq, kind]);
   const located = page.data.map((resource) => ({ source: resource.source, resource }));
-  const families = await loadFamilies(
-    db,
-    merchant,
-    located.filter(({ resource }) => resource.kind === "payment"),
-  );
-  return {
-    ...page,
-    data: located.map((each) => toResourceView(each.source, each.resource, families.get(familyKey(each)) ?? NO_FAMILY)),
-  };
+  await completeTotals(db, merchant, located);
+  return { ...page, data: located.map(({ source, resource }) => toResourceView(source, resource)) };
 }
 
 /** The keys of every resource with this id, and of the captures and refunds of a payment with it. */

@@ -5,8 +5,8 @@ import { cashAccount } from "../ledger/chart.ts";
 import { flowOf } from "../ledger/movements.ts";
 import { addingPending, type PendingChange } from "../ledger/post.ts";
 import type { Family } from "../lifecycle/decide.ts";
-import { paymentTotals } from "../lifecycle/payment.ts";
-import { isOpen, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
+import { summaryOf } from "../lifecycle/payment.ts";
+import { isPending, type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { resources } from "./schema.ts";
 
 /** One step of one family. */
@@ -16,7 +16,7 @@ export interface Transition {
   family: Family;
 }
 
-type Row = Resource & { source: string; scope: string };
+type Row = Resource & { source: string; scope: string; is_pending: boolean };
 
 const KEY = ["merchant", "id", "source", "kind", "scope"];
 const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KEY.includes(name));
@@ -24,14 +24,13 @@ const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KE
 /** What a resource adds to its account's pending amounts. */
 function pendingOf(source: string, resource: Resource): PendingChange | undefined {
   const { amount, currency } = resource;
-  if (amount === null || currency === null || !(isOpen(resource) || isWaiting(resource))) return undefined;
+  if (amount === null || currency === null || !isPending(resource)) return undefined;
   const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];
   return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out };
 }
 
-function shownState(resource: Resource, family: Family): string {
-  return resource.kind === "payment" ? paymentTotals(resource, [...family.values()]).state : resource.state;
-}
+const shownState = (resource: Resource): string =>
+  resource.kind === "payment" ? summaryOf(resource).state : resource.state;
 
 /** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */
 export function savingResources(books: Books, transitions: readonly Transition[]): SQL[] {
@@ -50,12 +49,17 @@ export function savingResources(books: Books, transitions: readonly Transition[]
   for (const { source, before, family } of transitions) {
     for (const [path, resource] of family) {
       const [held, scope] = [before.get(path), scopeOf(resource)];
-      const [state, previous] = [shownState(resource, family), held ? shownState(held, before) : null];
+      const [state, previous] = [shownState(resource), held ? shownState(held) : null];
       if (state !== previous)
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;
       const key = `${source}/${path}`;
-      (held && !added.has(key) ? changed : added).set(key, { source, scope, ...resource });
+      (held && !added.has(key) ? changed : added).set(key, {
+        source,
+        scope,
+        is_pending: isPending(resource),
+        ...resource,
+      });
       count(held && pendingOf(source, held), -1n);
       count(pendingOf(source, resource), 1n);
     }

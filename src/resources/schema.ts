@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../db/columns.ts";
-import type { Fact, Position } from "../lifecycle/resource.ts";
+import type { Fact, Position, Total } from "../lifecycle/resource.ts";
 import type { Kind } from "../lifecycle/tables.ts";
 
 /** The fields are described on `Resource`. */
@@ -34,10 +34,16 @@ export const resources = pgTable(
     before_start: jsonb().$type<Position>(),
     times_posted: integer().notNull(),
     is_posted: boolean().notNull(),
+    is_rejected: boolean().notNull().default(false),
+    /** Follows from the rest, and is here for its index. */
+    is_pending: boolean().notNull().default(false),
+    /** Null also on a payment that has not changed since version 0.1. */
+    totals: jsonb().$type<Total[]>(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id, table.source, table.kind, table.scope] }),
     index("resources_by_parent").on(table.merchant, table.parent_id, table.first_seq).where(sql`parent_id is not null`),
+    index("resources_pending").on(table.merchant, table.scope, table.id).where(sql`is_pending`),
     index("resources_by_external_id")
       .on(table.merchant, table.external_id, table.first_seq)
       .where(sql`external_id is not null`),

@@ -1,5 +1,6 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Logger } from "pino";
+import { writeBooks } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { describeError, isOutage, loggable } from "../db/errors.ts";
@@ -13,6 +14,8 @@ const LEASE = sql`now() + interval '20 seconds'`;
 const HEARTBEAT_MS = 500;
 const POLL_MS = 500;
 const MAX_TRIES = 5;
+/** Each of another merchant, so that one whose provider is slow holds up no other. */
+const RUNS_AT_ONCE = 4;
 
 export interface Job {
   run: Run;
@@ -53,23 +56,24 @@ export function startRunner(options: {
   merchants: readonly Merchant[];
   kind: RunKind;
   work(job: Job): Promise<Finish>;
-}): Loop {
+}): Pick<Loop, "stop"> {
   const { db, log, merchants, kind, work } = options;
 
   async function carry(run: Run, stopping: AbortSignal): Promise<void> {
-    const write = (values: Parameters<ReturnType<typeof db.update<typeof runs>>["set"]>[0]) =>
-      db
+    const merchant = merchants.find(({ id }) => id === run.merchant) as Merchant;
+    const write = (values: Parameters<ReturnType<typeof db.update<typeof runs>>["set"]>[0], tx = db) =>
+      tx
         .update(runs)
         .set(values)
         .where(and(eq(runs.merchant, run.merchant), eq(runs.id, run.id), eq(runs.tries, run.tries)));
-    const finish = ({ result, error }: Partial<Finish>) =>
-      write({
-        state: error ? "failed" : "done",
-        result: JSON.stringify(result),
-        error: error && storable(error, 2000),
-        progress: null,
-        finished_at: sql`now()`,
+    async function finish({ result, error }: Partial<Finish>): Promise<unknown> {
+      const ending = { result: JSON.stringify(result), progress: null, finished_at: sql`now()` };
+      if (!error) return write({ ...ending, state: "done" });
+      return writeBooks(db, merchant, async ({ tx, trouble }) => {
+        const { count } = await write({ ...ending, state: "failed", error: storable(error, 2000) }, tx);
+        if (count && kind === "reconciliation") trouble.push({ kind: "reconciliation_failed", label: `#${run.id}` });
       });
+    }
     if (run.tries > MAX_TRIES)
       return void (await finish({ error: `It was interrupted ${MAX_TRIES} times. Start it again.` }));
 
@@ -86,7 +90,6 @@ export function startRunner(options: {
       stopper.signal.throwIfAborted();
       progress = text;
     };
-    const merchant = merchants.find(({ id }) => id === run.merchant) as Merchant;
     try {
       await finish(await work({ run, merchant, signal: stopper.signal, report }).finally(heartbeat.stop));
     } catch (error) {
@@ -98,7 +101,7 @@ export function startRunner(options: {
     }
   }
 
-  return startLoop(async (stopping) => {
+  async function turn(stopping: AbortSignal): Promise<number> {
     try {
       const run = await claim(db, kind, merchants);
       if (run) await carry(run, stopping);
@@ -107,5 +110,7 @@ export function startRunner(options: {
       log.warn({ ...loggable(error), kind }, "runs are paused, and will try again");
       return POLL_MS;
     }
-  });
+  }
+  const loops = merchants.slice(0, RUNS_AT_ONCE).map(() => startLoop(turn));
+  return { stop: async () => void (await Promise.all(loops.map(({ stop }) => stop()))) };
 }

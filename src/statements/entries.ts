@@ -5,7 +5,7 @@ import { arrayOf } from "../db/rows.ts";
 import { listClosings } from "../ledger/closing.ts";
 import { effectOn, everyJournal, type JournalView, journalsOfResources } from "../ledger/journals.ts";
 import type { Resource } from "../lifecycle/resource.ts";
-import { resourceKey } from "../resources/carry-out.ts";
+import { resourceKey } from "../resources/load.ts";
 import { addDays, type Day, dayOf } from "../values/calendar.ts";
 import { instantAt } from "../values/clock.ts";
 import { isBooking } from "./booking-key.ts";
@@ -48,7 +48,7 @@ function toEntries(journals: readonly JournalView[], { account, currency }: Peri
 /** The account's journals in and around the period, by their own dates, even where a closing moved them later. */
 async function entriesAround(db: Db, merchant: Merchant, period: Period): Promise<Map<string, Entry>> {
   const [from, to] = [addDays(period.first_day, -period.days), addDays(period.last_day, period.days + 1)];
-  const moved = (await listClosings(db, merchant)).data.filter(({ through }) => through >= from);
+  const moved = (await listClosings(db, merchant, { limit: 1000 })).data.filter(({ through }) => through >= from);
   const ranges = [
     { from, to },
     ...moved.map(({ open_from }) => ({ from: open_from, to: instantAt(Date.parse(open_from) + 1) })),

@@ -135,6 +135,7 @@ export async function uploadStatement(
             return {
               kind: "lookalike",
               subject: `journal/${booking}`,
+              facts: `${amount} ${currency}`,
               message,
               about: { id: resource_id ?? undefined, amount, currency },
             };

@@ -4,15 +4,18 @@ import type { Db } from "../db/database.ts";
 import { deliveryView, type EventKey, findEvent, listDeliveries } from "../inbox/deliveries.ts";
 import { eventView } from "../inbox/events.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
-import { resourceKeysOf } from "../resources/find.ts";
+import { KINDS } from "../lifecycle/tables.ts";
+import { resourceKey } from "../resources/load.ts";
 
 export const eventDetailView = eventView.extend({ deliveries: z.array(deliveryView), journals: z.array(journalView) });
 export type EventDetail = z.infer<typeof eventDetailView>;
 
 export async function getEvent(db: Db, merchant: Merchant, key: EventKey): Promise<EventDetail> {
   const event = await findEvent(db, merchant, key);
-  const id = event.view.payment_id ?? event.view.resource_id;
-  const journals = id ? await journalsOfResources(db, merchant, await resourceKeysOf(db, merchant, id)) : [];
+  const { resource_kind, resource_id: id, payment_id: parent_id } = event.view;
+  const kind = KINDS.find((each) => each === resource_kind);
+  const journals =
+    kind && id ? await journalsOfResources(db, merchant, [resourceKey(key.source, { kind, id, parent_id })]) : [];
   return {
     ...event.view,
     deliveries: await listDeliveries(db, merchant, event),

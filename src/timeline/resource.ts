@@ -7,9 +7,8 @@ import { eventOutcomes, inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { scopeOf } from "../lifecycle/resource.ts";
 import type { Kind } from "../lifecycle/tables.ts";
-import { resourceKey } from "../resources/carry-out.ts";
-import { familyKey, loadFamilies, NO_FAMILY } from "../resources/families.ts";
 import { resourceView, toResourceView } from "../resources/find.ts";
+import { completeTotals, loadParts, resourceKey } from "../resources/load.ts";
 import { resources } from "../resources/schema.ts";
 import { Refusal } from "../values/refusal.ts";
 
@@ -54,13 +53,9 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
       "#/payment_id",
     );
 
-  const located = { source, resource };
-  const family =
-    kind === "payment"
-      ? ((await loadFamilies(db, merchant, [located])).get(familyKey(located)) ?? NO_FAMILY)
-      : NO_FAMILY;
-  const parts = [...family.values()]
-    .filter((part) => part.kind !== "payment")
+  await completeTotals(db, merchant, [{ source, resource }]);
+  const parts = (await loadParts(db, merchant, kind === "payment" ? [id] : []))
+    .flatMap((part) => (part.source === source ? part.resource : []))
     .sort((a, b) => a.first_seq - b.first_seq);
   const scope = scopeOf(resource);
   const isOwn = and(eq(eventOutcomes.resource_kind, kind), scope ? eq(eventOutcomes.payment_id, scope) : undefined);
@@ -71,8 +66,8 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
   );
   const history = await readEvents(db, where, [desc(inboxEvents.seq)], MAX_HISTORY);
   return {
-    ...toResourceView(source, resource, family),
-    parts: parts.map((part) => toResourceView(source, part, family)),
+    ...toResourceView(source, resource),
+    parts: parts.map((part) => toResourceView(source, part)),
     history: history.map(({ view }) => view).reverse(),
     journals: await journalsOfResources(
       db,

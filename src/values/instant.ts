@@ -13,6 +13,8 @@ export function toInstant(time: string | Date): Instant {
   return `${new Date(time.replace(FRACTION, "")).toISOString().slice(0, 19)}.${micros}Z`;
 }
 
+export const later = (a: Instant, b: Instant): Instant => (a > b ? a : b);
+
 export const EPOCH: Instant = "1970-01-01T00:00:00.000000Z";
 
 export const instantInput = z.iso

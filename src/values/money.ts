@@ -1,7 +1,12 @@
 import { data as iso4217 } from "currency-codes";
 import { z } from "zod";
 
-const DECIMALS = new Map(iso4217.map(({ code, digits }) => [code, digits]));
+/** Added to ISO 4217 after June 2024, which is the date of the library's list. */
+const NEWER = [
+  { code: "XCG", digits: 2 },
+  { code: "XAD", digits: 2 },
+];
+const DECIMALS = new Map([...iso4217, ...NEWER].map(({ code, digits }) => [code, digits]));
 const MAX_AMOUNT = 2n ** 63n - 1n;
 
 export const currencyInput = z

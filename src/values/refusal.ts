@@ -37,6 +37,13 @@ export class Refusal extends Error {
   }
 }
 
+/** Fields as their schema reads them, or a refusal that names each bad one. */
+export function checked<T extends z.ZodType>(schema: T, fields: unknown): z.output<T> {
+  const parsed = schema.safeParse(fields);
+  if (!parsed.success) throw Refusal.invalid(parsed.error);
+  return parsed.data;
+}
+
 export function describeIssue(issue: z.core.$ZodIssue, root: string[] = []): string {
   const path = [...root, ...issue.path].join(".");
   const message = issue.code === "invalid_key" ? (issue.issues[0]?.message ?? issue.message) : issue.message;

@@ -12,7 +12,12 @@ export const idInput = z
   .string({ error: "must be text" })
   .min(1, "must not be empty")
   .max(MAX_ID_LENGTH, `must have at most ${MAX_ID_LENGTH} characters`)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+  .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), "must not hold control characters")
+  .meta({ pattern: "^[^\\x00-\\x1f\\x7f-\\x9f]*$" });
+
+/** Browsers and HTTP clients take these out of a URL's path, however they are escaped. */
+export const DOT_SEGMENTS = [".", ".."];
+export const isDotSegment = (id: string): boolean => DOT_SEGMENTS.includes(id);
 
 /** What a person types to find something. */
 export const searchInput = z
@@ -28,3 +33,10 @@ export const noteInput = z
   .min(1, "must not be empty")
   .max(1000, "must have at most 1000 characters")
   .transform((text) => storable(text, 1000));
+
+/** The id of something that Asiento numbers. It leaves the API as text, and is taken as text or as a number. */
+export const numberInput = z.coerce
+  .number({ error: "must be a number" })
+  .int()
+  .min(1)
+  .meta({ type: "string", pattern: "^[1-9][0-9]*$" });

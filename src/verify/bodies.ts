@@ -5,7 +5,14 @@ import { arrayOf } from "../db/rows.ts";
 
 const BYTES_AT_A_TIME = 4 * 2 ** 20;
 
-type Stored = { seq: number; source: string; event_id: string; content_hash: string | null; body: Buffer };
+type Stored = {
+  seq: number;
+  source: string;
+  event_id: string;
+  content_hash: string | null;
+  received_at: string;
+  body: Buffer;
+};
 
 /** These events with their bodies, never more than a few MiB of them at once. */
 export async function* withBodies(
@@ -20,7 +27,7 @@ export async function* withBodies(
       bytes += events[next]?.size ?? 0;
     }
     yield* await db.execute<Stored>(sql`
-      select seq::float8, source, event_id, content_hash, body from inbox_events
+      select seq::float8, source, event_id, content_hash, received_at, body from inbox_events
       where merchant = ${merchant.id} and seq = any(${arrayOf(seqs, "bigint")}) order by seq`);
   }
 }

@@ -6,7 +6,7 @@ import { sourceOf } from "../inbox/process.ts";
 import { identify } from "../inbox/read.ts";
 import { advance } from "../lifecycle/advance.ts";
 import type { Resource } from "../lifecycle/resource.ts";
-import { resourceKey } from "../resources/carry-out.ts";
+import { resourceKey } from "../resources/load.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 

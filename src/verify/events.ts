@@ -3,6 +3,7 @@ import type { Db } from "../db/database.ts";
 import { inSnapshot } from "../db/snapshot.ts";
 import { sourceOf } from "../inbox/process.ts";
 import { readEvent } from "../inbox/read.ts";
+import { objectionToFacts } from "../inbox/screen.ts";
 import type { Job } from "../runs/runner.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
@@ -47,8 +48,10 @@ export async function verifyEvents(db: Db, { merchant, report }: Job, findings: 
       );
     }
     const setAside = rows.filter(({ status }) => status === "ignored" || status === "invalid" || status === "dead");
-    for await (const { source, event_id, body } of withBodies(db, merchant, setAside)) {
-      if (readEvent(sourceOf(merchant, source), body).outcome === "facts") findings.needsReplay(source, event_id);
+    for await (const { source, event_id, received_at, body } of withBodies(db, merchant, setAside)) {
+      const reading = readEvent(sourceOf(merchant, source), body);
+      if (reading.outcome === "facts" && !objectionToFacts(reading.facts, received_at, () => undefined))
+        findings.needsReplay(source, event_id);
     }
     findings.checked.events += rows.length;
     if (rows.length < PAGE) return;

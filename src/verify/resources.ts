@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { accountAskedBy, findCommands } from "../commands/link.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
@@ -6,10 +7,9 @@ import { inSnapshot } from "../db/snapshot.ts";
 import { cashAccount } from "../ledger/chart.ts";
 import { isKeyedBy } from "../ledger/journals.ts";
 import { flowOf } from "../ledger/movements.ts";
-import { refundable } from "../lifecycle/payment.ts";
-import { isInOpeningBalance, isSettled, isWaiting, type Resource, scopeOf } from "../lifecycle/resource.ts";
-import { resourceKey } from "../resources/carry-out.ts";
-import { loadFamilies } from "../resources/families.ts";
+import { refundable, totalsOf } from "../lifecycle/payment.ts";
+import { isSettled, isWaiting, type Resource } from "../lifecycle/resource.ts";
+import { familyKey, type Located, loadHeads, loadParts, resourceKey } from "../resources/load.ts";
 import { resources } from "../resources/schema.ts";
 import type { Job } from "../runs/runner.ts";
 import { formatMoney } from "../values/money.ts";
@@ -18,22 +18,18 @@ import type { Findings } from "./findings.ts";
 
 const PAGE = 250;
 
-/** A resource's postings, net of their reversals, and whether a person had it posted. */
+/** A resource's postings, net of their reversals. */
 type Booked = {
   key: string;
   account: string;
   currency: string;
   side: "debit" | "credit";
   net: string;
-  is_forced: boolean;
 };
 
 async function readBooked(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, Booked[]>> {
   const rows = await tx.execute<Booked>(sql`
-    select r.key, p.*, r.key like '%/refund/%' and exists (
-      select from exceptions where merchant = ${merchant.id} and subject = r.key and kind = 'refund_waiting' and action = 'post' offset 0
-    ) as is_forced
-    from unnest(${arrayOf(keys, "text")}) as r (key), lateral (
+    select r.key, p.* from unnest(${arrayOf(keys, "text")}) as r (key), lateral (
       select account, currency, case when (direction = 'debit') = (j.sign = 1) then 'debit' else 'credit' end as side,
         sum(amount * j.sign) as net
       from (
@@ -45,6 +41,32 @@ async function readBooked(tx: Db, merchant: Merchant, keys: string[]): Promise<M
   const byKey = new Map<string, Booked[]>();
   for (const row of rows) byKey.set(row.key, [...(byKey.get(row.key) ?? []), row]);
   return byKey;
+}
+
+/** What people decided on these refunds, by key. */
+async function readDecisions(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, string>> {
+  const rows = await tx.execute<{ subject: string; action: string }>(sql`
+    select subject, action from exceptions
+    where merchant = ${merchant.id} and subject = any(${arrayOf(keys, "text")}) and kind = 'refund_waiting' and action in ('post', 'reject')`);
+  return new Map(rows.map(({ subject, action }) => [subject, action]));
+}
+
+/** Where no event names the account that a resource was posted to, its command must. */
+async function addAskedAccounts(
+  tx: Db,
+  merchant: Merchant,
+  stored: Located<Resource>[],
+  derived: Map<string, Resource>,
+): Promise<void> {
+  const unnamed = stored.flatMap(({ source, resource: held }) => {
+    const resource = derived.get(resourceKey(source, held));
+    return resource && held.account_id && !resource.account_id ? [{ source, resource }] : [];
+  });
+  const commandOf = await findCommands(tx, merchant, unnamed);
+  for (const each of unnamed) {
+    const command = commandOf(each);
+    if (command) each.resource.account_id = accountAskedBy(command);
+  }
 }
 
 /** The other account is not compared, since posting rules may have changed. Its amount is. */
@@ -79,10 +101,12 @@ function checkRefunds(
   findings: Findings,
 ): void {
   const unaided = family.filter((part) => part.kind === "capture" || (part.is_posted && !isForced(part)));
+  const totals = totalsOf(family);
+  const unaidedTotals = totalsOf(unaided);
   for (const refund of family.filter(({ kind }) => kind === "refund")) {
-    if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(family, refund.currency)) {
+    if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(totals, refund.currency)) {
       findings.add("refund", resourceKey(source, refund), "its payment's captures cover it, and it is not posted");
-    } else if (unaided.includes(refund) && refundable(unaided, refund.currency) < 0n) {
+    } else if (refund.is_posted && !isForced(refund) && refundable(unaidedTotals, refund.currency) < 0n) {
       findings.add(
         "refund",
         resourceKey(source, refund),
@@ -92,22 +116,41 @@ function checkRefunds(
   }
 }
 
+function checkTotals(source: string, stored: Resource[], findings: Findings): void {
+  const payment = stored.find(({ kind }) => kind === "payment");
+  const sums = (totals: Resource["totals"]) =>
+    (totals ?? [])
+      .flatMap(({ currency, captured, refunded }) =>
+        captured + refunded === "00" ? [] : `${captured} less ${refunded} ${currency}`,
+      )
+      .sort()
+      .join(", ");
+  const parts = sums(totalsOf(stored));
+  if (payment?.totals && sums(payment.totals) !== parts)
+    findings.add(
+      "state",
+      resourceKey(source, payment),
+      `its stored totals are ${sums(payment.totals)}, and its parts come to ${parts}`,
+    );
+}
+
 async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: Findings): Promise<void> {
-  const located = ids.map((id) => ({ source: "", resource: { kind: "payment" as const, id, parent_id: null } }));
-  const families = [...(await loadFamilies(tx, merchant, located))].map(([key, family]) => ({
-    source: key.slice(0, key.indexOf("/")),
-    stored: [...family.values()].filter((part) => ids.includes(scopeOf(part) || part.id)),
-  }));
+  const found = [...(await loadHeads(tx, merchant, ids)), ...(await loadParts(tx, merchant, ids))];
+  const families = new Map(found.map((each) => [familyKey(each), { source: each.source, stored: [] as Resource[] }]));
+  for (const each of found) families.get(familyKey(each))?.stored.push(each.resource);
+  const keys = found.map(({ source, resource }) => resourceKey(source, resource));
   const derived = await deriveResources(tx, merchant, ids, findings);
-  const booked = await readBooked(
+  await addAskedAccounts(tx, merchant, found, derived);
+  const booked = await readBooked(tx, merchant, keys);
+  const decisions = await readDecisions(
     tx,
     merchant,
-    families.flatMap(({ source, stored }) => stored.map((each) => resourceKey(source, each))),
+    keys.filter((key) => key.includes("/refund/")),
   );
   const describe = (resource: Resource) =>
     `${resource.state}${isSettled(resource) ? ` for ${resource.amount} ${resource.currency}` : ""}`;
 
-  for (const { source, stored } of families) {
+  for (const { source, stored } of families.values()) {
     const bookedOf = (resource: Resource) => booked.get(resourceKey(source, resource)) ?? [];
     const family = stored.flatMap((held) => {
       findings.checked.resources++;
@@ -121,14 +164,21 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
         );
       }
       if (!resource) return [];
-      resource.is_posted =
-        isSettled(resource) && !isInOpeningBalance(resource) && (resource.kind !== "refund" || held.is_posted);
+      resource.is_rejected = decisions.get(key) === "reject";
+      if (resource.is_rejected !== held.is_rejected)
+        findings.add(
+          "refund",
+          key,
+          `it is marked as ${held.is_rejected ? "" : "not "}rejected, against what people decided`,
+        );
+      resource.is_posted = isWaiting(resource) && (resource.kind !== "refund" || held.is_posted);
       if (resource.is_posted !== held.is_posted)
         findings.add("state", key, `it is marked as ${held.is_posted ? "" : "not "}posted, against its events`);
       checkCash(source, resource, bookedOf(resource), findings);
       return [resource];
     });
-    checkRefunds(source, family, (refund) => bookedOf(refund).some(({ is_forced }) => is_forced), findings);
+    checkRefunds(source, family, (refund) => decisions.get(resourceKey(source, refund)) === "post", findings);
+    checkTotals(source, stored, findings);
   }
 }
 

@@ -1,9 +1,10 @@
 import type { FC } from "hono/jsx";
 import { bookingInput, bookLine } from "../../statements/book.ts";
 import { getBankStatement, type StatementDifference } from "../../statements/view.ts";
+import { checked } from "../../values/refusal.ts";
 import { accountNames, JournalLink } from "../journal-parts.tsx";
 import { Accounts, Act, Badge, Card, Field, More, orBlank, Table, Tiles } from "../parts.tsx";
-import { checked, done, idOf, type Page, type Visit } from "../visit.ts";
+import { done, idOf, type Page, type Visit } from "../visit.ts";
 
 const PAGE = 100;
 

@@ -1,16 +1,36 @@
 import type { FC } from "hono/jsx";
-import { COMMAND_STATES } from "../../commands/schema.ts";
+import { COMMAND_STATES } from "../../commands/state.ts";
 import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
-import { cancelCommand, commandResolutionInput, resolveAllCommands, resolveCommand } from "../../outbox/resolve.ts";
+import {
+  bulkResolutionInput,
+  cancelCommand,
+  commandResolutionInput,
+  resolveCommand,
+  resolveCommands,
+} from "../../outbox/resolve.ts";
+import { checked } from "../../values/refusal.ts";
 import { idInput } from "../../values/text.ts";
-import { Act, Badge, Card, capital, choices, Field, Filters, More, Table } from "../parts.tsx";
-import { type Action, checked, done, type Page, type Visit } from "../visit.ts";
+import {
+  Act,
+  Badge,
+  Card,
+  type Column,
+  capital,
+  choices,
+  Decision,
+  Field,
+  Filters,
+  More,
+  Table,
+  TICKED_FORM,
+  Tick,
+} from "../parts.tsx";
+import { type Action, done, type Page, tickedIds, type Visit } from "../visit.ts";
 
 const Resolution: FC<{ v: Visit; does: string; id?: string }> = ({ v, does, id }) => (
-  <Act v={v} does={does} fields={{ id }}>
-    <Field
-      label={v.t("Decision", "Decisión")}
-      name="action"
+  <Act v={v} does={does} fields={{ id }} id={id ? undefined : TICKED_FORM}>
+    <Decision
+      v={v}
       from={v.form}
       options={[
         ["resend", v.t("Resend with the same key", "Reenviar con la misma llave")],
@@ -20,7 +40,7 @@ const Resolution: FC<{ v: Visit; does: string; id?: string }> = ({ v, does, id }
     />
     <Field label={v.t("Note", "Nota")} name="note" from={v.form} required />
     <button type="submit" class="primary">
-      {id ? v.t("Resolve", "Resolver") : v.t("Resolve all", "Resolver todas")}
+      {id ? v.t("Resolve", "Resolver") : v.t("Resolve the ticked ones", "Resolver las marcadas")}
     </button>
   </Act>
 );
@@ -60,12 +80,24 @@ export const commandActions: Record<string, Action> = {
 export const commands: Page = {
   path: "/commands",
   async show(v) {
-    const [{ t }, { state, cursor }] = [v, v.query];
-    const page = await listCommands(v.db, v.merchant, checked(commandsInput, { state, cursor, limit: 50 }));
+    const { t } = v;
+    const { state, overdue, cursor } = v.query;
+    const page = await listCommands(v.db, v.merchant, checked(commandsInput, { state, overdue, cursor, limit: 200 }));
+    const canResolve = state === "unknown" && page.data.length > 0 && v.can("pay");
+    const ticks: Column<CommandView> = [
+      t("Resolve", "Resolver"),
+      (row) => <Tick id={row.id} label={row.reference} checked />,
+    ];
     const body = (
       <>
         <Filters v={v}>
           <Field label={t("State", "Estado")} name="state" from={v.query} options={choices(v, COMMAND_STATES)} />
+          <Field
+            label={t("Waiting", "Espera")}
+            name="overdue"
+            from={v.query}
+            options={[...choices(v, []), ["true", t("Held for too long", "Retenidas demasiado tiempo")]]}
+          />
         </Filters>
         <Card>
           <Table
@@ -76,6 +108,7 @@ export const commands: Page = {
               "Ninguna orden coincide. Su aplicación las envía con POST /v1/commands.",
             )}
             columns={[
+              ...(canResolve ? [ticks] : []),
               [
                 t("Reference", "Referencia"),
                 (row) => <a href={v.href("/timeline", { command: row.id })}>{row.reference}</a>,
@@ -90,15 +123,16 @@ export const commands: Page = {
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
-        {state === "unknown" && page.data.length > 1 && v.can("pay") && <Resolution v={v} does="resolve-all" />}
+        {canResolve && <Resolution v={v} does="resolve-ticked" />}
       </>
     );
     return { title: t("Commands", "Órdenes"), body };
   },
   actions: {
-    "resolve-all": {
+    "resolve-ticked": {
       scope: "pay",
-      run: (v, caller) => resolveAllCommands(v.outbox, caller, decisionOf(v)).then(() => done(v)),
+      run: (v, caller) =>
+        resolveCommands(v.outbox, caller, checked(bulkResolutionInput, { ...decisionOf(v), ids: tickedIds(v) })),
     },
   },
 };

@@ -1,9 +1,10 @@
 import { eventFilter, eventsInput, listEvents } from "../../inbox/events.ts";
 import { replay } from "../../inbox/replay.ts";
 import { STATUSES } from "../../inbox/schema.ts";
+import { checked } from "../../values/refusal.ts";
 import { Period } from "../journal-parts.tsx";
 import { Act, Badge, Card, choices, Field, Filters, More, Table } from "../parts.tsx";
-import { checked, type Page, periodOf, type Visit } from "../visit.ts";
+import { type Page, periodOf, type Visit } from "../visit.ts";
 
 const filterOf = ({ query }: Visit) => checked(eventFilter, { ...query, ...periodOf(query) });
 

@@ -1,9 +1,35 @@
 import type { FC } from "hono/jsx";
+import { EXCEPTION_KINDS } from "../../exceptions/kinds.ts";
 import { type ExceptionView, exceptionsInput, listExceptions } from "../../exceptions/list.ts";
-import { resolutionInput, resolveException } from "../../inbox/resolve-exception.ts";
-import { Act, Badge, Card, capital, Empty, Field, Filters, More } from "../parts.tsx";
-import { checked, done, idOf, type Page, type Visit } from "../visit.ts";
+import {
+  resolutionInput,
+  resolutionsInput,
+  resolveException,
+  resolveExceptions,
+} from "../../inbox/resolve-exception.ts";
+import { checked } from "../../values/refusal.ts";
+import {
+  Act,
+  Badge,
+  Card,
+  capital,
+  choices,
+  Decision,
+  Empty,
+  Field,
+  Filters,
+  More,
+  TICKED_FORM,
+  Tick,
+} from "../parts.tsx";
+import { done, idOf, type Page, tickedIds, type Visit } from "../visit.ts";
 import { ADVICE_IN_SPANISH } from "../words.ts";
+
+const decisionsOf = ({ t }: Visit): [string, string][] => [
+  ["post", t("Post the refund anyway", "Contabilizar el reembolso de todos modos")],
+  ["reject", t("Reject the refund: it never happened", "Rechazar el reembolso: nunca ocurrió")],
+  ["dismiss", t("Dismiss", "Descartar")],
+];
 
 const Exception: FC<{ v: Visit; row: ExceptionView }> = ({ v, row }) => {
   const [{ t }, { id, kind, source, event_id, resource_id, resolution }] = [v, row];
@@ -11,12 +37,16 @@ const Exception: FC<{ v: Visit; row: ExceptionView }> = ({ v, row }) => {
     ? v.href("/timeline", { source, event_id })
     : resource_id && v.href("/search", { q: resource_id });
   const from = v.form.id === id ? v.form : {};
-  const decisions: [string, string][] = [
-    ["post", t("Post it anyway", "Contabilizarlo de todos modos")],
-    ["dismiss", t("Dismiss", "Descartar")],
-  ];
+  const isOpen = !resolution && kind !== "command_unknown" && v.can("operate");
+  // A refund whose exception was dismissed still waits.
+  const isDismissedRefund = kind === "refund_waiting" && resolution?.action === "dismiss" && v.can("operate");
+  const aside = (
+    <strong class="num">
+      {v.money(row.amount, row.currency)} {isOpen && <Tick id={id} label={t(`Tick #${id}`, `Marcar #${id}`)} />}
+    </strong>
+  );
   return (
-    <Card title={capital(v.word(kind))} aside={<strong class="num">{v.money(row.amount, row.currency)}</strong>}>
+    <Card title={capital(v.word(kind))} aside={aside}>
       <div class="stack">
         <p>{v.message(row.message)}</p>
         <p class="quiet">
@@ -40,10 +70,10 @@ const Exception: FC<{ v: Visit; row: ExceptionView }> = ({ v, row }) => {
         ) : (
           <p class="advice">{t(row.advice, ADVICE_IN_SPANISH[kind])}</p>
         )}
-        {!resolution && kind !== "command_unknown" && v.can("operate") && (
+        {(isOpen || isDismissedRefund) && (
           <Act v={v} does="resolve" fields={kind === "refund_waiting" ? { id } : { id, action: "dismiss" }}>
             {kind === "refund_waiting" && (
-              <Field label={t("Decision", "Decisión")} name="action" from={from} options={decisions} />
+              <Decision v={v} from={from} options={decisionsOf(v).slice(0, isOpen ? 3 : 2)} />
             )}
             <Field label={t("Note", "Nota")} name="note" from={from} required />
             <button type="submit">
@@ -60,7 +90,11 @@ export const exceptions: Page = {
   path: "/exceptions",
   async show(v) {
     const [{ t }, { state, cursor }] = [v, v.query];
-    const page = await listExceptions(v.db, v.merchant, checked(exceptionsInput, { state, cursor, limit: 25 }));
+    const page = await listExceptions(
+      v.db,
+      v.merchant,
+      checked(exceptionsInput, { state, kind: v.query.kind, cursor, limit: 50 }),
+    );
     const body = (
       <>
         <Filters v={v}>
@@ -73,6 +107,7 @@ export const exceptions: Page = {
               ["resolved", t("Resolved", "Resueltas")],
             ]}
           />
+          <Field label={t("Kind", "Tipo")} name="kind" from={v.query} options={choices(v, EXCEPTION_KINDS)} />
         </Filters>
         {page.data.map((row) => (
           <Exception v={v} row={row} />
@@ -85,6 +120,24 @@ export const exceptions: Page = {
                 "Nada aquí necesita atención. Para confirmar los libros, haga una conciliación.",
               )}
             </Empty>
+          </Card>
+        )}
+        {state !== "resolved" && page.data.length > 1 && v.can("operate") && (
+          <Card title={t("Several at once", "Varias a la vez")}>
+            <Act
+              v={v}
+              does="resolve-ticked"
+              id={TICKED_FORM}
+              class="row stack"
+              fields={{ shown: page.data.map(({ id }) => id).join() }}
+            >
+              <Decision v={v} from={{}} options={decisionsOf(v)} />
+              <Field label={t("Note for all of them", "Nota para todas")} name="note" from={{}} required />
+              <button type="submit">{t("Apply to the ticked ones", "Aplicar a las marcadas")}</button>
+              <button type="submit" name="all" value="shown">
+                {t(`Apply to the ${page.data.length} shown`, `Aplicar a las ${page.data.length} mostradas`)}
+              </button>
+            </Act>
           </Card>
         )}
         <More v={v} cursor={page.next_cursor} />
@@ -102,6 +155,17 @@ export const exceptions: Page = {
           idOf(v),
           checked(resolutionInput, { action: v.form.action, note: v.form.note }),
         ).then(() => done(v)),
+    },
+    "resolve-ticked": {
+      scope: "operate",
+      run(v, caller) {
+        const { action, note, all, shown } = v.form;
+        return resolveExceptions(
+          v.db,
+          caller,
+          checked(resolutionsInput, { action, note, ids: all ? shown?.split(",") : tickedIds(v) }),
+        );
+      },
     },
   },
 };

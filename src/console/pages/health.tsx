@@ -1,7 +1,10 @@
+import { sendTestAlert } from "../../alerts/send.ts";
 import { listNotifications, resendInput, resendNotifications } from "../../feed/notifications.ts";
 import { readStatus } from "../../timeline/status.ts";
+import { checked } from "../../values/refusal.ts";
+import { Problem } from "../layout.tsx";
 import { Act, Badge, Card, Table, Tiles } from "../parts.tsx";
-import { checked, done, type Page, type Visit } from "../visit.ts";
+import { done, type Page, type Visit } from "../visit.ts";
 
 const BEHIND_AFTER_S = 60;
 
@@ -17,18 +20,22 @@ export const health: Page = {
   path: "/health",
   async show(v) {
     const { t, db, merchant } = v;
-    const { events, exceptions, commands, notifications } = await readStatus(db, merchant);
+    const { events, exceptions, commands, notifications, reconciliations, alerts } = await readStatus(db, merchant);
     const dead = await listNotifications(db, merchant, { state: "dead", limit: 50 });
+    const [retried] = (await listNotifications(db, merchant, { state: "pending", limit: 1 })).data;
     const causes = new Map<string, { source: string; cause: string; at: string; count: number }>();
     for (const failure of v.metrics.signatureFailures) {
       const group = causes.get(failure.source + failure.cause) ?? { ...failure, count: 0 };
       causes.set(failure.source + failure.cause, { ...group, count: group.count + 1 });
     }
-    const alarm = (label: string, count: number, href: string): Parameters<typeof Tiles>[0]["tiles"][number] => [
-      label,
-      v.count(count),
-      { href, isAlarm: count > 0 },
-    ];
+    const alarm = (
+      label: string,
+      count: number,
+      href: string,
+      note?: string,
+    ): Parameters<typeof Tiles>[0]["tiles"][number] => [label, v.count(count), { href, note, isAlarm: count > 0 }];
+    const thisWeek = t("In the last 7 days", "En los últimos 7 días");
+    const { failed, overdue } = reconciliations;
     const oldest = `${t("Oldest", "El más antiguo")}: ${v.count(Math.round(events.oldest_pending_seconds))} s`;
     const resend = (label: string, id?: string) =>
       v.can("operate") && (
@@ -58,6 +65,77 @@ export const health: Page = {
             ),
           ]}
         />
+        <Tiles
+          tiles={[
+            alarm(
+              t("Failed commands", "Órdenes fallidas"),
+              commands.failed,
+              v.href("/commands", { state: "failed" }),
+              thisWeek,
+            ),
+            alarm(
+              t("Rejected commands", "Órdenes rechazadas"),
+              commands.rejected,
+              v.href("/commands", { state: "rejected" }),
+              thisWeek,
+            ),
+            alarm(
+              t("Commands held for too long", "Órdenes retenidas demasiado tiempo"),
+              commands.overdue,
+              v.href("/commands", { overdue: "true" }),
+            ),
+          ]}
+        />
+        <Tiles
+          tiles={[
+            alarm(
+              t("Failed reconciliations", "Conciliaciones fallidas"),
+              failed.length,
+              v.href("/reconciliation"),
+              failed.join(", "),
+            ),
+            alarm(
+              t("Overdue reconciliations", "Conciliaciones atrasadas"),
+              overdue.length,
+              v.href("/reconciliation"),
+              overdue.join(", "),
+            ),
+            [
+              t("Pushes that keep failing", "Notificaciones que siguen fallando"),
+              v.count(notifications.failing),
+              {
+                isAlarm: notifications.failing > 0,
+                note: notifications.failing > 0 && v.message(retried?.last_error ?? null),
+              },
+            ],
+          ]}
+        />
+        <Card
+          title={t("Alerts", "Alertas")}
+          aside={
+            merchant.alert_url &&
+            v.can("operate") && (
+              <Act v={v} does="test-alert">
+                <button type="submit">{t("Send a test", "Enviar una prueba")}</button>
+              </Act>
+            )
+          }
+        >
+          <div class="stack">
+            <Problem
+              text={
+                alerts.last_error
+                  ? `${t("Alerts that are not delivered", "Alertas sin entregar")}: ${v.count(alerts.unsent)} (${v.message(alerts.last_error)})`
+                  : undefined
+              }
+            />
+            <p>
+              {merchant.alert_url
+                ? t("Trouble is sent to your chat as it happens.", "Los problemas se envían a su chat cuando ocurren.")
+                : t("Nobody is alerted. Set ASIENTO_ALERT_URL.", "No se alerta a nadie. Defina ASIENTO_ALERT_URL.")}
+            </p>
+          </div>
+        </Card>
         <Card title={t("Recent signature failures on this server", "Fallos de firma recientes en este servidor")}>
           <Table
             name={t("Signature failures", "Fallos de firma")}
@@ -110,6 +188,7 @@ export const health: Page = {
     return { title: t("Health", "Estado"), body };
   },
   actions: {
+    "test-alert": { scope: "operate", run: (v) => sendTestAlert(v.outbox.call, v.merchant).then(() => done(v)) },
     resend: {
       scope: "operate",
       run: (v, caller) =>

@@ -1,10 +1,10 @@
 import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
 import { dayOf } from "../../values/calendar.ts";
 import { readTypedAmount } from "../../values/money.ts";
-import { Refusal } from "../../values/refusal.ts";
+import { checked, Refusal } from "../../values/refusal.ts";
 import { accountNames } from "../journal-parts.tsx";
 import { Accounts, Act, Field, Table } from "../parts.tsx";
-import { checked, type Page, type Visit } from "../visit.ts";
+import type { Page, Visit } from "../visit.ts";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 

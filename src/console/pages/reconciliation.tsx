@@ -7,10 +7,11 @@ import {
 import { statementOptions } from "../../statements/options.ts";
 import { uploadStatement } from "../../statements/upload.ts";
 import { listBankStatements } from "../../statements/view.ts";
+import { checked } from "../../values/refusal.ts";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
 import { Act, Badge, Card, Field, Find, orBlank, Table, Tiles } from "../parts.tsx";
-import { checked, idOf, type Page, periodOf } from "../visit.ts";
+import { idOf, type Page, periodOf } from "../visit.ts";
 import { UploadForm } from "./bank-statement.tsx";
 
 export const reconciliation: Page = {

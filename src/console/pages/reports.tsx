@@ -1,9 +1,10 @@
 import { balancesInput, listBalances } from "../../ledger/balances.ts";
 import { readStatement, statementInput } from "../../reports/statement.ts";
 import { readTrialBalance, trialBalanceInput } from "../../reports/trial-balance.ts";
+import { checked } from "../../values/refusal.ts";
 import { aboutOf, accountNames, JournalLink, Period } from "../journal-parts.tsx";
 import { Accounts, Card, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
-import { checked, type Page, periodOf, type Visit } from "../visit.ts";
+import { type Page, periodOf, type Visit } from "../visit.ts";
 
 const nothingYet = ({ t }: Visit) =>
   t("Nothing was posted by then. Choose a later date.", "No había asientos a esa fecha. Elija una posterior.");

@@ -6,10 +6,11 @@ import { KINDS } from "../../lifecycle/tables.ts";
 import { search, searchLoosely } from "../../timeline/search.ts";
 import { readStory, type Step } from "../../timeline/story.ts";
 import { canonicalJson, parseJson } from "../../values/json.ts";
+import { checked } from "../../values/refusal.ts";
 import { idInput, searchInput } from "../../values/text.ts";
 import { JournalLink } from "../journal-parts.tsx";
 import { Badge, Card, capital, Postings, Table, Tiles } from "../parts.tsx";
-import { checked, type Page, type Visit } from "../visit.ts";
+import type { Page, Visit } from "../visit.ts";
 import { CommandDecision, commandActions } from "./commands.tsx";
 
 const MAX_PAYLOAD_SHOWN = 20_000;

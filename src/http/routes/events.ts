@@ -16,17 +16,18 @@ export function eventRoutes(api: Api, db: Db): void {
   const route = routesOf(api, "Events");
   route(
     "GET /v1/events",
-    { summary: "List events, newest first", query: eventsInput, answer: pageOf(eventView) },
+    { id: "listEvents", summary: "List events, newest first", query: eventsInput, answer: pageOf(eventView) },
     ({ merchant, query }) => listEvents(db, merchant, query),
   );
   route(
     "GET /v1/events/{source}/{event_id}",
-    { summary: "Read an event with its deliveries and journals", params, answer: eventDetailView },
+    { id: "getEvent", summary: "Read an event with its deliveries and journals", params, answer: eventDetailView },
     ({ merchant, params }) => getEvent(db, merchant, params),
   );
   route(
     "GET /v1/events/{source}/{event_id}/raw",
     {
+      id: "getRawDelivery",
       summary: "Read a delivery's bytes as they arrived",
       scope: "operate",
       params,
@@ -40,7 +41,12 @@ export function eventRoutes(api: Api, db: Db): void {
   );
   route(
     "POST /v1/replays",
-    { summary: "Run stored events through today's code again", body: replayInput, answer: replayView },
+    {
+      id: "replayEvents",
+      summary: "Run stored events through today's code again",
+      body: replayInput,
+      answer: replayView,
+    },
     ({ caller, body }) => replay(db, caller, body),
   );
 }

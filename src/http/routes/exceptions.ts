@@ -1,7 +1,13 @@
 import type { Db } from "../../db/database.ts";
 import { pageOf } from "../../db/page.ts";
 import { exceptionsInput, exceptionView, listExceptions } from "../../exceptions/list.ts";
-import { resolutionInput, resolveException } from "../../inbox/resolve-exception.ts";
+import {
+  resolutionInput,
+  resolutionsInput,
+  resolveException,
+  resolveExceptions,
+} from "../../inbox/resolve-exception.ts";
+import { bulkView } from "../../requests/bulk.ts";
 import type { Api } from "../api.ts";
 import { numbered, routesOf } from "../route.ts";
 
@@ -9,12 +15,18 @@ export function exceptionRoutes(api: Api, db: Db): void {
   const route = routesOf(api, "Exceptions");
   route(
     "GET /v1/exceptions",
-    { summary: "List what needs a person", query: exceptionsInput, answer: pageOf(exceptionView) },
+    {
+      id: "listExceptions",
+      summary: "List what needs a person",
+      query: exceptionsInput,
+      answer: pageOf(exceptionView),
+    },
     ({ merchant, query }) => listExceptions(db, merchant, query),
   );
   route(
     "POST /v1/exceptions/{id}/resolution",
     {
+      id: "resolveException",
       summary: "Resolve an exception",
       key: "optional",
       params: numbered,
@@ -22,5 +34,16 @@ export function exceptionRoutes(api: Api, db: Db): void {
       answer: exceptionView,
     },
     ({ caller, params, body }) => resolveException(db, caller, params.id, body),
+  );
+  route(
+    "POST /v1/exceptions/resolutions",
+    {
+      id: "resolveExceptions",
+      summary: "Resolve several exceptions",
+      key: "optional",
+      body: resolutionsInput,
+      answer: bulkView,
+    },
+    ({ caller, body }) => resolveExceptions(db, caller, body),
   );
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Db } from "../../db/database.ts";
-import { pageOf } from "../../db/page.ts";
+import { pageOf, shortPageInput } from "../../db/page.ts";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
 import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
@@ -16,40 +16,56 @@ export function ledgerRoutes(api: Api, db: Db): void {
   const creates = { key: "required", status: 201 } as const;
   route(
     "GET /v1/balances",
-    { summary: "List balances", query: balancesInput, answer: balancesView },
+    { id: "listBalances", summary: "List balances", query: balancesInput, answer: balancesView },
     ({ merchant, query }) => listBalances(db, merchant, query),
   );
   route(
     "GET /v1/journals",
-    { summary: "List journals", query: journalsInput, answer: pageOf(journalView) },
+    { id: "listJournals", summary: "List journals", query: journalsInput, answer: pageOf(journalView) },
     ({ merchant, query }) => findJournals(db, merchant, query),
   );
   route(
     "GET /v1/journals/{id}",
-    { summary: "Read a journal", params: numbered, answer: journalView },
+    { id: "getJournal", summary: "Read a journal", params: numbered, answer: journalView },
     ({ merchant, params }) => getJournal(db, merchant, params.id),
   );
   route(
     "POST /v1/journals",
-    { summary: "Post a manual journal", ...creates, body: manualJournalInput, answer: journalView },
+    { id: "postJournal", summary: "Post a manual journal", ...creates, body: manualJournalInput, answer: journalView },
     ({ caller, body }) => postManualJournal(db, caller, body),
   );
   route(
     "POST /v1/journals/{id}/reversal",
-    { summary: "Reverse a manual journal", ...creates, params: numbered, body: reversalInput, answer: journalView },
+    {
+      id: "reverseJournal",
+      summary: "Reverse a manual journal",
+      ...creates,
+      params: numbered,
+      body: reversalInput,
+      answer: journalView,
+    },
     ({ caller, params, body }) => reverseJournal(db, caller, params.id, body),
   );
   route(
     "POST /v1/closings",
-    { summary: "Close the books through a day, for good", ...creates, body: closingInput, answer: closingView },
+    {
+      id: "closePeriod",
+      summary: "Close the books through a day, for good",
+      ...creates,
+      body: closingInput,
+      answer: closingView,
+    },
     ({ caller, body }) => closePeriod(db, caller, body),
   );
-  route("GET /v1/closings", { summary: "List closings, latest first", answer: pageOf(closingView) }, ({ merchant }) =>
-    listClosings(db, merchant),
+  route(
+    "GET /v1/closings",
+    { id: "listClosings", summary: "List closings, latest first", query: shortPageInput, answer: pageOf(closingView) },
+    ({ merchant, query }) => listClosings(db, merchant, query),
   );
   route(
     "POST /v1/verifications",
     {
+      id: "startVerification",
       summary: "Derive the books again from the raw events, and compare",
       key: "optional",
       status: 202,
@@ -59,7 +75,7 @@ export function ledgerRoutes(api: Api, db: Db): void {
   );
   route(
     "GET /v1/verifications/{id}",
-    { summary: "Read a verification", params: numbered, answer: verificationView },
+    { id: "getVerification", summary: "Read a verification", params: numbered, answer: verificationView },
     ({ merchant, params }) => getVerification(db, merchant, params.id),
   );
 }

@@ -1,24 +1,39 @@
 import { prometheusContentType } from "prom-client";
-import type { Db } from "../../db/database.ts";
+import { z } from "zod";
+import { sendTestAlert } from "../../alerts/send.ts";
+import { readTroubleTotals } from "../../books/trouble.ts";
 import { pageInput, pageOf } from "../../db/page.ts";
 import type { MetricsOf } from "../../metrics/metrics.ts";
+import type { Outbox } from "../../outbox/outbox.ts";
 import { auditView, listAudit } from "../../requests/audit.ts";
 import { readStatus, statusView } from "../../timeline/status.ts";
 import type { Api } from "../api.ts";
 import { routesOf } from "../route.ts";
 
-export function operationRoutes(api: Api, db: Db, metricsOf: MetricsOf): void {
+export function operationRoutes(api: Api, { db, call }: Outbox, metricsOf: MetricsOf): void {
   const route = routesOf(api, "Operations");
-  route("GET /v1/status", { summary: "See what is left to do", answer: statusView }, ({ merchant }) =>
+  route("GET /v1/status", { id: "getStatus", summary: "See what is left to do", answer: statusView }, ({ merchant }) =>
     readStatus(db, merchant),
   );
   route(
     "GET /v1/audit",
-    { summary: "List every write, newest first", query: pageInput, answer: pageOf(auditView) },
+    { id: "listAudit", summary: "List every write, newest first", query: pageInput, answer: pageOf(auditView) },
     ({ merchant, query }) => listAudit(db, merchant, query),
   );
-  route("GET /metrics", { summary: "Read Prometheus metrics", answer: "Prometheus text." }, async ({ merchant, c }) => {
-    const status = await readStatus(db, merchant).catch(() => undefined);
-    return c.body(await metricsOf(merchant).render(status), 200, { "content-type": prometheusContentType });
-  });
+  route(
+    "POST /v1/alerts/tests",
+    { id: "sendTestAlert", summary: "Send a test alert", answer: z.object({ sent: z.boolean() }) },
+    ({ merchant }) => sendTestAlert(call, merchant),
+  );
+  route(
+    "GET /metrics",
+    { id: "getMetrics", summary: "Read Prometheus metrics", answer: "Prometheus text." },
+    async ({ merchant, c }) => {
+      const stored = await Promise.all([readStatus(db, merchant), readTroubleTotals(db, merchant)]).then(
+        ([status, totals]) => ({ status, totals }),
+        () => undefined,
+      );
+      return c.body(await metricsOf(merchant).render(stored), 200, { "content-type": prometheusContentType });
+    },
+  );
 }

@@ -16,8 +16,8 @@ import {
   bulkResolutionView,
   cancelCommand,
   commandResolutionInput,
-  resolveAllCommands,
   resolveCommand,
+  resolveCommands,
 } from "../../outbox/resolve.ts";
 import { commandInput, submitCommand } from "../../outbox/submit.ts";
 import { idInput } from "../../values/text.ts";
@@ -39,9 +39,11 @@ export function commandRoutes(api: Api, outbox: Outbox): void {
   route(
     "POST /v1/commands",
     {
+      id: "submitCommand",
       summary: "Send a command to Mono; with Prefer: wait, get its answer",
       scope: "pay",
       key: "required",
+      headers: { prefer: `\`wait\` waits ${DEFAULT_WAIT_S} s for Mono's answer; \`wait=N\`, up to ${MAX_WAIT_S}.` },
       status: 202,
       body: commandInput,
       answer,
@@ -50,38 +52,46 @@ export function commandRoutes(api: Api, outbox: Outbox): void {
   );
   route(
     "GET /v1/commands",
-    { summary: "List commands, newest first", query: commandsInput, answer: pageOf(commandView) },
+    { id: "listCommands", summary: "List commands, newest first", query: commandsInput, answer: pageOf(commandView) },
     ({ merchant, query }) => listCommands(db, merchant, query),
   );
   route(
     "GET /v1/commands/{id}",
-    { summary: "Read a command with its attempts and journals", params, answer },
+    { id: "getCommand", summary: "Read a command with its attempts and journals", params, answer },
     ({ merchant, params }) => getCommand(db, merchant, params.id),
   );
   route(
     "POST /v1/commands/{id}/cancellation",
-    { summary: "Cancel a command that has not reached Mono", ...decides, params, answer },
+    { id: "cancelCommand", summary: "Cancel a command that has not reached Mono", ...decides, params, answer },
     ({ caller, params }) => cancelCommand(outbox, caller, params.id),
   );
   route(
     "POST /v1/commands/{id}/resolution",
-    { summary: "Say what became of an unknown command", ...decides, params, body: commandResolutionInput, answer },
+    {
+      id: "resolveCommand",
+      summary: "Say what became of an unknown command",
+      ...decides,
+      params,
+      body: commandResolutionInput,
+      answer,
+    },
     ({ caller, params, body }) => resolveCommand(outbox, caller, params.id, body),
   );
   route(
     "POST /v1/commands/resolutions",
     {
-      summary: "Say what became of every unknown command",
+      id: "resolveCommands",
+      summary: "Say what became of several unknown commands",
       ...decides,
       body: bulkResolutionInput,
       answer: bulkResolutionView,
     },
-    ({ caller, body }) => resolveAllCommands(outbox, caller, body),
+    ({ caller, body }) => resolveCommands(outbox, caller, body),
   );
   route(
     "GET /v1/banks",
-    { summary: "List Mono's banks", query: banksInput, answer: pageOf(bankView) },
-    async ({ merchant, query }) => ({ data: await outbox.listBanks(merchant, query), next_cursor: null }),
+    { id: "listBanks", summary: "List Mono's banks", query: banksInput, answer: pageOf(bankView) },
+    ({ merchant, query }) => outbox.listBanks(merchant, query),
   );
 }
 
@@ -89,17 +99,23 @@ export function feedRoutes(api: Api, { db }: Outbox): void {
   const route = routesOf(api, "Changes");
   route(
     "GET /v1/changes",
-    { summary: "Follow the feed of changes", query: pageInput, answer: changesView },
+    { id: "listChanges", summary: "Follow the feed of changes", query: pageInput, answer: changesView },
     ({ merchant, query }) => listChanges(db, merchant, query),
   );
   route(
     "GET /v1/notifications",
-    { summary: "List pushes that are not delivered", query: notificationsInput, answer: pageOf(notificationView) },
+    {
+      id: "listNotifications",
+      summary: "List pushes that are not delivered",
+      query: notificationsInput,
+      answer: pageOf(notificationView),
+    },
     ({ merchant, query }) => listNotifications(db, merchant, query),
   );
   route(
     "POST /v1/notifications/resends",
     {
+      id: "resendNotifications",
       summary: "Push dead notifications again",
       key: "optional",
       body: resendInput,

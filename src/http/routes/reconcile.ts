@@ -28,6 +28,7 @@ export function reconciliationRoutes(api: Api, outbox: Outbox): void {
   route(
     "POST /v1/reconciliations",
     {
+      id: "startReconciliation",
       summary: "Compare the books with Mono's API, and heal them",
       key: "optional",
       status: 202,
@@ -38,17 +39,28 @@ export function reconciliationRoutes(api: Api, outbox: Outbox): void {
   );
   route(
     "GET /v1/reconciliations",
-    { summary: "List reconciliations, newest first", query: pageInput, answer: pageOf(reconciliationSummaryView) },
+    {
+      id: "listReconciliations",
+      summary: "List reconciliations, newest first",
+      query: pageInput,
+      answer: pageOf(reconciliationSummaryView),
+    },
     ({ merchant, query }) => listReconciliations(db, merchant, query),
   );
   route(
     "GET /v1/reconciliations/{id}",
-    { summary: "Read a reconciliation with its differences", params: numbered, answer: reconciliationView },
+    {
+      id: "getReconciliation",
+      summary: "Read a reconciliation with its differences",
+      params: numbered,
+      answer: reconciliationView,
+    },
     ({ merchant, params }) => getReconciliation(db, merchant, params.id),
   );
   route(
     "POST /v1/statements",
     {
+      id: "uploadBankStatement",
       summary: "Match a bank statement with the books",
       query: statementOptions,
       upload: "A CSV or XLSX file.",
@@ -58,17 +70,28 @@ export function reconciliationRoutes(api: Api, outbox: Outbox): void {
   );
   route(
     "GET /v1/statements",
-    { summary: "List bank statements, newest first", query: pageInput, answer: pageOf(statementSummaryView) },
+    {
+      id: "listBankStatements",
+      summary: "List bank statements, newest first",
+      query: pageInput,
+      answer: pageOf(statementSummaryView),
+    },
     ({ merchant, query }) => listBankStatements(db, merchant, query),
   );
   route(
     "GET /v1/statements/{id}",
-    { summary: "Read a bank statement's differences", params: numbered, answer: bankStatementView },
+    {
+      id: "getBankStatement",
+      summary: "Read a bank statement's differences",
+      params: numbered,
+      answer: bankStatementView,
+    },
     ({ merchant, params }) => getBankStatement(db, merchant, params.id),
   );
   route(
     "POST /v1/statements/{id}/bookings",
     {
+      id: "bookStatementLine",
       summary: "Post a line that is only in the statement",
       key: "required",
       status: 201,

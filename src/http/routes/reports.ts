@@ -12,34 +12,49 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
   const route = routesOf(api, "Reports");
   route(
     "GET /v1/reports/statement",
-    { summary: "Read an account's statement", query: statementInput, answer: statementView },
+    { id: "getAccountStatement", summary: "Read an account's statement", query: statementInput, answer: statementView },
     ({ merchant, query }) => readStatement(db, merchant, query),
   );
   route(
     "GET /v1/reports/trial-balance",
-    { summary: "Read the trial balance", query: trialBalanceInput, answer: trialBalanceView },
+    { id: "getTrialBalance", summary: "Read the trial balance", query: trialBalanceInput, answer: trialBalanceView },
     ({ merchant, query }) => readTrialBalance(db, merchant, query),
   );
   route(
     "GET /v1/reports/daily-totals",
-    { summary: "Read an account's totals by day", query: dailyTotalsInput, answer: dailyTotalsView },
+    {
+      id: "getDailyTotals",
+      summary: "Read an account's totals by day",
+      query: dailyTotalsInput,
+      answer: dailyTotalsView,
+    },
     ({ merchant, query }) => readDailyTotals(db, merchant, query),
   );
 
   const answer = "The file. If it fails midway, the connection is cut.";
   route(
     "GET /v1/exports/journals",
-    { summary: "Export journals", query: journalsFilter.safeExtend(formatInput.shape), answer },
+    { id: "exportJournals", summary: "Export journals", query: journalsFilter.safeExtend(formatInput.shape), answer },
     async ({ merchant, query }) => download(journalContents(db, merchant, query), merchant, query, log),
   );
   route(
     "GET /v1/exports/statement",
-    { summary: "Export an account's statement", query: statementFilter.safeExtend(formatInput.shape), answer },
+    {
+      id: "exportAccountStatement",
+      summary: "Export an account's statement",
+      query: statementFilter.safeExtend(formatInput.shape),
+      answer,
+    },
     async ({ merchant, query }) => download(await statementContents(db, merchant, query), merchant, query, log),
   );
   route(
     "GET /v1/exports/trial-balance",
-    { summary: "Export the trial balance", query: trialBalanceInput.extend(formatInput.shape), answer },
+    {
+      id: "exportTrialBalance",
+      summary: "Export the trial balance",
+      query: trialBalanceInput.extend(formatInput.shape),
+      answer,
+    },
     async ({ merchant, query }) => download(await trialBalanceContents(db, merchant, query), merchant, query, log),
   );
 }

@@ -13,6 +13,7 @@ export function resourceRoutes(api: Api, db: Db): void {
   route(
     "GET /v1/resources",
     {
+      id: "findResources",
       summary: "Find payments by your own reference, or by any id",
       query: resourcesInput,
       answer: pageOf(resourceView),
@@ -22,6 +23,7 @@ export function resourceRoutes(api: Api, db: Db): void {
   route(
     "GET /v1/resources/{source}/{kind}/{id}",
     {
+      id: "getResource",
       summary: "Read a resource with its history and journals",
       params: z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
       query: z.object({ payment_id: idInput.optional() }),

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { type Answer, call, isSuccess, within } from "../../calls/call.ts";
-import { retryAt } from "../../calls/retry.ts";
+import { type Answer, type Call, isSuccess, within } from "../../calls/call.ts";
+import { fingerprintOf, type Pace } from "../../calls/pace.ts";
+import { floorOf, retryAt } from "../../calls/retry.ts";
 import type { MonoAccess } from "../../config/config.ts";
-import type { Clock } from "../../values/clock.ts";
+import { type Clock, instantAt } from "../../values/clock.ts";
 import { isRecord } from "../../values/json.ts";
 import { Refusal } from "../../values/refusal.ts";
 import { label } from "../fields.ts";
@@ -51,6 +52,8 @@ export function describeAnswer(answer: Answer): string {
 const grant = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number().catch(300) });
 const pagination = z.object({ pagination: z.object({ total_pages: z.int(), total_items: z.int() }) });
 
+export type Pacing = Pick<Pace, "fingerprint" | "takeTurn" | "hold" | "heldUntil">;
+
 /** One source's way to Mono's API. */
 export class MonoClient {
   #token: Promise<{ value: string; until_ms: number } | Answer> | undefined;
@@ -60,20 +63,27 @@ export class MonoClient {
     private readonly options: {
       clock: Clock;
       timeout_ms: number;
-      pace(credential: string, gap_s: number, signal?: AbortSignal): Promise<void>;
+      call: Call;
+      paceOf(fingerprint: string, gap_s: number): Pacing;
     },
   ) {}
 
-  /** Waits until the credential that this request would use may be used again. */
-  pace({ product, priority }: Pick<MonoRequest, "product" | "priority">, signal?: AbortSignal): Promise<void> {
-    const hasOwnKey = product === "banking" && priority === "interactive" && this.access.banking?.interactive_key;
-    return this.options.pace(hasOwnKey ? "interactive" : product, 1 / this.access.requests_per_second, signal);
+  #bankingKey(priority: Priority | undefined): string {
+    const { banking } = this.access;
+    return (priority === "interactive" && banking?.interactive_key) || (banking?.key ?? "");
+  }
+
+  /** The pace of the credential that this request would use. A Bre-B client stays the same when its secret is changed. */
+  paceFor({ product, priority }: Pick<MonoRequest, "product" | "priority">): Pacing {
+    const credential = product === "banking" ? this.#bankingKey(priority) : (this.access.breb?.client_id ?? "");
+    const fingerprint = fingerprintOf(this.access[product]?.url ?? "", credential);
+    return this.options.paceOf(fingerprint, 1 / this.access.requests_per_second);
   }
 
   async #requestToken(signal: AbortSignal): Promise<{ value: string; until_ms: number } | Answer> {
     const { url, client_id, client_secret, scope } = this.access.breb as NonNullable<MonoAccess["breb"]>;
     const body = JSON.stringify({ client_id, client_secret, grant_type: "client_credentials", scope });
-    const answer = await call(`${url}/api/v1/oauth/token`, {
+    const answer = await this.options.call(`${url}/api/v1/oauth/token`, {
       method: "POST",
       headers: { "content-type": "application/json" },
       body,
@@ -86,8 +96,7 @@ export class MonoClient {
   }
 
   async #bearer({ product, priority }: MonoRequest, signal: AbortSignal): Promise<string | Answer> {
-    const { banking } = this.access;
-    if (product === "banking") return (priority === "interactive" && banking?.interactive_key) || (banking?.key ?? "");
+    if (product === "banking") return this.#bankingKey(priority);
     const held = this.#token;
     const old = await held;
     const isGood = old && "value" in old && old.until_ms > this.options.clock();
@@ -97,10 +106,10 @@ export class MonoClient {
     return "value" in token ? token.value : token;
   }
 
-  /** One request, neither paced nor retried. */
-  send(request: MonoRequest, stopping?: AbortSignal): Promise<Answer> {
+  /** One request, neither paced nor retried. A Retry-After in its answer holds the credential. */
+  async send(request: MonoRequest, stopping?: AbortSignal): Promise<Answer> {
     const { product, path, query, write } = request;
-    return within(this.options.timeout_ms, stopping, async (signal) => {
+    const answer = await within(this.options.timeout_ms, stopping, async (signal) => {
       const bearer = await this.#bearer(request, signal);
       if (typeof bearer !== "string") return bearer;
       const headers = {
@@ -108,10 +117,31 @@ export class MonoClient {
         ...(write && { "content-type": "application/json", "x-idempotency-key": write.key }),
       };
       const url = `${this.access[product]?.url}${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
-      const answer = await call(url, { method: write ? "POST" : "GET", headers, body: write?.body, signal });
-      if (product === "breb" && answer.status === 401) this.#token = undefined;
-      return answer;
+      return this.options.call(url, { method: write ? "POST" : "GET", headers, body: write?.body, signal });
     });
+    if (product === "breb" && answer.status === 401) this.#token = undefined;
+    const now_ms = this.options.clock();
+    const floor_ms = isSuccess(answer) ? now_ms : floorOf(answer, now_ms);
+    if (floor_ms > now_ms) await this.paceFor(request).hold(floor_ms);
+    return answer;
+  }
+
+  /** Waits for the credential's turn, and out of any hold on it that ends within `patience_ms`. */
+  async #waitForTurn(request: MonoRequest, patience_ms: number, signal: AbortSignal | undefined): Promise<void> {
+    const pace = this.paceFor(request);
+    for (;;) {
+      await pace.takeTurn(signal);
+      const until_ms = await pace.heldUntil();
+      const wait_ms = until_ms - this.options.clock();
+      if (wait_ms <= 0) return;
+      if (wait_ms > patience_ms)
+        throw new Refusal(
+          502,
+          "mono_unavailable",
+          `GET ${request.path}: Mono asked not to be called until ${instantAt(until_ms)}`,
+        );
+      await sleep(wait_ms, undefined, { signal });
+    }
   }
 
   /** A GET, paced and retried. Resolves to undefined on a 404 where `mayLack`; any other failure is a Refusal. */
@@ -120,7 +150,7 @@ export class MonoClient {
     signal?: AbortSignal,
   ): Promise<unknown> {
     for (let tries = 1, hasRenewed = false; ; tries++) {
-      await this.pace(request, signal);
+      await this.#waitForTurn(request, request.schedule?.length === 0 ? 0 : MAX_READ_WAIT_MS, signal);
       const answer = await this.send(request, signal);
       if (answer.status !== null && isSuccess(answer) && answer.json !== undefined) return answer.json;
       if (answer.status === 404 && request.mayLack) return undefined;

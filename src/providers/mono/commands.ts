@@ -48,9 +48,11 @@ const oneOnly = z.never({ error: "a command holds one item; give that item's fie
 const fields = <T extends z.ZodRawShape>(shape: T) =>
   z.looseObject({ ...shape, entity_id: ours, external_id: ours, transfers: oneOnly, collections: oneOnly });
 
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
+
 const exactlyOne = (first: string, second: string) =>
   z.refine<Params>(
-    (params) => (params[first] === undefined) !== (params[second] === undefined),
+    (params) => isGiven(params[first]) !== isGiven(params[second]),
     `needs either ${first} or ${second}`,
   );
 
@@ -82,7 +84,9 @@ function readItem(item: unknown, batch?: unknown): Verdict {
 const readLists =
   (accepted: string[], rejected: string, duplicated: string) =>
   (json: unknown): Verdict => {
-    if (firstOf(json, duplicated)) return DUPLICATE;
+    const known = firstOf(json, duplicated);
+    // A known collection comes back whole. A known transfer is looked up, since it may have ended.
+    if (known) return firstOf(known, "keys") ? readItem(known) : DUPLICATE;
     const refused = firstOf(json, rejected);
     return refused ? { outcome: "rejected", reason: reasonOf(refused) } : readItem(firstOf(json, ...accepted));
   };
@@ -100,7 +104,7 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
         name: idInput,
         document_type: idInput,
         document_number: idInput,
-        bank_account: z.looseObject({ bank_code: idInput, number: idInput, type: idInput }),
+        bank_account: z.looseObject({ bank_code: idInput, number: idInput, type: idInput }).nullish(),
       }),
     }),
     body: ({ account_id, ...item }, entity_id) => ({ account_id, transfers: [{ ...item, entity_id }] }),
@@ -112,10 +116,15 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
     path: "/api/v1/outgoing_transfers",
     params: fields({
       tenant_account_id: accountIdInput,
-      amount: money,
-      query: z.looseObject({ format: idInput, value: idInput }).optional(),
-      target_id: idInput.optional(),
-    }).check(exactlyOne("query", "target_id")),
+      amount: money.nullish(),
+      query: z.looseObject({ format: idInput, value: idInput }).nullish(),
+      target_id: idInput.nullish(),
+    })
+      .check(exactlyOne("query", "target_id"))
+      .refine(({ amount, target_id }) => isGiven(amount ?? target_id), {
+        error: "is needed with a query",
+        path: ["amount"],
+      }),
     body: ({ tenant_account_id, ...item }, external_id) => ({
       tenant_account_id,
       transfers: [{ ...item, external_id }],
@@ -130,8 +139,8 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
       account_id: accountIdInput,
       method: idInput,
       target: z.looseObject({}),
-      source_amount: money.optional(),
-      target_amount: money.optional(),
+      source_amount: money.nullish(),
+      target_amount: money.nullish(),
     }).check(exactlyOne("source_amount", "target_amount")),
     body: withExternalId,
     read: (json) => readItem(json),
@@ -139,8 +148,18 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
   collection_link: {
     product: "banking",
     path: "/v1/collection_links",
-    params: fields({ account_id: accountIdInput, amount: money.optional(), redirect_url: z.url().optional() }),
-    body: withExternalId,
+    params: fields({
+      account_id: accountIdInput,
+      amount: money.nullish(),
+      amount_validation: z.enum(["free", "fixed", "can_be_less", "can_be_greater"]).nullish(),
+      redirect_url: z.url().nullish(),
+    }),
+    // Left out, it is free at Mono, and the payer types any amount.
+    body: (params, external_id) => ({
+      ...params,
+      amount_validation: params.amount_validation ?? (params.amount ? "fixed" : undefined),
+      external_id,
+    }),
     read: (json) => readItem(json),
   },
   breb_collection: {
@@ -159,8 +178,8 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
     params: fields({
       account_id: accountIdInput,
       configuration_group_id: idInput,
-      cardholder: z.looseObject({}).optional(),
-      cardholder_id: idInput.optional(),
+      cardholder: z.looseObject({}).nullish(),
+      cardholder_id: idInput.nullish(),
     }).check(exactlyOne("cardholder", "cardholder_id")),
     // Mono's cards have no external id: the key alone guards them.
     body: (params) => params,
@@ -174,14 +193,29 @@ export function moneyOf(params: Params): z.infer<typeof moneyInput> | undefined 
 
 export const externalIdOf = (row: unknown): string | null => label(row, "entity_id") ?? label(row, "external_id");
 
-/** An item without the person whom it is about, since any token with the scope `read` sees it. */
-export function withoutPeople({
-  payee: _payee,
-  payer: _payer,
-  target: _target,
-  query: _query,
-  cardholder: _holder,
-  ...rest
-}: Params): Params {
-  return rest;
+/** What a command's stored body asks for: the account, and the bounds on what is paid. */
+export function askedBy({ body, amount }: { body: string; amount: bigint | null }): {
+  account_id: string | null;
+  least: bigint;
+  most: bigint | null;
+} {
+  const json: unknown = JSON.parse(body);
+  const validation = label(json, "amount_validation") ?? "fixed";
+  return {
+    account_id: label(json, "tenant_account_id") ?? label(json, "account_id"),
+    least: validation === "fixed" || validation === "can_be_greater" ? (amount ?? 0n) : 0n,
+    most: validation === "fixed" || validation === "can_be_less" ? amount : null,
+  };
+}
+
+const PERSONAL =
+  /^(target|query|cardholder|bank_account|(expected_)?(payee|payer|creditor|debtor)s?)$|document|(full|first|last|payer|payee)_name|email|phone/;
+
+/** An answer without the people whom it is about, at any depth, since any token with the scope `read` sees it. */
+export function withoutPeople(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPeople);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([name, inner]) => (PERSONAL.test(name) ? [] : [[name, withoutPeople(inner)]])),
+  );
 }

@@ -1,5 +1,6 @@
 import type { MonoAccess } from "../../config/config.ts";
 import type { Kind } from "../../lifecycle/tables.ts";
+import { instantAt } from "../../values/clock.ts";
 import type { Instant } from "../../values/instant.ts";
 import { isRecord, toJson } from "../../values/json.ts";
 import { label } from "../fields.ts";
@@ -32,9 +33,28 @@ export interface Listing {
   kind: ListedKind;
   array: string;
   requests(from: Instant, to: Instant): MonoRequest[];
+  /** The list takes no range, and so is read from its newest row until it has passed the range. */
+  isUnbounded?: boolean;
   /** Reads one by its id, where Mono offers that. The answer is the row, or a list that holds it. */
   byId?(id: string): MonoRequest;
+  /** Otherwise: short lists that should hold a resource that is older than the range, the likeliest first. */
+  near?(resource: { parent_id: string | null; occurred_at: Instant }): MonoRequest[];
 }
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+
+export const intentsOfLink = (collection_link_id: string): MonoRequest => ({
+  product: "banking",
+  path: "/v1/collection_intents",
+  query: { state: "all", collection_link_id },
+});
+
+const attemptsBetween = (from: Instant, to: Instant): MonoRequest => ({
+  product: "breb",
+  path: "/api/v1/collections/attempts",
+  query: between("inserted_at", from, to),
+});
 
 // Assumed: this spelling of a range.
 const between = (field: string, from: Instant, to: Instant) => ({ [`${field}[from]`]: from, [`${field}[until]`]: to });
@@ -51,6 +71,8 @@ export function listingsOf({ banking, breb }: MonoAccess): Listing[] {
       kind: "collection_intent",
       array: "collection_intents",
       requests: () => [{ product: "banking", path: "/v1/collection_intents", query: { state: "all" } }],
+      isUnbounded: true,
+      near: ({ parent_id }) => (parent_id ? [intentsOfLink(parent_id)] : []),
     },
     breb?.scope.includes("outgoing_transfers") && {
       kind: "outgoing_transfer",
@@ -63,9 +85,14 @@ export function listingsOf({ banking, breb }: MonoAccess): Listing[] {
     breb?.scope.includes("collections") && {
       kind: "collection_attempt",
       array: "attempts",
-      requests: (from, to) => [
-        { product: "breb", path: "/api/v1/collections/attempts", query: between("inserted_at", from, to) },
-      ],
+      requests: (from, to) => [attemptsBetween(from, to)],
+      near: ({ occurred_at }) =>
+        [MINUTE_MS, DAY_MS].map((before_ms) =>
+          attemptsBetween(
+            instantAt(Math.max(0, Date.parse(occurred_at) - before_ms)),
+            instantAt(Date.parse(occurred_at) + MINUTE_MS),
+          ),
+        ),
     },
     banking !== undefined &&
       banking.core_accounts.length > 0 && {

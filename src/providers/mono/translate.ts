@@ -14,9 +14,14 @@ const moving = z.object({ id: idInput, amount: moneyInput, updated_at: instantIn
 const optionalId = idInput.nullish();
 const optionalAccount = accountIdInput.nullish();
 
+const inner = (holder: unknown, name: string): unknown => (isRecord(holder) ? holder[name] : undefined);
+
 /** What every resource of Mono's may say about who it is with and what the user calls it. */
-function described(data: { id: string; amount?: z.infer<typeof moneyInput> }, raw: unknown, party = "payer") {
-  const person = isRecord(raw) ? raw[party] : undefined;
+function described(
+  data: { id: string; amount?: z.infer<typeof moneyInput> },
+  raw: unknown,
+  person = inner(raw, "payer"),
+) {
   const [external_id, entity_id] = [label(raw, "external_id"), label(raw, "entity_id")];
   return {
     id: data.id,
@@ -25,7 +30,7 @@ function described(data: { id: string; amount?: z.infer<typeof moneyInput> }, ra
     is_correction: label(raw, "previous_state") !== null,
     external_id: external_id ?? entity_id,
     reference: label(raw, "reference") ?? (external_id === null ? null : entity_id),
-    counterparty_name: label(person, "name"),
+    counterparty_name: label(person, "name") ?? label(person, "full_name"),
     counterparty_document: label(person, "document_number"),
   };
 }
@@ -38,7 +43,7 @@ const bankTransfer = reading(
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.batch?.account_id,
-      ...described(data, raw, "payee"),
+      ...described(data, raw, inner(raw, "payee") ?? null),
     }),
   ],
 );
@@ -89,7 +94,7 @@ const outgoingTransfer = reading(
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.tenant_account_id,
-      ...described(data, raw, "payee"),
+      ...described(data, raw, inner(inner(raw, "target"), "creditor") ?? inner(raw, "payee") ?? null),
     }),
   ],
 );
@@ -186,7 +191,7 @@ const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) =>
 const movesNoMoney = ({ type }: Envelope): Translation => ({ outcome: "ignored", reason: `${type} moves no money` });
 
 function inBatch({ data }: Envelope): Translation {
-  return Object.assign(bankTransfer(data), { batch: { id: label(isRecord(data) ? data.batch : undefined, "id") } });
+  return Object.assign(bankTransfer(data), { batch: { id: label(inner(data, "batch"), "id") } });
 }
 
 function endsBatch(envelope: Envelope): Translation {
@@ -214,7 +219,7 @@ export function translateMono(envelope: Envelope): Translation {
   const { type, data, timestamp } = envelope;
   const known = TYPES.find(([pattern]) => pattern.test(type));
   if (known) return known[1](envelope);
-  const updatedAt = isRecord(data) ? data.updated_at : undefined;
+  const updatedAt = inner(data, "updated_at");
   const time = updatedAt ? { field: "data.updated_at", value: updatedAt } : { field: "timestamp", value: timestamp };
   return translatePayment(type, data, time) ?? unknownType(type);
 }

@@ -15,7 +15,10 @@ export const standard: Provider = {
       : "is not a Standard Webhooks secret: whsec_ and then at least 16 bytes in base64",
 
   readSignature(header) {
-    const [id, time, offered] = [header("webhook-id"), header("webhook-timestamp"), header("webhook-signature")];
+    // Svix sends the same headers under its own name.
+    const [id, time, offered] = ["id", "timestamp", "signature"].map(
+      (name) => header(`webhook-${name}`) ?? header(`svix-${name}`),
+    );
     if (!id || !time || !offered) return undefined;
     return { id, time, signatures: [...offered.matchAll(/(?:^|\s)v1,([^\s,]+)/g)].map((match) => match[1] ?? "") };
   },

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { loadAccess, loadProxy } from "../config/load.ts";
+import type { Finding } from "../providers/mono/assumptions/finding.ts";
+import { isRecord, parseJson } from "../values/json.ts";
+import { SetupError } from "../values/refusal.ts";
+import { canAsk, confirm } from "./confirm.ts";
+import { readInput } from "./files.ts";
+import { type JsonFlag, jsonOption, print, table } from "./output.ts";
+
+type Flags = JsonFlag & {
+  source: string;
+  write?: boolean;
+  account?: string;
+  tenantAccount?: string;
+  transfer?: string;
+  yes?: boolean;
+};
+
+function describe(findings: Finding[]): string {
+  const count = (result: Finding["result"]) => findings.filter((each) => each.result === result).length;
+  const rows = table(findings, {
+    Result: (row) => row.result,
+    Assumption: (row) => row.assumption,
+    Detail: (row) => row.detail,
+  });
+  return `${rows}\n\nConfirmed: ${count("confirmed")}. Wrong: ${count("wrong")}. Failed: ${count("failed")}. Untested: ${count("untested")}.`;
+}
+
+async function readTransfer(file: string): Promise<unknown> {
+  const command = parseJson(await readInput(file));
+  if (isRecord(command) && command.kind === "bank_transfer") return command.params;
+  throw new SetupError(`${file} must hold a command of the kind bank_transfer.`);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const access = loadAccess(process.env, flags.source);
+  if (!access)
+    throw new SetupError(`The source ${flags.source} has no API. Set MONO_API_URL and MONO_API_KEY to your sandbox's.`);
+  const named = flags.account ?? flags.tenantAccount ?? flags.transfer;
+  if (Boolean(flags.write) !== Boolean(named))
+    throw new SetupError("To write, give --write together with --account, --tenant-account or --transfer.");
+  const writes = {
+    account_id: flags.account,
+    tenant_account_id: flags.tenantAccount,
+    transfer: flags.transfer && (await readTransfer(flags.transfer)),
+  };
+  if (flags.write && !flags.yes && canAsk()) {
+    const hosts = new Set([access.banking?.url, access.breb?.url].filter(Boolean));
+    await confirm(
+      `This creates records${flags.transfer ? ", and may pay twice," : ""} at ${[...hosts].join(" and ")}. Is that a sandbox?`,
+    );
+  }
+  const { checkAssumptions } = await import("../providers/mono/assumptions/check.ts");
+  const findings = await checkAssumptions(access, loadProxy(process.env), writes);
+  print(flags, findings, describe);
+  if (findings.some(({ result }) => result === "wrong" || result === "failed")) process.exitCode = 1;
+}
+
+export function checkMonoCommand(program: Command): void {
+  program
+    .command("check-mono")
+    .description("try Asiento's assumptions against Mono's sandbox; it only reads, unless given --write")
+    .option("--source <name>", "whose credentials to use", "mono")
+    .option("--write", "also create what the next three options name")
+    .option("--account <id>", "a Banking account, to make a payment link for")
+    .option("--tenant-account <id>", "a Bre-B account, to make a collection for")
+    .option("--transfer <file>", "a bank_transfer command, to send under two keys; it may be paid twice")
+    .option("--yes", "do not ask before writing")
+    .addOption(jsonOption())
+    .action(run);
+}

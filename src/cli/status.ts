@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import type { StatusView } from "../timeline/status.ts";
+import { type Flags, posting, showing } from "./lists.ts";
+import { jsonOption, table } from "./output.ts";
+
+function statusTable({ events, exceptions, commands, notifications, reconciliations, alerts }: StatusView): string {
+  const rows: [what: string, count: number, detail?: string | null][] = [
+    ["Events to process", events.pending, `the oldest for ${Math.round(events.oldest_pending_seconds)} s`],
+    ["Dead events", events.dead],
+    ["Open exceptions", exceptions.open],
+    ["Queued commands", commands.queued],
+    ["Commands held for too long", commands.overdue],
+    ["Unknown commands", commands.unknown],
+    ["Failed commands", commands.failed, "in the last 7 days"],
+    ["Rejected commands", commands.rejected, "in the last 7 days"],
+    ["Failed reconciliations", reconciliations.failed.length, reconciliations.failed.join(", ")],
+    ["Overdue reconciliations", reconciliations.overdue.length, reconciliations.overdue.join(", ")],
+    ["Pushes that keep failing", notifications.failing, `${notifications.dead} dead`],
+    ["Alerts to send", alerts.unsent, alerts.last_error],
+  ];
+  return table(rows, {
+    What: ([what]) => what,
+    ">Count": ([, count]) => count,
+    Detail: ([, count, detail]) => (count ? detail : ""),
+  });
+}
+
+export function statusCommands(program: Command): void {
+  showing(program.command("status").description("show what is waiting, stuck or failing"), "/v1/status", statusTable);
+  program
+    .command("test-alert")
+    .description("send a test message to where alerts go")
+    .addOption(jsonOption())
+    .action((flags: Flags) => posting(flags, "/v1/alerts/tests", {}, () => "The alert was delivered."));
+}

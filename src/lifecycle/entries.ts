@@ -1,0 +1,114 @@
+import { type Instant, later } from "../values/instant.ts";
+import { comparePositions, compareText } from "./order.ts";
+import { isSettled, type Position, type Resource } from "./resource.ts";
+import { type Kind, LIFECYCLES } from "./tables.ts";
+
+/** One fact's place in a resource's history. */
+export interface Report extends Position {
+  event_seq: number;
+}
+
+/** A journal or a reversal, as far as its date goes. */
+export interface Entry {
+  at: Instant;
+  is_reversal: boolean;
+  event_seq: number;
+}
+
+/** What has been reported of a resource, and what the books hold of it. */
+export interface History {
+  reports: readonly Report[];
+  entries: readonly Entry[];
+  /** Which of its journals has no reversal. */
+  standing: number | null;
+}
+
+export const NO_HISTORY: History = { reports: [], entries: [], standing: null };
+
+/** A journal to post as the resource's `number`th, or the reversal of that one. */
+export interface Correction extends Entry {
+  number: number;
+}
+
+/** The state is one in which money has moved, or one that can follow such a state. */
+export function bearsOnMoney({ kind, state }: { kind: Kind; state: string }): boolean {
+  const { ranks, settled = [] } = LIFECYCLES[kind];
+  const first = ranks.findIndex((rank) => rank.some((each) => settled.includes(each)));
+  return first >= 0 && ranks.findIndex((rank) => rank.includes(state)) >= first;
+}
+
+/**
+ * The entries that the reports call for: a journal each time the money moved, and a reversal each time that was undone.
+ * A movement that began before the books' start is left out. The order of the reports does not matter.
+ */
+export function entriesFor(resource: Resource, reports: readonly Report[], booksStart: Instant | null): Entry[] {
+  const { kind } = resource;
+  const entries: Entry[] = [];
+  // The resource's own position comes last, since a stored report does not say whether it was a correction.
+  for (const report of [...reports.toSorted((a, b) => comparePositions(kind, a, b)), resource]) {
+    const last = entries.at(-1);
+    const is_reversal = !isSettled({ kind, state: report.state });
+    if (is_reversal === (last?.is_reversal ?? true)) continue;
+    if (is_reversal && last && booksStart && last.at < booksStart) entries.pop();
+    // A refund's failure outranks its success whatever their times, and is still never dated before it.
+    else
+      entries.push({
+        at: last ? later(last.at, report.occurred_at) : report.occurred_at,
+        is_reversal,
+        event_seq: report.event_seq,
+      });
+  }
+  return entries;
+}
+
+/** Takes the first entry that passes the test out of the list. */
+function take(entries: Entry[], test: (entry: Entry) => boolean): Entry | undefined {
+  const index = entries.findIndex(test);
+  return index < 0 ? undefined : entries.splice(index, 1)[0];
+}
+
+/** The entries to add so that those `booked` come to those `wanted` at the end of every day. Oldest first. */
+function difference(booked: readonly Entry[], wanted: readonly Entry[], dayOf: (at: Instant) => string): Entry[] {
+  const surplus = [...booked];
+  const isAlike = (a: Entry) => (b: Entry) => a.is_reversal === b.is_reversal && dayOf(a.at) === dayOf(b.at);
+  const missing = wanted.filter((entry) => !take(surplus, isAlike(entry)));
+  for (let entry = surplus.pop(); entry; entry = surplus.pop()) {
+    const opposite = { ...entry, is_reversal: !entry.is_reversal };
+    if (!take(surplus, isAlike(opposite))) missing.push(opposite);
+  }
+  return missing.sort((a, b) => compareText(a.at, b.at));
+}
+
+/**
+ * What to post so that the books hold `wanted`. Nothing posted ever changes, and a journal is reversed only once. So
+ * whatever the standing journal's reversal does not mend is mended by a new journal, with its own reversal if need be.
+ */
+export function correctionsFor(
+  { entries, standing }: History,
+  times_posted: number,
+  wanted: readonly Entry[],
+  dayOf: (at: Instant) => string,
+): { corrections: Correction[]; standing: number | null } {
+  const missing = difference(entries, wanted, dayOf);
+  const journals = missing.filter(({ is_reversal }) => !is_reversal);
+  const reversals = missing.filter(({ is_reversal }) => is_reversal);
+  const corrections: Correction[] = [];
+
+  const since = entries.findLast(({ is_reversal }) => !is_reversal)?.at ?? "";
+  const ending =
+    standing === null
+      ? undefined
+      : (take(reversals, ({ at }) => at >= since) ??
+        (reversals.length > journals.length ? reversals.pop() : undefined));
+  if (ending && standing !== null) corrections.push({ ...ending, number: standing });
+
+  let remaining = ending ? null : standing;
+  for (const [index, journal] of journals.entries()) {
+    const number = times_posted + index + 1;
+    const reversal = reversals[index];
+    corrections.push({ ...journal, number });
+    if (reversal) corrections.push({ ...reversal, number });
+    else remaining = number;
+  }
+  return { corrections, standing: remaining };
+}

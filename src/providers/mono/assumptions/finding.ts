@@ -1,0 +1,28 @@
+import { Refusal } from "../../../values/refusal.ts";
+
+export interface Finding {
+  assumption: string;
+  /** `untested` when the sandbox holds nothing to tell by; `failed` when Mono could not be asked. */
+  result: "confirmed" | "wrong" | "untested" | "failed";
+  detail: string;
+}
+
+export type Result = Omit<Finding, "assumption">;
+export type Check = [assumption: string, run: () => Promise<Result>];
+
+export const untested = (detail: string): Result => ({ result: "untested", detail });
+
+export const holds = (isTrue: boolean, otherwise: string): Result =>
+  isTrue ? { result: "confirmed", detail: "" } : { result: "wrong", detail: otherwise };
+
+export async function runChecks(checks: readonly Check[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const [assumption, run] of checks) {
+    const result = await run().catch((error: unknown): Result => {
+      if (!(error instanceof Refusal)) throw error;
+      return { result: error.code === "mono_unreadable" ? "wrong" : "failed", detail: error.message };
+    });
+    findings.push({ assumption, ...result });
+  }
+  return findings;
+}

@@ -1,0 +1,125 @@
+import { randomBytes } from "node:crypto";
+import { instantAt } from "../../../values/clock.ts";
+import { EPOCH } from "../../../values/instant.ts";
+import { isRecord, parseJson } from "../../../values/json.ts";
+import { label } from "../../fields.ts";
+import type { MonoClient, MonoRequest } from "../client.ts";
+import { externalIdOf } from "../commands.ts";
+import { asWebhook, intentsOfLink, type Listing, listingsOf } from "../lists.ts";
+import { mono } from "../provider.ts";
+import { type Check, holds, untested } from "./finding.ts";
+
+const NO_ROWS = "the sandbox has none; make one and run this again";
+
+async function firstPage(client: MonoClient, request: MonoRequest, array: string): Promise<unknown[]> {
+  return (await client.pages(request, array).next()).value ?? [];
+}
+
+function problemWith({ kind }: Listing, row: unknown): string | undefined {
+  const envelope = mono.open(parseJson(asWebhook(kind, row)) as Record<string, unknown>);
+  const translation = typeof envelope === "string" ? undefined : mono.translate(envelope);
+  return translation?.outcome === "facts" ? undefined : `${label(row, "id")}: ${translation?.reason}`;
+}
+
+const timeOf = (row: unknown): number => Date.parse(label(row, "inserted_at") ?? label(row, "transaction_at") ?? "");
+
+function listChecks(client: MonoClient, listing: Listing): Check[] {
+  const { kind, array, byId } = listing;
+  async function within(from: string, to: string): Promise<unknown[]> {
+    const rows: unknown[] = [];
+    for (const request of listing.requests(from, to)) rows.push(...(await firstPage(client, request, array)));
+    return rows;
+  }
+  let read: Promise<unknown[]> | undefined;
+  const all = () => {
+    read ??= within(EPOCH, instantAt(Date.now()));
+    return read;
+  };
+  const withRows = (assumption: string, run: (rows: unknown[]) => ReturnType<Check[1]>): Check => [
+    `${kind}: ${assumption}`,
+    async () => ((await all()).length ? run(await all()) : untested(NO_ROWS)),
+  ];
+
+  const checks = [
+    withRows("its rows can be read like webhooks", async (rows) => {
+      const problem = rows.map((row) => problemWith(listing, row)).find(Boolean);
+      return holds(!problem, problem ?? "");
+    }),
+    listing.isUnbounded
+      ? withRows("its list comes newest first", async (rows) => {
+          const times = rows.map(timeOf);
+          if (new Set(times).size < 2) return untested("it takes two rows of different times");
+          return holds(
+            times.every((time, index) => time <= (times[index - 1] ?? time)),
+            "a reconciliation will read all of it",
+          );
+        })
+      : withRows("its list keeps to a range", async () => {
+          const tomorrow_ms = Date.now() + 86_400_000;
+          const outside = [
+            ...(await within(EPOCH, instantAt(1000))),
+            ...(await within(instantAt(tomorrow_ms), instantAt(tomorrow_ms + 1000))),
+          ];
+          return holds(!outside.length, "rows from outside the range came back");
+        }),
+  ];
+  if (byId) {
+    checks.push(
+      withRows("one can be read by its id", async (rows) => {
+        const id = label(rows.at(-1), "id") ?? "";
+        const json = await client.read({ ...byId(id), mayLack: true });
+        const found: unknown[] = isRecord(json) && Array.isArray(json[array]) ? json[array] : [json];
+        return holds(found.length === 1 && label(found[0], "id") === id, `asking for ${id} did not give just that one`);
+      }),
+      withRows("one can be found by its external id", async (rows) => {
+        const external_id = rows.map(externalIdOf).findLast(Boolean);
+        const [request] = listing.requests(EPOCH, EPOCH);
+        if (!external_id || !request) return untested("none has an external id");
+        const found = await firstPage(client, { ...request, query: { external_id } }, array);
+        return holds(
+          found.length > 0 && found.every((row) => externalIdOf(row) === external_id),
+          "unknown commands will not be found",
+        );
+      }),
+    );
+  }
+  if (kind === "collection_intent") {
+    checks.push(
+      withRows("its list keeps to a link", async () => {
+        const json = await client.read({ ...intentsOfLink(`clink_${randomBytes(11).toString("hex")}`), mayLack: true });
+        return holds(
+          !(isRecord(json) && Array.isArray(json[array]) && json[array].length),
+          "healed payments will have no reference",
+        );
+      }),
+    );
+  }
+  if (kind === "ledger_transaction") {
+    checks.push(
+      withRows("a payout's names it in id_in_origin", async (rows) => {
+        const payouts = rows.filter((row) => label(row, "origin") === "payout");
+        return payouts.length
+          ? holds(
+              payouts.every((row) => label(row, "id_in_origin")),
+              "one has no id_in_origin",
+            )
+          : untested(NO_ROWS);
+      }),
+    );
+  }
+  return checks;
+}
+
+export function readChecks(client: MonoClient): Check[] {
+  const listings = listingsOf(client.access);
+  const breb = listings.flatMap((listing) => listing.requests(EPOCH, EPOCH)).find(({ product }) => product === "breb");
+  const signIn: Check[] = breb
+    ? [
+        [
+          "Bre-B's OAuth takes its fields as JSON",
+          async () => holds((await client.read(breb)) !== undefined, "it gave no token"),
+        ],
+      ]
+    : [];
+  return [...signIn, ...listings.flatMap((listing) => listChecks(client, listing))];
+}
