@@ -1,10 +1,11 @@
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { SECRETS } from "./support/client.ts";
-import { capture } from "./support/events.ts";
-import { afterFile, embeddedStorage, newStorage, tempDir, tempFile } from "./support/launch.ts";
-import { cli, Server } from "./support/process.ts";
+import { capture, manual } from "./support/events.ts";
+import { afterFile, embeddedStorage, lacksProgram, launch, newStorage, tempDir, tempFile } from "./support/launch.ts";
+import { cli, MAIN, Server } from "./support/process.ts";
 
 describe("a first try, with only a .env", async () => {
   const cwd = tempDir();
@@ -58,6 +59,37 @@ it("migrates and exits", async () => {
     code: 0,
     stdout: expect.stringMatching(/up to date/),
   });
+});
+
+it("reads a .env with a line of spaces and an indented comment, and says which database it opened", async () => {
+  const [cwd, { ASIENTO_DATA_DIR }] = [tempDir(), embeddedStorage()];
+  writeFileSync(join(cwd, ".env"), `   \n  # the books\nASIENTO_DATA_DIR=${ASIENTO_DATA_DIR}\n`);
+  expect((await cli(["migrate"], {}, cwd)).stdout).toContain(`the embedded database in ${ASIENTO_DATA_DIR};`);
+});
+
+it("sends a key as curl does", async () => {
+  const [app, key, journal] = [await launch(), "nómina–marzo", manual("expenses:x", "assets:x", 5)];
+  const sent = await cli(["journals", "post", tempFile("journal.json", journal), "--key", key], {
+    ...SECRETS,
+    ASIENTO_URL: app.url,
+  });
+  await app.post("/v1/journals", journal, Buffer.from(key).toString("latin1"));
+  expect([sent.code, await app.net("expenses:x")]).toEqual([0, 5n]);
+});
+
+it.skipIf(lacksProgram("script")).for([
+  ["production", "n", 0],
+  ["production", "y", 1],
+  ["development", "n", 1],
+])("at a terminal, sending to a server in %s and typing %s stores %i events", async ([NODE_ENV, typed, count]) => {
+  const app = await launch({ NODE_ENV });
+  const command = `'${process.execPath}' '${MAIN}' send examples/events/pse-credited.json`;
+  const env = { PATH: process.env.PATH, ...SECRETS, ASIENTO_URL: app.url };
+  await new Promise((resolve) => {
+    const terminal = execFile("script", ["-qc", command, "/dev/null"], { env }, resolve);
+    terminal.stdout.on("data", (text) => text.includes("[y/N]") && terminal.stdin.write(`${typed}\n`));
+  });
+  expect(await app.list("/v1/events")).toHaveLength(count);
 });
 
 it("runs the demo to its end", async () => {

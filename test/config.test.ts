@@ -17,6 +17,11 @@ it.each([
   [{ ASIENTO_API_TOKEN: "short" }, /ASIENTO_API_TOKEN must be at least 16/],
   [{ NODE_ENV: "production" }, /set DATABASE_URL, or ASIENTO_DATA_DIR/],
   [{ NODE_ENV: "production", DATABASE_URL: "postgres://db/a", ASIENTO_API_TOKEN: "" }, /set ASIENTO_API_TOKEN/],
+  [{ ASIENTO_API_TOKEN_FILE: tempFile("token", "x") }, /ASIENTO_API_TOKEN and ASIENTO_API_TOKEN_FILE are both set/],
+  [{ DATABASE_URL_FILE: "missing" }, /DATABASE_URL_FILE: missing cannot be read/],
+  [{ DATABASE_URL_FILE: tempFile("url", "\n") }, /DATABASE_URL_FILE: .* is empty/],
+  [{ ASIENTO_PROXY_URL: "proxy:3128" }, /ASIENTO_PROXY_URL must be a URL/],
+  [{ ASIENTO_ALERT_URL: "slack" }, /ASIENTO_ALERT_URL must be a URL/],
   [{ ASIENTO_CONFIG: "missing.json" }, /missing.json cannot be read/],
   [file({ a: { timezone: "UTC" } }), /merchants\.a: .*timezone/],
   [file({ a: { time_zone: "Bogota" } }), /merchants\.a\.time_zone/],
@@ -42,6 +47,18 @@ it("generates secrets once for each data folder, for the owner alone, and listen
   expect(tokenOf(dir)).not.toBe(tokenOf(other));
   expect(statSync(join(dir, "secrets.env")).mode & 0o777).toBe(0o600);
   expect(loadConfig({ ASIENTO_DATA_DIR: dir }).host).toBe("127.0.0.1");
+});
+
+it("reads each secret from a file too, without the line break that ends it", () => {
+  const env = {
+    ...SECRETS,
+    DATABASE_URL: "postgres://db/books",
+    MONO_API_URL: "https://mono.example",
+    MONO_API_KEY: "key",
+    ASIENTO_ALERT_URL: "https://chat.example/secret",
+  };
+  const files = Object.entries(env).map(([name, value]) => [`${name}_FILE`, tempFile(name, `${value}\r\n`)]);
+  expect(loadConfig(Object.fromEntries(files))).toEqual(loadConfig(env));
 });
 
 it("invents no source in production", () => {

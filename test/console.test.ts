@@ -180,12 +180,14 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     expect(await press(page, "Health", "link")).toMatch(/Unknown commands 1.*Signature mismatch mono/);
     await press(page, "Unknown commands", "link");
     expect(await press(page, "invoice-9", "link")).toMatch(/Attempt 1 to Mono Mono answered 504.*log_.*Attempt 2/);
+    await page.getByLabel("Decision").selectOption("resend");
     await page.getByLabel("Note").fill("Mono is back");
     await press(page, "Resolve");
     await reaches(app, doubtful, "accepted");
 
     await press(page, /^Exceptions/, "link");
     const waiting = page.locator("section", { hasText: "Refund waiting" });
+    await waiting.getByLabel("Decision").selectOption("post");
     await waiting.getByLabel("Note").fill("Captured last year");
     await press(page, "Resolve");
     expect(await app.net("income:refunds")).toBe(300n);
@@ -195,6 +197,38 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await press(page, "Show");
     expect(await press(page, "Replay these…", "link")).toContain("Events that match: 1");
     expect(await press(page, "Replay")).toContain("Done.");
+  });
+
+  it("several commands are resolved as they were shown, and the page says what happened to each", async () => {
+    async function leaveUnknown(reference) {
+      mono.faults.writes.push({ status: 409 });
+      return reaches(app, (await app.post("/v1/commands", payout(reference))).json, "unknown");
+    }
+    const [shown, overtaken] = [await leaveUnknown("shown"), await leaveUnknown("overtaken")];
+    const page = await signIn(browser, app.url, app.token, { locale: "es" });
+    await page.goto("/console/commands?state=unknown");
+    const later = await leaveUnknown("later");
+    await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "paid", note: "By phone" });
+    await page.getByLabel("Decisión").selectOption("not_paid");
+    await page.getByLabel("Nota").fill("Mono lo confirmó");
+    expect(await press(page, "Resolver las marcadas")).toContain(
+      `Resueltas: 1 de 2. ${overtaken.id}: La orden ya está`,
+    );
+    const states = await Promise.all([shown, later].map(async ({ id }) => (await app.get(`/v1/commands/${id}`)).state));
+    expect(states).toEqual(["failed", "unknown"]);
+    expect(await press(page, /^Estado/, "link")).toMatch(/Órdenes fallidas 1/);
+  });
+
+  it("ticked refunds are rejected together", async () => {
+    await app.play(...["a", "b", "c"].map((name) => refund(`pay_${name}`, `ref_${name}`, 1)));
+    const [left, ...ticked] = await app.list("/v1/exceptions", { kind: "refund_waiting" });
+    const page = await signIn(browser, app.url, app.token);
+    await page.goto("/console/exceptions?kind=refund_waiting");
+    for (const { id } of ticked) await page.getByLabel(`Tick #${id}`).check();
+    await page.locator("#ticked").getByLabel("Decision").selectOption("reject");
+    await page.getByLabel("Note for all of them").fill("Sent by a test system");
+    expect(await press(page, "Apply to the ticked ones")).toContain("Resolved: 2 of 2.");
+    expect(await app.list("/v1/exceptions", { kind: "refund_waiting" })).toEqual([left]);
   });
 
   it("a dead notification is resent", async () => {
@@ -233,6 +267,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "/reconciliation/runs/1",
       "/reconciliation/statements/1",
       "/commands",
+      "/commands?state=unknown",
       "/search?q=order-1042",
       "/search?q=nothing",
       "/search?q=invoice-9",

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
+import { unzipSync } from "fflate";
 import readXlsx from "read-excel-file/node";
 import { describe, expect, it } from "vitest";
 import { writeXlsx } from "../src/exports/xlsx.ts";
@@ -75,6 +76,16 @@ it("goes on in another sheet when one is full, and never rounds an amount", asyn
     ["Rows", "n", 1, 2],
     ["Rows 2", "n", "92233720368547758.07"],
   ]);
+});
+
+it("writes a workbook that opens whatever characters a name has", async () => {
+  const names = ["a\ufffeb", "a\uffff\u0001b", "_x0041_"];
+  const file = await buffer(writeXlsx({ name: "Rows", headings: ["name"], rows: [names.map((name) => [name])] }));
+  const xml = Object.values(unzipSync(file))
+    .map((part) => Buffer.from(part).toString())
+    .join();
+  expect([...xml].filter((character) => "\ufffe\uffff\u0001".includes(character))).toEqual([]);
+  expect((await readXlsx(file))[0].data).toHaveLength(4);
 });
 
 it("serves an accountant from the command line", async () => {

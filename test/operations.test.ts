@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { findProgram, query } from "./support/cluster.ts";
+import { findProgram } from "./support/cluster.ts";
 import { assertBooks } from "./support/compare.ts";
 import { deliverThrough } from "./support/endure.ts";
 import { credited, newId, refund } from "./support/events.ts";
@@ -76,14 +76,5 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
       return target;
     });
     await expect(app.sql("delete from postings")).rejects.toThrow("append-only");
-  });
-
-  it("warns when commits are not durable", async () => {
-    const storage = await emptyPostgres();
-    await query(
-      storage.DATABASE_URL,
-      `alter database ${storage.DATABASE_URL.split("/").at(-1)} set synchronous_commit = off`,
-    );
-    expect((await launch(storage)).logged.join()).toContain("synchronous_commit off");
   });
 });

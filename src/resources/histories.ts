@@ -31,7 +31,11 @@ export async function loadHistories(
   wanted: readonly Located<Resource>[],
 ): Promise<Map<string, History>> {
   if (!wanted.length) return new Map();
-  const column = (read: (each: Located<Resource>) => string) => arrayOf(wanted.map(read), "text");
+  // A batch may want one resource twice, and its journals must not then count twice.
+  const byKey = new Map(
+    wanted.map((each) => [resourceKey(each.source, each.resource), { ...each, rows: [] as Row[] }]),
+  );
+  const column = (read: (each: Located<Resource>) => string) => arrayOf([...byKey.values()].map(read), "text");
   const rows = await tx.execute<Row>(sql`
     select r.key, found.* from unnest(
       ${column(({ source, resource }) => resourceKey(source, resource))}, ${column(({ source }) => source)},
@@ -46,9 +50,6 @@ export async function loadHistories(
       from journals where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)}
       offset 0
     ) found order by found.number`);
-  const byKey = new Map(
-    wanted.map(({ source, resource }) => [resourceKey(source, resource), { resource, rows: [] as Row[] }]),
-  );
   for (const row of rows) byKey.get(row.key)?.rows.push(row);
   return new Map([...byKey].map(([key, each]) => [key, toHistory(each.resource, each.rows)]));
 }

@@ -1,7 +1,5 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, it } from "vitest";
@@ -10,6 +8,7 @@ import { deliverThrough } from "../support/endure.ts";
 import { capture, credited, monoFact, refund } from "../support/events.ts";
 import { storm } from "../support/histories.ts";
 import { afterFile, launch, launchWithMono, tempDir } from "../support/launch.ts";
+import { startListener } from "../support/listener.ts";
 import { payout, reaches } from "../support/mono.ts";
 import { freePort, until } from "../support/wait.ts";
 
@@ -18,7 +17,7 @@ const ASIENTO_NOTIFY_SECRET = SECRETS.PAYMENTS_WEBHOOK_SECRET;
 /** An endpoint that verifies with the reference package, and answers as `answer` says; nothing, to hang. */
 async function endpoint(answer) {
   const pushes = [];
-  const server = createServer(async (request, response) => {
+  const { url } = await startListener(async (request, response) => {
     pushes.push({
       path: request.url,
       id: request.headers["webhook-id"],
@@ -27,12 +26,7 @@ async function endpoint(answer) {
     const status = answer(pushes.at(-1).change);
     if (status) response.writeHead(status, { location: "/elsewhere" }).end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  afterFile(() => server.close().closeAllConnections());
-  return {
-    pushes,
-    env: { ASIENTO_NOTIFY_SECRET, ASIENTO_NOTIFY_URL: `http://127.0.0.1:${server.address().port}/hook` },
-  };
+  return { pushes, env: { ASIENTO_NOTIFY_SECRET, ASIENTO_NOTIFY_URL: `${url}/hook` } };
 }
 
 it("tells of each change once, and of no duplicate, stale event or replay", async () => {

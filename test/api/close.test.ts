@@ -10,7 +10,7 @@ describe("balances as of a moment", () => {
   it("equal the sum of what came before it, whatever the order of arrival", async () => {
     const app = await launch();
     // Around the edges of every size of span.
-    const edge = Math.ceil(Date.UTC(2026, 0) / 1000 / 2 ** 24) * 2 ** 24;
+    const edge = Math.ceil(Date.UTC(2023, 0) / 1000 / 2 ** 24) * 2 ** 24;
     const near = fc.tuple(
       fc.constantFrom(0, 6, 12, 18, 24),
       fc.integer({ min: -3, max: 3 }),
@@ -188,41 +188,14 @@ describe("manual journals", async () => {
   });
 });
 
-describe("exceptions", async () => {
-  const app = await launch();
-  const waiting = async (action) => {
-    const [id, refundId] = [newId("pay"), newId("ref")];
-    const [event] = await app.play(refund(id, refundId, 300, { account_id: id }));
-    const [exception] = await app.exceptionsOf(refundId);
-    expect(exception).toMatchObject({ amount: "300", currency: "COP", advice: expect.stringContaining("post") });
-    const resolve = () => app.post(`/v1/exceptions/${exception.id}/resolution`, { action, note: "Captured last year" });
-    expect((await resolve()).json.resolution).toMatchObject({
-      action,
-      note: "Captured last year",
-      by: "ASIENTO_API_TOKEN",
-    });
-    expect((await resolve()).status).toBe(409);
-    await app.replay();
-    expect(await app.exceptionsOf(refundId, { state: "all" })).toMatchObject([{ resolution: { action } }]);
-    return { id, status: (await app.event(event)).status, net: () => app.net(`assets:payments:${id}`) };
-  };
-
-  it.for([
-    ["post", "applied", -300n],
-    ["dismiss", "waiting", 0n],
-  ])("keep a decision to %s through a replay, and post once when the capture comes", async ([action, status, net]) => {
-    const refunded = await waiting(action);
-    expect([refunded.status, await refunded.net(), (await app.verify()).problems]).toEqual([status, net, []]);
-    await app.play(capture(refunded.id, 1000, { account_id: refunded.id }));
-    expect([await refunded.net(), (await app.verify()).problems]).toEqual([700n, []]);
-  });
-
-  it("post nothing but a waiting refund", async () => {
-    await app.play(credited({ id: "cint_bad", amount: -1 }));
-    const [{ id }] = await app.list("/v1/exceptions");
-    expect((await app.post(`/v1/exceptions/${id}/resolution`, { action: "post", note: "x" })).status).toBe(422);
-    expect(await app.list("/v1/exceptions")).toHaveLength(1);
-  });
+it("refuses another time zone once a period is closed, and takes it before", async () => {
+  const inZone = (time_zone, storage) => launch({ ...storage, merchants: { default: { time_zone } } });
+  const first = await inZone("UTC");
+  await first.stop();
+  const second = await inZone("America/Bogota", first.storage);
+  await second.post("/v1/closings", { through: "2026-03-31" });
+  await second.stop();
+  await expect(inZone("UTC", first.storage)).rejects.toThrow("closed through 2026-03-31 in America/Bogota");
 });
 
 describe("the books' start", async () => {

@@ -1,37 +1,14 @@
-import { beforeEach, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { legsOf } from "../support/client.ts";
-import { cop, coreMovement, credited, mono as monoEvent, newId, PERSON } from "../support/events.ts";
+import { commanding, HOUR } from "../support/commanding.ts";
+import { times } from "../support/endure.ts";
+import { cop, credited, mono as monoEvent, newId, PERSON } from "../support/events.ts";
 import { launch, launchWithMono } from "../support/launch.ts";
 import { brebPayout, payout, reaches, writesTo } from "../support/mono.ts";
 import { sleep, until } from "../support/wait.ts";
 
-const HOUR = 3_600_000;
-const { app, mono, clock } = await launchWithMono({ timeout_ms: 1500 });
-const times = (count, fault) => Array.from({ length: count }, () => fault);
-
-beforeEach(() => {
-  for (const list of [mono.calls, mono.faults.writes, mono.faults.reads]) list.length = 0;
-});
-
-async function submit(body, ...faults) {
-  mono.faults.writes.push(...faults);
-  const { status, json } = await app.post("/v1/commands", body);
-  expect([status, json.state], json.message).toEqual([202, "queued"]);
-  return json;
-}
-
-/** Moves the clock to each retry as it is scheduled. */
-const hurry = ({ attempts, next_attempt_at }) =>
-  attempts.at(-1)?.finished_at && next_attempt_at && clock.skip(Math.max(0, Date.parse(next_attempt_at) - clock()));
-const ends = (command) => reaches(app, command, "accepted rejected unknown failed settled", hurry);
-const transfersOf = ({ id }) => mono.rows.bank_transfer.filter(({ entity_id }) => entity_id === id);
-const resolve = ({ id }, action) => app.post(`/v1/commands/${id}/resolution`, { action, note: "Asked Mono" });
-
-async function move(command, state) {
-  await mono.move("bank_transfer", transfersOf(command)[0], state);
-  await app.settled();
-  return app.get(`/v1/commands/${command.id}`);
-}
+const { app, mono, clock, submit, ends, hurry, move, transfersOf, resolve, unknown, attempted, lookedUp } =
+  await commanding();
 
 describe("a transfer", () => {
   it("is paid once for twenty copies, and posted only by its event, under its own reference and account", async () => {
@@ -85,12 +62,12 @@ describe("a transfer", () => {
   });
 
   it.for([
-    ["in seconds", () => "259200"],
-    ["as a date", () => new Date(clock() + 72 * HOUR + 1000).toUTCString()],
-  ])("waits out a Retry-After of three days %s", async ([, spell]) => {
+    ["in seconds", () => "72000"],
+    ["as a date", () => new Date(clock() + 20 * HOUR + 1000).toUTCString()],
+  ])("waits out a Retry-After of twenty hours %s", async ([, spell]) => {
     const asked_ms = clock();
     const command = await ends(await submit(payout(newId("ref")), { status: 429, retry_after: spell() }));
-    expect([command.state, writesTo(mono)[1].at_ms - asked_ms >= 72 * HOUR]).toEqual(["accepted", true]);
+    expect([command.state, writesTo(mono)[1].at_ms - asked_ms >= 20 * HOUR]).toEqual(["accepted", true]);
   });
 
   it.for([
@@ -121,16 +98,65 @@ describe("a transfer", () => {
       await move({ id: mono.rows.bank_transfer.at(-1).entity_id }, "approved");
     };
     const command = await submit(payout(newId("ref"), 9, { account: "expenses:rent" }));
-    await until("the answer", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+    await attempted(command);
     expect([(await ends(command)).state, await app.net("expenses:rent")]).toEqual(["settled", 9n]);
   });
 
-  it("frees its reference when it is declined, and a later flip is posted with an exception and does not take it back", async () => {
+  it("frees its reference when it is declined, and takes it back with an exception when it is paid after all", async () => {
     const first = await ends(await submit(payout("flipped")));
     expect((await move(first, "declined")).state).toBe("failed");
     expect(await move(first, "approved")).toMatchObject({ state: "settled", journals: [{ reference: "flipped" }] });
     expect(await app.exceptionsOf(first.id)).toMatchObject([{ kind: "paid_after_failure", amount: "1500" }]);
-    expect((await ends(await submit(payout("flipped")))).state).toBe("accepted");
+    expect((await app.post("/v1/commands", payout("flipped"))).code).toBe("reference_in_use");
+  });
+
+  it("that is paid after all stops the successor that is still to be sent, and gets the reference when that ends", async () => {
+    const first = await ends(await submit(payout("replaced")));
+    await move(first, "declined");
+    const second = await submit(payout("replaced"), { status: 429, retry_after: "600" });
+    await attempted(second);
+    await move(first, "approved");
+    clock.skip(HOUR);
+    expect(await ends(second)).toMatchObject({ state: "unknown", reason: expect.stringContaining(first.id) });
+    await resolve(second, "not_paid");
+    expect([transfersOf(second), (await app.post("/v1/commands", payout("replaced"))).status]).toEqual([[], 409]);
+  });
+
+  it.for([0, 1])("that Mono paid twice stays settled and held when payment %i is returned", async (returned) => {
+    const reference = newId("ref");
+    const command = await ends(await submit(payout(reference)));
+    const { id: _id, ...copy } = transfersOf(command)[0];
+    mono.add("bank_transfer", copy);
+    for (const row of transfersOf(command)) await move(command, "approved", row);
+    expect(await app.exceptionsOf(command.id)).toMatchObject([{ kind: "paid_twice" }]);
+
+    const after = await move(command, "declined", transfersOf(command)[returned]);
+    expect([after.state, after.provider_id, after.journals.length]).toEqual([
+      "settled",
+      transfersOf(command)[1 - returned].id,
+      3,
+    ]);
+    expect([(await app.post("/v1/commands", payout(reference))).status, await app.exceptionsOf(command.id)]).toEqual([
+      409,
+      [],
+    ]);
+    expect((await move(command, "declined", transfersOf(command)[1 - returned])).state).toBe("failed");
+  });
+
+  it("tells the app of each change of its state", async () => {
+    const reference = newId("ref");
+    const command = await ends(await submit(payout(reference)));
+    await move(command, "approved");
+    await move(command, "declined");
+    const { data } = await app.get("/v1/changes", { limit: 1000 });
+    const own = data.filter(({ type, data }) => type === "command.changed" && data.id === command.id);
+    expect(own.map(({ data }) => `${data.previous_state} ${data.state}`)).toEqual([
+      "null queued",
+      "queued accepted",
+      "accepted settled",
+      "settled failed",
+    ]);
+    expect(own.at(-1).data).toMatchObject({ reference, reason: "Mono reports it declined" });
   });
 
   it("fails when its batch is canceled, and is unknown again when Mono calls it a duplicate", async () => {
@@ -149,7 +175,7 @@ describe("a transfer", () => {
       [503, 409],
     ]) {
       const command = await submit(payout(newId("ref")), { status, retry_after: "600" });
-      await until("an attempt", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+      await attempted(command);
       expect((await app.post(`/v1/commands/${command.id}/cancellation`)).status).toBe(answer);
       clock.skip(HOUR);
       await reaches(app, command, answer === 200 ? "canceled" : "accepted");
@@ -159,8 +185,6 @@ describe("a transfer", () => {
 });
 
 describe("an unknown command", () => {
-  const unknown = async () => ends(await submit(payout(newId("ref")), { status: 504 }, { status: 401 }));
-
   it("is settled by a lookup that finds it, which also brings its journal", async () => {
     const command = await submit(payout(newId("ref")), "drop", { status: 401 });
     await mono.move("bank_transfer", await until("the transfer", () => transfersOf(command)[0]), "approved", {
@@ -172,7 +196,7 @@ describe("an unknown command", () => {
 
   it("stays unknown after an empty lookup, until a person has it resent with the same key", async () => {
     const command = await unknown();
-    await until("a lookup", async () => (await app.get(`/v1/commands/${command.id}`)).lookups[0]?.finished_at);
+    await lookedUp(command);
     const [{ id }] = await app.exceptionsOf(command.id);
     expect((await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "x" })).status).toBe(409);
     expect((await resolve(command, "resend")).json.state).toBe("queued");
@@ -185,7 +209,7 @@ describe("an unknown command", () => {
 
   it("is never sent again near Mono's 24 hours, by the schedule or by a person", async () => {
     const command = await submit(payout(newId("ref")), { status: 503, retry_after: "3600" });
-    await until("an attempt", async () => (await app.get(`/v1/commands/${command.id}`)).attempts[0]?.finished_at);
+    await attempted(command);
     clock.skip(23.5 * HOUR);
     expect((await reaches(app, command, "unknown accepted")).reason).toContain("forgotten its key");
     expect([(await resolve(command, "resend")).code, writesTo(mono).length]).toEqual(["key_expired", 1]);
@@ -194,11 +218,28 @@ describe("an unknown command", () => {
 
   it("is resolved together with all the others after an outage", async () => {
     const commands = [await unknown(), await unknown()];
-    expect((await app.post("/v1/commands/resolutions", { action: "resend", note: "Mono is back" })).json).toEqual({
-      resolved: 2,
-      remaining: 0,
-    });
+    expect((await app.post("/v1/commands/resolutions", { action: "resend", note: "Mono is back" })).json).toMatchObject(
+      {
+        resolved: 2,
+        remaining: 0,
+      },
+    );
     for (const command of commands) expect((await ends(command)).state).toBe("accepted");
+  });
+
+  it("is resolved among several only when it is named, and the answer says what happened to each", async () => {
+    const expired = await unknown();
+    clock.skip(24 * HOUR);
+    const [shown, later] = [await unknown(), await unknown()];
+    const ids = [expired.id, shown.id, "cmd_unheard_of"];
+    const { json } = await app.post("/v1/commands/resolutions", { ids, action: "resend", note: "Mono is back" });
+    expect([json.resolved, json.remaining, json.results.map(({ error_code }) => error_code)]).toEqual([
+      1,
+      2,
+      ["key_expired", null, "not_found"],
+    ]);
+    expect([(await ends(shown)).state, (await ends(later)).state]).toEqual(["accepted", "unknown"]);
+    for (const command of [expired, later]) await resolve(command, "not_paid");
   });
 });
 
@@ -221,7 +262,7 @@ describe("a batch", () => {
     const command = await ends(await submit(payout(newId("ref"))));
     const [{ batch }] = transfersOf(command);
     await app.play(monoEvent("batch_duplicated", { id: batch.id }));
-    await until("a lookup", async () => (await app.get(`/v1/commands/${command.id}`)).lookups[0]?.finished_at);
+    await lookedUp(command);
     expect((await resolve(command, "not_paid")).status).toBe(200);
 
     const lost = await submit(payout(newId("ref")), "drop", { status: 401 });
@@ -238,109 +279,17 @@ describe("a batch", () => {
   });
 });
 
-it("counts Mono's 24 hours from an attempt that it may have taken, not from a refusal days before", async () => {
-  expect(
-    (await ends(await submit(payout(newId("ref")), { status: 429, retry_after: "259200" }, { status: 503 }))).state,
-  ).toBe("accepted");
-});
-
-describe("Bre-B", () => {
-  it("keeps its token until it expires, and renews it once on a 401", async () => {
-    for (const _twice of [1, 2]) await ends(await submit(brebPayout(newId("ref"))));
-    expect(new Set(mono.calls.map(({ bearer }) => bearer)).size).toBe(1);
-    mono.tokens.clear();
-    expect((await ends(await submit(brebPayout(newId("ref"))))).attempts.map(({ http_status }) => http_status)).toEqual(
-      [401, 200],
-    );
-    clock.skip(HOUR);
-    await ends(await submit(brebPayout(newId("ref"))));
-    expect(mono.tokens.size).toBe(2);
-    expect((await ends(await submit(brebPayout(newId("ref")), { status: 401 }, { status: 401 }))).state).toBe(
-      "rejected",
-    );
-  });
-
-  it.for([
-    ["rejected_transfers", "rejected"],
-    ["duplicated_transfers", "unknown"],
-  ])("takes an item in %s of a 2xx as %s", async ([list, state]) => {
-    const command = await ends(
-      await submit(
-        brebPayout(newId("ref")),
-        { status: 503 },
-        { status: 201, body: { accepted_transfers: [], [list]: [{ reason: "key_not_found" }] } },
-      ),
-    );
-    expect(command.state).toBe(state);
-  });
-});
-
-describe("the other kinds", () => {
-  const waitFor = async (kind, params, more = {}) => {
-    const headers = { "x-idempotency-key": newId("key"), prefer: "wait=20" };
-    return (
-      await app.request(
-        "POST",
-        "/v1/commands",
-        { source: "mono", kind, reference: `order-${kind}`, params, ...more },
-        headers,
-      )
-    ).json;
-  };
-
-  it("give a checkout its link in the same request, and post its payment under the order", async () => {
-    const link = await waitFor("collection_link", {
-      account_id: "acc_1",
-      amount: cop(900),
-      amount_validation: "fixed",
-    });
-    expect(link).toMatchObject({
-      state: "accepted",
-      answer: { link: expect.stringContaining("https://"), amount_validation: "fixed" },
-    });
-    await app.play(credited({ amount: 900, collection_link_id: link.provider_id, external_id: null }));
-    expect(await ends(link)).toMatchObject({ state: "settled", journals: [{ reference: "order-collection_link" }] });
-  });
-
-  it("still fetch the answer when a webhook came first", async () => {
-    mono.faults.writes.push("drop");
-    const made = waitFor("breb_collection", { tenant_account_id: "acc_1", usage_mode: "single_use" });
-    const [{ external_id }] = JSON.parse((await until("the call", () => writesTo(mono)[0])).body).collections;
-    await app.play(
-      monoEvent("collection.created", {
-        id: "bbcol_9",
-        external_id,
-        state: "created",
-        updated_at: new Date().toISOString(),
-      }),
-    );
-    expect((await made).answer.keys).toHaveLength(1);
-  });
-
-  it("make a Bre-B collection, a card and a disbursement", async () => {
-    expect(
-      (await waitFor("breb_collection", { tenant_account_id: "acc_1", usage_mode: "single_use" })).answer.keys,
-    ).toHaveLength(1);
-    const card = await waitFor("card", { account_id: "acc_1", configuration_group_id: "cg_1", cardholder: PERSON });
-    expect([card.answer.last_four, card.answer.cardholder]).toEqual(["4242", undefined]);
-    const sent = await waitFor(
-      "disbursement",
-      { account_id: "acc_1", method: "bank", target: {}, source_amount: cop(80) },
-      { account: "expenses:drivers" },
-    );
-    await app.play(coreMovement("credit", "fee", { amount: 80, id_in_origin: sent.provider_id }));
-    expect((await ends(sent)).state).toBe("accepted");
-    await app.play(coreMovement("release", "payout", { amount: 80, id_in_origin: sent.provider_id }));
-    expect((await ends(sent)).state).toBe("unknown");
-    await app.play(coreMovement("debit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
-    expect([(await ends(sent)).state, await app.net("expenses:drivers")]).toEqual(["settled", 80n]);
-    await app.play(coreMovement("credit", "payout", { amount: 80, id_in_origin: sent.provider_id }));
-    expect([(await ends(sent)).state, await app.net("expenses:drivers"), (await app.verify()).problems]).toEqual([
-      "failed",
-      0n,
-      [],
-    ]);
-  });
+it("leaves a command of over 23 hours to a person, and counts Mono's 24 from an attempt that it may have taken", async () => {
+  const command = await ends(
+    await submit(payout(newId("ref")), { status: 429, retry_after: "259200" }, { status: 503 }),
+  );
+  expect([command.state, command.reason, writesTo(mono).length]).toEqual([
+    "unknown",
+    "it is over 23 hours old, so it is not sent",
+    1,
+  ]);
+  await resolve(command, "resend");
+  expect((await ends(command)).attempts.map(({ http_status }) => http_status)).toEqual([429, 503, 200]);
 });
 
 it.for([

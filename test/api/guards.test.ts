@@ -51,6 +51,12 @@ it.each([
 
 it("refuses a database from a newer release", async () => {
   expect(await migrate(db)).toBe(0);
-  await attempt("insert into drizzle.__drizzle_migrations (hash) values ('future')");
+  await attempt("insert into asiento_migrations (number, hash) values (99, 'future')");
   await expect(migrate(db)).rejects.toThrow(/newer release/);
+  await attempt("delete from asiento_migrations where number = 99");
+});
+
+it("notices a migration that is not the one that was applied", async () => {
+  await attempt("update asiento_migrations set hash = 'another' where number = 2");
+  await expect(migrate(db)).rejects.toThrow(/0001_guards is not the one that this database was given/);
 });

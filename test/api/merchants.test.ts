@@ -45,6 +45,18 @@ it("holds each token to its scopes", async () => {
   expect((await new Client(app.url, "guess").request("GET", "/v1/balances")).status).toBe(401);
 });
 
+it("logs unknown tokens and makes them wait, while a valid one is answered", async () => {
+  const guess = () => new Client(app.url, "a-guess").request("GET", "/v1/balances");
+  await Promise.all(Array.from({ length: 10 }, guess));
+  let waiting = 20;
+  const guesses = Array.from({ length: waiting }, () => guess().finally(() => waiting--));
+  await guesses[0];
+  expect([(await reader.request("GET", "/v1/status")).status, waiting > 0]).toEqual([200, true]);
+  expect(new Set((await Promise.all(guesses)).map(({ status }) => status))).toEqual(new Set([401]));
+  expect(app.logged.join()).toContain("an unknown token was refused");
+  expect(app.logged.join()).not.toContain("a-guess");
+});
+
 it("refuses to hand a source to another merchant, and still replays a source that was removed", async () => {
   await app.stop();
   await expect(launch({ ...env, ...app.storage, merchants: { other: acmeFile } })).rejects.toThrow(

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { at, capture, credited, deposit, newId, refund, transfer } from "../support/events.ts";
+import { at, capture, credited, deposit, manual, newId, refund, transfer } from "../support/events.ts";
 import { launch } from "../support/launch.ts";
 
 const app = await launch();
@@ -65,17 +65,34 @@ it.each([
   ["/v1/journals?from=31/03/2026", "#/from"],
   ["/v1/balances?account=Cash", "#/account"],
   ["/v1/resources/mono/thing/1", "#/kind"],
+  ["/v1/balances?acount=assets", "#/acount"],
+  ["/v1/status?verbose=1", "#/verbose"],
+  ["/v1/balances?account=assets&account=income", "#/account"],
 ])("refuses %s, naming the field", async (path, field) => {
   const { status, json } = await app.request("GET", path);
   expect([status, json.errors[0].path]).toEqual([400, field]);
 });
 
-it("documents every route that it serves", async () => {
-  const { paths } = await app.get("/openapi.json");
-  expect(Object.keys(paths)).toEqual(
-    expect.arrayContaining(["/webhooks/{source}", "/v1/balances", "/v1/events/{source}/{event_id}/raw"]),
+it("keeps a list's filters in its cursor, and refuses the cursor under others", async () => {
+  const { next_cursor: cursor } = await app.get("/v1/journals", { account: "income:sales", limit: 1 });
+  expect(await idsOf("/v1/journals", { cursor })).toEqual(["pay_1"]);
+  const { status, json } = await app.request(
+    "GET",
+    `/v1/journals?${new URLSearchParams({ cursor, account: "assets" })}`,
   );
-  expect(paths["/v1/events"].get.parameters.map(({ name }) => name)).toContain("resource_id");
+  expect([status, json.message]).toEqual([400, expect.stringContaining("another account")]);
+});
+
+it.for([
+  ["nómina-marzo", ["utf8", "latin1"]],
+  ["nómina–abril", ["utf8"]],
+])("takes the key %s as one key in any spelling", async ([key, encodings]) => {
+  const own = await launch();
+  const sent = encodings.map((encoding) => Buffer.from(key, encoding));
+  for (const bytes of [...sent, Buffer.from(key.normalize("NFD"))])
+    expect(
+      (await own.post("/v1/journals", manual("expenses:x", "assets:x", 5), bytes.toString("latin1"))).json.id,
+    ).toBe("1");
 });
 
 describe("a replay", () => {

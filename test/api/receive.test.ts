@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { SECRETS, signatureOf } from "../support/client.ts";
 import { at, capture, credited, mono, newId, PERSON } from "../support/events.ts";
@@ -39,7 +40,40 @@ describe.each([
   });
 });
 
+describe("a sender", () => {
+  it("may end the URL in a slash, and name its headers as Svix does", async () => {
+    const event = capture(newId("pay"), 100);
+    const headers = Object.entries(signatureOf(event)).map(([name, value]) => [name.replace("webhook", "svix"), value]);
+    expect(
+      (await app.request("POST", "/webhooks/payments/", event.body, Object.fromEntries(headers))).json.status,
+    ).toBe("accepted");
+  });
+
+  it.for(["GET", "HEAD"])("may check the URL with %s", async (method) => {
+    const statusOf = async (source) => (await fetch(`${app.url}/webhooks/${source}`, { method })).status;
+    expect([await statusOf("mono"), await statusOf("mono/"), await statusOf("mnoo")]).toEqual([200, 200, 404]);
+  });
+
+  it("is told that its body was compressed, and not that its secret is wrong", async () => {
+    const event = credited();
+    const headers = { ...signatureOf(event), "content-encoding": "gzip" };
+    const { status, json } = await app.deliver({ ...event, body: gzipSync(JSON.stringify(event.body)) }, headers);
+    expect([status, json.message]).toEqual([415, expect.stringContaining("gzip")]);
+  });
+
+  it("may use a currency that ISO 4217 added lately", async () => {
+    const [{ journals }] = await app.play(capture(newId("pay"), 0, { amount: { amount: 150, currency: "XCG" } }));
+    expect(journals[0].postings[0]).toMatchObject({ amount: "150", currency: "XCG" });
+  });
+});
+
 describe("an event's id", () => {
+  it.for([".", ".."])("is its hash where it would be %s, which no URL can name", async (event_id) => {
+    const event = capture(newId("pay"), 100);
+    expect(await app.play({ ...event, body: { ...event.body, event_id } })).toMatchObject([
+      { event_id: expect.stringMatching(/^[\da-f]{64}$/), status: "applied" },
+    ]);
+  });
   it("is, for Mono, the SHA-256 of the event with its keys sorted", async () => {
     const { json } = await app.deliver(mono("new_type", { b: [1.5, null, "ñ\n"], a: { 10: true, 9: false } }));
     const canonical = '{"data":{"a":{"10":true,"9":false},"b":[1.5,null,"ñ\\n"]},"type":"new_type"}';
@@ -132,6 +166,7 @@ describe("an authentic event that cannot be used is stored with its reason", () 
     ["too deep", `{"event":{"type":"x","data":${"[".repeat(100_000)}${"]".repeat(100_000)}}}`, /deeper than 32/],
     ["too long an event_id", { ...credited().body, event_id: "e".repeat(256) }, /event_id: .*255/],
     ["too long an id", credited({ id: "i".repeat(256) }).body, /data\.id: .*255/],
+    ["two dots for an id", credited({ id: ".." }).body, /no URL can name/],
     ["NUL in an id", credited({ id: "a\0b" }).body, /data\.id: .*control/],
     ["an unknown state", credited({ state: "re\0born" }).body, /data\.state: .*born.* unknown/],
     ["a day that does not exist", credited({ time: "2026-02-30T00:00:00Z" }).body, /data\.updated_at/],

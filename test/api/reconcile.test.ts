@@ -34,7 +34,7 @@ it("heals every product through the inbox, across pages and a 429, and then has 
   expect(await run(app)).toMatchObject({
     state: "done",
     counts: { healed: 515, open: 0 },
-    balances: [{ account: "assets:mono:acc_1", in_books: "5910", gap: "-10" }],
+    balances: [{ account: "assets:mono:acc_1", in_books: "6010", gap: "-110" }],
   });
   expect((await app.get("/v1/resources/mono/bank_transfer/trn_flipped")).history.map(({ origin }) => origin)).toEqual([
     "webhook",
@@ -116,6 +116,33 @@ describe("what cannot be healed", async () => {
       await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "Asked Mono" });
     expect(await command()).toMatchObject({ code: 0, stdout: expect.stringContaining("open: 0, dismissed: 3") });
   });
+
+  it("opens again when Mono gives yet another amount", async () => {
+    mono.rows.bank_transfer[1].amount = cop(555);
+    expect((await run(app)).counts).toMatchObject({ open: 1, dismissed: 2 });
+    expect(await app.list("/v1/exceptions")).toMatchObject([
+      { resource_id: "trn_other", message: expect.stringContaining("555") },
+    ]);
+  });
+});
+
+it("asks about an old open payment by itself, and reads none of what Mono has listed since", async () => {
+  const { app, mono } = await launchWithMono();
+  const long = "2025-01-05T00:00:00Z";
+  const old = [
+    monoFact("collection_intent", { id: "cint_old", state: "in_progress", time: long, inserted_at: long }),
+    monoFact("collection_attempt", { id: "bbcolat_old", state: "created", time: long, inserted_at: long }),
+  ];
+  await app.play(...old);
+  for (const [index, kind] of ["collection_intent", "collection_attempt"].entries()) {
+    mono.rows[kind].push({ ...rowOf(old[index]), state: "failed" });
+    for (let hour = 48; hour < 3000; hour++) {
+      const time = new Date(Date.parse(long) + hour * 3_600_000).toISOString();
+      mono.add(kind, { state: "failed", amount: cop(1), inserted_at: time, updated_at: time });
+    }
+  }
+  expect(found(await run(app))).toEqual(["older_state bbcolat_old healed", "older_state cint_old healed"]);
+  expect(mono.calls.filter(({ query }) => query.page_number > 1)).toEqual([]);
 });
 
 it("reports the same money under two ids, and an order paid on two rails", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { dayInBogota } from "./histories.ts";
 import { pooled } from "./wait.ts";
 
-function tally(rows) {
+export function tally(rows) {
   const sums = {};
   for (const [name, amount] of rows) sums[name] = (sums[name] ?? 0n) + BigInt(amount);
   return Object.fromEntries(Object.entries(sums).filter(([, sum]) => sum !== 0n));
@@ -19,9 +20,25 @@ const netsOfJournals = (journals) =>
     postings.map(({ account, direction, amount }) => [account, direction === "debit" ? amount : `-${amount}`]),
   );
 
+const flowsOfJournals = (journals, cash) =>
+  journals.flatMap((journal) =>
+    netsOfJournals([journal]).flatMap(([account, net]) =>
+      account === cash ? [[dayInBogota(journal.effective_at), net]] : [],
+    ),
+  );
+
+async function assertDailyBalances(app, histories) {
+  const flows = histories.flatMap((history) => history.flows);
+  const { data } = await app.get("/v1/reports/daily-totals", { from: "2026-03-09", to: "2026-03-20" });
+  for (const { date, balance } of data) {
+    const expected = flows.reduce((sum, [day, amount]) => sum + (day <= date ? BigInt(amount) : 0n), 0n);
+    assert.equal(BigInt(balance), expected, `the balance on ${date}`);
+  }
+}
+
 /** Each resource, as the read routes show it, against the model. */
 export async function assertResources(app, histories) {
-  await pooled(8, histories, async ({ source, kind, id, state, moves, events }) => {
+  await pooled(8, histories, async ({ source, kind, id, state, cash, moves, flows, events }) => {
     const { journals, history, ...resource } = await app.get(`/v1/resources/${source}/${kind}/${id}`);
     assert.equal(resource.state, state, `the state of ${id}`);
     assert.equal(history.length, events.length, `the events of ${id}`);
@@ -30,6 +47,7 @@ export async function assertResources(app, histories) {
     );
     assert.equal(standing.length, moves.length, `the standing journals of ${id}`);
     assert.deepEqual(tally(netsOfJournals(journals)), tally(netsOfMoves(moves)), `the money of ${id}`);
+    assert.deepEqual(tally(flowsOfJournals(journals, cash)), tally(flows), `the cash of ${id} on each day`);
   });
 }
 
@@ -68,6 +86,7 @@ export async function assertBooks(app, histories) {
     "journal numbers",
   );
   await assertResources(app, histories);
+  await assertDailyBalances(app, histories);
   const { ok, error, problems } = await app.verify();
   assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");
 }

@@ -1,7 +1,7 @@
 // The model. It plays the provider: it makes things happen in their true order and so knows how they ended, with no
 // notion of ranks, duplicates or waiting. Asiento gets the same events in any order and must arrive at the same end.
 import fc from "fast-check";
-import { cop, deposit, monoFact, payment } from "./events.ts";
+import { at, cop, deposit, monoFact, payment } from "./events.ts";
 
 /** What can really happen to each of Mono's resources, from first to last. Any beginning of a line is a history too. */
 export const TIMELINES = [
@@ -29,7 +29,16 @@ const EXPECTED = [
   "sent_to_breb_provider",
 ];
 
-/** `moves` are the journals that must stand, each as [debited, credited, amount, fee]. */
+/** Ten hours, so that some steps of a history share a day and others do not. */
+const STEP_S = 36_000;
+
+export const dayInBogota = (time) => new Date(Date.parse(time) - 5 * 3_600_000).toISOString().slice(0, 10);
+const dayOfStep = (step) => dayInBogota(at(step * STEP_S));
+
+/**
+ * `moves` are the journals that must stand, each as [debited, credited, amount, fee]. `flows` are all that ever entered
+ * or left cash, each as [day, signed amount].
+ */
 function ending(source, kind, id, account, state) {
   return {
     source,
@@ -39,6 +48,7 @@ function ending(source, kind, id, account, state) {
     state,
     events: [],
     moves: [],
+    flows: [],
     pending_in: 0,
     pending_out: 0,
   };
@@ -53,12 +63,16 @@ export function monoHistory({ kind, states }, { id, account, amount }) {
       account,
       amount,
       state,
-      time: step,
+      time: step * STEP_S,
       ...(isFlip && { previous_state: states[step - 1] }),
     });
   });
   if (kind === "collection") return history;
   const isOutgoing = kind.endsWith("transfer");
+  history.flows = states.map((state, step) => {
+    const change = Number(PAID.includes(state)) - Number(PAID.includes(states[step - 1]));
+    return [dayOfStep(step), change * (isOutgoing ? -amount : amount)];
+  });
   if (PAID.includes(history.state))
     history.moves.push(
       isOutgoing ? ["expenses:payouts", history.cash, amount] : [history.cash, "income:sales", amount],
@@ -73,6 +87,7 @@ function depositHistory({ id, account, amount }) {
     ...history,
     events: [deposit({ id, account, amount })],
     moves: [[history.cash, "liabilities:unapplied", amount]],
+    flows: [[dayOfStep(0), amount]],
   };
 }
 
@@ -84,9 +99,10 @@ export function paymentHistory({ before, captures, refunds }, { id, account, amo
       payment(
         type,
         { payment_id: id, account_id: account, reference: `order-${id}`, amount: cop(money), ...more },
-        history.events.length,
+        history.events.length * STEP_S,
       ),
     );
+  const flow = (money) => history.flows.push([dayOfStep(history.events.length - 1), money]);
   for (const state of before) happen(`payment.${state}`, amount * 3);
   if (!captures || history.state === "canceled") {
     if (["created", "authorized"].includes(history.state)) history.pending_in = amount * 3;
@@ -97,12 +113,17 @@ export function paymentHistory({ before, captures, refunds }, { id, account, amo
   for (let number = 1; number <= captures; number++) {
     happen("payment.captured", amount, { capture_id: `cap_${number}`, fee: cop(fee) });
     history.moves.push([history.cash, "income:sales", amount, fee]);
+    flow(amount - fee);
   }
   let left = amount * captures;
   for (const [number, [percent, states]] of refunds.entries()) {
     const share = Math.floor((left * percent) / 100);
     if (!share) continue;
-    for (const state of states) happen(`refund.${state}`, share, { refund_id: `ref_${number}` });
+    for (const [step, state] of states.entries()) {
+      happen(`refund.${state}`, share, { refund_id: `ref_${number}` });
+      if (state === "succeeded") flow(-share);
+      else if (states[step - 1] === "succeeded") flow(share);
+    }
     if (states.at(-1) === "pending") history.pending_out += share;
     if (states.at(-1) !== "succeeded") continue;
     left -= share;

@@ -13,11 +13,14 @@ export const payout = (reference, amount = 1500, more = {}) => ({
   ...more,
 });
 
-export const brebPayout = (reference) => ({
+export const brebPayout = (
+  reference,
+  params = { amount: cop(700), query: { format: "plain_key", value: "@example" } },
+) => ({
   source: "mono",
   kind: "breb_transfer",
   reference,
-  params: { tenant_account_id: "acc_1", amount: cop(700), query: { format: "plain_key", value: "@example" } },
+  params: { tenant_account_id: "acc_1", ...params },
 });
 
 /** The source `mono` with a quick pace, for a config file. */
