@@ -10,10 +10,12 @@ export const AMOUNT = 100;
 
 let made = 0;
 
-/** A PSE payment, thirty seconds after the one before: a million of them span a year. */
-export const nextEvent = () => credited({ amount: AMOUNT, time: 30 * made++, reference: "REF 1" });
+const TWO_YEARS_S = 2 * 365 * 86_400;
 
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+/** A PSE payment, thirty seconds after the one before: a million of them span a year. */
+export const nextEvent = () => credited({ amount: AMOUNT, time: 30 * made++ - TWO_YEARS_S, reference: "REF 1" });
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 function toRequest({ source, body }) {
   const text = JSON.stringify(body);

@@ -9,6 +9,7 @@ import { createDatabase, query, startCluster } from "../test/support/cluster.ts"
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
+import { mixedLoad } from "./mixed.ts";
 import { timeExport, timeReads } from "./reads.ts";
 import { timeStatement } from "./statement.ts";
 
@@ -124,6 +125,7 @@ try {
   const baseline = await textbook(await createDatabase(cluster.url));
   report("The textbook receiver", rateOf(baseline));
   await using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), (server) => asiento(server, baseline));
+  await mixedLoad({ DATABASE_URL: await createDatabase(cluster.url), scratch: dataDir, report });
   await using(new Server({ ASIENTO_DATA_DIR: dataDir }), async (server) => {
     await flood(server, run / 25);
     report("The embedded database", rateOf(await flood(server, run / 5)));

@@ -60,6 +60,8 @@ async function start(dataDir: string): Promise<Instance> {
       `${folder} is in PostgreSQL ${version}'s format, and this release reads ${ON_DISK_VERSION}. It was left untouched; open it with the release that made it.`,
     );
   }
+  // The folder's lock is ours. A start on a full disk leaves this file empty, and PostgreSQL then never starts again.
+  rmSync(join(folder, "postmaster.pid"), { force: true });
   const durable = PGlite.defaultStartParams.filter((flag) => flag !== "-F");
   const fs = new SyncingFs(folder);
   const startParams = [...durable, "-c", "wal_sync_method=fsync"];

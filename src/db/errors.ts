@@ -29,7 +29,10 @@ const CAUSES: [codes: RegExp, cause: string][] = [
 
 /** The cause of an outage, in words that any caller may be told. */
 export function causeOfOutage(error: unknown): string {
-  return CAUSES.find(([codes]) => codes.test(codeOf(error)))?.[1] ?? "The database is not answering.";
+  const own = unwrap(error);
+  // The driver reports a closed connection, with what closed it as the cause.
+  const found = [codeOf(own), codeOf(own instanceof Error && own.cause)];
+  return CAUSES.find(([codes]) => found.some((code) => codes.test(code)))?.[1] ?? "The database is not answering.";
 }
 
 /** Behind a pooler, a lone statement has the database's default isolation, and may lose to a concurrent one. */

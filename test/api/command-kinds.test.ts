@@ -125,7 +125,13 @@ describe("a link", () => {
     const [healed, heard] = [await link(), await link()];
     for (const { id, provider_id } of [healed, heard]) {
       const updated_at = new Date(clock() - 1000).toISOString();
-      const about = { account_id: "acc_1", amount: cop(900), collection_link_id: provider_id, external_id: id, updated_at };
+      const about = {
+        account_id: "acc_1",
+        amount: cop(900),
+        collection_link_id: provider_id,
+        external_id: id,
+        updated_at,
+      };
       await mono.move("collection_intent", mono.add("collection_intent", about), "account_credited", {
         isLost: id === healed.id,
       });
