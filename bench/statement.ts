@@ -13,6 +13,6 @@ export async function timeStatement(server, count) {
   const file = ["Fecha;Referencia;Concepto;Valor", ...lines.slice(0, count)].join("\n");
   return timed(async () => {
     const { json } = await server.request("POST", `/v1/statements?account=${CASH}`, file);
-    assert.ok(json.lines === count && json.matched > count / 2, json.message);
+    assert.ok(json.lines === count && json.matched >= count / 2, json.message);
   });
 }

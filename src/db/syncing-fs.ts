@@ -15,6 +15,7 @@ interface Module {
   };
   FS: { streams: (Stream | null)[] };
   onAbort?(reason: unknown): void;
+  _clear_setitimer(): void;
 }
 
 const DISK_FAILURES = ["ENOSPC", "EDQUOT", "EFBIG", "EIO", "EROFS"];
@@ -76,6 +77,8 @@ export class SyncingFs extends NodeFS {
     if (this.failure) return;
     this.failure = failure;
     for (const descriptor of new Set(module.FS.streams.flatMap((stream) => stream?.nfd ?? []))) closeSync(descriptor);
+    // PostgreSQL's timer would keep the process from ending.
+    module._clear_setitimer();
     const refuse = () => {
       throw failure;
     };
