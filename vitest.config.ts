@@ -9,7 +9,7 @@ export default defineConfig({
     projects: [
       { test: { ...shared, name: "main", include: ["test/**/*.test.ts"] } },
       // The main paths again, on the embedded database.
-      { test: { ...shared, name: "embedded", include: ["test/api/*.test.ts"], env: { TEST_EMBEDDED: "1" } } },
+      { test: { ...shared, name: "embedded", include: ["test/**/*.api.test.ts"], env: { TEST_EMBEDDED: "1" } } },
     ],
   },
 });

@@ -1,30 +1,30 @@
 import { type Logger, pino } from "pino";
-import { startAlerting } from "./alerts/send.ts";
-import { startWatching } from "./alerts/watch.ts";
-import { openCalls } from "./calls/call.ts";
-import { CALL_TIMEOUT_MS } from "./calls/dispatcher.ts";
+import { tokenChecker } from "./api/access.ts";
+import type { Api } from "./api/api.ts";
+import { createApp } from "./api/app.ts";
+import { startBodyReader } from "./api/body.ts";
+import { startMetrics } from "./api/metrics.ts";
+import { type Receive, receiver } from "./api/receive.ts";
+import { listen } from "./api/server.ts";
+import type { Outbox } from "./commands/outbox.ts";
+import { startOutbox } from "./commands/start.ts";
 import type { Config } from "./config/config.ts";
 import { registerMerchant } from "./config/register.ts";
 import { createConsole } from "./console/app.tsx";
-import { openDatabase } from "./db/database.ts";
-import { registerPushing } from "./feed/push.ts";
-import { tokenChecker } from "./http/access.ts";
-import type { Api } from "./http/api.ts";
-import { createApp } from "./http/app.ts";
-import { startBodyReader } from "./http/body.ts";
-import { type Receive, receiver } from "./http/receive.ts";
-import { listen } from "./http/server.ts";
-import { FreshEvents } from "./inbox/fresh.ts";
+import { startAlerting } from "./exceptions/alerts/send.ts";
+import { registerPushing, startPushing } from "./feed/push.ts";
 import { startIntake } from "./inbox/intake.ts";
-import { startWorker } from "./inbox/worker.ts";
-import { startMetrics } from "./metrics/metrics.ts";
-import type { Outbox } from "./outbox/outbox.ts";
-import { startOutbox } from "./outbox/start.ts";
-import { startDailyReconciliation } from "./reconcile/daily.ts";
-import { reconcile } from "./reconcile/reconcile.ts";
-import { startRunner } from "./runs/runner.ts";
-import type { Clock } from "./values/clock.ts";
-import { verify } from "./verify/verify.ts";
+import { ReadingCache } from "./inbox/reading-cache.ts";
+import { openCalls } from "./platform/calls/call.ts";
+import { CALL_TIMEOUT_MS } from "./platform/calls/dispatcher.ts";
+import { openDatabase } from "./platform/db/database.ts";
+import { startRunner } from "./platform/runs/runner.ts";
+import type { Clock } from "./platform/values/clock.ts";
+import { startWorker } from "./posting/worker.ts";
+import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
+import { reconcile } from "./reconcile/provider/reconcile.ts";
+import { verify } from "./reconcile/verify/verify.ts";
+import { startWatching } from "./timeline/watch.ts";
 
 export interface Service {
   app: Api;
@@ -61,21 +61,22 @@ export async function startService(config: Config, options: ServiceOptions = {})
     throw error;
   });
 
-  const fresh = new FreshEvents();
+  const readings = new ReadingCache();
   const metricsOf = startMetrics();
   const worker = startWorker({
     db,
     log,
     merchants,
-    fresh,
+    readings,
     onPosted: (merchant, oldest) => metricsOf(merchant).processed(oldest),
   });
-  const intake = startIntake({ db: database.intake, log, fresh, onStored: worker.wake });
+  const intake = startIntake({ db: database.intake, log, readings, onStored: worker.wake });
   const bodies = startBodyReader();
 
   const background = [
     worker,
     outbox,
+    ...merchants.flatMap((merchant) => startPushing(merchant, { db, log, clock, timeout_ms, call }) ?? []),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { loadAccess, loadProxy } from "../config/load.ts";
+import { isRecord, parseJson } from "../platform/values/json.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import type { Finding } from "../providers/mono/assumptions/finding.ts";
-import { isRecord, parseJson } from "../values/json.ts";
-import { SetupError } from "../values/refusal.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
 import { type JsonFlag, jsonOption, print, table } from "./output.ts";

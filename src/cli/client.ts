@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type Environment, isSet, readSettings, readVariable, withoutBlanks } from "../config/environment.ts";
 import { readGeneratedSecrets } from "../config/generated-secrets.ts";
-import { everyPage, type Page } from "../db/page.ts";
-import { keyToHeader } from "../requests/keys.ts";
-import { isRecord, parseJson } from "../values/json.ts";
-import { SetupError } from "../values/refusal.ts";
+import { everyPage, type Page } from "../platform/db/page.ts";
+import { keyToHeader } from "../platform/requests/keys.ts";
+import { isRecord, parseJson } from "../platform/values/json.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 
 export type Query = Record<string, string | number | boolean | undefined>;
 

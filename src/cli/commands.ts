@@ -1,9 +1,9 @@
 import { Argument, type Command } from "commander";
+import type { Bank } from "../commands/banks.ts";
 import type { CommandDetail, CommandView } from "../commands/view.ts";
-import type { Page } from "../db/page.ts";
 import type { ChangeView } from "../feed/changes.ts";
 import type { NotificationView } from "../feed/notifications.ts";
-import type { Bank } from "../outbox/banks.ts";
+import type { Page } from "../platform/db/page.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
 import { type Flags, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";

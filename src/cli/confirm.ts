@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { SetupError } from "../values/refusal.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 
 /** A person is at a terminal. A script is never asked anything. */
 export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { EventView } from "../inbox/events.ts";
-import { SetupError } from "../values/refusal.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
 import { type Flags, fieldsOf, listing, withRange } from "./lists.ts";
 import { jsonOption, print, shortTime } from "./output.ts";

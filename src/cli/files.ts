@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { SetupError } from "../values/refusal.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 
 /** A file's bytes, or standard input's for `-`. */
 export function readInput(path: string): Promise<Buffer> {

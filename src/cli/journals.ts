@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { Page } from "../db/page.ts";
 import type { ClosingView } from "../ledger/closing.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import { formatMoney, readTypedAmount } from "../values/money.ts";
-import { SetupError } from "../values/refusal.ts";
+import type { Page } from "../platform/db/page.ts";
+import { formatMoney, readTypedAmount } from "../platform/values/money.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { readInput } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
 import { shortTime, table } from "./output.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Page } from "../db/page.ts";
-import type { BulkView } from "../requests/bulk.ts";
+import type { Page } from "../platform/db/page.ts";
+import type { BulkView } from "../platform/requests/bulk.ts";
 import { Client, type Query } from "./client.ts";
 import { type Columns, type JsonFlag, jsonOption, print, table } from "./output.ts";
 

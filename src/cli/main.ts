@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { parse as parseEnv } from "dotenv";
-import { SetupError } from "../values/refusal.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
 import { checkMonoCommand } from "./check-mono.ts";
@@ -47,7 +47,7 @@ program
   .command("demo")
   .description("show Asiento at work on a temporary database")
   .option("--serve", "add a month of activity, and leave the console open")
-  .action(async (flags: { serve?: boolean }) => (await import("../demo/demo.ts")).runDemo(flags));
+  .action(async (flags: { serve?: boolean }) => (await import("./demo/demo.ts")).runDemo(flags));
 
 try {
   await program.parseAsync();

@@ -1,6 +1,6 @@
 import Table from "cli-table3";
 import { Option } from "commander";
-import { formatMoney } from "../values/money.ts";
+import { formatMoney } from "../platform/values/money.ts";
 
 type Cell = string | number | null | undefined;
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { JournalView } from "../ledger/journals.ts";
-import type { ReconciliationView } from "../reconcile/reconcile.ts";
-import type { BankStatementView, StatementSummary } from "../statements/view.ts";
-import { formatMoney } from "../values/money.ts";
+import { formatMoney } from "../platform/values/money.ts";
+import type { ReconciliationView } from "../reconcile/provider/reconcile.ts";
+import type { BankStatementView, StatementSummary } from "../reconcile/statements/view.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
 import { follow } from "./follow.ts";

@@ -2,16 +2,16 @@ import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Argument, type Command } from "commander";
-import type { DailyTotalsView } from "../reports/daily-totals.ts";
-import type { StatementView } from "../reports/statement.ts";
-import type { TrialBalanceView } from "../reports/trial-balance.ts";
-import { formatMoney } from "../values/money.ts";
-import { SetupError } from "../values/refusal.ts";
+import type { AccountStatementView } from "../ledger/reports/account-statement.ts";
+import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
+import type { TrialBalanceView } from "../ledger/reports/trial-balance.ts";
+import { formatMoney } from "../platform/values/money.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
 import { type Flags, fieldsOf, moreRows, showing, withPaging, withRange } from "./lists.ts";
 import { moneyOrBlank, shortTime, table } from "./output.ts";
 
-function statementTable(statement: StatementView): string {
+function statementTable(statement: AccountStatementView): string {
   const { currency } = statement;
   const lines = table(
     statement.data,

@@ -1,12 +1,12 @@
 import { Argument, type Command } from "commander";
 import type { ExceptionView } from "../exceptions/list.ts";
-import type { AuditView } from "../requests/audit.ts";
-import type { VerificationView } from "../verify/verify.ts";
+import type { AuditView } from "../platform/requests/audit.ts";
+import type { VerificationView } from "../reconcile/verify/verify.ts";
 import { follow } from "./follow.ts";
 import { type Flags, listing, posting, resolving, withKey } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
-function verdict({
+function describeVerification({
   error,
   problems,
   problem_count,
@@ -79,7 +79,7 @@ export function reviewCommands(program: Command): void {
     .addOption(jsonOption())
     .action(async (flags: Flags) => {
       const verification = await follow<VerificationView>("/v1/verifications", {});
-      print(flags, verification, verdict);
+      print(flags, verification, describeVerification);
       if (!verification.ok) process.exitCode = 1;
     });
 }

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import type { WebhookCheck } from "../api/routes/webhooks.ts";
 import type { Environment } from "../config/environment.ts";
 import { loadSource } from "../config/load.ts";
-import type { WebhookCheck } from "../http/routes/webhooks.ts";
+import { isRecord, parseJson, sha256 } from "../platform/values/json.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { PROVIDERS } from "../providers/registry.ts";
-import { isRecord, parseJson, sha256 } from "../values/json.ts";
-import { SetupError } from "../values/refusal.ts";
 import { Client, clientEnvironment } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";

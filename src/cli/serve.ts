@@ -5,8 +5,8 @@ import type { Command } from "commander";
 import type { Config } from "../config/config.ts";
 import { readSettings } from "../config/environment.ts";
 import { loadConfig, loadStorage } from "../config/load.ts";
-import { describeError } from "../db/errors.ts";
-import { SetupError } from "../values/refusal.ts";
+import { describeError } from "../platform/db/errors.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 
 const example = fileURLToPath(new URL("../../examples/events/pse-credited.json", import.meta.url));
 
@@ -63,7 +63,7 @@ export function serveCommands(program: Command): void {
     .command("migrate")
     .description("bring the database's schema up to date, and exit")
     .action(async () => {
-      const [{ openDatabase }, { pino }] = await Promise.all([import("../db/database.ts"), import("pino")]);
+      const [{ openDatabase }, { pino }] = await Promise.all([import("../platform/db/database.ts"), import("pino")]);
       const database = await openDatabase(loadStorage(process.env), pino({ level: "warn" })).catch(cannotOpen);
       await database.close();
       console.log(
@@ -80,7 +80,7 @@ export function serveCommands(program: Command): void {
       if (!("url" in to)) throw new SetupError("Set DATABASE_URL to the PostgreSQL database to move into.");
       if (!existsSync(join(dataDir, "database")))
         throw new SetupError(`${dataDir} holds no embedded database. Set ASIENTO_DATA_DIR.`);
-      const [{ moveToPostgres }, { pino }] = await Promise.all([import("../db/move.ts"), import("pino")]);
+      const [{ moveToPostgres }, { pino }] = await Promise.all([import("../platform/db/move.ts"), import("pino")]);
       const onTable = (name: string, rows: number) => console.error(`${name}: ${rows} rows`);
       const copy = await moveToPostgres({ dataDir, to, log: pino({ level: "warn" }), onTable }).catch(cannotOpen);
       console.log(

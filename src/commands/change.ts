@@ -1,16 +1,16 @@
 import { and, eq, ne, sql } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
-import type { Db } from "../db/database.ts";
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { EPOCH } from "../platform/values/instant.ts";
 import { askedBy } from "../providers/mono/commands.ts";
-import { EPOCH } from "../values/instant.ts";
 import { resourcesOf } from "./link.ts";
 import { attemptsOf, holderOf, isCommand, isInDoubt } from "./rows.ts";
 import { type Command, commands, type MonoRecord, SENDS_MONEY } from "./schema.ts";
-import { type Outcome, outcomeOfCollection, outcomeOfPayout, STATES, stateOf, weightiest } from "./state.ts";
+import { decisiveOutcome, type Outcome, outcomeOfCollection, outcomeOfPayout, STATES, stateOf } from "./state.ts";
 
 /** What can be learnt of a command. Its state is not among it. */
-export type Learnt = Partial<Omit<Command, "state" | "reason" | "holds_reference" | "provider_id" | "batch_id">>;
+export type CommandUpdate = Partial<Omit<Command, "state" | "reason" | "holds_reference" | "provider_id" | "batch_id">>;
 
 type RecordOutcome = Outcome & { record: MonoRecord };
 
@@ -107,9 +107,9 @@ async function passReferenceOn(books: Books, { id, reference }: Command): Promis
 }
 
 /** The one way in which a command changes: it learns something, and its state, reference and schedule follow. */
-export async function updateCommand(books: Books, before: Command, learnt: Learnt = {}): Promise<Command> {
+export async function updateCommand(books: Books, before: Command, update: CommandUpdate = {}): Promise<Command> {
   const { tx } = books;
-  const command = { ...before, ...learnt };
+  const command = { ...before, ...update };
   const sendsMoney = SENDS_MONEY.includes(command.kind);
   const outcomes = await outcomesOf(tx, command);
   const holder = sendsMoney && !before.holds_reference ? await holderOf(books, command.reference) : undefined;
@@ -121,7 +121,7 @@ export async function updateCommand(books: Books, before: Command, learnt: Learn
     is_displaced: holder !== undefined,
   });
 
-  const outcome = weightiest(outcomes);
+  const outcome = decisiveOutcome(outcomes);
   // A duplicate's id is not the command's: the original is still to be found. A disbursement has only the one.
   const record = outcome?.fate === "unclear" && command.kind !== "disbursement" ? undefined : outcome?.record;
   const isLookupDue = state === "unknown" && before.state !== "unknown";
@@ -136,7 +136,7 @@ export async function updateCommand(books: Books, before: Command, learnt: Learn
   const changed_at = state === before.state ? undefined : sql`now()`;
   await tx
     .update(commands)
-    .set({ ...learnt, ...follows, changed_at })
+    .set({ ...update, ...follows, changed_at })
     .where(isCommand(before));
 
   const after = { ...command, ...follows };

@@ -1,9 +1,9 @@
 import { and, eq } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
 import { type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Fact, isSettled } from "../lifecycle/resource.ts";
+import type { Books } from "../platform/books/write.ts";
+import { formatMoney } from "../platform/values/money.ts";
 import { askedBy } from "../providers/mono/commands.ts";
-import { formatMoney } from "../values/money.ts";
 import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
 import { providerIdOf } from "./link.ts";
 import { lockCommand } from "./rows.ts";

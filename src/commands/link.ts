@@ -1,12 +1,12 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
+import type { Located } from "../ledger/resources/load.ts";
+import { resources } from "../ledger/resources/schema.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Kind } from "../lifecycle/tables.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayOf } from "../platform/db/rows.ts";
 import { askedBy, type CommandKind } from "../providers/mono/commands.ts";
-import type { Located } from "../resources/load.ts";
-import { resources } from "../resources/schema.ts";
 import { type Command, commands } from "./schema.ts";
 
 export const COMMAND_PREFIX = "cmd_";

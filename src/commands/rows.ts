@@ -1,7 +1,7 @@
 import { and, asc, eq } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
-import type { Db } from "../db/database.ts";
-import { Refusal } from "../values/refusal.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 
 type Key = Pick<Command, "merchant" | "id">;

@@ -11,7 +11,7 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
-import { counter, instant, key, minorUnits } from "../db/columns.ts";
+import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/mono/client.ts";
 import type { CommandKind } from "../providers/mono/commands.ts";
 

@@ -52,7 +52,7 @@ export interface Standing {
 }
 
 /** The outcome that counts: money that moved outweighs money that may, and that outweighs any failure. */
-export function weightiest<T extends Outcome>(outcomes: readonly T[]): T | undefined {
+export function decisiveOutcome<T extends Outcome>(outcomes: readonly T[]): T | undefined {
   return FATES.map((fate) => outcomes.find((outcome) => outcome.fate === fate)).find(Boolean);
 }
 
@@ -82,7 +82,7 @@ const DISPLACED: Standing = { state: "failed", reason: "Mono may still pay it, a
 
 /** A command's state. It does not depend on the order in which things became known. */
 export function stateOf(known: Known): Standing {
-  const outcome = weightiest(known.outcomes);
+  const outcome = decisiveOutcome(known.outcomes);
   const [, state = "queued", by = "attempt"] = RULES.find(([holds]) => holds(known, outcome)) ?? [];
   if (known.is_displaced && STATES[state].is_live && state !== "settled") return DISPLACED;
   return {

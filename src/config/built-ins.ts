@@ -1,4 +1,4 @@
-import { SetupError } from "../values/refusal.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { SCOPES } from "./config.ts";
 import { type Environment, isSet, readVariable } from "./environment.ts";
 import { type MerchantFile, merchantFile, type SourceFile, sourceFile, urlInput } from "./file.ts";

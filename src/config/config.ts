@@ -1,7 +1,7 @@
-import type { Storage } from "../db/database.ts";
 import type { PostingRule } from "../ledger/movements.ts";
+import type { Storage } from "../platform/db/database.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import type { ProviderName } from "../providers/registry.ts";
-import type { Instant } from "../values/instant.ts";
 
 export const SCOPES = ["read", "operate", "pay"] as const;
 export type Scope = (typeof SCOPES)[number];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { describeIssue, SetupError } from "../values/refusal.ts";
+import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 
 export type Environment = Record<string, string | undefined>;
 

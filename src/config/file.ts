@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
 import { KINDS } from "../lifecycle/tables.ts";
+import { dayInput } from "../platform/values/calendar.ts";
+import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { PROVIDER_NAMES } from "../providers/registry.ts";
-import { dayInput } from "../values/calendar.ts";
-import { describeIssue, SetupError } from "../values/refusal.ts";
 import { SCOPES } from "./config.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");

@@ -1,6 +1,6 @@
+import { startOf } from "../platform/values/calendar.ts";
+import { SetupError } from "../platform/values/refusal.ts";
 import { PROVIDERS } from "../providers/registry.ts";
-import { startOf } from "../values/calendar.ts";
-import { SetupError } from "../values/refusal.ts";
 import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
 import type { Config, Merchant, MonoAccess, Source, Token } from "./config.ts";
 import { type Environment, isSet, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";

@@ -1,13 +1,13 @@
 import { eq, sql } from "drizzle-orm";
-import { merchants, sources } from "../books/schema.ts";
-import { type Books, writeBooks } from "../books/write.ts";
-import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
 import { listClosings } from "../ledger/closing.ts";
+import { merchants, sources } from "../platform/books/schema.ts";
+import { type Books, writeBooks } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayOf } from "../platform/db/rows.ts";
+import { endOf } from "../platform/values/calendar.ts";
+import { SetupError } from "../platform/values/refusal.ts";
+import { DOT_SEGMENTS } from "../platform/values/text.ts";
 import { isProviderName } from "../providers/registry.ts";
-import { endOf } from "../values/calendar.ts";
-import { SetupError } from "../values/refusal.ts";
-import { DOT_SEGMENTS } from "../values/text.ts";
 import type { Merchant } from "./config.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {

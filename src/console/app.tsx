@@ -5,23 +5,23 @@ import { languageDetector } from "hono/language";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
+import { type CheckToken, requireScope } from "../api/access.ts";
+import { type BodyReader, bodyOf } from "../api/body.ts";
+import { requestId, toRefusal } from "../api/errors.ts";
+import type { MetricsOf } from "../api/metrics.ts";
+import type { Outbox } from "../commands/outbox.ts";
 import type { Token } from "../config/config.ts";
-import { type CheckToken, requireScope } from "../http/access.ts";
-import { type BodyReader, bodyOf } from "../http/body.ts";
-import { requestId, toRefusal } from "../http/errors.ts";
-import type { MetricsOf } from "../metrics/metrics.ts";
-import type { Outbox } from "../outbox/outbox.ts";
-import { MAX_FILE_BYTES } from "../statements/grid.ts";
+import { canonicalJson, sha256 } from "../platform/values/json.ts";
+import { checked, Refusal } from "../platform/values/refusal.ts";
+import { idInput } from "../platform/values/text.ts";
+import { MAX_FILE_BYTES } from "../reconcile/statements/grid.ts";
 import { readStatus } from "../timeline/status.ts";
-import { canonicalJson, sha256 } from "../values/json.ts";
-import { checked, Refusal } from "../values/refusal.ts";
-import { idInput } from "../values/text.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { localeOf } from "./locale.ts";
+import type { Fields, Page, PageContext, PageRequest } from "./page-request.ts";
 import { allPages } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
-import type { Fields, Frame, Page, Visit } from "./visit.ts";
 
 const ASSETS = { "console.css": "text/css", "icon.svg": "image/svg+xml" };
 const NONE = ["'none'"];
@@ -34,10 +34,10 @@ const filled = (entries: Iterable<[string, unknown]>): Record<string, string> =>
     ),
   );
 
-function frameOf(c: Context, timeZone = "UTC"): Frame {
+function contextOf(c: Context, timeZone = "UTC"): PageContext {
   // Whatever comes before it is the prefix of an app that mounts Asiento.
   const base = c.req.path.slice(0, c.req.path.lastIndexOf("/console") + "/console".length);
-  const href: Frame["href"] = (path, query = {}) =>
+  const href: PageContext["href"] = (path, query = {}) =>
     `${base}${path}?${new URLSearchParams(filled(Object.entries(query)))}`.replace(/\?$/, "");
   const { lang: _lang, ...query } = filled(Object.entries(c.req.query()));
   return {
@@ -72,7 +72,7 @@ export function createConsole(options: {
     return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
   }
 
-  async function act(page: Page, v: Visit): Promise<Response | undefined> {
+  async function act(page: Page, v: PageRequest): Promise<Response | undefined> {
     const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FILE_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
@@ -94,14 +94,14 @@ export function createConsole(options: {
 
   async function serve(page: Page, c: Context): Promise<Response> {
     const token = await signedIn(c, tokens);
-    const frame = frameOf(c, token?.merchant.time_zone);
+    const frame = contextOf(c, token?.merchant.time_zone);
     if (!token)
       return c.redirect(
         frame.href("/sign-in", { next: frame.href(frame.path, frame.query).slice(frame.href("").length) }),
         303,
       );
     const { merchant } = token;
-    const v: Visit = {
+    const v: PageRequest = {
       ...frame,
       db: outbox.db,
       outbox,
@@ -176,7 +176,7 @@ export function createConsole(options: {
     },
   );
   app.onError((error, c) => {
-    const [v, { status, message }] = [frameOf(c), toRefusal(error, c, log)];
+    const [v, { status, message }] = [contextOf(c), toRefusal(error, c, log)];
     return c.html(
       <Bare v={v} title={v.t("This was refused", "Solicitud rechazada")}>
         <Problem text={message} />
@@ -185,10 +185,10 @@ export function createConsole(options: {
     );
   });
 
-  app.get("/api", (c) => c.html(<Reference v={frameOf(c)} document={options.openApi() as OpenApi} />));
-  app.get("/sign-in", (c) => c.html(<SignIn v={frameOf(c)} />));
+  app.get("/api", (c) => c.html(<Reference v={contextOf(c)} document={options.openApi() as OpenApi} />));
+  app.get("/sign-in", (c) => c.html(<SignIn v={contextOf(c)} />));
   app.post("/sign-in", async (c) => {
-    const v = frameOf(c);
+    const v = contextOf(c);
     const { form } = await readForm(c, 4096);
     const token = await checkToken(form.token?.trim(), { door: "console", request_id: requestId(c) });
     if (!token) return c.html(<SignIn v={v} problem={v.t("This token is not known.", "Este token no existe.")} />, 401);
@@ -196,14 +196,14 @@ export function createConsole(options: {
     return c.redirect(v.href("") + (/^\/[a-z][\w/-]*(\?[!-~]*)?$/.test(v.query.next ?? "") ? v.query.next : ""), 303);
   });
   app.post("/sign-out", (c) => {
-    signOut(c, frameOf(c).href(""));
-    return c.redirect(frameOf(c).href("/sign-in"), 303);
+    signOut(c, contextOf(c).href(""));
+    return c.redirect(contextOf(c).href("/sign-in"), 303);
   });
   for (const page of allPages(log))
     app.on(page.actions ? ["GET", "POST"] : ["GET"], page.path || "/", (c) => serve(page, c));
   app.get("*", (c) =>
-    frameOf(c).path === "/"
-      ? c.redirect(frameOf(c).href(""))
+    contextOf(c).path === "/"
+      ? c.redirect(contextOf(c).href(""))
       : serve({ path: "*", show: () => Promise.reject(new Refusal(404, "not_found", "There is no such page.")) }, c),
   );
   return app;

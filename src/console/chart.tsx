@@ -1,7 +1,7 @@
 import type { FC } from "hono/jsx";
-import type { DailyTotalsView } from "../reports/daily-totals.ts";
-import { decimalsOf } from "../values/money.ts";
-import type { Visit } from "./visit.ts";
+import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
+import { decimalsOf } from "../platform/values/money.ts";
+import type { PageRequest } from "./page-request.ts";
 
 const HEIGHT = 180;
 const STEPS = 4n;
@@ -15,7 +15,11 @@ function roundCeiling(amounts: readonly string[], unit: bigint): bigint {
 }
 
 /** Money in and out by day, in one currency. Widths are shares, so that it fits any screen and its text stays text. */
-export const Chart: FC<{ v: Visit; days: DailyTotalsView["data"]; currency: string }> = ({ v, days, currency }) => {
+export const Chart: FC<{ v: PageRequest; days: DailyTotalsView["data"]; currency: string }> = ({
+  v,
+  days,
+  currency,
+}) => {
   const unit = 10n ** BigInt(decimalsOf(currency));
   const top = roundCeiling(
     days.flatMap(({ debits, credits }) => [debits, credits]),

@@ -1,22 +1,24 @@
 import type { FC } from "hono/jsx";
 import { listBalances } from "../ledger/balances.ts";
 import type { JournalView } from "../ledger/journals.ts";
+import type { PageRequest } from "./page-request.ts";
 import { capital, Field, Find, Table } from "./parts.tsx";
-import type { Visit } from "./visit.ts";
 
 export const aboutOf = (
-  v: Visit,
+  v: PageRequest,
   { description, resource_kind, reverses }: Pick<JournalView, "description" | "resource_kind" | "reverses">,
 ): string =>
   description ?? `${capital(v.word(resource_kind ?? ""))}${reverses ? v.t(", reversed", ", reversión") : ""}`;
 
-export const JournalLink: FC<{ v: Visit; id: string }> = ({ v, id }) => <a href={v.href(`/journals/${id}`)}>#{id}</a>;
+export const JournalLink: FC<{ v: PageRequest; id: string }> = ({ v, id }) => (
+  <a href={v.href(`/journals/${id}`)}>#{id}</a>
+);
 
-export async function accountNames({ db, merchant }: Visit): Promise<string[]> {
+export async function accountNames({ db, merchant }: PageRequest): Promise<string[]> {
   return (await listBalances(db, merchant, { limit: 1000 })).data.map(({ account }) => account);
 }
 
-export const JournalsTable: FC<{ v: Visit; journals: JournalView[] }> = ({ v, journals }) => {
+export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({ v, journals }) => {
   const first = (journal: JournalView, side: string) =>
     journal.postings.find(({ direction }) => direction === side)?.account;
   const total = ({ postings }: JournalView) => {
@@ -61,7 +63,7 @@ export const JournalsTable: FC<{ v: Visit; journals: JournalView[] }> = ({ v, jo
   );
 };
 
-export const Period: FC<{ v: Visit }> = ({ v }) => (
+export const Period: FC<{ v: PageRequest }> = ({ v }) => (
   <>
     <Field label={v.t("From", "Desde")} name="from" type="date" from={v.query} />
     <Field label={v.t("Through", "Hasta")} name="through" type="date" from={v.query} />

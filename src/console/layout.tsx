@@ -1,8 +1,8 @@
 import { raw } from "hono/html";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
-import type { BulkView } from "../requests/bulk.ts";
+import type { BulkView } from "../platform/requests/bulk.ts";
 import type { StatusView } from "../timeline/status.ts";
-import type { Frame, Visit } from "./visit.ts";
+import type { PageContext, PageRequest } from "./page-request.ts";
 
 const stuckCount = ({ events, commands, notifications, reconciliations }: StatusView): number =>
   events.dead +
@@ -11,20 +11,20 @@ const stuckCount = ({ events, commands, notifications, reconciliations }: Status
   reconciliations.failed.length +
   reconciliations.overdue.length;
 
-const Brand: FC<{ v: Frame }> = ({ v }) => (
+const Brand: FC<{ v: PageContext }> = ({ v }) => (
   <a class="brand" href={v.href("")}>
     <img src={v.href("/assets/icon.svg")} alt="" width="22" height="22" />
     Asiento
   </a>
 );
 
-const LanguageSwitch: FC<{ v: Frame }> = ({ v }) => (
+const LanguageSwitch: FC<{ v: PageContext }> = ({ v }) => (
   <a lang={v.t("es", "en")} href={v.href(v.path, { ...v.query, done: undefined, lang: v.t("es", "en") })}>
     {v.t("Español", "English")}
   </a>
 );
 
-const Document: FC<PropsWithChildren<{ v: Frame; title: string }>> = ({ v, title, children }) => (
+const Document: FC<PropsWithChildren<{ v: PageContext; title: string }>> = ({ v, title, children }) => (
   <>
     {raw("<!doctype html>")}
     <html lang={v.language}>
@@ -48,7 +48,7 @@ export const Problem: FC<{ text: string | undefined }> = ({ text }) =>
   ) : null;
 
 /** For those who are not signed in. */
-export const Bare: FC<PropsWithChildren<{ v: Frame; title: string; isWide?: boolean }>> = ({
+export const Bare: FC<PropsWithChildren<{ v: PageContext; title: string; isWide?: boolean }>> = ({
   v,
   title,
   isWide,
@@ -68,7 +68,7 @@ export const Bare: FC<PropsWithChildren<{ v: Frame; title: string; isWide?: bool
   </Document>
 );
 
-export const SignIn: FC<{ v: Frame; problem?: string }> = ({ v, problem }) => (
+export const SignIn: FC<{ v: PageContext; problem?: string }> = ({ v, problem }) => (
   <Bare v={v} title={v.t("Sign in", "Ingresar")}>
     <Problem text={problem} />
     <form class="card stack" method="post" action={v.href("/sign-in", { next: v.query.next })}>
@@ -92,7 +92,7 @@ export const SignIn: FC<{ v: Frame; problem?: string }> = ({ v, problem }) => (
 );
 
 /** What a decision on several rows did, and why each of the others was left. */
-const Outcome: FC<{ v: Visit; of: BulkView }> = ({ v, of: { resolved, results } }) => (
+const Outcome: FC<{ v: PageRequest; of: BulkView }> = ({ v, of: { resolved, results } }) => (
   <div class={resolved === results.length ? "notice good" : "notice bad"} role="status">
     <p>{v.t(`Resolved: ${resolved} of ${results.length}.`, `Resueltas: ${resolved} de ${results.length}.`)}</p>
     {results.map(({ id, message }) => message && <p>{`${id}: ${v.message(message)}`}</p>)}
@@ -100,7 +100,7 @@ const Outcome: FC<{ v: Visit; of: BulkView }> = ({ v, of: { resolved, results } 
 );
 
 function menuOf(
-  { t }: Visit,
+  { t }: PageRequest,
   status: StatusView | undefined,
 ): [group: string, [path: string, label: string, count?: number][]][] {
   return [
@@ -133,7 +133,7 @@ function menuOf(
 }
 
 interface ShellProps {
-  v: Visit;
+  v: PageRequest;
   title: string;
   section: string;
   status: StatusView | undefined;

@@ -1,4 +1,4 @@
-import { formatAmount } from "../values/money.ts";
+import { formatAmount } from "../platform/values/money.ts";
 import { MESSAGES_IN_SPANISH, SPANISH } from "./words.ts";
 
 export type Language = "es" | "en";

@@ -1,16 +1,17 @@
 import type { Logger } from "pino";
 import type { z } from "zod";
 import {
+  accountStatementContents,
   type Contents,
   journalContents,
   journalsFilter,
-  statementContents,
   trialBalanceContents,
-} from "../exports/contents.ts";
-import { download, formatInput } from "../exports/export.ts";
-import { statementFilter } from "../reports/statement.ts";
-import { trialBalanceInput } from "../reports/trial-balance.ts";
-import { checked } from "../values/refusal.ts";
+} from "../ledger/exports/contents.ts";
+import { download, formatInput } from "../ledger/exports/export.ts";
+import { accountStatementFilter } from "../ledger/reports/account-statement.ts";
+import { trialBalanceInput } from "../ledger/reports/trial-balance.ts";
+import { checked } from "../platform/values/refusal.ts";
+import type { Page, PageRequest } from "./page-request.ts";
 import { bankStatement } from "./pages/bank-statement.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
@@ -22,13 +23,16 @@ import { overview } from "./pages/overview.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
 import { results, timeline } from "./pages/timeline.tsx";
-import type { Page, Visit } from "./visit.ts";
 
 export function allPages(log: Logger): Page[] {
   const exporting = <T extends z.ZodType>(
     name: string,
     filter: T,
-    read: (db: Visit["db"], merchant: Visit["merchant"], filter: z.output<T>) => Contents | Promise<Contents>,
+    read: (
+      db: PageRequest["db"],
+      merchant: PageRequest["merchant"],
+      filter: z.output<T>,
+    ) => Contents | Promise<Contents>,
   ): Page => ({
     path: `/exports/${name}`,
     show: async ({ db, merchant, query }) =>
@@ -53,7 +57,7 @@ export function allPages(log: Logger): Page[] {
     replaying,
     commands,
     exporting("journals", journalsFilter, journalContents),
-    exporting("statement", statementFilter, statementContents),
+    exporting("statement", accountStatementFilter, accountStatementContents),
     exporting("trial-balance", trialBalanceInput, trialBalanceContents),
   ];
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
 import type { JournalView } from "../ledger/journals.ts";
-import type { Fields, Visit } from "./visit.ts";
+import type { Fields, PageRequest } from "./page-request.ts";
 
 const TONES = {
   good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved)$/,
@@ -9,7 +9,7 @@ const TONES = {
   warn: /^(pending|waiting|queued|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
 };
 
-type With<T> = FC<PropsWithChildren<{ v: Visit } & T>>;
+type With<T> = FC<PropsWithChildren<{ v: PageRequest } & T>>;
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -128,7 +128,7 @@ export const Field: FC<FieldProps> = ({ label, name, from, options, ...rest }) =
   </div>
 );
 
-export const choices = (v: Visit, names: readonly string[]): [string, string][] => [
+export const choices = (v: PageRequest, names: readonly string[]): [string, string][] => [
   ["", v.t("All", "Todos")],
   ...names.map((name): [string, string] => [name, capital(v.word(name))]),
 ];
@@ -218,5 +218,5 @@ export const Postings: With<{ journal: Pick<JournalView, "postings"> }> = ({ v, 
   </ul>
 );
 
-export const orBlank = (v: Visit, amount: string | null, currency: string): string =>
+export const orBlank = (v: PageRequest, amount: string | null, currency: string): string =>
   amount && amount !== "0" ? v.amount(amount, currency) : "";

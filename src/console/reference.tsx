@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
 import { Bare } from "./layout.tsx";
-import type { Frame } from "./visit.ts";
+import type { PageContext } from "./page-request.ts";
 
 /** The parts of an OpenAPI document that are shown. */
 interface Schema {
@@ -112,7 +112,7 @@ const Route: FC<{ method: string; path: string; operation: Operation }> = ({ met
   );
 };
 
-export const Reference: FC<{ v: Frame; document: OpenApi }> = ({ v, document }) => {
+export const Reference: FC<{ v: PageContext; document: OpenApi }> = ({ v, document }) => {
   const routes = Object.entries(document.paths ?? {}).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ method, path, operation })),
   );

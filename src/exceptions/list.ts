@@ -1,10 +1,10 @@
 import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
-import { arrayOf } from "../db/rows.ts";
-import { amountOutput } from "../values/money.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { arrayOf } from "../platform/db/rows.ts";
+import { amountOutput } from "../platform/values/money.ts";
 import { ADVICE, EXCEPTION_KINDS } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
 

@@ -1,16 +1,16 @@
 import { sql } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
-import { arrayOf, insertRows, overwrite } from "../db/rows.ts";
 import type { Fact } from "../lifecycle/resource.ts";
+import type { Books } from "../platform/books/write.ts";
+import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
 import type { ExceptionKind } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
 
-export interface Matter {
+export interface ExceptionKey {
   kind: ExceptionKind;
   subject: string;
 }
 
-export interface NewException extends Matter {
+export interface NewException extends ExceptionKey {
   message: string;
   /** What it rests on. By default, its message. */
   facts?: string | undefined;
@@ -23,12 +23,12 @@ export interface NewException extends Matter {
 const REPLACED = ["message", "facts", "event_seq", "amount", "currency"];
 
 /**
- * Opens each matter once. An open one takes the new facts; a resolved one opens again, unless a person has decided on
+ * Opens each exception once. An open one takes the new facts; a resolved one opens again, unless a person has decided on
  * these very facts.
  */
-export async function openExceptions(books: Books, matters: readonly NewException[]): Promise<void> {
-  if (!matters.length) return;
-  const distinct = new Map(matters.map((matter) => [`${matter.kind} ${matter.subject}`, matter]));
+export async function openExceptions(books: Books, list: readonly NewException[]): Promise<void> {
+  if (!list.length) return;
+  const distinct = new Map(list.map((each) => [`${each.kind} ${each.subject}`, each]));
   const rows = [...distinct.values()].map(({ kind, subject, message, facts, source, event_seq, about }) => ({
     kind,
     subject,
@@ -63,10 +63,10 @@ export async function openExceptions(books: Books, matters: readonly NewExceptio
   }
 }
 
-/** Closes the matters that have gone away by themselves. */
-export async function clearExceptions({ tx, merchant }: Books, matters: readonly Matter[]): Promise<void> {
-  if (!matters.length) return;
-  const [subjects, kinds] = [matters.map(({ subject }) => subject), matters.map(({ kind }) => kind)];
+/** Closes the exceptions whose causes have gone away by themselves. */
+export async function clearExceptions({ tx, merchant }: Books, list: readonly ExceptionKey[]): Promise<void> {
+  if (!list.length) return;
+  const [subjects, kinds] = [list.map(({ subject }) => subject), list.map(({ kind }) => kind)];
   await tx.execute(sql`
     update exceptions set resolved_at = now(), action = 'cleared'
     where merchant = ${merchant.id} and resolved_at is null and id = any(array(

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
-import { counter, instant, key, minorUnits } from "../db/columns.ts";
 import type { Kind } from "../lifecycle/tables.ts";
+import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
 import type { ExceptionKind } from "./kinds.ts";
 
 export const exceptions = pgTable(
@@ -10,7 +10,7 @@ export const exceptions = pgTable(
     merchant: key().notNull(),
     id: counter().generatedByDefaultAsIdentity(),
     kind: text().$type<ExceptionKind>().notNull(),
-    /** What it is about. One matter is one exception, however often it is seen. */
+    /** What it is about. One subject has one exception of each kind, however often it is seen. */
     subject: key().notNull(),
     message: text().notNull(),
     /** What it rests on, where that is not its message. Other facts open it again. */
@@ -26,7 +26,7 @@ export const exceptions = pgTable(
     currency: text(),
     opened_at: instant().notNull().default(sql`now()`),
     resolved_at: instant(),
-    /** `cleared` when the matter went away by itself. */
+    /** `cleared` when its cause went away by itself. */
     action: text().$type<"post" | "reject" | "dismiss" | "cleared">(),
     note: text(),
     resolved_by: text(),

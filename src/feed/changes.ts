@@ -1,16 +1,16 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Change } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { type PageInput, readCursor, writeCursor } from "../db/page.ts";
-import { arrayOf } from "../db/rows.ts";
 import { exceptionsById } from "../exceptions/list.ts";
 import { journalsByNumber } from "../ledger/journals.ts";
+import { familyKey, type Located, loadResources, resourceKey } from "../ledger/resources/load.ts";
 import { referenceOf } from "../lifecycle/resource.ts";
-import { familyKey, type Located, loadResources, resourceKey } from "../resources/load.ts";
-import { toInstant } from "../values/instant.ts";
-import { Refusal } from "../values/refusal.ts";
+import type { Change } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type PageInput, readCursor, writeCursor } from "../platform/db/page.ts";
+import { arrayOf } from "../platform/db/rows.ts";
+import { toInstant } from "../platform/values/instant.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 
 const changeView = z
   .object({

@@ -1,13 +1,13 @@
 import { and, asc, eq, gt, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
-import type { Caller } from "../requests/audit.ts";
-import { writeOnce } from "../requests/write-once.ts";
-import { EPOCH } from "../values/instant.ts";
-import { Refusal } from "../values/refusal.ts";
-import { idInput } from "../values/text.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import type { Caller } from "../platform/requests/audit.ts";
+import { writeOnce } from "../platform/requests/write-once.ts";
+import { EPOCH } from "../platform/values/instant.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { idInput } from "../platform/values/text.ts";
 import { changeId, changesAt } from "./changes.ts";
 import { notifications } from "./schema.ts";
 

@@ -1,13 +1,13 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import { type Call, isSuccess, within } from "../calls/call.ts";
-import { LEASE_MS, startDispatcher } from "../calls/dispatcher.ts";
-import { retryAt } from "../calls/retry.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
+import { type Call, isSuccess, within } from "../platform/calls/call.ts";
+import { LEASE_MS, startDispatcher } from "../platform/calls/dispatcher.ts";
+import { retryAt } from "../platform/calls/retry.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type Clock, instantAt } from "../platform/values/clock.ts";
+import type { Loop } from "../platform/values/loop.ts";
 import { standard } from "../providers/standard/provider.ts";
-import { type Clock, instantAt } from "../values/clock.ts";
-import type { Loop } from "../values/loop.ts";
 import { type ChangeView, changesAt, headOf } from "./changes.ts";
 import { notifications } from "./schema.ts";
 

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { counter, instant, key } from "../db/columns.ts";
+import { counter, instant, key } from "../platform/db/columns.ts";
 
 /** How far along the feed notifications have been made. */
 export const pushCursors = pgTable("push_cursors", { merchant: key().primaryKey(), position: counter().notNull() });

@@ -1,8 +1,8 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { Refusal } from "../values/refusal.ts";
+import type { Db } from "../platform/db/database.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 import { type EventView, matching, readEvents } from "./events.ts";
 import { inboxEvents, redeliveries } from "./schema.ts";
 

@@ -1,11 +1,11 @@
 import { and, desc, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { type Page, pageInput, readCursor, toPage } from "../db/page.ts";
-import { dayOrInstantInput, startOf } from "../values/calendar.ts";
-import { instantInput } from "../values/instant.ts";
-import { idInput } from "../values/text.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
+import { instantInput } from "../platform/values/instant.ts";
+import { idInput } from "../platform/values/text.ts";
 import { eventOutcomes, inboxEvents, LANES, STATUSES, type Status } from "./schema.ts";
 
 export const eventFilter = z.object({

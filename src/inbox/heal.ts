@@ -1,5 +1,5 @@
 import type { Merchant, Source } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
+import type { Db } from "../platform/db/database.ts";
 import { identify } from "./read.ts";
 import { storeDeliveries } from "./store.ts";
 

@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
-import type { Db } from "../db/database.ts";
-import { causeOfOutage, isLostRace, isOutage, loggable } from "../db/errors.ts";
-import { Refusal } from "../values/refusal.ts";
-import type { FreshEvents } from "./fresh.ts";
+import type { Db } from "../platform/db/database.ts";
+import { causeOfOutage, isLostRace, isOutage, loggable } from "../platform/db/errors.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import type { ReadingCache } from "./reading-cache.ts";
 import { type Delivery, type Receipt, storeDeliveries } from "./store.ts";
 
 const MAX_IN_FLIGHT = 2048;
@@ -33,10 +33,10 @@ const notStored = (error?: unknown) =>
 export function startIntake(options: {
   db: Db;
   log: Logger;
-  fresh: FreshEvents;
+  readings: ReadingCache;
   onStored(merchant: string): void;
 }): Intake {
-  const { db, log, fresh, onStored } = options;
+  const { db, log, readings, onStored } = options;
   const waiting: Waiter[] = [];
   let storing: Waiter[] = [];
   let bytesHeld = 0;
@@ -47,7 +47,7 @@ export function startIntake(options: {
       const receipts = await storeDeliveries(
         db,
         batch.map(({ delivery }) => delivery),
-        fresh,
+        readings,
       );
       for (const [index, receipt] of receipts.entries()) {
         const { resolve, delivery } = batch[index] as Waiter;

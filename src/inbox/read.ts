@@ -1,9 +1,17 @@
 import type { Source } from "../config/config.ts";
+import {
+  canonicalJson,
+  isGzipped,
+  isRecord,
+  MAX_JSON_DEPTH,
+  parseJson,
+  sha256,
+  TooDeep,
+} from "../platform/values/json.ts";
+import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
 import type { Envelope, Translation } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
-import { canonicalJson, isGzipped, isRecord, MAX_JSON_DEPTH, parseJson, sha256, TooDeep } from "../values/json.ts";
-import { idInput, isDotSegment, storable } from "../values/text.ts";
 
 /** How a delivery is told from every other. */
 export interface Identity {

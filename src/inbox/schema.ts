@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
-import { bytes, counter, instant, key } from "../db/columns.ts";
 import type { Kind } from "../lifecycle/tables.ts";
+import { bytes, counter, instant, key } from "../platform/db/columns.ts";
 
 export const STATUSES = ["pending", "applied", "stale", "waiting", "ignored", "invalid", "conflict", "dead"] as const;
 export type Status = (typeof STATUSES)[number];

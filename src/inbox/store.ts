@@ -1,9 +1,9 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Db } from "../db/database.ts";
-import { arrayList, type Column, parameter } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
-import type { FreshEvents } from "./fresh.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayList, type Column, parameter } from "../platform/db/rows.ts";
 import type { Identity, Reading } from "./read.ts";
+import type { ReadingCache } from "./reading-cache.ts";
 import { LANES } from "./schema.ts";
 
 export interface Delivery extends Identity {
@@ -81,7 +81,7 @@ async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<bool
 export async function storeDeliveries(
   db: Db,
   deliveries: readonly Delivery[],
-  fresh?: FreshEvents,
+  readings?: ReadingCache,
 ): Promise<Receipt[]> {
   const firsts = new Map<string, Delivery>();
   const keys = deliveries.map(keyOf);
@@ -91,7 +91,7 @@ export async function storeDeliveries(
   const { stored, received_at } = await insertNew(db, sorted);
   for (const [key, seq] of stored) {
     const { source, event_id, reading } = firsts.get(key) as Delivery;
-    if (reading) fresh?.add(seq, { source, event_id, received_at, reading });
+    if (reading) readings?.add(seq, { source, event_id, received_at, reading });
   }
 
   const isNew = keys.map((key) => stored.delete(key));

@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { arrayOf } from "../db/rows.ts";
-import { inSnapshot } from "../db/snapshot.ts";
-import type { Instant } from "../values/instant.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayOf } from "../platform/db/rows.ts";
+import { inSnapshot } from "../platform/db/snapshot.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { isWithin } from "./chart.ts";
 
 export const END_OF_TIME: Instant = "9999-01-01T00:00:00.000000Z";

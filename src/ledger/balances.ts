@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { pageInput, pageOf, readCursor, toPage } from "../db/page.ts";
-import { parameter } from "../db/rows.ts";
 import { compareText } from "../lifecycle/order.ts";
-import { dayOrInstantInput, endOf } from "../values/calendar.ts";
-import { amountOutput } from "../values/money.ts";
+import type { Db } from "../platform/db/database.ts";
+import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
+import { parameter } from "../platform/db/rows.ts";
+import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
+import { amountOutput } from "../platform/values/money.ts";
 import { NOTHING, sumsBefore } from "./as-of.ts";
 import { accountInput, ancestorsOf, isWithin, normalBalance } from "./chart.ts";
 

@@ -1,6 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
-import { parameter } from "../db/rows.ts";
+import { parameter } from "../platform/db/rows.ts";
 
 const ROOTS = ["assets", "liabilities", "equity", "income", "expenses"];
 const NAME = new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u");

@@ -1,15 +1,15 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
-import { merchants } from "../books/schema.ts";
-import type { Books } from "../books/write.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
-import type { Caller } from "../requests/audit.ts";
-import { writeOnce } from "../requests/write-once.ts";
-import { dayInput, dayOf, endOf } from "../values/calendar.ts";
-import type { Instant } from "../values/instant.ts";
-import { Refusal } from "../values/refusal.ts";
+import { merchants } from "../platform/books/schema.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { type Page, type PageInput, readCursor, toPage } from "../platform/db/page.ts";
+import type { Caller } from "../platform/requests/audit.ts";
+import { writeOnce } from "../platform/requests/write-once.ts";
+import { dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
+import type { Instant } from "../platform/values/instant.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 import { closings } from "./schema.ts";
 
 export const closingInput = z.strictObject({ through: dayInput.describe("The last day to close.") });

@@ -1,7 +1,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import type { Books } from "../books/write.ts";
-import { arrayOf, insertRows, parameter, writeTogether } from "../db/rows.ts";
-import { type Instant, toInstant } from "../values/instant.ts";
+import type { Books } from "../platform/books/write.ts";
+import { arrayOf, insertRows, parameter, writeTogether } from "../platform/db/rows.ts";
+import { type Instant, toInstant } from "../platform/values/instant.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { balances, journals, postings } from "./schema.ts";
 

@@ -12,8 +12,8 @@ import {
   unique,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
-import { counter, instant, key, minorUnits } from "../db/columns.ts";
 import type { Kind } from "../lifecycle/tables.ts";
+import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
 
 // The triggers that keep these tables balanced, immutable and summed are in drizzle/0001_guards.sql.
 

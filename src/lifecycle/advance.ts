@@ -1,4 +1,4 @@
-import type { Instant } from "../values/instant.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { comparePositions, compareText } from "./order.ts";
 import { type Fact, isSettled, type Position, type Resource } from "./resource.ts";
 import { LIFECYCLES } from "./tables.ts";

@@ -1,5 +1,5 @@
-import type { Instant } from "../values/instant.ts";
-import { formatMoney } from "../values/money.ts";
+import type { Instant } from "../platform/values/instant.ts";
+import { formatMoney } from "../platform/values/money.ts";
 import { advance } from "./advance.ts";
 import {
   bearsOnMoney,

@@ -1,4 +1,4 @@
-import { type Instant, later } from "../values/instant.ts";
+import { type Instant, later } from "../platform/values/instant.ts";
 import { comparePositions, compareText } from "./order.ts";
 import { isSettled, type Position, type Resource } from "./resource.ts";
 import { type Kind, LIFECYCLES } from "./tables.ts";

@@ -1,4 +1,4 @@
-import type { Instant } from "../values/instant.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { type Kind, LIFECYCLES } from "./tables.ts";
 
 /** Where a fact stands among the facts about its resource. */

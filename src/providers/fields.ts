@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Fact } from "../lifecycle/resource.ts";
 import { type Kind, LIFECYCLES } from "../lifecycle/tables.ts";
-import { isRecord } from "../values/json.ts";
-import { describeIssue } from "../values/refusal.ts";
-import { idInput, storable } from "../values/text.ts";
+import { isRecord } from "../platform/values/json.ts";
+import { describeIssue } from "../platform/values/refusal.ts";
+import { idInput, storable } from "../platform/values/text.ts";
 import type { Translation } from "./provider.ts";
 
 const MAX_ACCOUNT_ID_LENGTH = 100;

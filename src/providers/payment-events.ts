@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { EPOCH, type Instant, instantInput } from "../values/instant.ts";
-import { currencyInput, minorUnitsInput, moneyInput } from "../values/money.ts";
-import { idInput } from "../values/text.ts";
+import { EPOCH, type Instant, instantInput } from "../platform/values/instant.ts";
+import { currencyInput, minorUnitsInput, moneyInput } from "../platform/values/money.ts";
+import { idInput } from "../platform/values/text.ts";
 import { accountIdInput, fact, invalid, label, reading } from "./fields.ts";
 import type { Translation } from "./provider.ts";
 

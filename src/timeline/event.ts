@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
 import { deliveryView, type EventKey, findEvent, listDeliveries } from "../inbox/deliveries.ts";
 import { eventView } from "../inbox/events.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { resourceKey } from "../ledger/resources/load.ts";
 import { KINDS } from "../lifecycle/tables.ts";
-import { resourceKey } from "../resources/load.ts";
+import type { Db } from "../platform/db/database.ts";
 
 export const eventDetailView = eventView.extend({ deliveries: z.array(deliveryView), journals: z.array(journalView) });
 export type EventDetail = z.infer<typeof eventDetailView>;

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
-import type { Page } from "../db/page.ts";
 import { type JournalView, type journalsInput, listJournals } from "../ledger/journals.ts";
-import { resourceKeysOf } from "../resources/find.ts";
+import { resourceKeysOf } from "../ledger/resources/find.ts";
+import type { Db } from "../platform/db/database.ts";
+import type { Page } from "../platform/db/page.ts";
 
 export async function findJournals(
   db: Db,

@@ -1,16 +1,16 @@
 import { and, desc, eq, or } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
 import { eventView, matching, readEvents } from "../inbox/events.ts";
 import { eventOutcomes, inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { resourceView, toResourceView } from "../ledger/resources/find.ts";
+import { completeTotals, loadParts, resourceKey } from "../ledger/resources/load.ts";
+import { resources } from "../ledger/resources/schema.ts";
 import { scopeOf } from "../lifecycle/resource.ts";
 import type { Kind } from "../lifecycle/tables.ts";
-import { resourceView, toResourceView } from "../resources/find.ts";
-import { completeTotals, loadParts, resourceKey } from "../resources/load.ts";
-import { resources } from "../resources/schema.ts";
-import { Refusal } from "../values/refusal.ts";
+import type { Db } from "../platform/db/database.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 
 const MAX_HISTORY = 1000;
 

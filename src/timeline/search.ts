@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { listCommands } from "../commands/view.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
 import { listEvents } from "../inbox/events.ts";
-import { findResources } from "../resources/find.ts";
+import { findResources } from "../ledger/resources/find.ts";
+import type { Db } from "../platform/db/database.ts";
 
 import { addressOf, type Subject } from "./story.ts";
 

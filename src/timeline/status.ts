@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { isOverdue } from "../commands/overdue.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
+import type { Db } from "../platform/db/database.ts";
 
 export const statusView = z
   .object({

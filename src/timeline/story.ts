@@ -1,11 +1,11 @@
 import { type CommandDetail, getCommand, listCommands } from "../commands/view.ts";
 import type { Merchant } from "../config/config.ts";
-import type { Db } from "../db/database.ts";
 import { findEvent, listDeliveries } from "../inbox/deliveries.ts";
 import type { EventView } from "../inbox/events.ts";
 import type { JournalView } from "../ledger/journals.ts";
+import { findResources, type ResourceView } from "../ledger/resources/find.ts";
 import { KINDS } from "../lifecycle/tables.ts";
-import { findResources, type ResourceView } from "../resources/find.ts";
+import type { Db } from "../platform/db/database.ts";
 import { getResource, type ResourceAddress, type ResourceDetail } from "./resource.ts";
 
 const MAX_EVENTS = 50;

@@ -1,4 +1,4 @@
-import { StandIn } from "../../src/demo/stand-in.ts";
+import { StandIn } from "../../src/providers/mono/stand-in/server.ts";
 import { SECRETS } from "./client.ts";
 import { cop, PERSON } from "./events.ts";
 import { sleep, until } from "./wait.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { pino } from "pino";
-import { openEmbedded } from "../../src/db/embedded.ts";
+import { openEmbedded } from "../../src/platform/db/embedded.ts";
 import { query } from "./cluster.ts";
 import { emptyPostgres, lacksPostgres, tempDir } from "./launch.ts";
 

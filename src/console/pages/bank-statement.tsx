@@ -1,14 +1,14 @@
 import type { FC } from "hono/jsx";
-import { bookingInput, bookLine } from "../../statements/book.ts";
-import { getBankStatement, type StatementDifference } from "../../statements/view.ts";
-import { checked } from "../../values/refusal.ts";
+import { checked } from "../../platform/values/refusal.ts";
+import { bookingInput, bookLine } from "../../reconcile/statements/book.ts";
+import { getBankStatement, type StatementDifference } from "../../reconcile/statements/view.ts";
 import { accountNames, JournalLink } from "../journal-parts.tsx";
+import { done, idOf, type Page, type PageRequest } from "../page-request.ts";
 import { Accounts, Act, Badge, Card, Field, More, orBlank, Table, Tiles } from "../parts.tsx";
-import { done, idOf, type Page, type Visit } from "../visit.ts";
 
 const PAGE = 100;
 
-export const UploadForm: FC<{ v: Visit; accounts: string[] }> = ({ v, accounts }) => {
+export const UploadForm: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
   const { t } = v;
   const cash = accounts.filter((name) => name.startsWith("assets"));
   const from = { account: cash[0], currency: "COP", ...v.form };

@@ -1,15 +1,16 @@
 import type { FC } from "hono/jsx";
-import { COMMAND_STATES } from "../../commands/state.ts";
-import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
 import {
   bulkResolutionInput,
   cancelCommand,
   commandResolutionInput,
   resolveCommand,
   resolveCommands,
-} from "../../outbox/resolve.ts";
-import { checked } from "../../values/refusal.ts";
-import { idInput } from "../../values/text.ts";
+} from "../../commands/resolve.ts";
+import { COMMAND_STATES } from "../../commands/state.ts";
+import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
+import { checked } from "../../platform/values/refusal.ts";
+import { idInput } from "../../platform/values/text.ts";
+import { type Action, done, type Page, type PageRequest, tickedIds } from "../page-request.ts";
 import {
   Act,
   Badge,
@@ -25,9 +26,8 @@ import {
   TICKED_FORM,
   Tick,
 } from "../parts.tsx";
-import { type Action, done, type Page, tickedIds, type Visit } from "../visit.ts";
 
-const Resolution: FC<{ v: Visit; does: string; id?: string }> = ({ v, does, id }) => (
+const Resolution: FC<{ v: PageRequest; does: string; id?: string }> = ({ v, does, id }) => (
   <Act v={v} does={does} fields={{ id }} id={id ? undefined : TICKED_FORM}>
     <Decision
       v={v}
@@ -45,7 +45,7 @@ const Resolution: FC<{ v: Visit; does: string; id?: string }> = ({ v, does, id }
   </Act>
 );
 
-export const CommandDecision: FC<{ v: Visit; command: CommandView }> = ({ v, command: { id, state } }) => {
+export const CommandDecision: FC<{ v: PageRequest; command: CommandView }> = ({ v, command: { id, state } }) => {
   if (!v.can("pay")) return null;
   if (state === "queued")
     return (
@@ -63,7 +63,7 @@ export const CommandDecision: FC<{ v: Visit; command: CommandView }> = ({ v, com
   );
 };
 
-const decisionOf = ({ form: { action, note } }: Visit) => checked(commandResolutionInput, { action, note });
+const decisionOf = ({ form: { action, note } }: PageRequest) => checked(commandResolutionInput, { action, note });
 
 export const commandActions: Record<string, Action> = {
   resolve: {

@@ -1,12 +1,12 @@
 import { eventFilter, eventsInput, listEvents } from "../../inbox/events.ts";
-import { replay } from "../../inbox/replay.ts";
 import { STATUSES } from "../../inbox/schema.ts";
-import { checked } from "../../values/refusal.ts";
+import { checked } from "../../platform/values/refusal.ts";
+import { replay } from "../../posting/replay.ts";
 import { Period } from "../journal-parts.tsx";
+import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Act, Badge, Card, choices, Field, Filters, More, Table } from "../parts.tsx";
-import { type Page, periodOf, type Visit } from "../visit.ts";
 
-const filterOf = ({ query }: Visit) => checked(eventFilter, { ...query, ...periodOf(query) });
+const filterOf = ({ query }: PageRequest) => checked(eventFilter, { ...query, ...periodOf(query) });
 
 export const events: Page = {
   path: "/events",

@@ -1,13 +1,14 @@
 import type { FC } from "hono/jsx";
 import { EXCEPTION_KINDS } from "../../exceptions/kinds.ts";
 import { type ExceptionView, exceptionsInput, listExceptions } from "../../exceptions/list.ts";
+import { checked } from "../../platform/values/refusal.ts";
 import {
   resolutionInput,
   resolutionsInput,
   resolveException,
   resolveExceptions,
-} from "../../inbox/resolve-exception.ts";
-import { checked } from "../../values/refusal.ts";
+} from "../../posting/resolve-exception.ts";
+import { done, idOf, type Page, type PageRequest, tickedIds } from "../page-request.ts";
 import {
   Act,
   Badge,
@@ -22,16 +23,15 @@ import {
   TICKED_FORM,
   Tick,
 } from "../parts.tsx";
-import { done, idOf, type Page, tickedIds, type Visit } from "../visit.ts";
 import { ADVICE_IN_SPANISH } from "../words.ts";
 
-const decisionsOf = ({ t }: Visit): [string, string][] => [
+const decisionsOf = ({ t }: PageRequest): [string, string][] => [
   ["post", t("Post the refund anyway", "Contabilizar el reembolso de todos modos")],
   ["reject", t("Reject the refund: it never happened", "Rechazar el reembolso: nunca ocurrió")],
   ["dismiss", t("Dismiss", "Descartar")],
 ];
 
-const Exception: FC<{ v: Visit; row: ExceptionView }> = ({ v, row }) => {
+const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
   const [{ t }, { id, kind, source, event_id, resource_id, resolution }] = [v, row];
   const story = event_id
     ? v.href("/timeline", { source, event_id })

@@ -1,14 +1,14 @@
-import { sendTestAlert } from "../../alerts/send.ts";
+import { sendTestAlert } from "../../exceptions/alerts/send.ts";
 import { listNotifications, resendInput, resendNotifications } from "../../feed/notifications.ts";
+import { checked } from "../../platform/values/refusal.ts";
 import { readStatus } from "../../timeline/status.ts";
-import { checked } from "../../values/refusal.ts";
 import { Problem } from "../layout.tsx";
+import { done, type Page, type PageRequest } from "../page-request.ts";
 import { Act, Badge, Card, Table, Tiles } from "../parts.tsx";
-import { done, type Page, type Visit } from "../visit.ts";
 
 const BEHIND_AFTER_S = 60;
 
-function remedyFor({ t }: Visit, cause: string): string {
+function remedyFor({ t }: PageRequest, cause: string): string {
   if (cause === "signature_missing")
     return t("No signature header arrived. Check the proxy.", "No llegó el encabezado de firma. Revise el proxy.");
   if (cause === "signature_expired")

@@ -1,10 +1,10 @@
 import { getJournal, journalsInput } from "../../ledger/journals.ts";
 import { reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import { checked } from "../../platform/values/refusal.ts";
 import { findJournals } from "../../timeline/journals.ts";
-import { checked } from "../../values/refusal.ts";
 import { aboutOf, accountNames, JournalLink, JournalsTable, Period } from "../journal-parts.tsx";
+import { idOf, type Page, periodOf } from "../page-request.ts";
 import { Accounts, Act, Card, Exports, Field, Filters, Find, More, Postings } from "../parts.tsx";
-import { idOf, type Page, periodOf } from "../visit.ts";
 
 export const journals: Page = {
   path: "/journals",

@@ -1,14 +1,14 @@
 import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
-import { dayOf } from "../../values/calendar.ts";
-import { readTypedAmount } from "../../values/money.ts";
-import { checked, Refusal } from "../../values/refusal.ts";
+import { dayOf } from "../../platform/values/calendar.ts";
+import { readTypedAmount } from "../../platform/values/money.ts";
+import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { accountNames } from "../journal-parts.tsx";
+import type { Page, PageRequest } from "../page-request.ts";
 import { Accounts, Act, Field, Table } from "../parts.tsx";
-import type { Page, Visit } from "../visit.ts";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 
-function typedPostings({ form, t, ungrouped }: Visit) {
+function typedPostings({ form, t, ungrouped }: PageRequest) {
   const currency = form.currency?.toUpperCase() ?? "";
   return LINES.flatMap((line) =>
     (["debit", "credit"] as const).flatMap((direction) => {
@@ -33,7 +33,11 @@ export const newJournal: Page = {
   section: "/journals",
   async show(v) {
     const { t } = v;
-    const from = { currency: "COP", effective_at: dayOf(new Date(), v.merchant.time_zone), ...v.form } as Visit["form"];
+    const from = {
+      currency: "COP",
+      effective_at: dayOf(new Date(), v.merchant.time_zone),
+      ...v.form,
+    } as PageRequest["form"];
     const input = (name: string, label: string, line: number, more: object) => (
       <input
         name={`${name}_${line}`}

@@ -1,11 +1,11 @@
 import { listBalances } from "../../ledger/balances.ts";
 import { listJournals } from "../../ledger/journals.ts";
-import { readDailyTotals } from "../../reports/daily-totals.ts";
-import { addDays, dayOf } from "../../values/calendar.ts";
+import { readDailyTotals } from "../../ledger/reports/daily-totals.ts";
+import { addDays, dayOf } from "../../platform/values/calendar.ts";
 import { Chart } from "../chart.tsx";
 import { JournalsTable } from "../journal-parts.tsx";
+import type { Page } from "../page-request.ts";
 import { Card, Empty, Tiles } from "../parts.tsx";
-import type { Page } from "../visit.ts";
 
 const DAYS = 30;
 

@@ -1,17 +1,17 @@
+import { checked } from "../../platform/values/refusal.ts";
 import {
   getReconciliation,
   listReconciliations,
   reconciliationInput,
   requestReconciliation,
-} from "../../reconcile/reconcile.ts";
-import { statementOptions } from "../../statements/options.ts";
-import { uploadStatement } from "../../statements/upload.ts";
-import { listBankStatements } from "../../statements/view.ts";
-import { checked } from "../../values/refusal.ts";
+} from "../../reconcile/provider/reconcile.ts";
+import { statementOptions } from "../../reconcile/statements/options.ts";
+import { uploadStatement } from "../../reconcile/statements/upload.ts";
+import { listBankStatements } from "../../reconcile/statements/view.ts";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
+import { idOf, type Page, periodOf } from "../page-request.ts";
 import { Act, Badge, Card, Field, Find, orBlank, Table, Tiles } from "../parts.tsx";
-import { idOf, type Page, periodOf } from "../visit.ts";
 import { UploadForm } from "./bank-statement.tsx";
 
 export const reconciliation: Page = {

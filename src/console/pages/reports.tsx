@@ -1,12 +1,12 @@
 import { balancesInput, listBalances } from "../../ledger/balances.ts";
-import { readStatement, statementInput } from "../../reports/statement.ts";
-import { readTrialBalance, trialBalanceInput } from "../../reports/trial-balance.ts";
-import { checked } from "../../values/refusal.ts";
+import { accountStatementInput, readAccountStatement } from "../../ledger/reports/account-statement.ts";
+import { readTrialBalance, trialBalanceInput } from "../../ledger/reports/trial-balance.ts";
+import { checked } from "../../platform/values/refusal.ts";
 import { aboutOf, accountNames, JournalLink, Period } from "../journal-parts.tsx";
+import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Accounts, Card, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
-import { type Page, periodOf, type Visit } from "../visit.ts";
 
-const nothingYet = ({ t }: Visit) =>
+const nothingYet = ({ t }: PageRequest) =>
   t("Nothing was posted by then. Choose a later date.", "No había asientos a esa fecha. Elija una posterior.");
 
 export const balances: Page = {
@@ -52,7 +52,11 @@ export const statement: Page = {
   async show(v) {
     const { t } = v;
     const filter = { account: v.query.account ?? "assets", currency: v.query.currency, ...periodOf(v.query) };
-    const page = await readStatement(v.db, v.merchant, checked(statementInput, { ...filter, cursor: v.query.cursor }));
+    const page = await readAccountStatement(
+      v.db,
+      v.merchant,
+      checked(accountStatementInput, { ...filter, cursor: v.query.cursor }),
+    );
     const { currency } = page;
     const body = (
       <>

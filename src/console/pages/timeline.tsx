@@ -3,14 +3,14 @@ import { z } from "zod";
 import { readRaw } from "../../inbox/deliveries.ts";
 import type { EventView } from "../../inbox/events.ts";
 import { KINDS } from "../../lifecycle/tables.ts";
+import { canonicalJson, parseJson } from "../../platform/values/json.ts";
+import { checked } from "../../platform/values/refusal.ts";
+import { idInput, searchInput } from "../../platform/values/text.ts";
 import { search, searchLoosely } from "../../timeline/search.ts";
 import { readStory, type Step } from "../../timeline/story.ts";
-import { canonicalJson, parseJson } from "../../values/json.ts";
-import { checked } from "../../values/refusal.ts";
-import { idInput, searchInput } from "../../values/text.ts";
 import { JournalLink } from "../journal-parts.tsx";
+import type { Page, PageRequest } from "../page-request.ts";
 import { Badge, Card, capital, Postings, Table, Tiles } from "../parts.tsx";
-import type { Page, Visit } from "../visit.ts";
 import { CommandDecision, commandActions } from "./commands.tsx";
 
 const MAX_PAYLOAD_SHOWN = 20_000;
@@ -29,7 +29,7 @@ function indented(body: Buffer): string {
   }
 }
 
-async function payloadOf(v: Visit, event: EventView, delivery: number): Promise<Child> {
+async function payloadOf(v: PageRequest, event: EventView, delivery: number): Promise<Child> {
   if (!v.can("operate")) return null;
   if (event.type === "card_token_otp")
     return (
@@ -49,7 +49,7 @@ async function payloadOf(v: Visit, event: EventView, delivery: number): Promise<
   );
 }
 
-async function tell(v: Visit, step: Step): Promise<[heading: Child, ...details: Child[]]> {
+async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...details: Child[]]> {
   const { t } = v;
   const note = (text: string | null) => text && <p>{v.message(text)}</p>;
   switch (step.type) {

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { type Answer, type Call, isSuccess, within } from "../../calls/call.ts";
-import { fingerprintOf, type Pace } from "../../calls/pace.ts";
-import { floorOf, retryAt } from "../../calls/retry.ts";
 import type { MonoAccess } from "../../config/config.ts";
-import { type Clock, instantAt } from "../../values/clock.ts";
-import { isRecord } from "../../values/json.ts";
-import { Refusal } from "../../values/refusal.ts";
+import { type Answer, type Call, isSuccess, within } from "../../platform/calls/call.ts";
+import { fingerprintOf, type Pace } from "../../platform/calls/pace.ts";
+import { floorOf, retryAt } from "../../platform/calls/retry.ts";
+import { type Clock, instantAt } from "../../platform/values/clock.ts";
+import { isRecord } from "../../platform/values/json.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
 import { label } from "../fields.ts";
 
 export const MONO_RETRIES_S = [1, 2, 4, 8, 16];

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isRecord } from "../../values/json.ts";
-import { moneyInput } from "../../values/money.ts";
-import { idInput } from "../../values/text.ts";
+import { isRecord } from "../../platform/values/json.ts";
+import { moneyInput } from "../../platform/values/money.ts";
+import { idInput } from "../../platform/values/text.ts";
 import { accountIdInput, label } from "../fields.ts";
 import type { MonoRequest, Product } from "./client.ts";
 
@@ -16,7 +16,7 @@ export const COMMAND_KINDS = [
 export type CommandKind = (typeof COMMAND_KINDS)[number];
 
 /** What an answer says of our one item. `unclear` settles nothing: a duplicate, or a shape that we do not know. */
-export type Verdict =
+export type ItemAnswer =
   | {
       outcome: "accepted";
       provider_id: string;
@@ -33,7 +33,7 @@ interface Operation {
   path: string;
   params: z.ZodType<Params>;
   body(params: Params, external_id: string): object;
-  read(json: unknown): Verdict;
+  read(json: unknown): ItemAnswer;
   /** How to find it by external id, where Mono offers that. */
   lookup?: Pick<MonoRequest, "path"> & { kind: "bank_transfer" | "outgoing_transfer" };
 }
@@ -60,7 +60,7 @@ function firstOf(json: unknown, ...arrays: string[]): unknown {
   return arrays.map((name) => (isRecord(json) && Array.isArray(json[name]) ? json[name][0] : undefined)).find(Boolean);
 }
 
-const DUPLICATE: Verdict = { outcome: "unclear", reason: "Mono calls it a duplicate of an earlier request" };
+const DUPLICATE: ItemAnswer = { outcome: "unclear", reason: "Mono calls it a duplicate of an earlier request" };
 
 function reasonOf(item: unknown): string {
   const holders = [item, firstOf(item, "errors"), isRecord(item) ? item.error : undefined];
@@ -69,21 +69,21 @@ function reasonOf(item: unknown): string {
   return `Mono rejected the item${said.length ? `: ${said.join("; ")}` : ""}`;
 }
 
-export function verdictOn(item: unknown, batch: unknown = isRecord(item) ? item.batch : undefined): Verdict {
+export function readAccepted(item: unknown, batch: unknown = isRecord(item) ? item.batch : undefined): ItemAnswer {
   const [provider_id, state] = [label(item, "id"), label(item, "state")];
   if (state === "duplicated" || label(batch, "state") === "duplicated") return DUPLICATE;
   if (!provider_id || !isRecord(item)) return { outcome: "unclear", reason: "Mono's answer names no id" };
   return { outcome: "accepted", provider_id, batch_id: label(batch, "id"), batch_state: label(batch, "state"), item };
 }
 
-function readItem(item: unknown, batch?: unknown): Verdict {
+function readItem(item: unknown, batch?: unknown): ItemAnswer {
   const isRefused = ["declined", "rejected", "failed"].includes(label(item, "state") ?? "");
-  return isRefused ? { outcome: "rejected", reason: reasonOf(item) } : verdictOn(item, batch);
+  return isRefused ? { outcome: "rejected", reason: reasonOf(item) } : readAccepted(item, batch);
 }
 
 const readLists =
   (accepted: string[], rejected: string, duplicated: string) =>
-  (json: unknown): Verdict => {
+  (json: unknown): ItemAnswer => {
     const known = firstOf(json, duplicated);
     // A known collection comes back whole. A known transfer is looked up, since it may have ended.
     if (known) return firstOf(known, "keys") ? readItem(known) : DUPLICATE;

@@ -1,8 +1,8 @@
 import type { MonoAccess } from "../../config/config.ts";
 import type { Kind } from "../../lifecycle/tables.ts";
-import { instantAt } from "../../values/clock.ts";
-import type { Instant } from "../../values/instant.ts";
-import { isRecord, toJson } from "../../values/json.ts";
+import { instantAt } from "../../platform/values/clock.ts";
+import type { Instant } from "../../platform/values/instant.ts";
+import { isRecord, toJson } from "../../platform/values/json.ts";
 import { label } from "../fields.ts";
 import type { MonoRequest } from "./client.ts";
 

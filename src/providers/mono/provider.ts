@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { isRecord } from "../../values/json.ts";
+import { isRecord } from "../../platform/values/json.ts";
 import type { Provider } from "../provider.ts";
 import { translateMono } from "./translate.ts";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Fact } from "../../lifecycle/resource.ts";
-import { EPOCH, type Instant, instantInput } from "../../values/instant.ts";
-import { isRecord } from "../../values/json.ts";
-import { moneyInput } from "../../values/money.ts";
-import { idInput } from "../../values/text.ts";
+import { EPOCH, type Instant, instantInput } from "../../platform/values/instant.ts";
+import { isRecord } from "../../platform/values/json.ts";
+import { moneyInput } from "../../platform/values/money.ts";
+import { idInput } from "../../platform/values/text.ts";
 import { accountIdInput, fact, label, reading, stateInput, unknownType } from "../fields.ts";
 import { translatePayment } from "../payment-events.ts";
 import type { Envelope, Translation } from "../provider.ts";

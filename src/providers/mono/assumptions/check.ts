@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openCalls } from "../../../calls/call.ts";
-import { CALL_TIMEOUT_MS } from "../../../calls/dispatcher.ts";
 import type { Config, MonoAccess } from "../../../config/config.ts";
+import { openCalls } from "../../../platform/calls/call.ts";
+import { CALL_TIMEOUT_MS } from "../../../platform/calls/dispatcher.ts";
 import { MonoClient, type Pacing } from "../client.ts";
 import { type Finding, runChecks } from "./finding.ts";
 import { readChecks } from "./reads.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../../../values/refusal.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
 
 export interface Finding {
   assumption: string;

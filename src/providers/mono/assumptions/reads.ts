@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { instantAt } from "../../../values/clock.ts";
-import { EPOCH } from "../../../values/instant.ts";
-import { isRecord, parseJson } from "../../../values/json.ts";
+import { instantAt } from "../../../platform/values/clock.ts";
+import { EPOCH } from "../../../platform/values/instant.ts";
+import { isRecord, parseJson } from "../../../platform/values/json.ts";
 import { label } from "../../fields.ts";
 import type { MonoClient, MonoRequest } from "../client.ts";
 import { externalIdOf } from "../commands.ts";

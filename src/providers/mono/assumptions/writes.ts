@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { type Answer, isSuccess } from "../../../calls/call.ts";
-import { toJson } from "../../../values/json.ts";
-import { checked, Refusal } from "../../../values/refusal.ts";
+import { type Answer, isSuccess } from "../../../platform/calls/call.ts";
+import { toJson } from "../../../platform/values/json.ts";
+import { checked, Refusal } from "../../../platform/values/refusal.ts";
 import { label } from "../../fields.ts";
 import { describeAnswer, type MonoClient } from "../client.ts";
-import { type CommandKind, OPERATIONS, type Verdict } from "../commands.ts";
+import { type CommandKind, type ItemAnswer, OPERATIONS } from "../commands.ts";
 import { type Check, holds, type Result, untested } from "./finding.ts";
 
 /** What the user allowed to be created. */
@@ -26,7 +26,7 @@ function sender(client: MonoClient, kind: CommandKind, params: unknown) {
       write: { key, body: toJson(body({ ...checked(schema, params), ...changes }, external_id)) },
     });
   }
-  async function create(key: string): Promise<Verdict> {
+  async function create(key: string): Promise<ItemAnswer> {
     const answer = await post(key);
     if (answer.status !== null && isSuccess(answer)) return read(answer.json);
     throw new Refusal(502, "mono_unavailable", `POST ${path}: ${describeAnswer(answer)}`);
@@ -34,9 +34,9 @@ function sender(client: MonoClient, kind: CommandKind, params: unknown) {
   return { post, create };
 }
 
-const idOf = (verdict: Verdict): string | undefined =>
+const idOf = (verdict: ItemAnswer): string | undefined =>
   verdict.outcome === "accepted" ? verdict.provider_id : undefined;
-const whyNot = (verdict: Verdict): string => ("reason" in verdict ? verdict.reason : "it was created anew");
+const whyNot = (verdict: ItemAnswer): string => ("reason" in verdict ? verdict.reason : "it was created anew");
 
 async function checkLink(client: MonoClient, account_id: string): Promise<Result> {
   const { post, create } = sender(client, "collection_link", {

@@ -1,0 +1,31 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
+import type { Token } from "../config/config.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import type { CheckToken } from "./access.ts";
+import { requestId } from "./errors.ts";
+
+export interface ApiEnv {
+  Variables: {
+    token: Token;
+    request_id: string;
+    readBody(limit?: number): Promise<Uint8Array>;
+  };
+}
+
+export type Api = OpenAPIHono<ApiEnv>;
+
+export const createApi = (): Api => new OpenAPIHono<ApiEnv>();
+
+export function authenticate(checkToken: CheckToken): MiddlewareHandler<ApiEnv> {
+  return async (c, next) => {
+    const secret = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+    const token = await checkToken(secret, { door: "api", request_id: requestId(c) });
+    if (!token) {
+      c.header("www-authenticate", "Bearer");
+      throw new Refusal(401, "token_invalid", "Send a known API token as Authorization: Bearer <token>.");
+    }
+    c.set("token", token);
+    return next();
+  };
+}

@@ -1,0 +1,76 @@
+import type { Logger } from "pino";
+import type { Outbox } from "../commands/outbox.ts";
+import type { Config } from "../config/config.ts";
+import type { Database } from "../platform/db/database.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { VERSION } from "../version.ts";
+import type { CheckToken } from "./access.ts";
+import { type Api, authenticate, createApi } from "./api.ts";
+import { type BodyReader, bodyOf, refuseIfCompressed } from "./body.ts";
+import { errorResponse, requestId, toRefusal } from "./errors.ts";
+import type { MetricsOf } from "./metrics.ts";
+import type { Receive } from "./receive.ts";
+import { commandRoutes, feedRoutes } from "./routes/commands.ts";
+import { eventRoutes } from "./routes/events.ts";
+import { exceptionRoutes } from "./routes/exceptions.ts";
+import { healthRoutes } from "./routes/health.ts";
+import { ledgerRoutes } from "./routes/ledger.ts";
+import { operationRoutes } from "./routes/operations.ts";
+import { reconciliationRoutes } from "./routes/reconcile.ts";
+import { reportRoutes } from "./routes/reports.ts";
+import { resourceRoutes } from "./routes/resources.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
+
+export interface AppOptions {
+  config: Config;
+  database: Database;
+  log: Logger;
+  receive: Receive;
+  bodies: BodyReader;
+  metricsOf: MetricsOf;
+  outbox: Outbox;
+  checkToken: CheckToken;
+}
+
+export function createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken }: AppOptions): {
+  api: Api;
+  openApi(): object;
+} {
+  const { db } = database;
+  const api = createApi();
+  api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
+  api.notFound((c) =>
+    errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
+  );
+
+  webhookRoutes(api, config, receive);
+  healthRoutes(api, database.intake);
+  api.use("/metrics", authenticate(checkToken));
+
+  api.use("/v1/*", authenticate(checkToken), (c, next) => {
+    refuseIfCompressed(c.req.header("content-encoding"));
+    c.set("readBody", (limit) => bodies.read(bodyOf(c), limit));
+    c.header("x-request-id", requestId(c));
+    c.header("cache-control", "no-store");
+    c.header("x-content-type-options", "nosniff");
+    return next();
+  });
+  eventRoutes(api, db);
+  resourceRoutes(api, db);
+  ledgerRoutes(api, db);
+  reportRoutes(api, db, log);
+  exceptionRoutes(api, db);
+  commandRoutes(api, outbox);
+  feedRoutes(api, outbox);
+  reconciliationRoutes(api, outbox);
+  operationRoutes(api, outbox, metricsOf);
+
+  api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  let document: object | undefined;
+  function openApi(): object {
+    document ??= api.getOpenAPI31Document({ openapi: "3.1.0", info: { title: "Asiento", version: VERSION } });
+    return document;
+  }
+  api.get("/openapi.json", (c) => c.json(openApi()));
+  return { api, openApi };
+}

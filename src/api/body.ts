@@ -1,0 +1,123 @@
+import type { Context } from "hono";
+import { Refusal } from "../platform/values/refusal.ts";
+
+const MAX_BODY_BYTES = 2 ** 20;
+
+const MAX_READERS = 1024;
+const MAX_READING_BYTES = 48 * 2 ** 20;
+const READ_WITHIN_MS = 10_000;
+
+interface Reader {
+  since_ms: number;
+  weight: number;
+  giveUp(): void;
+}
+
+function tooLarge(limit: number): Refusal {
+  return new Refusal(413, "body_too_large", `The body is larger than ${limit / 2 ** 20} MiB.`);
+}
+
+export function refuseIfCompressed(encoding: string | undefined): void {
+  const name = /\b(?:x-)?(gzip|deflate|br|zstd|compress)\b/i.exec(encoding ?? "")?.[1];
+  if (name) {
+    throw new Refusal(
+      415,
+      "content_encoding",
+      `The body has the Content-Encoding ${name}. Send it uncompressed, and see that no proxy compresses it.`,
+    );
+  }
+}
+
+async function readChunked(request: Request, limit: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Past the limit the rest is read and dropped for a while: cutting the connection would hide the 413 from the sender.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size <= limit) chunks.push(chunk);
+    else if (size > limit + 4 * MAX_BODY_BYTES) break;
+  }
+  if (size > limit) throw tooLarge(limit);
+  return Buffer.concat(chunks);
+}
+
+/** A body that is on its way. */
+export interface Incoming {
+  /** Its Content-Length. */
+  declared: string | undefined;
+  read(limit: number): Promise<Uint8Array>;
+  /** Has the connection closed after the answer. */
+  hangUp(): void;
+}
+
+export function bodyOf(c: Context): Incoming {
+  const declared = c.req.header("content-length");
+  return {
+    declared,
+    read: (limit) =>
+      declared === undefined
+        ? readChunked(c.req.raw, limit)
+        : c.req.raw.arrayBuffer().then((bytes) => new Uint8Array(bytes)),
+    hangUp: () => c.header("connection", "close"),
+  };
+}
+
+export interface BodyReader {
+  read(body: Incoming, limit?: number): Promise<Uint8Array>;
+  stop(): void;
+}
+
+/** Reads bodies within bounds on their size, number and time. At a bound the slowest sender goes, never a prompt one. */
+export function startBodyReader(): BodyReader {
+  /** Oldest first. */
+  const readers = new Set<Reader>();
+  let reading_bytes = 0;
+
+  function forget(reader: Reader): void {
+    if (readers.delete(reader)) reading_bytes -= reader.weight;
+  }
+
+  function evictWhile(isTooMuch: (oldest: Reader) => boolean): void {
+    for (const reader of readers) {
+      if (!isTooMuch(reader)) return;
+      forget(reader);
+      reader.giveUp();
+    }
+  }
+
+  const sweeper = setInterval(
+    () => evictWhile(({ since_ms }) => performance.now() - since_ms > READ_WITHIN_MS),
+    500,
+  ).unref();
+
+  const read = (body: Incoming, limit = MAX_BODY_BYTES) =>
+    new Promise<Uint8Array>((resolve, reject) => {
+      const weight = body.declared === undefined ? limit : Number(body.declared);
+      if (weight > limit) throw tooLarge(limit);
+      evictWhile(() => readers.size >= MAX_READERS || reading_bytes + weight > MAX_READING_BYTES);
+
+      const giveUp = () => {
+        body.hangUp();
+        reject(new Refusal(503, "sender_too_slow", "The body did not arrive in time. Send it again."));
+      };
+      const reader = { since_ms: performance.now(), weight, giveUp };
+      readers.add(reader);
+      reading_bytes += weight;
+      body.read(limit).then(
+        (bytes) => {
+          forget(reader);
+          resolve(bytes);
+        },
+        (error: unknown) => {
+          forget(reader);
+          reject(
+            error instanceof Refusal
+              ? error
+              : new Refusal(400, "body_incomplete", "The connection ended before the body did."),
+          );
+        },
+      );
+    });
+
+  return { read, stop: () => clearInterval(sweeper) };
+}

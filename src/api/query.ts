@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { readCursor, writeCursor } from "../platform/db/page.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+
+type Query = Record<string, string>;
+
+const PAGING = ["cursor", "limit"];
+/** A program may work these out anew for each page, as with `to` set to now. */
+const MAY_SLIDE = ["from", "to"];
+
+/** A request's parameters. One that the route does not have is refused, since ignoring it would answer another question. */
+export function readQuery(given: Record<string, string[]>, known: readonly string[]): Query {
+  for (const [name, values] of Object.entries(given)) {
+    const others = known.length ? `its parameters are ${known.join(", ")}` : "it has none";
+    if (!known.includes(name))
+      throw Refusal.field(400, "unknown_parameter", name.slice(0, 100), `is not a parameter of this route; ${others}`);
+    if (values.length > 1) throw Refusal.field(400, "invalid_field", name, "is given more than once");
+  }
+  return Object.fromEntries(Object.entries(given).map(([name, [value = ""]]) => [name, value]));
+}
+
+/** A list's own cursor, followed by the filters that the list was asked with. */
+export function withFilters(cursor: string, query: Query): string {
+  const filters = Object.entries(query).filter(([name]) => !PAGING.includes(name));
+  return filters.length ? `${cursor}.${writeCursor(Object.fromEntries(filters))}` : cursor;
+}
+
+/** The query with its cursor's filters, and with the list's own cursor. */
+export function withFiltersOfCursor(query: Query, known: readonly string[]): Query {
+  const [cursor = "", written] = query.cursor?.split(".") ?? [];
+  const filters = readCursor(
+    written,
+    z.record(z.string(), z.string()).refine((all) => Object.keys(all).every((name) => known.includes(name))),
+  );
+  if (!filters) return query;
+  for (const [name, value] of Object.entries(filters)) {
+    if ((query[name] ?? value) !== value && !MAY_SLIDE.includes(name))
+      throw Refusal.field(
+        400,
+        "invalid_field",
+        "cursor",
+        `is from a list with another ${name}; start again without it`,
+      );
+  }
+  return { ...filters, ...query, cursor };
+}

@@ -1,0 +1,155 @@
+import type { RouteConfig } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { z } from "zod";
+import type { Merchant, Scope } from "../config/config.ts";
+import type { Caller } from "../platform/requests/audit.ts";
+import { keyFromHeader } from "../platform/requests/keys.ts";
+import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, TooDeep } from "../platform/values/json.ts";
+import { checked, Refusal } from "../platform/values/refusal.ts";
+import { idInput, numberInput } from "../platform/values/text.ts";
+import { requireScope } from "./access.ts";
+import type { Api, ApiEnv } from "./api.ts";
+import { errorView, requestId } from "./errors.ts";
+import { readQuery, withFilters, withFiltersOfCursor } from "./query.ts";
+
+export const json = <T extends z.ZodType>(schema: T) => ({
+  required: true,
+  content: { "application/json": { schema } },
+});
+
+/** An answer's schema, or for one that is not JSON its description. */
+export function answers(status: number, answer: z.ZodType | string): RouteConfig["responses"] {
+  return {
+    [status]:
+      typeof answer === "string" ? { description: answer } : { description: "Done.", content: json(answer).content },
+    default: { description: "A refusal, with its cause.", content: json(errorView).content },
+  };
+}
+
+/** The path of something that Asiento numbers. */
+export const numbered = z.object({ id: numberInput });
+
+/** The body in canonical form: bounded in size and depth, and with no number rounded. */
+async function readJson(c: Context<ApiEnv>): Promise<string> {
+  const bytes = await c.var.readBody();
+  if (bytes.length && !/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) {
+    throw new Refusal(415, "content_type", "Send the body as JSON, with Content-Type: application/json.");
+  }
+  const body = bytes.length ? parseJson(bytes) : {};
+  if (body === undefined) throw new Refusal(400, "malformed_json", "The body is not valid JSON.");
+  try {
+    return canonicalJson(body);
+  } catch (error) {
+    throw error instanceof TooDeep
+      ? new Refusal(400, "too_deep", `The body nests deeper than ${MAX_JSON_DEPTH} levels.`)
+      : error;
+  }
+}
+
+function readKey(c: Context, need: Operation["key"]): string | undefined {
+  const header = c.req.header("x-idempotency-key") ?? c.req.header("idempotency-key");
+  if (!need || (header === undefined && need === "optional")) return undefined;
+  if (!header)
+    throw new Refusal(
+      400,
+      "idempotency_key_missing",
+      "Send an X-Idempotency-Key header, so that a repeat of this request acts once.",
+    );
+  const key = keyFromHeader(header);
+  const problem = idInput.safeParse(key).error?.issues[0]?.message;
+  if (problem) throw new Refusal(400, "invalid_field", `X-Idempotency-Key: ${problem}`);
+  return key;
+}
+
+interface Operation<P = z.ZodObject, Q = z.ZodObject, B = z.ZodType, A = z.ZodType> {
+  /** Generated clients name their methods by it, so it must never change. */
+  id: string;
+  summary: string;
+  /** By default `read` for GET, and `operate` for POST. */
+  scope?: Scope;
+  params?: P;
+  query?: Q;
+  /** Describes the optional headers that the handler reads itself. */
+  headers?: Record<string, string>;
+  body?: B;
+  /** Describes a body that is a file, which the handler reads itself. */
+  upload?: string;
+  key?: "required" | "optional";
+  status?: 200 | 201 | 202;
+  answer: A | string;
+}
+
+interface Call<P, Q, B> {
+  merchant: Merchant;
+  caller: Caller;
+  params: z.output<P>;
+  query: z.output<Q>;
+  body: z.output<B>;
+  c: Context<ApiEnv>;
+}
+
+function describe(operation: Operation): NonNullable<RouteConfig["request"]> {
+  const { params, query, body, upload, key } = operation;
+  const file = {
+    description: upload ?? "",
+    content: { "application/octet-stream": { schema: { type: "string" as const, format: "binary" } } },
+  };
+  const headers = {
+    ...(key && { "x-idempotency-key": key === "required" ? z.string() : z.string().optional() }),
+    ...Object.fromEntries(
+      Object.entries(operation.headers ?? {}).map(([name, text]) => [name, z.string().optional().describe(text)]),
+    ),
+  };
+  return {
+    ...(params && { params }),
+    ...(query && { query }),
+    ...(body ? { body: json(body) } : upload && { body: file }),
+    headers: z.object(headers),
+  };
+}
+
+/** Adds routes that need a token. One set of schemas validates each, types its handler and documents it. */
+export function routesOf(api: Api, tag: string) {
+  return <P extends z.ZodObject, Q extends z.ZodObject, B extends z.ZodType, A extends z.ZodType = z.ZodNever>(
+    line: `${"GET" | "POST"} /${string}`,
+    operation: Operation<P, Q, B, A>,
+    handle: (call: Call<P, Q, B>) => Promise<NoInfer<z.output<A>> | Response>,
+  ): void => {
+    const [method, path] = line.toLowerCase().split(" ") as ["get" | "post", string];
+    const { summary, scope = method === "get" ? "read" : "operate", status = 200 } = operation;
+    api.openAPIRegistry.registerPath({
+      method,
+      path,
+      operationId: operation.id,
+      tags: [tag],
+      summary,
+      description: `Needs the scope \`${scope}\`.`,
+      security: [{ token: [] }],
+      request: describe(operation),
+      responses: answers(status, operation.answer),
+    });
+
+    const parameters = Object.keys(operation.query?.shape ?? {});
+    api[method](path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
+      const { token } = c.var;
+      requireScope(token, scope);
+      const content = operation.body && (await readJson(c));
+      // A scraper may add parameters of its own to /metrics.
+      const query = path.startsWith("/v1/")
+        ? withFiltersOfCursor(readQuery(c.req.queries(), parameters), parameters)
+        : {};
+      const input = {
+        params: operation.params && checked(operation.params, c.req.param()),
+        query: operation.query && checked(operation.query, query),
+        body: operation.body && checked(operation.body, JSON.parse(content ?? "")),
+      } as Pick<Call<P, Q, B>, "params" | "query" | "body">;
+      const { merchant } = token;
+      const caller = { merchant, token: token.name, request_id: requestId(c), key: readKey(c, operation.key), content };
+      const answer: unknown = await handle({ merchant, caller, ...input, c });
+      if (answer instanceof Response) return answer;
+      if (isRecord(answer) && typeof answer.next_cursor === "string")
+        answer.next_cursor = withFilters(answer.next_cursor, query);
+      return c.json(answer as object, status);
+    });
+  };
+}

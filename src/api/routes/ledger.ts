@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
+import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
+import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
+import { manualJournalInput, postManualJournal, reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { pageOf, shortPageInput } from "../../platform/db/page.ts";
+import { requestRun } from "../../platform/runs/runs.ts";
+import { getVerification, verificationView } from "../../reconcile/verify/verify.ts";
+import { findJournals } from "../../timeline/journals.ts";
+import type { Api } from "../api.ts";
+import { numbered, routesOf } from "../route.ts";
+
+export function ledgerRoutes(api: Api, db: Db): void {
+  const route = routesOf(api, "Ledger");
+  const creates = { key: "required", status: 201 } as const;
+  route(
+    "GET /v1/balances",
+    { id: "listBalances", summary: "List balances", query: balancesInput, answer: balancesView },
+    ({ merchant, query }) => listBalances(db, merchant, query),
+  );
+  route(
+    "GET /v1/journals",
+    { id: "listJournals", summary: "List journals", query: journalsInput, answer: pageOf(journalView) },
+    ({ merchant, query }) => findJournals(db, merchant, query),
+  );
+  route(
+    "GET /v1/journals/{id}",
+    { id: "getJournal", summary: "Read a journal", params: numbered, answer: journalView },
+    ({ merchant, params }) => getJournal(db, merchant, params.id),
+  );
+  route(
+    "POST /v1/journals",
+    { id: "postJournal", summary: "Post a manual journal", ...creates, body: manualJournalInput, answer: journalView },
+    ({ caller, body }) => postManualJournal(db, caller, body),
+  );
+  route(
+    "POST /v1/journals/{id}/reversal",
+    {
+      id: "reverseJournal",
+      summary: "Reverse a manual journal",
+      ...creates,
+      params: numbered,
+      body: reversalInput,
+      answer: journalView,
+    },
+    ({ caller, params, body }) => reverseJournal(db, caller, params.id, body),
+  );
+  route(
+    "POST /v1/closings",
+    {
+      id: "closePeriod",
+      summary: "Close the books through a day, for good",
+      ...creates,
+      body: closingInput,
+      answer: closingView,
+    },
+    ({ caller, body }) => closePeriod(db, caller, body),
+  );
+  route(
+    "GET /v1/closings",
+    { id: "listClosings", summary: "List closings, latest first", query: shortPageInput, answer: pageOf(closingView) },
+    ({ merchant, query }) => listClosings(db, merchant, query),
+  );
+  route(
+    "POST /v1/verifications",
+    {
+      id: "startVerification",
+      summary: "Derive the books again from the raw events, and compare",
+      key: "optional",
+      status: 202,
+      answer: z.object({ id: z.string() }),
+    },
+    ({ caller }) => requestRun(db, caller, "verification"),
+  );
+  route(
+    "GET /v1/verifications/{id}",
+    { id: "getVerification", summary: "Read a verification", params: numbered, answer: verificationView },
+    ({ merchant, params }) => getVerification(db, merchant, params.id),
+  );
+}

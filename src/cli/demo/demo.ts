@@ -1,0 +1,67 @@
+import type { ReconciliationView } from "../../reconcile/provider/reconcile.ts";
+import type { EventDetail } from "../../timeline/event.ts";
+import { balancesTable, fetchBalances } from "../balances.ts";
+import { describeCommand } from "../commands.ts";
+import { follow } from "../follow.ts";
+import { table } from "../output.ts";
+import { describeReconciliation } from "../reconcile.ts";
+import { untilSignal } from "../serve.ts";
+import { leaveLooseEnds, loseWebhook, playMonth } from "./month.ts";
+import { type DemoSetup, startDemo } from "./setup.ts";
+import { story } from "./story.ts";
+
+async function showWebhooks({ client, send, settled }: DemoSetup): Promise<string> {
+  const steps = [];
+  for (const [what, event] of story()) {
+    const sent = await send(event);
+    await settled();
+    const read = () => client.get<EventDetail>(`/v1/events/${event.source}/${sent.event_id}`);
+    steps.push({ what, answer: sent.status, first: (await read()).status, read });
+  }
+  const rows = await Promise.all(steps.map(async (step) => ({ ...step, event: await step.read() })));
+  return table(rows, {
+    Delivery: ({ what }) => what,
+    Answer: ({ answer }) => answer,
+    Event: ({ first, event }) => (first === event.status ? first : `${first}, then ${event.status}`),
+    Journals: ({ answer, event }) =>
+      answer === "accepted"
+        ? event.journals.map(({ id, reverses }) => `#${id}${reverses ? ` reverses #${reverses}` : ""}`).join(", ")
+        : "",
+    Reason: ({ event }) => event.reason,
+  });
+}
+
+async function showPayout({ mono, pay }: DemoSetup): Promise<string> {
+  mono.faults.writes.push("hang");
+  const command = await pay("payroll-7", 120_000, "expenses:payroll");
+  return `${describeCommand(command)}\nTransfers that Mono made for it: ${mono.rows.bank_transfer.filter(({ entity_id }) => entity_id === command.id).length}`;
+}
+
+async function showHealing(demo: DemoSetup): Promise<string> {
+  await loseWebhook(demo);
+  return describeReconciliation(await follow<ReconciliationView>("/v1/reconciliations", {}, demo.client));
+}
+
+/** Runs a real server on a temporary database. All that it prints of Asiento is read back from the API. */
+export async function runDemo({ serve = false }): Promise<void> {
+  console.log("Starting Asiento on a temporary database, with a local stand-in for Mono…");
+  const signalled = serve && untilSignal();
+  const demo = await startDemo(serve ? process.env.PORT || "3000" : "0");
+  const show = (title: string, text: string) => console.log(`\n── ${title} ──\n\n${text}`);
+  try {
+    if (serve) await playMonth(demo);
+    show("Webhooks, twice and out of order", await showWebhooks(demo));
+    show("A payout that times out after Mono has paid it", await showPayout(demo));
+    show("A webhook that never arrives", await showHealing(demo));
+    show("The books", balancesTable(await fetchBalances(demo.client)));
+    if (!serve) return;
+    await leaveLooseEnds(demo);
+    show(
+      "The console",
+      `Open ${demo.client.url}/console and search for order-1042. Ctrl-C ends the demo and deletes its books.\nToken: ${demo.env.ASIENTO_API_TOKEN}`,
+    );
+    await signalled;
+  } finally {
+    await demo.stop();
+  }
+}

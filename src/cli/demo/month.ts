@@ -1,0 +1,131 @@
+import type { BalancesView } from "../../ledger/balances.ts";
+import type { AccountStatementView } from "../../ledger/reports/account-statement.ts";
+import { addDays, dayOf, startOf } from "../../platform/values/calendar.ts";
+import { sha256 } from "../../platform/values/json.ts";
+import { formatAmount } from "../../platform/values/money.ts";
+import { ACCOUNT, type DemoEvent, monoEvent, paymentEvent, pesos } from "./events.ts";
+import type { DemoSetup } from "./setup.ts";
+
+const ZONE = "America/Bogota";
+const CASH = `assets:mono:${ACCOUNT}`;
+const DAYS = 30;
+
+/** A number below `bound` that depends only on `seed`, so that every demo has the same month. */
+const draw = (seed: string, bound: number): number => Number.parseInt(sha256(seed).slice(0, 8), 16) % bound;
+
+function eventsOf(day: string, index: number): DemoEvent[] {
+  const at = (hour: number) => new Date(Date.parse(startOf(day, ZONE)) + hour * 3_600_000).toISOString();
+  const isWeekend = [0, 6].includes(new Date(day).getUTCDay());
+  const sales = Array.from({ length: (isWeekend ? 3 : 7) + draw(`sales ${index}`, 6) }, (_, sale): DemoEvent[] => {
+    const [number, id] = [500 + index * 15 + sale, sha256(`${index} ${sale}`).slice(0, 12)];
+    const [reference, price, time] = [`order-${number}`, 1000 * (45 + draw(`price ${number}`, 850)), at(8 + sale)];
+    if (sale % 4 !== 3) {
+      const payer = {
+        name: `Example Payer ${number}`,
+        document_type: "CC",
+        document_number: String(1_000_000_000 + number),
+      };
+      const paid = monoEvent("collection_intent_credited", {
+        id: `cint_${id}`,
+        state: "account_credited",
+        account_id: ACCOUNT,
+        external_id: reference,
+        amount: pesos(price),
+        payer,
+        updated_at: time,
+      });
+      return number % 9 ? [paid] : [paid, paid];
+    }
+    const card = { payment_id: `pay_${id}`, reference };
+    const captured = paymentEvent(`evt_${id}`, "payment.captured", time, {
+      ...card,
+      amount: pesos(price),
+      fee: pesos((price * 29) / 1000),
+    });
+    return number % 7
+      ? [captured]
+      : [
+          captured,
+          paymentEvent(`evt_${id}_r`, "payment.refunded", at(22), {
+            ...card,
+            refund_id: `ref_${id}`,
+            amount: pesos(price / 2),
+          }),
+        ];
+  });
+  const invoice = {
+    id: `trn_${sha256(`invoice ${index}`).slice(0, 12)}`,
+    state: "approved",
+    batch: { account_id: ACCOUNT },
+    entity_id: `invoice-${200 + index}`,
+    updated_at: at(15.5),
+  };
+  const amount = index % 14 === 11 ? 6_800_000 : 10_000 * (40 + draw(`invoice ${index}`, 260));
+  return [
+    ...sales.flat(),
+    ...(isWeekend ? [] : [monoEvent("bank_transfer_approved", { ...invoice, amount: pesos(amount) })]),
+  ];
+}
+
+/** The month before today. */
+export async function playMonth({ client, send, settled }: DemoSetup): Promise<void> {
+  const first = addDays(dayOf(new Date(), ZONE), -DAYS);
+  const money = { amount: pesos(12_000_000).amount, currency: "COP" };
+  const postings = [
+    { account: CASH, direction: "debit", ...money },
+    { account: "equity:opening", direction: "credit", ...money },
+  ];
+  await client.post("/v1/journals", { description: "Saldo inicial", effective_at: addDays(first, -1), postings });
+  for (let index = 0; index < DAYS; index++) await Promise.all(eventsOf(addDays(first, index), index).map(send));
+  await settled();
+}
+
+/** Something for each person to mend: a waiting refund, an unknown command, a bad signature and a statement with GMF. */
+export async function leaveLooseEnds({ client, mono, send, pay }: DemoSetup): Promise<void> {
+  await send(
+    paymentEvent("evt_old", "payment.refunded", new Date().toISOString(), {
+      payment_id: "pay_87",
+      refund_id: "ref_87",
+      reference: "order-87",
+      amount: pesos(64_000),
+    }),
+  );
+  mono.faults.writes.push({ status: 504 }, { status: 401 });
+  await pay("invoice-311", 1_840_000, "expenses:payouts");
+  await fetch(`${client.url}/webhooks/mono`, {
+    method: "POST",
+    headers: { "mono-signature": "t=1,v1=00" },
+    body: "{}",
+  });
+
+  const today = dayOf(new Date(), ZONE);
+  const { data } = await client.get<AccountStatementView>("/v1/reports/statement", {
+    account: CASH,
+    from: addDays(today, -14),
+    to: addDays(today, -7),
+    limit: 1000,
+  });
+  const lines = data.map(({ effective_at, resource_id, debit, credit }) =>
+    [dayOf(effective_at, ZONE), resource_id, "", formatAmount(BigInt(debit) - BigInt(credit), "COP")].join(),
+  );
+  const file = [
+    "fecha,referencia,concepto,valor",
+    ...lines,
+    `${addDays(today, -8)},,GMF 4x1000,-38420.00`,
+    `${addDays(today, -8)},,Comisión de manejo,-14900.00`,
+  ];
+  await client.request("/v1/statements", { account: CASH }, { method: "POST", body: file.join("\n") });
+}
+
+/** The stand-in's live balance: the books', with a payment whose webhook is about to be lost. */
+export async function loseWebhook({ client, mono }: DemoSetup): Promise<void> {
+  const row = mono.add("collection_intent", {
+    id: "cint_1044",
+    account_id: ACCOUNT,
+    external_id: "order-1044",
+    amount: pesos(75_000),
+  });
+  await mono.move("collection_intent", row, "account_credited", { isLost: true });
+  const { data } = await client.get<BalancesView>("/v1/balances", { account: CASH });
+  mono.balances.set(ACCOUNT, Number(data[0]?.balance) + pesos(75_000).amount);
+}

@@ -1,0 +1,77 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CommandDetail } from "../../commands/view.ts";
+import { newSecrets } from "../../config/generated-secrets.ts";
+import { loadConfig } from "../../config/load.ts";
+import { StandIn } from "../../providers/mono/stand-in/server.ts";
+import { startServer } from "../../service.ts";
+import type { StatusView } from "../../timeline/status.ts";
+import { Client } from "../client.ts";
+import { deliver, type Sent } from "../send.ts";
+import { ACCOUNT, type DemoEvent, pesos } from "./events.ts";
+
+const TIMEOUT_MS = 1000;
+
+/** A real server on a temporary database, with a stand-in for Mono. */
+export async function startDemo(port: string) {
+  const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
+  process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
+  const mono = await new StandIn().start();
+  const settings = { ...newSecrets(), ...mono.env, ASIENTO_DATA_DIR: dataDir, PORT: port, LOG_LEVEL: "error" };
+  const server = await startServer(loadConfig(settings), { timeout_ms: TIMEOUT_MS }).catch((error: unknown) => {
+    mono.stop();
+    throw error;
+  });
+  const env = { ...settings, ASIENTO_URL: server.url };
+  const client = new Client(env);
+  mono.webhook = { url: `${server.url}/webhooks/mono`, secret: env.MONO_WEBHOOK_SECRET };
+
+  async function settled(): Promise<void> {
+    while ((await client.get<StatusView>("/v1/status")).events.pending) await sleep(20);
+  }
+
+  /** Sends a transfer, and has Mono approve it if Mono took it. */
+  async function pay(reference: string, amount: number, account: string): Promise<CommandDetail> {
+    const payee = {
+      name: "Example Payee",
+      document_type: "CC",
+      document_number: "1000000009",
+      bank_account: { bank_code: "007", number: "000000009", type: "savings_account" },
+    };
+    const body = {
+      source: "mono",
+      kind: "bank_transfer",
+      reference,
+      account,
+      params: { account_id: ACCOUNT, amount: pesos(amount), payee },
+    };
+    const { id, provider_id } = await client.post<CommandDetail>("/v1/commands", body, reference, {
+      prefer: "wait=25",
+    });
+    const row = mono.rows.bank_transfer.find((each) => each.id === provider_id);
+    if (row) await mono.move("bank_transfer", row, "approved");
+    await settled();
+    return client.get(`/v1/commands/${id}`);
+  }
+
+  return {
+    env,
+    client,
+    mono,
+    settled,
+    pay,
+    /** Mono's API knows of all that Mono sends a webhook for. */
+    send({ source, body }: DemoEvent): Promise<Sent> {
+      if ("event" in body) mono.learn(body.event);
+      return deliver(env, source, Buffer.from(JSON.stringify(body)));
+    },
+    async stop(): Promise<void> {
+      await server.stop();
+      mono.stop();
+    },
+  };
+}
+
+export type DemoSetup = Awaited<ReturnType<typeof startDemo>>;

@@ -1,0 +1,131 @@
+import { and, asc, eq } from "drizzle-orm";
+import { z } from "zod";
+import type { Books } from "../platform/books/write.ts";
+import type { Caller } from "../platform/requests/audit.ts";
+import { bulkView, idsInput, MAX_AT_ONCE, resolveEach } from "../platform/requests/bulk.ts";
+import { writeOnce } from "../platform/requests/write-once.ts";
+import { instantAt } from "../platform/values/clock.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { idInput, noteInput } from "../platform/values/text.ts";
+import { OPERATIONS } from "../providers/mono/commands.ts";
+import { updateCommand } from "./change.ts";
+import type { Outbox } from "./outbox.ts";
+import { isForAnother, isKeyExpired } from "./retries.ts";
+import { attemptsOf, isInDoubt, lockCommand } from "./rows.ts";
+import { type Command, commands } from "./schema.ts";
+import { type CommandDetail, getCommand } from "./view.ts";
+
+export const commandResolutionInput = z.strictObject({
+  action: z.enum(["paid", "not_paid", "resend"]),
+  note: noteInput,
+});
+type Resolution = z.infer<typeof commandResolutionInput>;
+
+export const bulkResolutionInput = commandResolutionInput.extend({
+  ids: idsInput(idInput)
+    .optional()
+    .describe(`The commands that you looked at. Without them, the first ${MAX_AT_ONCE} that are unknown now.`),
+  source: idInput.optional().describe("Without `ids`, only this source's."),
+});
+
+export const bulkResolutionView = bulkView.extend({
+  remaining: z.int().describe("How many commands are still unknown."),
+});
+export type BulkResolution = z.infer<typeof bulkResolutionView>;
+
+async function resend({ clock, clientOf }: Outbox, books: Books, command: Command, last_result: string): Promise<void> {
+  const { product } = OPERATIONS[command.kind];
+  const { fingerprint } = clientOf(books.merchant, command.source, product).paceFor({
+    product,
+    priority: command.priority,
+  });
+  const sent = await attemptsOf(books.tx, command, "send");
+  const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
+  const advice = "and would pay again. Ask Mono, then say paid or not_paid.";
+  if (isKeyExpired(sent, due_ms))
+    throw new Refusal(409, "key_expired", `Mono may have forgotten this command's key, ${advice}`);
+  if (isInDoubt(sent) && isForAnother(command, fingerprint))
+    throw new Refusal(
+      409,
+      "credential_changed",
+      `Mono may not know this command's key under the new host or credential, ${advice}`,
+    );
+  await updateCommand(books, command, {
+    records: [],
+    stop: null,
+    last_result,
+    credential: fingerprint,
+    resent_at: instantAt(clock()),
+    due_at: instantAt(due_ms),
+    forgiven_attempts: sent.length,
+  });
+}
+
+/** Refuses before it has written anything. */
+async function resolve(
+  outbox: Outbox,
+  books: Books,
+  id: string,
+  { action, note }: Resolution,
+  by: string,
+): Promise<void> {
+  const command = await lockCommand(books, id);
+  if (command.state !== "unknown")
+    throw new Refusal(409, "not_unknown", `The command is ${command.state}. Only an unknown one is resolved by hand.`);
+  const said = `${by} said ${action.replace("_", " ")}: ${note}`;
+  if (action === "resend") await resend(outbox, books, command, said);
+  else await updateCommand(books, command, { decision: action, decision_note: said });
+}
+
+/** A person says what became of an unknown command. Even `paid` posts nothing: only Mono's event does. */
+export function resolveCommand(outbox: Outbox, caller: Caller, id: string, input: Resolution): Promise<CommandDetail> {
+  const audited = { action: `command.${input.action}`, subject: id, detail: input.note };
+  return writeOnce(outbox.db, caller, audited, async (books) => {
+    await resolve(outbox, books, id, input, caller.token);
+    return getCommand(books.tx, books.merchant, id);
+  });
+}
+
+export function resolveCommands(
+  outbox: Outbox,
+  caller: Caller,
+  input: z.infer<typeof bulkResolutionInput>,
+): Promise<BulkResolution> {
+  const audited = { action: `commands.${input.action}`, subject: input.source, detail: input.note };
+  return writeOnce(outbox.db, caller, audited, async (books) => {
+    const isUnknown = and(
+      eq(commands.merchant, books.merchant.id),
+      eq(commands.state, "unknown"),
+      input.source ? eq(commands.source, input.source) : undefined,
+    );
+    const unknown = () =>
+      books.tx.select({ id: commands.id }).from(commands).where(isUnknown).orderBy(asc(commands.seq));
+
+    const ids = input.ids ?? (await unknown()).map(({ id }) => id);
+    let left = MAX_AT_ONCE;
+    const outcome = await resolveEach(
+      books,
+      caller,
+      { ...audited, action: `command.${input.action}` },
+      ids,
+      async (id) => {
+        if (!left) throw new Refusal(429, "too_many", `Only ${MAX_AT_ONCE} are resolved at a time. Ask again.`);
+        await resolve(outbox, books, id, input, caller.token);
+        left--;
+      },
+    );
+    return { ...outcome, remaining: await books.tx.$count(commands, isUnknown) };
+  });
+}
+
+export function cancelCommand({ db }: Outbox, caller: Caller, id: string): Promise<CommandDetail> {
+  return writeOnce(db, caller, { action: "command.cancel", subject: id }, async (books) => {
+    const command = await lockCommand(books, id);
+    if (command.state !== "queued")
+      throw new Refusal(409, "not_cancelable", `The command is already ${command.state}.`);
+    if (isInDoubt(await attemptsOf(books.tx, command, "send")))
+      throw new Refusal(409, "not_cancelable", "The command may have reached Mono, so it cannot be canceled.");
+    await updateCommand(books, command, { decision: "cancel", decision_note: `${caller.token} canceled it` });
+    return getCommand(books.tx, books.merchant, id);
+  });
+}

@@ -1,0 +1,231 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, asc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
+import type { Merchant, Source } from "../config/config.ts";
+import { openExceptions } from "../exceptions/record.ts";
+import { storeHealing } from "../inbox/heal.ts";
+import { isOpen } from "../lifecycle/resource.ts";
+import { type Books, writeBooks } from "../platform/books/write.ts";
+import { type Answer, isSuccess } from "../platform/calls/call.ts";
+import { LEASE_MS } from "../platform/calls/dispatcher.ts";
+import { floorOf, retryAt } from "../platform/calls/retry.ts";
+import type { Db } from "../platform/db/database.ts";
+import { isOutage } from "../platform/db/errors.ts";
+import { type Clock, instantAt } from "../platform/values/clock.ts";
+import { isRecord } from "../platform/values/json.ts";
+import { storable } from "../platform/values/text.ts";
+import { describeAnswer, type MonoClient, type Priority, type Product, requestIdOf } from "../providers/mono/client.ts";
+import {
+  COMMAND_KINDS,
+  externalIdOf,
+  type ItemAnswer,
+  OPERATIONS,
+  readAccepted,
+  withoutPeople,
+} from "../providers/mono/commands.ts";
+import { asWebhook } from "../providers/mono/lists.ts";
+import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
+import { afterFailure, itemAnswerOf, mayHaveActed, objectionTo } from "./retries.ts";
+import { attemptsOf, isCommand, lockCommand } from "./rows.ts";
+import { type Attempt, attempts, type Command, commands } from "./schema.ts";
+
+/** For about two days. After that, a reconciliation still finds it. */
+const LOOKUPS_S = [5, 15, 60, 300, 900, ...Array.from({ length: 48 }, () => 3600)];
+const RECORD_TRIES = 5;
+
+/** One source's commands for one product at one priority, which wait for no others. */
+export interface Lane {
+  db: Db;
+  clock: Clock;
+  client: MonoClient;
+  merchant: Merchant;
+  source: Source;
+  product: Product;
+  priority: Priority;
+}
+
+export type Task = { command: Command } & ({ attempt: Attempt } | { objection: string });
+
+function isInLane({ source, product, priority }: Pick<Lane, "source" | "product" | "priority">) {
+  const kinds = COMMAND_KINDS.filter((kind) => OPERATIONS[kind].product === product);
+  return and(eq(commands.source, source.name), eq(commands.priority, priority), inArray(commands.kind, kinds));
+}
+
+/** The oldest that is due, so that a retry or a takeover does not go to the back of a payroll. */
+function nextDue(db: Db, lane: Lane) {
+  const isDue = and(isInLane(lane), lte(commands.due_at, instantAt(lane.clock())));
+  return db.select().from(commands).where(isDue).orderBy(asc(commands.seq)).limit(1);
+}
+
+/** Waits for the credential's turn, then leases the next command and commits the attempt that is about to be made. */
+export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Task[]> {
+  const pace = lane.client.paceFor(lane);
+  const isHeld = async (db: Db) => (await pace.heldUntil(db)) > lane.clock();
+  if (!(await nextDue(lane.db, lane)).length || (await isHeld(lane.db))) return [];
+  await pace.takeTurn(stopping);
+  return lane.db.transaction(async (tx): Promise<Task[]> => {
+    if (await isHeld(tx)) return [];
+    const [command] = await nextDue(tx, lane).for("update", { skipLocked: true });
+    if (!command) return [];
+    const [now_ms, purpose] = [lane.clock(), command.state === "queued" ? ("send" as const) : ("lookup" as const)];
+    const isIdle = purpose === "lookup" && !OPERATIONS[command.kind].lookup;
+    await tx
+      .update(commands)
+      .set({ due_at: isIdle ? null : instantAt(now_ms + LEASE_MS) })
+      .where(isCommand(command));
+    if (isIdle) return [];
+    const earlier = await attemptsOf(tx, command, purpose);
+    const objection = purpose === "send" && objectionTo(command, earlier, now_ms, pace.fingerprint);
+    if (objection) return [{ command, objection }];
+    const made = await tx
+      .insert(attempts)
+      .values({
+        merchant: command.merchant,
+        command_id: command.id,
+        purpose,
+        number: earlier.length + 1,
+        started_at: instantAt(now_ms),
+        may_have_acted: purpose === "send",
+      })
+      .returning();
+    return made.map((attempt) => ({ command, attempt }));
+  });
+}
+
+/**
+ * Takes over the commands that version 0.1 left. Unfinished ones get today's credential, so that a later change of it is
+ * noticed. One that Mono paid twice may have been failed by the return of one payment, and is judged again.
+ */
+export async function adoptCommands(lane: Lane): Promise<void> {
+  const { db, client, merchant } = lane;
+  const credential = client.paceFor(lane).fingerprint;
+  const isLeft = and(eq(commands.merchant, merchant.id), isNull(commands.credential), isInLane(lane));
+  await db.transaction((tx) =>
+    tx
+      .update(commands)
+      .set({ credential })
+      .where(and(isLeft, inArray(commands.state, ["queued", "unknown"]))),
+  );
+  const wasPaidTwice = and(isLeft, eq(commands.state, "failed"), sql`jsonb_array_length(records) > 1`);
+  for (const { id } of await db.select({ id: commands.id }).from(commands).where(wasPaidTwice))
+    await writeBooks(db, merchant, async (books) => updateCommand(books, await lockCommand(books, id), { credential }));
+}
+
+/** Mono's answer exists only in memory, so a short outage is waited out. After a long one, the same key fetches it again. */
+async function record(
+  { db, merchant }: Lane,
+  id: string,
+  signal: AbortSignal,
+  work: (books: Books, command: Command) => Promise<unknown>,
+): Promise<unknown> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await writeBooks(db, merchant, async (books) => work(books, await lockCommand(books, id)));
+    } catch (error) {
+      if (!isOutage(error) || tries === RECORD_TRIES) throw error;
+      await sleep(1000, undefined, { signal });
+    }
+  }
+}
+
+async function finish(
+  { tx }: Books,
+  { merchant, command_id, purpose, number }: Attempt,
+  answer: Answer,
+  more: Partial<Attempt>,
+): Promise<void> {
+  await tx
+    .update(attempts)
+    .set({
+      http_status: answer.status,
+      request_id: requestIdOf(answer),
+      error: isSuccess(answer) ? null : storable(describeAnswer(answer), 2000),
+      ...more,
+    })
+    .where(
+      and(
+        eq(attempts.merchant, merchant),
+        eq(attempts.command_id, command_id),
+        eq(attempts.purpose, purpose),
+        eq(attempts.number, number),
+      ),
+    );
+}
+
+type Accepted = Extract<ItemAnswer, { outcome: "accepted" }>;
+
+async function accept(books: Books, command: Command, verdict: Accepted): Promise<Command> {
+  const { provider_id: id, batch_id, batch_state, item } = verdict;
+  const after = await updateCommand(books, command, {
+    records: withRecord(command.records, { id, batch_id, batch_state }),
+    answer: command.answer ?? JSON.stringify(withoutPeople(item)),
+  });
+  if (command.kind === "disbursement" && command.account && !command.provider_id && after.state === "settled") {
+    const what = `its movement names no command and came before Mono's answer, so it was not posted to ${command.account}`;
+    await openExceptions(books, [exceptionAbout(command, "posted_before_answer", what)]);
+  }
+  return after;
+}
+
+async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
+  const { path } = OPERATIONS[taken.kind];
+  const answer = await lane.client.send(
+    { product: lane.product, priority: lane.priority, path, write: { body: taken.body, key: taken.mono_key } },
+    signal,
+  );
+  const [verdict, now_ms] = [itemAnswerOf(taken, answer), lane.clock()];
+  await record(lane, taken.id, signal, async (books, command) => {
+    await finish(books, attempt, answer, {
+      finished_at: instantAt(now_ms),
+      may_have_acted: mayHaveActed(answer, verdict),
+    });
+    if (verdict?.outcome === "accepted") return accept(books, command, verdict);
+    const sent = await attemptsOf(books.tx, command, "send");
+    const isLatest = command.state === "queued" && sent.length === attempt.number;
+    return isLatest && updateCommand(books, command, afterFailure(command, sent, answer, now_ms));
+  });
+}
+
+async function lookUp(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
+  const { path, kind } = OPERATIONS[taken.kind].lookup as NonNullable<(typeof OPERATIONS)["card"]["lookup"]>;
+  const answer = await lane.client.send(
+    { product: lane.product, priority: lane.priority, path, query: { external_id: taken.id } },
+    signal,
+  );
+  const rows =
+    answer.status !== null && isSuccess(answer) && isRecord(answer.json) && Array.isArray(answer.json.transfers)
+      ? answer.json.transfers
+      : [];
+  // The filter is not trusted: a row counts only if it bears our id.
+  const found = rows
+    .filter((row) => externalIdOf(row) === taken.id)
+    .map((row) => readAccepted(row))
+    .filter((verdict) => verdict.outcome === "accepted");
+  const now_ms = lane.clock();
+  await record(lane, taken.id, signal, async (books, command) => {
+    await finish(books, attempt, answer, { finished_at: instantAt(now_ms) });
+    const ended = found.filter(({ item }) => !isOpen({ kind, state: String(item.state) }));
+    await storeHealing(
+      books.tx,
+      lane.merchant,
+      lane.source,
+      ended.map(({ item }) => asWebhook(kind, item)),
+    );
+    let after = command;
+    for (const verdict of found) after = await accept(books, after, verdict);
+    const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
+    const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
+    return after.state === "unknown" && updateCommand(books, after, schedule);
+  });
+}
+
+export async function attemptCommand(lane: Lane, task: Task, signal: AbortSignal): Promise<void> {
+  if ("attempt" in task)
+    return (task.attempt.purpose === "send" ? send : lookUp)(lane, task.command, task.attempt, signal);
+  const held = { stop: "held", last_result: task.objection } as const;
+  await record(
+    lane,
+    task.command.id,
+    signal,
+    async (books, command) => command.state === "queued" && updateCommand(books, command, held),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Context } from "hono";
+import type { Child } from "hono/jsx";
+import { z } from "zod";
+import type { Metrics } from "../api/metrics.ts";
+import type { Outbox } from "../commands/outbox.ts";
+import type { Merchant, Scope, Token } from "../config/config.ts";
+import type { Db } from "../platform/db/database.ts";
+import type { Caller } from "../platform/requests/audit.ts";
+import type { BulkView } from "../platform/requests/bulk.ts";
+import { addDays, dayInput } from "../platform/values/calendar.ts";
+import { checked } from "../platform/values/refusal.ts";
+import { numberInput } from "../platform/values/text.ts";
+import type { Locale } from "./locale.ts";
+
+export type Fields = Record<string, string | undefined>;
+
+/** One request, whether or not anyone is signed in. */
+export interface PageContext extends Locale {
+  c: Context;
+  /** The page's path within the console. */
+  path: string;
+  /** The address's filled fields. */
+  query: Fields;
+  href(path: string, query?: Record<string, string | number | null | undefined>): string;
+}
+
+export interface PageRequest extends PageContext {
+  db: Db;
+  outbox: Outbox;
+  metrics: Metrics;
+  token: Token;
+  merchant: Merchant;
+  can(scope: Scope): boolean;
+  /** What was typed into a form that was refused, to show it again. */
+  form: Fields;
+  /** What a decision on several rows did to each. */
+  outcome?: BulkView;
+}
+
+export interface Action {
+  scope: Scope;
+  /** Resolves to the address to show next, or to an outcome to show on this page. */
+  run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView>;
+}
+
+export interface Page {
+  path: string;
+  /** The entry of the menu that it belongs to, if not its own. */
+  section?: string;
+  show(visit: PageRequest): Promise<{ title: string; tools?: Child; body: Child } | Response>;
+  /** By the name in the form's field `do`. Forms post to their own page, which can then show a refusal beside them. */
+  actions?: Record<string, Action>;
+}
+
+const numbered = z.object({ id: numberInput });
+
+/** The number in the page's path, or else in its form. */
+export const idOf = ({ c, form }: PageRequest): number => checked(numbered, { id: c.req.param("id") ?? form.id }).id;
+
+/** People name a period's last day, and the API the day after it. */
+export function periodOf(fields: Fields): { from: string | undefined; to: string | undefined } {
+  const { from, through } = checked(z.object({ from: dayInput.optional(), through: dayInput.optional() }), fields);
+  return { from, to: through && addDays(through, 1) };
+}
+
+/** The ids of the rows that were ticked, whose boxes are named `id:…`. */
+export const tickedIds = ({ form }: PageRequest): string[] =>
+  Object.keys(form).flatMap((name) => (name.startsWith("id:") ? name.slice(3) : []));
+
+/** This page again, saying that what was asked is done. */
+export const done = (v: PageRequest): string => v.href(v.path, { ...v.query, done: 1 });

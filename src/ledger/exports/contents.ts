@@ -1,0 +1,171 @@
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { everyPage } from "../../platform/db/page.ts";
+import { dayOf, dayOrInstantInput, endOf, isInOrder, startOf, wallTime } from "../../platform/values/calendar.ts";
+import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import { accountInput, codeOf, normalBalance } from "../chart.ts";
+import { everyJournal, type JournalView } from "../journals.ts";
+import { type accountStatementFilter, readAccountStatement } from "../reports/account-statement.ts";
+import { readTrialBalance, type trialBalanceInput } from "../reports/trial-balance.ts";
+import type { Transaction } from "./hledger.ts";
+import type { Cell, Sheet } from "./sheet.ts";
+
+/** What an export holds, as a table and as transactions. Only one of the two is ever read. */
+export interface Contents {
+  sheet: Sheet;
+  entries: AsyncIterable<Transaction[]> | Iterable<Transaction[]>;
+}
+
+export const journalsFilter = z
+  .object({
+    account: accountInput.optional().describe("Only the journals that touch this account or one below it."),
+    from: dayOrInstantInput.optional().describe("Effective at or after."),
+    to: dayOrInstantInput.optional().describe("Effective before."),
+  })
+  .check(isInOrder);
+
+const LABELS = [
+  "description",
+  "reference",
+  "counterparty_name",
+  "counterparty_document",
+  "source",
+  "resource_kind",
+  "resource_id",
+  "event_id",
+] as const;
+const DETAILS = [...LABELS, "reverses", "effective_at", "original_date"];
+
+function detailsOf(journal: Omit<JournalView, "id">, zone: string): Cell[] {
+  return [
+    ...LABELS.map((label) => journal[label]),
+    journal.reverses ? Number(journal.reverses) : null,
+    { wall_time: wallTime(journal.effective_at, zone) },
+    journal.original_at ? { wall_time: dayOf(journal.original_at, zone) } : null,
+  ];
+}
+
+const moneyIn =
+  (currency: string) =>
+  (amount: string): Cell => ({ amount, currency });
+
+async function* mapped<T, U>(batches: AsyncIterable<T[]>, change: (item: T) => U[]): AsyncGenerator<U[]> {
+  for await (const batch of batches) yield batch.flatMap(change);
+}
+
+export function journalContents(db: Db, merchant: Merchant, filter: z.infer<typeof journalsFilter>): Contents {
+  const entries = everyJournal(db, merchant, filter);
+  const rows = mapped(entries, (journal) => {
+    const [date, details] = [
+      { wall_time: dayOf(journal.effective_at, merchant.time_zone) },
+      detailsOf(journal, merchant.time_zone),
+    ];
+    return journal.postings.map(({ account, direction, amount, currency }): Cell[] => [
+      Number(journal.id),
+      date,
+      account,
+      codeOf(account, merchant.account_codes),
+      direction === "debit" ? { amount, currency } : null,
+      direction === "credit" ? { amount, currency } : null,
+      currency,
+      ...details,
+    ]);
+  });
+  return {
+    entries,
+    sheet: {
+      name: "Journals",
+      headings: ["journal", "date", "account", "account_code", "debit", "credit", "currency", ...DETAILS],
+      rows,
+    },
+  };
+}
+
+const debit = (account: string, net: bigint, currency: string) => ({
+  account,
+  direction: "debit" as const,
+  amount: String(net),
+  currency,
+});
+
+export async function accountStatementContents(
+  db: Db,
+  merchant: Merchant,
+  filter: z.infer<typeof accountStatementFilter>,
+): Promise<Contents> {
+  const first = await readAccountStatement(db, merchant, { ...filter, limit: 500 });
+  const { account, account_code, currency } = first;
+  const [money, zone] = [moneyIn(currency), merchant.time_zone];
+  const lines = everyPage(
+    async (page) => (page.cursor ? readAccountStatement(db, merchant, { ...filter, ...page }) : first),
+    500,
+  );
+  const balanceRow = (description: string, balance: string): Cell[] => [
+    ...[null, null, account, account_code, null, null, money(balance), currency, description],
+    ...DETAILS.slice(1).map(() => null),
+  ];
+
+  async function* rows(): AsyncGenerator<Cell[][]> {
+    yield [balanceRow("Opening balance", first.opening_balance)];
+    yield* mapped(lines, (line) => [
+      [
+        Number(line.journal_id),
+        { wall_time: dayOf(line.effective_at, zone) },
+        account,
+        account_code,
+        ...[line.debit, line.credit].map((amount) => (amount === "0" ? null : money(amount))),
+        money(line.balance),
+        currency,
+        ...detailsOf(line, zone),
+      ],
+    ]);
+    yield [balanceRow("Closing balance", first.closing_balance)];
+  }
+
+  async function* entries(): AsyncGenerator<Transaction[]> {
+    const net = normalBalance(account, BigInt(first.opening_balance), 0n);
+    const postings = [debit(account, net, currency), debit("equity:brought_forward", -net, currency)];
+    if (net) yield [{ description: "Opening balance", effective_at: startOf(filter.from ?? EPOCH, zone), postings }];
+    yield* mapped(lines, (line) => [{ id: line.journal_id, ...line }]);
+  }
+  const headings = ["journal", "date", "account", "account_code", "debit", "credit", "balance", "currency", ...DETAILS];
+  return { entries: entries(), sheet: { name: "Statement", headings, rows: rows() } };
+}
+
+export async function trialBalanceContents(
+  db: Db,
+  merchant: Merchant,
+  filter: z.infer<typeof trialBalanceInput>,
+): Promise<Contents> {
+  const { data, totals } = await readTrialBalance(db, merchant, filter);
+  const sums = ["debits", "credits", "debit_balance", "credit_balance"] as const;
+  const rows = [
+    ...data.map((row) => [
+      row.account,
+      row.account_code,
+      row.currency,
+      ...(["opening_balance", ...sums] as const).map((name) => moneyIn(row.currency)(row[name])),
+    ]),
+    ...totals.map((total) => [
+      "Total",
+      null,
+      total.currency,
+      null,
+      ...sums.map((name) => moneyIn(total.currency)(total[name])),
+    ]),
+  ];
+  const end_ms = filter.as_of ? Date.parse(endOf(filter.as_of, merchant.time_zone)) - 1 : Date.now();
+  const effective_at: Instant = new Date(end_ms).toISOString();
+  const postings = data.map((row) =>
+    debit(row.account, BigInt(row.debit_balance) - BigInt(row.credit_balance), row.currency),
+  );
+  return {
+    entries: [[{ description: "Trial balance", effective_at, postings }]],
+    sheet: {
+      name: "Trial balance",
+      headings: ["account", "account_code", "currency", "opening_balance", ...sums],
+      rows: [rows],
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import { summaryOf } from "../../lifecycle/payment.ts";
+import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
+import { KINDS } from "../../lifecycle/tables.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { searchInput } from "../../platform/values/text.ts";
+import { cashAccount } from "../chart.ts";
+import { completeTotals, resourceKey } from "./load.ts";
+import { resources } from "./schema.ts";
+
+const text = z.string().nullable();
+
+export const resourceView = z
+  .object({
+    source: z.string(),
+    kind: z.enum(KINDS),
+    id: z.string(),
+    parent_id: text,
+    state: z.string(),
+    occurred_at: z.string().describe("The provider's time for the state."),
+    amount: amountOutput.nullable(),
+    fee: amountOutput,
+    currency: text,
+    account: z.string(),
+    external_id: text,
+    reference: text,
+    counterparty_name: text,
+    counterparty_document: text,
+    posting: z
+      .enum(["posted", "waiting", "opening_balance", "rejected", "none"])
+      .describe("Where its own money is in the books."),
+    captured: amountOutput.optional().describe("Payments only."),
+    refunded: amountOutput.optional().describe("Payments only."),
+  })
+  .meta({ id: "Resource" });
+export type ResourceView = z.infer<typeof resourceView>;
+
+function postingOf(resource: Resource): ResourceView["posting"] {
+  if (resource.is_posted) return "posted";
+  if (resource.is_rejected) return "rejected";
+  if (isInOpeningBalance(resource)) return "opening_balance";
+  return isWaiting(resource) ? "waiting" : "none";
+}
+
+export function toResourceView(source: string, resource: Resource): ResourceView {
+  const {
+    kind,
+    id,
+    parent_id,
+    state,
+    occurred_at,
+    currency,
+    external_id,
+    reference,
+    counterparty_name,
+    counterparty_document,
+  } = resource;
+  const view = {
+    source,
+    kind,
+    id,
+    parent_id,
+    state,
+    occurred_at,
+    amount: resource.amount?.toString() ?? null,
+    fee: String(resource.fee),
+    currency,
+    account: cashAccount(source, resource.account_id),
+    external_id,
+    reference,
+    counterparty_name,
+    counterparty_document,
+    posting: postingOf(resource),
+  };
+  if (kind !== "payment") return view;
+  const totals = summaryOf(resource);
+  const [captured, refunded] = [String(totals.captured), String(totals.refunded)];
+  return {
+    ...view,
+    state: totals.state,
+    currency: totals.currency,
+    amount: totals.captured ? captured : view.amount,
+    captured,
+    refunded,
+  };
+}
+
+export const resourcesInput = pageInput
+  .extend({
+    reference: searchInput.optional().describe("Your own external_id, entity_id or reference."),
+    search: searchInput.optional().describe("The same, or the provider's id of a resource or its parent."),
+  })
+  .refine(
+    ({ reference, search }) => (reference === undefined) !== (search === undefined),
+    "give either reference or search",
+  );
+
+/** Newest first. */
+export async function findResources(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof resourcesInput>,
+): Promise<Page<ResourceView>> {
+  const text = input.reference ?? input.search ?? "";
+  const columns = [
+    resources.external_id,
+    resources.reference,
+    ...(input.search ? [resources.id, resources.parent_id] : []),
+  ];
+  const last = readCursor(input.cursor, z.tuple([z.int(), z.enum(KINDS)]));
+  const beyond: SQL | undefined = last && sql`(${resources.first_seq}, ${resources.kind}) < (${last[0]}, ${last[1]})`;
+  // A query for each index, since a reference may be shared by very many resources.
+  const matches = await Promise.all(
+    columns.map((column) =>
+      db
+        .select()
+        .from(resources)
+        .where(and(eq(resources.merchant, merchant.id), eq(column, text), beyond))
+        .orderBy(desc(resources.first_seq), desc(resources.kind))
+        .limit(input.limit + 1),
+    ),
+  );
+  const rows = [...new Map(matches.flat().map((row) => [resourceKey(row.source, row), row])).values()];
+  rows.sort((a, b) => b.first_seq - a.first_seq || (a.kind < b.kind ? 1 : -1));
+  const page = toPage(rows, input.limit, ({ first_seq, kind }) => [first_seq, kind]);
+  const located = page.data.map((resource) => ({ source: resource.source, resource }));
+  await completeTotals(db, merchant, located);
+  return { ...page, data: located.map(({ source, resource }) => toResourceView(source, resource)) };
+}
+
+/** The keys of every resource with this id, and of the captures and refunds of a payment with it. */
+export async function resourceKeysOf(db: Db, merchant: Merchant, id: string): Promise<string[]> {
+  const rows = await db
+    .select({ source: resources.source, kind: resources.kind, id: resources.id, parent_id: resources.parent_id })
+    .from(resources)
+    .where(
+      and(
+        eq(resources.merchant, merchant.id),
+        or(eq(resources.id, id), and(eq(resources.parent_id, id), eq(resources.scope, id))),
+      ),
+    );
+  return rows.map((row) => resourceKey(row.source, row));
+}

@@ -1,0 +1,101 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import { totalsOf } from "../../lifecycle/payment.ts";
+import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../../lifecycle/resource.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { resources } from "./schema.ts";
+
+type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
+export type Located<T = Identity> = { source: string; resource: T };
+
+export const resourceKey = (source: string, resource: Identity): string => `${source}/${pathOf(resource)}`;
+
+/** The key of a capture's or a refund's payment; for any other resource, its own. */
+export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
+
+/** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
+async function lookUp(
+  db: Db,
+  merchant: Merchant,
+  wanted: readonly [id: string, scope: string][],
+  matches: SQL,
+): Promise<Located<Resource>[]> {
+  if (!wanted.length) return [];
+  const distinct = [...new Map(wanted.map((pair) => [`${pair[0]}\n${pair[1]}`, pair])).values()];
+  const column = (index: number) =>
+    arrayOf(
+      distinct.map((pair) => pair[index]),
+      "text",
+    );
+  const rows = await db.execute(sql`
+    select found.* from unnest(${column(0)}, ${column(1)}) as wanted (id, scope),
+      lateral (select * from resources where merchant = ${parameter(merchant.id)} and ${matches} offset 0) found`);
+  return rows.map((row) => {
+    const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = decodeRow(resources, row);
+    return { source, resource };
+  });
+}
+
+/** Every capture and refund of the payments with these ids, from any source. */
+export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+  return lookUp(
+    db,
+    merchant,
+    ids.map((id) => [id, id]),
+    sql`parent_id = wanted.id and scope <> ''`,
+  );
+}
+
+/** The same, but only the refunds that are not in the books yet. */
+export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+  return lookUp(
+    db,
+    merchant,
+    ids.map((id) => [id, id]),
+    sql`is_pending and scope = wanted.scope`,
+  );
+}
+
+/** Gives each payment that has no stored totals those of its parts. */
+export async function completeTotals(db: Db, merchant: Merchant, found: readonly Located<Resource>[]): Promise<void> {
+  const lacking = found.filter(({ resource }) => resource.kind === "payment" && !resource.totals);
+  const parts = new Map(lacking.map((payment): [string, Resource[]] => [familyKey(payment), []]));
+  for (const part of await loadParts(
+    db,
+    merchant,
+    lacking.map(({ resource }) => resource.id),
+  ))
+    parts.get(familyKey(part))?.push(part.resource);
+  for (const payment of lacking) payment.resource.totals = totalsOf(parts.get(familyKey(payment)) ?? []);
+}
+
+/** The resources with these ids that belong to no payment, from any source and of any kind. */
+export function loadHeads(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+  return lookUp(
+    db,
+    merchant,
+    ids.map((id) => [id, ""]),
+    sql`id = wanted.id and scope = ''`,
+  );
+}
+
+/** Reads these resources and their payments, by `resourceKey`. One that is not known yet is left out. */
+export async function loadResources(
+  db: Db,
+  merchant: Merchant,
+  wanted: readonly Located[],
+): Promise<Map<string, Resource>> {
+  const pairs = wanted.flatMap(({ resource }): [string, string][] => {
+    const scope = scopeOf(resource);
+    return scope
+      ? [
+          [resource.id, scope],
+          [scope, ""],
+        ]
+      : [[resource.id, ""]];
+  });
+  const found = await lookUp(db, merchant, pairs, sql`id = wanted.id and scope = wanted.scope`);
+  await completeTotals(db, merchant, found);
+  return new Map(found.map(({ source, resource }) => [resourceKey(source, resource), resource]));
+}

@@ -1,0 +1,66 @@
+import { sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import type { Kind } from "../../lifecycle/tables.ts";
+import type { Db } from "../db/database.ts";
+import { parameter } from "../db/rows.ts";
+import { recordTrouble, type Trouble } from "./trouble.ts";
+import { Turns } from "./turns.ts";
+
+/** An entry of the feed as it is stored: compact, since what never changes can be read when it is asked for. */
+export type Change =
+  | [type: "journal", number: number]
+  | [type: "exception", id: number]
+  | [type: "command", id: string, state: string, previous: string | null, reason: string | null]
+  | [type: "resource", source: string, kind: Kind, id: string, scope: string, state: string, previous: string | null];
+
+/** Proof that a transaction holds a merchant's lock, which whatever writes resources, journals or the feed needs. */
+export interface Books {
+  tx: Db;
+  merchant: Merchant;
+  /** What the transaction has changed so far. It joins the feed in the same commit. */
+  changes: Change[];
+  /** What a person must hear of. It is counted, and queued for alerting, in the same commit. */
+  trouble: Trouble[];
+}
+
+async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promise<T>): Promise<T> {
+  const changes: Change[] = [];
+  const trouble: Trouble[] = [];
+  const result = await work({ tx, merchant, changes, trouble });
+  await recordTrouble(tx, merchant, trouble);
+  if (changes.length) {
+    const id = parameter(merchant.id);
+    await tx.execute(sql`
+      insert into change_sets (merchant, last_position, changes)
+      select ${id}, coalesce(max(last_position), 0) + ${parameter(changes.length, "int")}, ${parameter(JSON.stringify(changes))}
+      from change_sets where merchant = ${id}`);
+  }
+  return result;
+}
+
+// Every query under the lock goes by an index; statistics taken while a table was young must not say otherwise.
+// The database refuses resources and commands from a server that does not name their present format.
+const lock = (merchant: Merchant) => sql`
+  select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('asiento.format', '2', true),
+    pg_advisory_xact_lock(hashtextextended(${parameter(`asiento books ${merchant.id}`)}, 0))`;
+
+const turns = new WeakMap<Merchant, Turns>();
+
+/**
+ * Runs `work` in one transaction as the only writer of the merchant's books. Writers go in the order in which they came,
+ * among servers too. Only posting is `isUrgent`: it has one batch waiting at most, and so takes every other turn.
+ */
+export function writeBooks<T>(
+  db: Db,
+  merchant: Merchant,
+  work: (books: Books) => Promise<T>,
+  { isUrgent = false } = {},
+): Promise<T> {
+  const line = turns.get(merchant) ?? new Turns();
+  turns.set(merchant, line);
+  const locked = async (tx: Db) => {
+    await tx.execute(lock(merchant));
+    return run(tx, merchant, work);
+  };
+  return line.run(() => db.transaction(locked), isUrgent);
+}

@@ -1,0 +1,99 @@
+import type { Config } from "../../config/config.ts";
+import { parseJson } from "../values/json.ts";
+
+const MAX_ANSWER_BYTES = 16 * 2 ** 20;
+
+export type Answer =
+  | { status: number; json: unknown; retry_after: string | null }
+  /** `is_unsent` only where it is certain that the other side never got the request. */
+  | { status: null; error: string; is_unsent: boolean; is_final?: boolean; retry_after?: string | null };
+
+export const isSuccess = ({ status }: Answer): boolean => status !== null && status >= 200 && status < 300;
+
+/** The status with which a proxy refused to open a tunnel, somewhere among an error's causes. */
+function proxyRefusal(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return /^Proxy response \((\d+)\)/.exec(error.message)?.[1] ?? proxyRefusal(error.cause);
+}
+
+function toFailure(error: unknown): Answer {
+  const refusal = proxyRefusal(error);
+  if (refusal) return { status: null, error: `no connection (the proxy answered ${refusal})`, is_unsent: true };
+  const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+  const code = cause?.code ?? (name === "TimeoutError" ? "timeout" : name === "AbortError" ? "interrupted" : "failed");
+  const is_unsent =
+    cause?.syscall === "connect" || /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/.test(code);
+  return { status: null, error: `${is_unsent ? "no connection" : "no answer"} (${code})`, is_unsent };
+}
+
+export interface CallOptions {
+  method: "GET" | "POST";
+  headers: Record<string, string>;
+  body?: string | Uint8Array | undefined;
+  signal: AbortSignal;
+  ignoresAnswerBody?: boolean;
+}
+
+/** One HTTP request, which never throws and follows no redirect. */
+export type Call = (url: string, options: CallOptions) => Promise<Answer>;
+
+/** The way out for every call: straight, or through the company's proxy. */
+export async function openCalls(proxy: Config["proxy"]): Promise<{ call: Call; close(): Promise<void> }> {
+  if (!proxy) return { call: (url, options) => call(fetch, url, options), close: async () => {} };
+  // Loaded on demand: most servers have no proxy.
+  const undici = await import("undici");
+  const dispatcher = new undici.EnvHttpProxyAgent({
+    httpProxy: proxy.url,
+    httpsProxy: proxy.url,
+    noProxy: proxy.except,
+  });
+  const throughProxy = (url: string, init: object) => undici.fetch(url, { ...init, dispatcher }) as Promise<Response>;
+  return { call: (url, options) => call(throughProxy, url, options), close: () => dispatcher.destroy() };
+}
+
+async function call(
+  send: (url: string, init: RequestInit) => Promise<Response>,
+  url: string,
+  { ignoresAnswerBody, ...init }: CallOptions,
+): Promise<Answer> {
+  try {
+    const response = await send(url, { ...init, redirect: "manual" });
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    if (ignoresAnswerBody) await response.body?.cancel();
+    else {
+      for await (const chunk of response.body ?? []) {
+        size += chunk.length;
+        if (size > MAX_ANSWER_BYTES) break;
+        chunks.push(chunk);
+      }
+    }
+    return {
+      status: response.status,
+      json: parseJson(Buffer.concat(chunks)),
+      retry_after: response.headers.get("retry-after"),
+    };
+  } catch (error) {
+    return toFailure(error);
+  }
+}
+
+/** Runs `work` under a signal that aborts with `parent`, or after the timeout. */
+export async function within<T>(
+  timeout_ms: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // Not AbortSignal.any, which in Node 20 leaks on a long-lived parent and can lose its timeout to the collector.
+  const stopper = new AbortController();
+  const stop = () => stopper.abort();
+  const timer = setTimeout(() => stopper.abort(new DOMException("timeout", "TimeoutError")), timeout_ms);
+  if (parent?.aborted) stop();
+  parent?.addEventListener("abort", stop);
+  try {
+    return await work(stopper.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener("abort", stop);
+  }
+}

@@ -1,0 +1,80 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import type { Db } from "../db/database.ts";
+import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
+import type { Caller } from "../requests/audit.ts";
+import { writeOnce } from "../requests/write-once.ts";
+import { Refusal } from "../values/refusal.ts";
+import { type RunKind, runs } from "./schema.ts";
+
+const MAX_UNFINISHED = 20;
+
+export type Run = typeof runs.$inferSelect;
+
+export const runView = z.object({
+  id: z.string(),
+  state: z.enum(["running", "done", "failed"]),
+  progress: z.string().nullable(),
+  error: z.string().nullable().describe("Why it failed."),
+  requested_by: z.string(),
+  created_at: z.string(),
+  finished_at: z.string().nullable(),
+});
+
+export function toRunView({
+  id,
+  state,
+  progress,
+  error,
+  requested_by,
+  created_at,
+  finished_at,
+}: Run): z.infer<typeof runView> {
+  return { id: String(id), state, progress, error, requested_by, created_at, finished_at };
+}
+
+const ofKind = (merchant: Merchant, kind: RunKind) => and(eq(runs.merchant, merchant.id), eq(runs.kind, kind));
+
+export function requestRun(db: Db, caller: Caller, kind: RunKind, input: object = {}): Promise<{ id: string }> {
+  const text = JSON.stringify(input);
+  return writeOnce(db, caller, { action: `${kind}.start`, detail: text }, async ({ tx, merchant }) => {
+    if ((await tx.$count(runs, and(ofKind(merchant, kind), eq(runs.state, "running")))) >= MAX_UNFINISHED) {
+      throw new Refusal(
+        429,
+        "too_many_runs",
+        `${MAX_UNFINISHED} runs of this kind are unfinished. Wait for one to end.`,
+      );
+    }
+    const [run] = await tx
+      .insert(runs)
+      .values({ merchant: merchant.id, kind, input: text, requested_by: caller.token })
+      .returning();
+    return { id: String(run?.id) };
+  });
+}
+
+export async function getRun(db: Db, merchant: Merchant, kind: RunKind, id: number): Promise<Run> {
+  const [run] = await db
+    .select()
+    .from(runs)
+    .where(and(ofKind(merchant, kind), eq(runs.id, id)));
+  if (!run) throw new Refusal(404, "not_found", `There is no ${kind} ${id}.`);
+  return run;
+}
+
+/** Newest first. */
+export async function listRuns(db: Db, merchant: Merchant, kind: RunKind, page: PageInput): Promise<Page<Run>> {
+  const before = readCursor(page.cursor, z.int());
+  const where = and(ofKind(merchant, kind), before === undefined ? undefined : lt(runs.id, before));
+  return toPage(
+    await db
+      .select()
+      .from(runs)
+      .where(where)
+      .orderBy(desc(runs.id))
+      .limit(page.limit + 1),
+    page.limit,
+    ({ id }) => id,
+  );
+}

@@ -1,0 +1,30 @@
+import { and, desc, eq, isNotNull } from "drizzle-orm";
+import type { Source } from "../config/config.ts";
+import type { NewException } from "../exceptions/record.ts";
+import { identify } from "../inbox/read.ts";
+import { redeliveries } from "../inbox/schema.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Claimed } from "./queue.ts";
+
+export const eventSubject = ({ seq }: Pick<Claimed, "seq">): string => `event/${seq}`;
+
+/** The exception for an event that arrived again with other content. Each new content is a new fact. */
+export async function deliveryConflict({ tx, merchant }: Books, source: Source, event: Claimed): Promise<NewException> {
+  const [latest] = await tx
+    .select({ body: redeliveries.body })
+    .from(redeliveries)
+    .where(
+      and(eq(redeliveries.merchant, merchant.id), eq(redeliveries.event_seq, event.seq), isNotNull(redeliveries.body)),
+    )
+    .orderBy(desc(redeliveries.id))
+    .limit(1);
+  const identity = identify(source, latest?.body ?? new Uint8Array());
+  return {
+    kind: "delivery_conflict",
+    subject: eventSubject(event),
+    facts: identity.content_hash ?? identity.event_id,
+    message: `event ${event.event_id} arrived again with other content, which was kept and not applied`,
+    source: event.source,
+    event_seq: event.seq,
+  };
+}

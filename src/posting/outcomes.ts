@@ -1,0 +1,37 @@
+import { type SQL, sql } from "drizzle-orm";
+import { eventOutcomes, type Status } from "../inbox/schema.ts";
+import type { Effect } from "../lifecycle/decide.ts";
+import type { Books } from "../platform/books/write.ts";
+import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
+
+export type Outcome = Required<Omit<typeof eventOutcomes.$inferInsert, "merchant">>;
+
+/** An event that moved its resource keeps its status through any replay. A waiting one changes only when it is released. */
+export const isFinal = (status: Status | null): boolean => status === "applied" || status === "waiting";
+
+/** Its resource has counted its facts. */
+export const isTaken = (status: Status | null): boolean => isFinal(status) || status === "stale";
+
+export function savingOutcomes({ merchant }: Books, outcomes: readonly Outcome[], mayExist = true): SQL {
+  const replace = sql`on conflict (merchant, event_seq) do update
+    set ${overwrite(["status", "reason", "resource_kind", "resource_id", "payment_id", "state", "occurred_at"])}`;
+  return sql`${insertRows(eventOutcomes, merchant.id, outcomes)} ${mayExist ? replace : sql``}`;
+}
+
+/** Gives the events whose refunds wait no longer their new status. */
+export async function releaseOutcomes({ tx, merchant }: Books, effects: readonly Effect[]): Promise<void> {
+  const released = effects.filter((effect) => effect.type === "release");
+  if (!released.length) return;
+  const seqs = arrayOf(
+    released.map(({ event_seq }) => event_seq),
+    "bigint",
+  );
+  const reasons = released.map(({ resource: { id, state, is_rejected } }) => {
+    if (is_rejected) return `refund ${id} was rejected by a person`;
+    return state === "succeeded" ? null : `refund ${id} is already ${state}, and does not go back to succeeded`;
+  });
+  await tx.execute(sql`
+    update event_outcomes o set status = case when r.reason is null then 'applied' else 'stale' end, reason = r.reason
+    from unnest(${seqs}, ${arrayOf(reasons, "text")}) as r (seq, reason)
+    where o.merchant = ${merchant.id} and o.event_seq = any(${seqs}) and o.event_seq = r.seq`);
+}

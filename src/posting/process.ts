@@ -1,0 +1,138 @@
+import { type CommandEvent, followEvents } from "../commands/follow.ts";
+import { findCommands, withCommand } from "../commands/link.ts";
+import type { Merchant, Source } from "../config/config.ts";
+import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
+import { type Reading, readEvent } from "../inbox/read.ts";
+import { LANES } from "../inbox/schema.ts";
+import { resourceKey } from "../ledger/resources/load.ts";
+import { decide } from "../lifecycle/decide.ts";
+import { type Fact, scopeOf } from "../lifecycle/resource.ts";
+import type { Books } from "../platform/books/write.ts";
+import { applyDecisions, type Decided } from "./apply.ts";
+import { deliveryConflict, eventSubject } from "./conflicts.ts";
+import { isFinal, isTaken, type Outcome, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
+import type { Claimed } from "./queue.ts";
+import { aheadOf, objectionToFacts } from "./screen.ts";
+import { WorkingSet } from "./working-set.ts";
+
+type EventResult = Pick<Outcome, "status" | "reason"> & { fact?: Fact };
+
+export function sourceOf(merchant: Merchant, name: string): Source {
+  const source = merchant.sources.get(name);
+  if (!source) throw new Error(`this server has no source named ${name}; restart it with the current configuration`);
+  return source;
+}
+
+export function toOutcome(event: Claimed, { status, reason, fact }: EventResult, reading?: Reading): Outcome {
+  return {
+    event_seq: event.seq,
+    received_at: event.received_at,
+    status,
+    reason,
+    resource_kind: fact?.kind ?? null,
+    resource_id: fact?.id ?? reading?.apparent_id ?? null,
+    payment_id: (fact && scopeOf(fact)) || null,
+    state: fact?.state ?? reading?.batch?.end ?? null,
+    occurred_at: fact?.occurred_at ?? null,
+  };
+}
+
+const RAISED_BY = { invalid: "event_invalid", conflict: "movement_conflict", dead: "event_dead" } as const;
+
+function raisedBy(status: string | null): ExceptionKey["kind"] | undefined {
+  return status === "invalid" || status === "conflict" || status === "dead" ? RAISED_BY[status] : undefined;
+}
+
+/** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. */
+export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<void> {
+  const { merchant } = books;
+  const opened: NewException[] = [];
+  for (const event of claimed.filter(({ lane }) => lane === LANES.conflict))
+    opened.push(await deliveryConflict(books, sourceOf(merchant, event.source), event));
+  // An event may be in the queue twice, as when a replay is asked for before it was first processed.
+  const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
+  const events = [...distinct.values()].map((event) => ({
+    event,
+    reading: "reading" in event ? event.reading : readEvent(sourceOf(merchant, event.source), event.body),
+  }));
+  const wanted = events.flatMap(({ event: { source, status }, reading }) =>
+    reading.outcome === "facts" ? [{ source, resource: reading.facts[0], is_new: !isTaken(status) }] : [],
+  );
+  const known = await WorkingSet.load(books, wanted);
+  const commandOf = await findCommands(books.tx, merchant, wanted, (located) => known.get(located));
+
+  const decisions: Decided[] = [];
+  const commandEvents: CommandEvent[] = [];
+  /** Undefined where the event's outcome stands as it is. */
+  function decideEvent({ seq, source, status, received_at }: Claimed, reading: Reading): EventResult | undefined {
+    if (reading.outcome !== "facts") return { status: reading.outcome, reason: reading.reason };
+    const [fact] = reading.facts;
+    const located = { source, resource: fact };
+    const objection =
+      !isTaken(status) && objectionToFacts(reading.facts, received_at, (resource) => known.get({ source, resource }));
+    if (objection) return { status: "invalid", reason: objection };
+
+    const held = known.get(located);
+    const command = commandOf(located);
+    const facts = command ? ([withCommand(fact, command, held)] as const) : reading.facts;
+    const before = known.familyFor(located);
+    const { outcome, reason, family, effects } = decide(before, { seq, facts }, known.calendar);
+    // A person may have mended the conflict by hand, so no replay moves money for it.
+    if (status === "conflict" && effects.some(({ type }) => type === "post")) return undefined;
+    known.update(source, family);
+    decisions.push({ source, before, family, effects, event_seq: seq, account: command?.account });
+    if (command && outcome !== "conflict")
+      commandEvents.push({ id: command.id, fact: facts[0], batch_id: reading.batch?.id ?? null });
+
+    const ahead = outcome === "stale" && !isTaken(status) && held && aheadOf(held.occurred_at, received_at);
+    if (ahead) {
+      const message = `${fact.kind} ${fact.id} is ${held.state} as of ${ahead}, so its ${fact.state} was not applied`;
+      opened.push({
+        kind: "dated_ahead",
+        subject: resourceKey(source, fact),
+        facts: fact.state,
+        message,
+        source,
+        event_seq: seq,
+        about: held,
+      });
+    }
+    return { status: outcome, reason, fact };
+  }
+
+  const outcomes: Outcome[] = [];
+  const cleared: ExceptionKey[] = [];
+  for (const { event, reading } of events) {
+    const result = decideEvent(event, reading);
+    if (event.lane === LANES.replay) cleared.push({ kind: "event_dead", subject: eventSubject(event) });
+    if (!result || isFinal(event.status)) continue;
+    outcomes.push(toOutcome(event, result, reading));
+    const [kind, earlier] = [raisedBy(result.status), raisedBy(event.status)];
+    if (earlier && earlier !== kind) cleared.push({ kind: earlier, subject: eventSubject(event) });
+    if (kind) {
+      const message = result.fact ? `${result.reason}` : `event ${event.event_id} cannot be read: ${result.reason}`;
+      opened.push({
+        kind,
+        subject: eventSubject(event),
+        message,
+        source: event.source,
+        event_seq: event.seq,
+        about: result.fact,
+      });
+    }
+  }
+
+  const isReplay = events.some(({ event }) => event.status !== null);
+  await applyDecisions(books, decisions, outcomes.length ? [savingOutcomes(books, outcomes, isReplay)] : []);
+  await releaseOutcomes(
+    books,
+    decisions.flatMap(({ effects }) => effects),
+  );
+  await openExceptions(books, opened);
+  await clearExceptions(books, cleared);
+  await followEvents(
+    books,
+    commandEvents,
+    events.flatMap(({ reading }) => (reading.batch?.end && reading.batch.id) ?? []),
+  );
+}

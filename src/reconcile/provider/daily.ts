@@ -1,0 +1,43 @@
+import type { Logger } from "pino";
+import type { Outbox } from "../../commands/outbox.ts";
+import type { Merchant } from "../../config/config.ts";
+import { loggable } from "../../platform/db/errors.ts";
+import { runs } from "../../platform/runs/schema.ts";
+import { wallTime } from "../../platform/values/calendar.ts";
+import { type Loop, startLoop } from "../../platform/values/loop.ts";
+import { scopeFor } from "./reconcile.ts";
+
+const FROM_HOUR = "03";
+/** Mono's retries for the time that the server was away come first. */
+const AFTER_START_MS = 15 * 60_000;
+const LOOK_EVERY_MS = 1000;
+
+/** Asks for one reconciliation a day for each source with an API. A unique key makes it one among all servers. */
+export function startDailyReconciliation(outbox: Outbox, merchants: readonly Merchant[], log: Logger): Loop {
+  const started_ms = outbox.clock();
+  const lastAsked = new Map<string, string>();
+
+  async function ask(merchant: Merchant, source: string): Promise<void> {
+    const [day, time = ""] = wallTime(new Date(outbox.clock()), merchant.time_zone).split("T");
+    const occasion = `${source}/${day}`;
+    if (time < FROM_HOUR || lastAsked.get(source) === occasion) return;
+    const input = JSON.stringify(scopeFor(outbox, merchant, { source }));
+    await outbox.db
+      .insert(runs)
+      .values({ merchant: merchant.id, kind: "reconciliation", input, requested_by: "daily", occasion })
+      .onConflictDoNothing();
+    lastAsked.set(source, occasion);
+  }
+
+  return startLoop(async () => {
+    for (const merchant of outbox.clock() - started_ms < AFTER_START_MS ? [] : merchants) {
+      for (const { name, api } of merchant.sources.values()) {
+        if (api?.reconcile_daily)
+          await ask(merchant, name).catch((error: unknown) =>
+            log.warn(loggable(error), "the daily reconciliation could not be asked for"),
+          );
+      }
+    }
+    return LOOK_EVERY_MS;
+  });
+}

@@ -1,0 +1,196 @@
+import { sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import { everyJournal, type JournalView } from "../../ledger/journals.ts";
+import type { Kind } from "../../lifecycle/tables.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
+import { instantAt } from "../../platform/values/clock.ts";
+import type { Instant } from "../../platform/values/instant.ts";
+import { formatMoney } from "../../platform/values/money.ts";
+import { isBooking } from "../statements/booking-key.ts";
+import type { Difference } from "./differences.ts";
+
+const WINDOW_MS = 3 * 86_400_000;
+const SALES = ["collection_intent", "collection_attempt", "capture"];
+/** Movements with no id in common with the PSE credit or transfer whose money they may repeat. */
+const ECHOES = ["deposit", "ledger_transaction"];
+
+/** A journal's movement of cash. */
+interface Movement {
+  number: string;
+  source: string | null;
+  kind: string | null;
+  id: string | null;
+  at_ms: number;
+  account: string;
+  /** Signed: money in is positive. */
+  amount: bigint;
+  currency: string;
+  is_booking: boolean;
+}
+
+function toMovement(journal: JournalView): Movement | undefined {
+  const cash = journal.postings.find(({ account }) =>
+    account.startsWith(journal.source ? `assets:${journal.source}:` : "assets"),
+  );
+  if (!cash || journal.reverses || (!journal.source && !isBooking(journal))) return undefined;
+  const { id: number, source, resource_kind: kind, resource_id: id } = journal;
+  const amount = BigInt(cash.amount) * (cash.direction === "debit" ? 1n : -1n);
+  return {
+    number,
+    source,
+    kind,
+    id,
+    at_ms: Date.parse(journal.original_at ?? journal.effective_at),
+    account: cash.account,
+    amount,
+    currency: cash.currency,
+    is_booking: !source,
+  };
+}
+
+const nameOf = ({ kind, id, number }: Movement): string =>
+  kind ? `${kind} ${id}` : `journal ${number}, booked from a statement,`;
+
+function sideOf({ kind, id, amount, currency }: Pick<Movement, "kind" | "id" | "amount" | "currency">) {
+  return {
+    kind: kind as Kind,
+    id: id ?? "",
+    state: "posted",
+    amount: amount < 0n ? -amount : amount,
+    currency,
+    account_id: null,
+  };
+}
+
+/** Named by the journal that may be the repeat, so that it is one exception whichever twin it is paired with. */
+function toLookalike(echo: Movement, other: Movement): Difference {
+  const ours = sideOf(echo.kind ? echo : other);
+  const message = `${nameOf(echo)} looks like the same ${formatMoney(ours.amount, ours.currency)} as ${nameOf(other)}`;
+  return {
+    kind: "lookalike",
+    subject: `journal/${echo.number}`,
+    facts: `${ours.amount} ${ours.currency}`,
+    source: echo.source ?? other.source ?? "",
+    message,
+    ours,
+  };
+}
+
+function mayRepeat(echo: Movement, other: Movement): boolean {
+  if (echo.is_booking) return !other.is_booking && echo.account === other.account;
+  if (!ECHOES.includes(echo.kind ?? "") || ECHOES.includes(other.kind ?? "") || other.source !== echo.source)
+    return false;
+  // Core names no account, so any may be the same one.
+  return echo.kind === "ledger_transaction" || echo.account === other.account;
+}
+
+/** Pairs movements of one amount that lie within a few days, each at most once, holding only those days in memory. */
+class Window {
+  readonly #byAmount = new Map<string, { echoes: Movement[]; others: Movement[] }>();
+
+  pair(movement: Movement): [echo: Movement, other: Movement] | undefined {
+    const key = `${movement.amount} ${movement.currency}`;
+    const waiting = this.#byAmount.get(key) ?? { echoes: [], others: [] };
+    this.#byAmount.set(key, waiting);
+    const isNear = ({ at_ms }: Movement) => Math.abs(at_ms - movement.at_ms) <= WINDOW_MS;
+    const isEcho = movement.is_booking || ECHOES.includes(movement.kind ?? "");
+    for (const list of isEcho ? [waiting.others, waiting.echoes] : [waiting.echoes]) {
+      const index = list.findLastIndex(
+        (each) => isNear(each) && (mayRepeat(movement, each) || mayRepeat(each, movement)),
+      );
+      const [twin] = index < 0 ? [] : list.splice(index, 1);
+      if (twin) return mayRepeat(movement, twin) ? [movement, twin] : [twin, movement];
+    }
+    waiting[isEcho ? "echoes" : "others"].push(movement);
+    return undefined;
+  }
+
+  forgetBefore(time_ms: number): void {
+    for (const [key, { echoes, others }] of this.#byAmount) {
+      const [recentEchoes, recentOthers] = [echoes, others].map((list) =>
+        list.filter(({ at_ms }) => at_ms >= time_ms - WINDOW_MS),
+      );
+      if (recentEchoes?.length || recentOthers?.length)
+        this.#byAmount.set(key, { echoes: recentEchoes ?? [], others: recentOthers ?? [] });
+      else this.#byAmount.delete(key);
+    }
+  }
+}
+
+async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly JournalView[]): Promise<Difference[]> {
+  const column = (read: (journal: JournalView) => string | null) => arrayOf(sales.map(read), "text");
+
+  const isSale = sql`merchant = ${merchant.id} and is_posted and kind = any(${arrayOf(SALES, "text")})`;
+  const isOtherRail = sql`${isSale} and kind <> sale.kind`;
+  const twins = await db.execute<{ place: string; kind: string; id: string; payments: string }>(sql`
+    select sale.place, twin.*, (
+      select count(*) from (
+        select from resources where ${isSale} and (external_id = sale.reference or (reference = sale.reference and external_id is null)) limit 100
+      ) paid) as payments
+    from unnest(${column((each) => each.reference)}, ${column((each) => each.resource_kind)}) with ordinality as sale (reference, kind, place),
+      lateral (
+        (select kind, id from resources where ${isOtherRail} and external_id = sale.reference limit 1)
+        union all (select kind, id from resources where ${isOtherRail} and reference = sale.reference and external_id is null limit 1)
+        limit 1
+      ) twin`);
+  return twins.flatMap((twin) => {
+    const sale = sales[Number(twin.place) - 1] as JournalView;
+    const movement = toMovement(sale);
+    const message = `${sale.reference} was paid twice: as ${sale.resource_kind} ${sale.resource_id} and as ${twin.kind} ${twin.id}`;
+    return movement
+      ? {
+          kind: "lookalike",
+          subject: `order/${sale.reference}`,
+          facts: `${twin.payments} payments`,
+          source: sale.source ?? "",
+          message,
+          ours: sideOf(movement),
+        }
+      : [];
+  });
+}
+
+async function reversedAmong(db: Db, merchant: Merchant, journals: readonly JournalView[]): Promise<Set<string>> {
+  const rows = await db.execute<{ reverses: string }>(sql`
+    select reverses::text from journals where merchant = ${merchant.id} and reverses = any(${arrayOf(
+      journals.map(({ id }) => id),
+      "bigint",
+    )})`);
+  return new Set(rows.map(({ reverses }) => reverses));
+}
+
+/** The same money under two ids, which no key can catch. A page at a time. */
+export async function* findLookalikes(
+  db: Db,
+  merchant: Merchant,
+  source: string,
+  range: { from: Instant; to: Instant },
+): AsyncGenerator<Difference[]> {
+  const [from_ms, to_ms] = [Date.parse(range.from), Date.parse(range.to)];
+  const isInRange = (at_ms: number) => at_ms >= from_ms && at_ms < to_ms;
+  const [window, orders] = [new Window(), new Set<string>()];
+  const reach = {
+    account: `assets:${source}`,
+    from: instantAt(Math.max(0, from_ms - WINDOW_MS)),
+    to: instantAt(Math.min(to_ms, Date.UTC(2999, 0)) + WINDOW_MS),
+  };
+  for await (const page of everyJournal(db, merchant, reach)) {
+    const reversed = await reversedAmong(db, merchant, page);
+    const standing = page.filter(({ id, reverses }) => !reverses && !reversed.has(id));
+    const pairs = standing
+      .filter(({ postings }) => !postings.some(({ account }) => account === "expenses:cards"))
+      .flatMap((journal) => toMovement(journal) ?? [])
+      .map((movement) => window.pair(movement));
+    const sales = standing.filter(
+      (each) => each.reference && SALES.includes(each.resource_kind ?? "") && isInRange(Date.parse(each.effective_at)),
+    );
+    yield [
+      ...pairs.flatMap((pair) => (pair?.some(({ at_ms }) => isInRange(at_ms)) ? toLookalike(...pair) : [])),
+      ...(await paidOnTwoRails(db, merchant, sales)).filter(
+        ({ subject }) => !orders.has(subject) && orders.add(subject),
+      ),
+    ];
+    window.forgetBefore(Date.parse(page.at(-1)?.effective_at ?? range.from));
+  }
+}

@@ -1,0 +1,159 @@
+import { z } from "zod";
+import type { Outbox } from "../../commands/outbox.ts";
+import type { Merchant, Source } from "../../config/config.ts";
+import { resourceKey } from "../../ledger/resources/load.ts";
+import type { Db } from "../../platform/db/database.ts";
+import type { Page, PageInput } from "../../platform/db/page.ts";
+import type { Caller } from "../../platform/requests/audit.ts";
+import type { Finish, Job } from "../../platform/runs/runner.ts";
+import { getRun, listRuns, type Run, requestRun, runView, toRunView } from "../../platform/runs/runs.ts";
+import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
+import { instantAt } from "../../platform/values/clock.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import { idInput } from "../../platform/values/text.ts";
+import { listingsOf } from "../../providers/mono/lists.ts";
+import { balanceCheckView, compareBalances } from "./balances.ts";
+import { type Comparison, describe, FRESH_MS, untilProcessed } from "./compare.ts";
+import { Differences, differenceView } from "./differences.ts";
+import { type Held, heldIn } from "./held.ts";
+import { readListing } from "./listings.ts";
+import { findLookalikes } from "./lookalikes.ts";
+
+export const reconciliationInput = z.strictObject({
+  source: idInput.default("mono"),
+  from: dayOrInstantInput.optional().describe("By default, the source's reconcile_days before `to`."),
+  to: dayOrInstantInput.optional().describe("Exclusive. By default, now."),
+});
+
+const scope = z.object({ source: z.string(), from: z.string(), to: z.string() });
+type Scope = z.infer<typeof scope>;
+
+const summary = z.object({
+  compared: z.int(),
+  counts: z
+    .object({ healed: z.int(), open: z.int(), dismissed: z.int() })
+    .describe("Of differences, as the run left them."),
+  balances: z.array(balanceCheckView),
+});
+
+export const reconciliationSummaryView = runView.extend({ ...scope.shape, ...summary.shape });
+export const reconciliationView = reconciliationSummaryView
+  .extend({
+    differences: z
+      .array(differenceView)
+      .describe("The first 1,000 that are not healed, then the first 1,000 that are."),
+  })
+  .meta({ id: "Reconciliation" });
+export type ReconciliationView = z.infer<typeof reconciliationView>;
+
+export function scopeFor(
+  { clientOf, clock }: Outbox,
+  merchant: Merchant,
+  input: z.infer<typeof reconciliationInput>,
+): Scope {
+  const { reconcile_days } = clientOf(merchant, input.source).access;
+  const to = input.to ? startOf(input.to, merchant.time_zone) : instantAt(clock());
+  const from = input.from
+    ? startOf(input.from, merchant.time_zone)
+    : instantAt(Math.max(0, Date.parse(to) - reconcile_days * 86_400_000));
+  if (to <= from) throw Refusal.field(400, "invalid_field", "to", "must be after from");
+  return { source: input.source, from, to };
+}
+
+export function requestReconciliation(
+  outbox: Outbox,
+  caller: Caller,
+  input: z.infer<typeof reconciliationInput>,
+): Promise<{ id: string }> {
+  return requestRun(outbox.db, caller, "reconciliation", scopeFor(outbox, caller.merchant, input));
+}
+
+async function reportMissing(
+  { differences, source, began_ms }: Comparison,
+  unseen: readonly Held[],
+  to: string,
+): Promise<void> {
+  const before = [to, instantAt(began_ms - FRESH_MS)].sort()[0] ?? to;
+  const wasListed = ({ kind, account_id }: Held) =>
+    kind !== "ledger_transaction" || !account_id || source.api?.banking?.core_accounts.includes(account_id);
+  const missing = unseen
+    .filter((held) => held.occurred_at < before && wasListed(held))
+    .map((ours) => ({
+      kind: "missing_at_mono" as const,
+      subject: resourceKey(source.name, ours),
+      source: source.name,
+      message: `${ours.kind} ${ours.id} is ${describe(ours)} in the books, and Mono does not have it`,
+      ours,
+    }));
+  for (let first = 0; first < missing.length; first += 500) await differences.add(missing.slice(first, first + 500));
+}
+
+/** One run against Mono's API. A part that cannot be read fails the run, and the other parts are still healed. */
+export async function reconcile({ db, clientOf, clock }: Outbox, job: Job): Promise<Finish> {
+  const [{ merchant }, range] = [job, scope.parse(JSON.parse(job.run.input))];
+  const client = clientOf(merchant, range.source);
+  const differences = new Differences(db, merchant);
+  const comparison: Comparison = {
+    ...job,
+    db,
+    source: merchant.sources.get(range.source) as Source,
+    began_ms: clock(),
+    differences,
+    failures: [],
+  };
+  const attempt = <T>(part: Promise<T>) =>
+    part.catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      comparison.failures.push(error.message);
+    });
+
+  await untilProcessed(comparison);
+  const listings = listingsOf(client.access);
+  const unseen = await heldIn(
+    comparison,
+    listings.map(({ kind }) => kind),
+    range.from,
+    range.to,
+  );
+  let compared = 0;
+  for (const listing of listings)
+    compared +=
+      (await attempt(readListing(comparison, client, listing, range, unseen.get(listing.kind) ?? new Map()))) ?? 0;
+  const balances =
+    (client.access.banking?.reconcile.includes("balances") && (await attempt(compareBalances(comparison, client)))) ||
+    [];
+  if (!comparison.failures.length)
+    await reportMissing(
+      comparison,
+      [...unseen.values()].flatMap((held) => [...held.values()]),
+      range.to,
+    );
+  for await (const lookalikes of findLookalikes(db, merchant, range.source, range)) {
+    job.report("looking for the same money twice");
+    await differences.add(lookalikes);
+  }
+  const { counts, listed } = differences;
+  return {
+    result: { compared, counts, balances, differences: [...listed.unhealed, ...listed.healed] },
+    error: comparison.failures.join("; ") || undefined,
+  };
+}
+
+function toView(run: Run): ReconciliationView {
+  const nothing = { compared: 0, counts: { healed: 0, open: 0, dismissed: 0 }, balances: [], differences: [] };
+  return { ...toRunView(run), ...JSON.parse(run.input), ...(run.result ? JSON.parse(run.result) : nothing) };
+}
+
+export async function getReconciliation(db: Db, merchant: Merchant, id: number): Promise<ReconciliationView> {
+  return toView(await getRun(db, merchant, "reconciliation", id));
+}
+
+/** Newest first. */
+export async function listReconciliations(
+  db: Db,
+  merchant: Merchant,
+  input: PageInput,
+): Promise<Page<z.infer<typeof reconciliationSummaryView>>> {
+  const page = await listRuns(db, merchant, "reconciliation", { ...input, limit: Math.min(input.limit, 50) });
+  return { ...page, data: page.data.map((run) => reconciliationSummaryView.parse(toView(run))) };
+}

@@ -1,0 +1,54 @@
+import { toMinorUnits } from "../../platform/values/money.ts";
+import type { Cell } from "./grid.ts";
+import { textOf } from "./header.ts";
+
+export type Decimal = "point" | "comma";
+
+const SHAPES = {
+  point: /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+)(?:\.(\d*))?$/,
+  comma: /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?$/,
+};
+
+/** Takes off the sign in any of its spellings, and the currency. */
+function bare(cell: Cell, currency: string): { digits: string; isNegative: boolean } {
+  const text = textOf(cell)
+    .toUpperCase()
+    .replace(/^'/, "")
+    .replace(/[−–]/g, "-")
+    .replace(/[’´]/g, "'")
+    .replace(/\s+/g, " ");
+  const unsigned = text
+    .replace(currency, "")
+    .replace(currency === "COP" ? /(COL)?\$/ : /\$|€|£/, "")
+    .trim();
+  const [, negative] =
+    /^\((.*)\)$/.exec(unsigned) ?? /^-(.*)$/.exec(unsigned) ?? /^(.*?)(?:-|DB|DR)$/.exec(unsigned) ?? [];
+  return { digits: (negative ?? unsigned.replace(/^\+|CR$/, "")).trim(), isNegative: negative !== undefined };
+}
+
+export const isBlank = (cell: Cell | undefined): boolean => /^[$\s–—-]*$/.test(textOf(cell));
+
+/** The decimal marks under which a text is a number: both for `1.234`. None where the mark makes no difference. */
+export function possibleMarks(cell: Cell, currency: string): Decimal[] {
+  const { digits } = bare(cell, currency);
+  return typeof cell === "string" && /[.,]/.test(digits)
+    ? (["point", "comma"] as const).filter((mark) => SHAPES[mark].test(digits))
+    : [];
+}
+
+/** Signed minor units from the digits, or what is wrong. */
+export function readAmount(cell: Cell, currency: string, mark: Decimal): bigint | string {
+  // A spreadsheet stores 0.1 + 0.2 with noise past the 15 digits that it shows.
+  const isNumber = typeof cell === "object" && "digits" in cell;
+  const shown = isNumber && /[.eE]/.test(cell.digits) ? String(Number(Number(cell.digits).toPrecision(15))) : cell;
+  const { digits, isNegative } = bare(shown, currency);
+  const [, whole, fraction = ""] = (digits.length < 40 && SHAPES[isNumber ? "point" : mark].exec(digits)) || [];
+  if (whole === undefined || !/\d/.test(digits))
+    return `is not an amount of ${currency} with a decimal ${mark}; see the option decimal`;
+  const amount = toMinorUnits(whole.replace(/\D/g, "") || "0", fraction, currency);
+  return amount === undefined
+    ? `has more digits than ${currency} holds, and is never rounded; see the option decimal`
+    : isNegative
+      ? -amount
+      : amount;
+}

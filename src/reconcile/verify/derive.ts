@@ -1,0 +1,52 @@
+import { sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import { identify } from "../../inbox/read.ts";
+import { resourceKey } from "../../ledger/resources/load.ts";
+import { advance } from "../../lifecycle/advance.ts";
+import type { Resource } from "../../lifecycle/resource.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
+import { sourceOf } from "../../posting/process.ts";
+import { withBodies } from "./bodies.ts";
+import type { Findings } from "./findings.ts";
+
+/**
+ * The resources with these ids, and their captures and refunds, as the raw bytes of their events make them. Stale
+ * events count too, since a repeat moves the clock that a later flip is measured against.
+ */
+export async function deriveResources(
+  tx: Db,
+  merchant: Merchant,
+  ids: readonly string[],
+  findings: Findings,
+): Promise<Map<string, Resource>> {
+  const events = await tx.execute<{ seq: number; size: number }>(sql`
+    select o.event_seq::float8 as seq, (select octet_length(body) from inbox_events where merchant = o.merchant and seq = o.event_seq) as size
+    from unnest(${arrayOf(ids, "text")}) as wanted (id), lateral (
+      select * from event_outcomes where merchant = ${merchant.id} and resource_id = wanted.id and payment_id is null
+      union all
+      select * from event_outcomes where merchant = ${merchant.id} and payment_id = wanted.id
+      offset 0
+    ) o
+    where o.status in ('applied', 'stale', 'waiting') order by 1`);
+
+  const derived = new Map<string, Resource>();
+  for await (const { seq, source, event_id, content_hash, body } of withBodies(tx, merchant, events)) {
+    // A type that the source ignores today was still applied then.
+    const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [] }, body);
+    if ((identity.content_hash ?? identity.event_id) !== (content_hash ?? event_id)) {
+      findings.add("event", `${source}/${event_id}`, "its bytes are not those that were received");
+    }
+    if (reading?.outcome !== "facts") {
+      findings.add("event", `${source}/${event_id}`, `it was applied, and cannot be read now: ${reading?.reason}`);
+      continue;
+    }
+    for (const fact of reading.facts) {
+      const step = advance(derived.get(resourceKey(source, fact)), fact, seq, merchant.books_start);
+      if (step.outcome === "conflict")
+        findings.add("event", `${source}/${event_id}`, `it was applied, though ${step.reason}`);
+      else derived.set(resourceKey(source, fact), step.resource);
+    }
+  }
+  return derived;
+}

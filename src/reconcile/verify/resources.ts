@@ -1,0 +1,206 @@
+import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { accountAskedBy, findCommands } from "../../commands/link.ts";
+import type { Merchant } from "../../config/config.ts";
+import { cashAccount } from "../../ledger/chart.ts";
+import { isKeyedBy } from "../../ledger/journals.ts";
+import { flowOf } from "../../ledger/movements.ts";
+import { familyKey, type Located, loadHeads, loadParts, resourceKey } from "../../ledger/resources/load.ts";
+import { resources } from "../../ledger/resources/schema.ts";
+import { refundable, totalsOf } from "../../lifecycle/payment.ts";
+import { isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
+import { inSnapshot } from "../../platform/db/snapshot.ts";
+import type { Job } from "../../platform/runs/runner.ts";
+import { formatMoney } from "../../platform/values/money.ts";
+import { deriveResources } from "./derive.ts";
+import type { Findings } from "./findings.ts";
+
+const PAGE = 250;
+
+/** A resource's postings, net of their reversals. */
+type Booked = {
+  key: string;
+  account: string;
+  currency: string;
+  side: "debit" | "credit";
+  net: string;
+};
+
+async function readBooked(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, Booked[]>> {
+  const rows = await tx.execute<Booked>(sql`
+    select r.key, p.* from unnest(${arrayOf(keys, "text")}) as r (key), lateral (
+      select account, currency, case when (direction = 'debit') = (j.sign = 1) then 'debit' else 'credit' end as side,
+        sum(amount * j.sign) as net
+      from (
+        select number, case when reverses is null then 1 else -1 end as sign from journals
+        where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)} offset 0
+      ) j, lateral (select * from postings where merchant = ${merchant.id} and journal_number = j.number offset 0) p
+      group by 1, 2, 3 having sum(amount * j.sign) <> 0
+    ) p`);
+  const byKey = new Map<string, Booked[]>();
+  for (const row of rows) byKey.set(row.key, [...(byKey.get(row.key) ?? []), row]);
+  return byKey;
+}
+
+/** What people decided on these refunds, by key. */
+async function readDecisions(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, string>> {
+  const rows = await tx.execute<{ subject: string; action: string }>(sql`
+    select subject, action from exceptions
+    where merchant = ${merchant.id} and subject = any(${arrayOf(keys, "text")}) and kind = 'refund_waiting' and action in ('post', 'reject')`);
+  return new Map(rows.map(({ subject, action }) => [subject, action]));
+}
+
+/** Where no event names the account that a resource was posted to, its command must. */
+async function addAskedAccounts(
+  tx: Db,
+  merchant: Merchant,
+  stored: Located<Resource>[],
+  derived: Map<string, Resource>,
+): Promise<void> {
+  const unnamed = stored.flatMap(({ source, resource: held }) => {
+    const resource = derived.get(resourceKey(source, held));
+    return resource && held.account_id && !resource.account_id ? [{ source, resource }] : [];
+  });
+  const commandOf = await findCommands(tx, merchant, unnamed);
+  for (const each of unnamed) {
+    const command = commandOf(each);
+    if (command) each.resource.account_id = accountAskedBy(command);
+  }
+}
+
+/** The other account is not compared, since posting rules may have changed. Its amount is. */
+function checkCash(source: string, resource: Resource, booked: Booked[], findings: Findings): void {
+  const { amount, fee, currency } = resource;
+  const [cash, side] = [cashAccount(source, resource.account_id), flowOf(resource) === "in" ? "debit" : "credit"];
+  const sum = (rows: Booked[]) => rows.reduce((total, { net }) => total + BigInt(net), 0n);
+  const own = booked.filter((row) => row.currency === currency);
+  const [moved, gross] = [
+    sum(own.filter((row) => row.account === cash && row.side === side)),
+    sum(own.filter((row) => row.side !== side)),
+  ];
+  const owed = resource.is_posted ? (amount ?? 0n) : 0n;
+  const expected = resource.is_posted ? owed - fee : 0n;
+  if (moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length))
+    return;
+  const money = (value: bigint) => formatMoney(value, currency ?? "XXX");
+  const found =
+    booked.map((row) => `${row.side} ${row.account} ${formatMoney(row.net, row.currency)}`).join(", ") || "nothing";
+  findings.add(
+    "cash",
+    resourceKey(source, resource),
+    `its events ${side} ${cash} with ${money(expected)}, and its journals come to ${found}`,
+  );
+}
+
+/** Which of a payment's refunds are posted can depend on their order. Whatever it was, these two rules hold. */
+function checkRefunds(
+  source: string,
+  family: Resource[],
+  isForced: (refund: Resource) => boolean,
+  findings: Findings,
+): void {
+  const unaided = family.filter((part) => part.kind === "capture" || (part.is_posted && !isForced(part)));
+  const totals = totalsOf(family);
+  const unaidedTotals = totalsOf(unaided);
+  for (const refund of family.filter(({ kind }) => kind === "refund")) {
+    if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(totals, refund.currency)) {
+      findings.add("refund", resourceKey(source, refund), "its payment's captures cover it, and it is not posted");
+    } else if (refund.is_posted && !isForced(refund) && refundable(unaidedTotals, refund.currency) < 0n) {
+      findings.add(
+        "refund",
+        resourceKey(source, refund),
+        "it is posted beyond its payment's captures, and no person decided so",
+      );
+    }
+  }
+}
+
+function checkTotals(source: string, stored: Resource[], findings: Findings): void {
+  const payment = stored.find(({ kind }) => kind === "payment");
+  const sums = (totals: Resource["totals"]) =>
+    (totals ?? [])
+      .flatMap(({ currency, captured, refunded }) =>
+        captured + refunded === "00" ? [] : `${captured} less ${refunded} ${currency}`,
+      )
+      .sort()
+      .join(", ");
+  const parts = sums(totalsOf(stored));
+  if (payment?.totals && sums(payment.totals) !== parts)
+    findings.add(
+      "state",
+      resourceKey(source, payment),
+      `its stored totals are ${sums(payment.totals)}, and its parts come to ${parts}`,
+    );
+}
+
+async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: Findings): Promise<void> {
+  const found = [...(await loadHeads(tx, merchant, ids)), ...(await loadParts(tx, merchant, ids))];
+  const families = new Map(found.map((each) => [familyKey(each), { source: each.source, stored: [] as Resource[] }]));
+  for (const each of found) families.get(familyKey(each))?.stored.push(each.resource);
+  const keys = found.map(({ source, resource }) => resourceKey(source, resource));
+  const derived = await deriveResources(tx, merchant, ids, findings);
+  await addAskedAccounts(tx, merchant, found, derived);
+  const booked = await readBooked(tx, merchant, keys);
+  const decisions = await readDecisions(
+    tx,
+    merchant,
+    keys.filter((key) => key.includes("/refund/")),
+  );
+  const describe = (resource: Resource) =>
+    `${resource.state}${isSettled(resource) ? ` for ${resource.amount} ${resource.currency}` : ""}`;
+
+  for (const { source, stored } of families.values()) {
+    const bookedOf = (resource: Resource) => booked.get(resourceKey(source, resource)) ?? [];
+    const family = stored.flatMap((held) => {
+      findings.checked.resources++;
+      const key = resourceKey(source, held);
+      const resource = derived.get(key);
+      if (!resource || describe(resource) !== describe(held)) {
+        findings.add(
+          "state",
+          key,
+          `it is stored as ${describe(held)}, and ${resource ? `its events make it ${describe(resource)}` : "has no event"}`,
+        );
+      }
+      if (!resource) return [];
+      resource.is_rejected = decisions.get(key) === "reject";
+      if (resource.is_rejected !== held.is_rejected)
+        findings.add(
+          "refund",
+          key,
+          `it is marked as ${held.is_rejected ? "" : "not "}rejected, against what people decided`,
+        );
+      resource.is_posted = isWaiting(resource) && (resource.kind !== "refund" || held.is_posted);
+      if (resource.is_posted !== held.is_posted)
+        findings.add("state", key, `it is marked as ${held.is_posted ? "" : "not "}posted, against its events`);
+      checkCash(source, resource, bookedOf(resource), findings);
+      return [resource];
+    });
+    checkRefunds(source, family, (refund) => decisions.get(resourceKey(source, refund)) === "post", findings);
+    checkTotals(source, stored, findings);
+  }
+}
+
+/** Each page is read in one snapshot with its events and journals, so what arrives meanwhile raises no alarm. */
+export async function verifyResources(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
+  for (let after: string | undefined = ""; after !== undefined; ) {
+    report(`resources: ${findings.checked.resources}`);
+    const from: string = after;
+    after = await inSnapshot(db, async (tx) => {
+      const heads = await tx
+        .selectDistinct({ id: resources.id })
+        .from(resources)
+        .where(and(eq(resources.merchant, merchant.id), gt(resources.id, from), eq(resources.scope, "")))
+        .orderBy(asc(resources.id))
+        .limit(PAGE);
+      await verifyPage(
+        tx,
+        merchant,
+        heads.map(({ id }) => id),
+        findings,
+      );
+      return heads.at(-1)?.id;
+    });
+  }
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import type { Db } from "../../platform/db/database.ts";
+import type { Finish, Job } from "../../platform/runs/runner.ts";
+import { getRun, runView, toRunView } from "../../platform/runs/runs.ts";
+import { verifyEvents } from "./events.ts";
+import { Findings, findingsView } from "./findings.ts";
+import { verifyLedger } from "./ledger.ts";
+import { verifyResources } from "./resources.ts";
+
+export const verificationView = runView
+  .extend({ ok: z.boolean().nullable().describe("Null while it runs."), ...findingsView.shape })
+  .meta({ id: "Verification" });
+export type VerificationView = z.infer<typeof verificationView>;
+
+/** Derives the books again from the raw events, and compares. It writes nothing. */
+export async function verify(db: Db, job: Job): Promise<Finish> {
+  const findings = new Findings();
+  for (const check of [verifyEvents, verifyResources, verifyLedger]) await check(db, job, findings);
+  return { result: findings };
+}
+
+export async function getVerification(db: Db, merchant: Merchant, id: number): Promise<VerificationView> {
+  const run = await getRun(db, merchant, "verification", id);
+  const findings: Findings = run.result ? JSON.parse(run.result) : new Findings();
+  return {
+    ...toRunView(run),
+    ok: run.state === "running" ? null : run.state === "done" && !findings.problem_count,
+    ...findings,
+  };
+}

@@ -1,0 +1,113 @@
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { expect, it } from "vitest";
+import { SECRETS, signatureOf } from "../support/client.ts";
+import { commanding } from "../support/commanding.ts";
+import { capture, cop, credited, manual, refund } from "../support/events.ts";
+import { startListener } from "../support/listener.ts";
+import { payout } from "../support/mono.ts";
+import { until } from "../support/wait.ts";
+
+const chat = await startListener((request, response) => response.writeHead(request.url === "/chat" ? 200 : 500).end());
+const { app, mono, clock, submit, unknown, attempted } = await commanding({
+  ASIENTO_ALERT_URL: `${chat.url}/chat`,
+  ASIENTO_NOTIFY_URL: `${chat.url}/refuses`,
+  ASIENTO_NOTIFY_SECRET: SECRETS.PAYMENTS_WEBHOOK_SECRET,
+});
+const document = await app.get("/openapi.json");
+const ajv = new Ajv2020({ strict: false, validateFormats: false });
+const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, operation]) => ({ path, method: method.toUpperCase(), ...operation })),
+);
+const untried = new Set(operations.map(({ operationId }) => operationId));
+
+function expectFit(schema, value, what) {
+  const fits = ajv.compile({ ...schema, components: document.components });
+  expect(fits(value) ? [] : fits.errors, what).toEqual([]);
+}
+
+/** Calls an operation as a generated client would, and holds the request and the answer against the document. */
+async function call(id, parameters = {}, body = undefined, headers = {}) {
+  const operation = operations.find(({ operationId }) => operationId === id);
+  const query = new URLSearchParams();
+  let { path } = operation;
+  for (const [name, value] of Object.entries(parameters)) {
+    const parameter = operation.parameters.find((each) => each.name === name);
+    expectFit(parameter.schema, value, `${id}'s ${name}`);
+    if (parameter.in === "path") path = path.replace(`{${name}}`, value);
+    else query.set(name, value);
+  }
+  if (typeof body === "object")
+    expectFit(operation.requestBody.content["application/json"].schema, body, `${id}'s body`);
+  const { status, json } = await app.request(operation.method, `${path}?${query}`, body, {
+    "x-idempotency-key": crypto.randomUUID(),
+    ...headers,
+  });
+  expect(operation.responses[status], `${id} answered ${status}: ${json?.message}`).toBeDefined();
+  if (json) expectFit(operation.responses[status].content["application/json"].schema, json, `${id}'s answer`);
+  expect(json?.data, `${id}'s rows`).not.toEqual([]);
+  untried.delete(id);
+  return json;
+}
+
+it("names each operation once, and documents Prefer", () => {
+  expect([untried.size, untried.has(undefined)]).toEqual([operations.length, false]);
+  expect(document.paths["/v1/commands"].post.parameters.map(({ name }) => name)).toContain("prefer");
+  expect(JSON.stringify(document)).not.toContain("$/u");
+});
+
+it("takes and answers what the document says, in every operation", async () => {
+  const [note, account, march] = ["Checked", "assets:mono:acc_1", { from: "2026-03-01", to: "2026-04-01" }];
+  const paid = credited({ id: "cint_1", external_id: "order-1" });
+  const { event_id } = await call("receiveDelivery", { source: "mono" }, paid.body, signatureOf(paid));
+  await app.play(capture("pay_1", 500), refund("pay_2", "ref_1", 5), refund("pay_3", "ref_1", 5));
+  await call("checkWebhookUrl", { source: "mono" });
+  for (const id of ["getEvent", "getRawDelivery"]) await call(id, { source: "mono", event_id });
+  await call("findResources", { reference: "order-1" });
+  await call("getResource", { source: "payments", kind: "payment", id: "pay_1" });
+  await call("replayEvents", {}, { source: "mono" });
+
+  const [first, second] = (await call("listExceptions")).data;
+  await call("resolveException", { id: first.id }, { action: "reject", note });
+  await call("resolveExceptions", {}, { ids: [first.id, second.id], action: "post", note });
+
+  const journal = await call("postJournal", {}, manual("expenses:comisión", account, 4));
+  await call("reverseJournal", { id: journal.id }, {});
+  await call("getJournal", { id: journal.id });
+  await call("closePeriod", {}, { through: "2026-02-28" });
+  for (const id of ["getAccountStatement", "getDailyTotals"]) await call(id, { account, ...march });
+  await call("exportAccountStatement", { account, format: "csv" });
+  const statement = await call("uploadBankStatement", { account }, "fecha,valor\n2026-03-25,-80");
+  await call("bookStatementLine", { id: statement.id }, { row: 2, account: "expenses:gmf" });
+  await call("getBankStatement", { id: statement.id });
+
+  mono.balances.set("acc_1", 5);
+  for (const [kind, body] of [["Verification"], ["Reconciliation", march]]) {
+    const { id } = await call(`start${kind}`, {}, body);
+    await until("the run's end", async () => (await call(`get${kind}`, { id })).state !== "running");
+  }
+
+  await call("listBanks");
+  const link = {
+    source: "mono",
+    kind: "collection_link",
+    reference: "order-2",
+    params: { account_id: "acc_1", amount: cop(5) },
+  };
+  await call("submitCommand", {}, link, { prefer: "wait" });
+  const [doubtful, other] = [await unknown(), await unknown()];
+  await call("getCommand", { id: doubtful.id });
+  await call("resolveCommand", { id: doubtful.id }, { action: "not_paid", note });
+  await call("resolveCommands", {}, { ids: [doubtful.id, other.id], action: "paid", note });
+  const queued = await submit(payout("salary-1"), { status: 429, retry_after: "600" });
+  await attempted(queued);
+  await call("cancelCommand", { id: queued.id });
+  clock.skip(3_600_000);
+  await call("resendNotifications", {}, {});
+
+  for (const id of untried) await call(id);
+  expectFit(
+    operations[0].responses.default.content["application/json"].schema,
+    (await app.post("/v1/journals")).json,
+    "a refusal",
+  );
+});
