@@ -1,6 +1,6 @@
 -- Fills the new columns from what version 0.1 stored. It changes no state, and posts nothing.
 
--- Each credential's pace is in "credentials" now. A server of 0.1 sends nothing without this table.
+-- Each credential's pace is in "credential_paces" now. A server of 0.1 sends nothing without this table.
 DROP TABLE paces;
 --> statement-breakpoint
 UPDATE resources SET is_pending = true

@@ -86,7 +86,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
         : [],
     ),
   ];
-  const receive = receiver({ merchants, intake, bodies, metricsOf });
+  const receive = receiver({ merchants, intake, bodies, metricsOf, log });
   const checkToken = tokenChecker(config.tokens, log);
   const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken });
   api.route("/console", createConsole({ tokens: config.tokens, checkToken, outbox, metricsOf, bodies, log, openApi }));

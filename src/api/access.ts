@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Scope, Token } from "../config/config.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 const WINDOW_MS = 60_000;
 /** In each minute, this many failures are answered at once and logged one by one. */
@@ -32,7 +33,7 @@ export function tokenChecker(tokens: readonly Token[], log: Logger): CheckToken 
     if (failures <= FREE_FAILURES || failures % 100 === 0)
       log.warn({ ...request, failures_this_minute: failures }, "an unknown token was refused");
     if (failures <= FREE_FAILURES) return undefined;
-    if (delayed >= MAX_DELAYED) throw new Refusal(429, "too_many_failures", "Too many unknown tokens are being tried.");
+    if (delayed >= MAX_DELAYED) throw new Refusal(429, "too_many_failures", say.too_many_unknown_tokens());
     delayed++;
     await sleep(Math.min((failures - FREE_FAILURES) * DELAY_STEP_MS, MAX_DELAY_MS));
     delayed--;
@@ -42,9 +43,5 @@ export function tokenChecker(tokens: readonly Token[], log: Logger): CheckToken 
 
 export function requireScope(token: Token, scope: Scope): void {
   if (!token.scopes.includes(scope))
-    throw new Refusal(
-      403,
-      "scope_missing",
-      `This needs the scope ${scope}, which the token ${token.name} does not have.`,
-    );
+    throw new Refusal(403, "scope_missing", say.scope_missing({ scope, token: token.name }));
 }

@@ -4,6 +4,7 @@ import type { Token } from "../config/config.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import type { CheckToken } from "./access.ts";
 import { requestId } from "./errors.ts";
+import { say } from "./messages.ts";
 
 export interface ApiEnv {
   Variables: {
@@ -23,7 +24,7 @@ export function authenticate(checkToken: CheckToken): MiddlewareHandler<ApiEnv> 
     const token = await checkToken(secret, { door: "api", request_id: requestId(c) });
     if (!token) {
       c.header("www-authenticate", "Bearer");
-      throw new Refusal(401, "token_invalid", "Send a known API token as Authorization: Bearer <token>.");
+      throw new Refusal(401, "token_invalid", say.token_invalid());
     }
     c.set("token", token);
     return next();

@@ -7,7 +7,8 @@ import { VERSION } from "../version.ts";
 import type { CheckToken } from "./access.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
 import { type BodyReader, bodyOf, refuseIfCompressed } from "./body.ts";
-import { errorResponse, requestId, toRefusal } from "./errors.ts";
+import { loggedRequest, refusalReply, requestId, respond, toRefusal } from "./errors.ts";
+import { say } from "./messages.ts";
 import type { MetricsOf } from "./metrics.ts";
 import type { Receive } from "./receive.ts";
 import { commandRoutes, feedRoutes } from "./routes/commands.ts";
@@ -38,10 +39,8 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
 } {
   const { db } = database;
   const api = createApi();
-  api.onError((error, c) => errorResponse(c, toRefusal(error, c, log)));
-  api.notFound((c) =>
-    errorResponse(c, new Refusal(404, "route_unknown", "There is no such route. /openapi.json lists them.")),
-  );
+  api.onError((error, c) => respond(c, refusalReply(toRefusal(error, loggedRequest(c), log), requestId(c))));
+  api.notFound((c) => respond(c, refusalReply(new Refusal(404, "route_unknown", say.route_unknown()), requestId(c))));
 
   webhookRoutes(api, config, receive);
   healthRoutes(api, database.intake);

@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 const MAX_BODY_BYTES = 2 ** 20;
 
@@ -14,17 +15,13 @@ interface Reader {
 }
 
 function tooLarge(limit: number): Refusal {
-  return new Refusal(413, "body_too_large", `The body is larger than ${limit / 2 ** 20} MiB.`);
+  return new Refusal(413, "body_too_large", say.body_too_large({ mebibytes: limit / 2 ** 20 }));
 }
 
 export function refuseIfCompressed(encoding: string | undefined): void {
   const name = /\b(?:x-)?(gzip|deflate|br|zstd|compress)\b/i.exec(encoding ?? "")?.[1];
   if (name) {
-    throw new Refusal(
-      415,
-      "content_encoding",
-      `The body has the Content-Encoding ${name}. Send it uncompressed, and see that no proxy compresses it.`,
-    );
+    throw new Refusal(415, "content_encoding", say.body_compressed({ encoding: name }));
   }
 }
 
@@ -98,7 +95,7 @@ export function startBodyReader(): BodyReader {
 
       const giveUp = () => {
         body.hangUp();
-        reject(new Refusal(503, "sender_too_slow", "The body did not arrive in time. Send it again."));
+        reject(new Refusal(503, "sender_too_slow", say.sender_too_slow()));
       };
       const reader = { since_ms: performance.now(), weight, giveUp };
       readers.add(reader);
@@ -110,11 +107,7 @@ export function startBodyReader(): BodyReader {
         },
         (error: unknown) => {
           forget(reader);
-          reject(
-            error instanceof Refusal
-              ? error
-              : new Refusal(400, "body_incomplete", "The connection ended before the body did."),
-          );
+          reject(error instanceof Refusal ? error : new Refusal(400, "body_incomplete", say.body_incomplete()));
         },
       );
     });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readCursor, writeCursor } from "../platform/db/page.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 type Query = Record<string, string>;
 
@@ -11,10 +12,9 @@ const MAY_SLIDE = ["from", "to"];
 /** A request's parameters. One that the route does not have is refused, since ignoring it would answer another question. */
 export function readQuery(given: Record<string, string[]>, known: readonly string[]): Query {
   for (const [name, values] of Object.entries(given)) {
-    const others = known.length ? `its parameters are ${known.join(", ")}` : "it has none";
-    if (!known.includes(name))
-      throw Refusal.field(400, "unknown_parameter", name.slice(0, 100), `is not a parameter of this route; ${others}`);
-    if (values.length > 1) throw Refusal.field(400, "invalid_field", name, "is given more than once");
+    const problem = known.length ? say.parameter_unknown({ known: known.join(", ") }) : say.no_parameters();
+    if (!known.includes(name)) throw Refusal.field(400, "unknown_parameter", name.slice(0, 100), problem);
+    if (values.length > 1) throw Refusal.field(400, "invalid_field", name, say.parameter_repeated());
   }
   return Object.fromEntries(Object.entries(given).map(([name, [value = ""]]) => [name, value]));
 }
@@ -35,12 +35,7 @@ export function withFiltersOfCursor(query: Query, known: readonly string[]): Que
   if (!filters) return query;
   for (const [name, value] of Object.entries(filters)) {
     if ((query[name] ?? value) !== value && !MAY_SLIDE.includes(name))
-      throw Refusal.field(
-        400,
-        "invalid_field",
-        "cursor",
-        `is from a list with another ${name}; start again without it`,
-      );
+      throw Refusal.field(400, "invalid_field", "cursor", say.cursor_of_other_filter({ filter: name }));
   }
   return { ...filters, ...query, cursor };
 }

@@ -1,22 +1,28 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Logger } from "pino";
 import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import { isGzipped } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import type { HeaderReader, Signed } from "../providers/provider.ts";
+import type { WebhookRequest } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
-import { checkSignature } from "../providers/signature.ts";
 import { type BodyReader, type Incoming, refuseIfCompressed } from "./body.ts";
+import type { Reply } from "./errors.ts";
+import { JSON_HEADERS, refusalReply, toRefusal, toRequestId } from "./errors.ts";
 import { gatherer } from "./gather.ts";
+import { say } from "./messages.ts";
 import type { MetricsOf } from "./metrics.ts";
 
-/** Verifies a delivery and stores it. Resolves after the commit. */
-export type Receive = (
-  source: string,
-  header: HeaderReader,
-  body: Incoming,
-) => Promise<{ event_id: string; status: string }>;
+export const WEBHOOK_ROUTE = "/webhooks/:source";
+
+/** A webhook's request, through whichever door it came. */
+export interface Webhook extends Pick<WebhookRequest, "header" | "query"> {
+  source: string;
+  incoming: Incoming;
+}
+
+/** Checks a delivery's signature and stores it. Resolves after the commit, or to a refusal; it never rejects. */
+export type Receive = (webhook: Webhook) => Promise<Reply>;
 
 /** Finds the source that a webhook's URL names. */
 export function sourceFinder(merchants: readonly Merchant[]): (name: string) => { merchant: Merchant; source: Source } {
@@ -28,17 +34,13 @@ export function sourceFinder(merchants: readonly Merchant[]): (name: string) => 
   return (name) => {
     const known = sources.get(name);
     if (known?.source.secrets.length) return known;
-    throw new Refusal(
-      404,
-      "source_unknown",
-      "No source has this name. Check the URL, and that the source's secret is set.",
-    );
+    throw new Refusal(404, "source_unknown", say.source_unknown());
   };
 }
 
-function authenticate({ provider, secrets }: Source, header: HeaderReader, body: Uint8Array): Signed {
+function authenticate({ provider, secrets }: Source, { header, query }: Webhook, body: Uint8Array): string | undefined {
   try {
-    return checkSignature(PROVIDERS[provider], secrets, { header, body, now_ms: Date.now() });
+    return PROVIDERS[provider].checkSignature({ header, query, body, now_ms: Date.now() }, secrets).delivery_id;
   } catch (error) {
     // A body that was compressed after it was signed matches no secret, and the secret is not to blame.
     if (error instanceof Refusal && error.code === "signature_mismatch")
@@ -52,22 +54,21 @@ export function receiver(options: {
   intake: Intake;
   bodies: BodyReader;
   metricsOf: MetricsOf;
+  log: Logger;
 }): Receive {
-  const { merchants, intake, bodies, metricsOf } = options;
+  const { merchants, intake, bodies, metricsOf, log } = options;
   const findSource = sourceFinder(merchants);
   const gather = gatherer();
 
-  return async (name, header, incoming) => {
-    const { merchant, source } = findSource(name);
+  async function store(webhook: Webhook): Promise<Reply> {
+    const { merchant, source } = findSource(webhook.source);
     const began_ms = performance.now();
     let status = "internal_error";
     try {
-      const body = await bodies.read(incoming);
+      const body = await bodies.read(webhook.incoming);
       await gather(body.length);
-      const signed = authenticate(source, header, body);
-      // Lets the others that were gathered be verified first.
-      await undefined;
-      const { event_id, type, content_hash, reading } = identify(source, body, signed.id);
+      const delivery_id = authenticate(source, webhook, body);
+      const { event_id, type, content_hash, reading } = identify(source, body, delivery_id);
       status = await intake.receive({
         merchant: merchant.id,
         source: source.name,
@@ -77,47 +78,18 @@ export function receiver(options: {
         content_hash,
         reading,
       });
-      return { event_id, status };
+      return { status: 200, headers: JSON_HEADERS, body: JSON.stringify({ event_id, status }) };
     } catch (error) {
       if (error instanceof Refusal) status = error.code;
       throw error;
     } finally {
       metricsOf(merchant).delivered(source.name, status, performance.now() - began_ms);
     }
-  };
-}
+  }
 
-/** Why the direct way refused a request, for the route to say. */
-export const refusedDirectly = new WeakMap<object, unknown>();
-
-function readAll(request: IncomingMessage): Promise<Uint8Array> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    request.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", reject);
-    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
-  });
-}
-
-type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
-
-/** Takes ordinary deliveries straight from Node, past the web framework's cost. All else, refusals too, goes to `app`. */
-export function directly(receive: Receive, app: Handler): Handler {
-  return (request, response) => {
-    const declared = request.headers["content-length"];
-    const source = request.method === "POST" && declared && /^\/webhooks\/([\w-]+)$/.exec(request.url ?? "")?.[1];
-    if (!source) return app(request, response);
-    const body = { declared, read: () => readAll(request), hangUp: () => response.setHeader("connection", "close") };
-    return receive(source, (name) => request.headers[name]?.toString(), body).then(
-      (receipt) => {
-        const text = JSON.stringify(receipt);
-        response
-          .writeHead(200, ["content-type", "application/json", "content-length", String(Buffer.byteLength(text))])
-          .end(text);
-      },
-      (error: unknown) => {
-        refusedDirectly.set(request, error);
-        app(request, response);
-      },
-    );
-  };
+  return (webhook) =>
+    store(webhook).catch((error: unknown) => {
+      const request_id = toRequestId(webhook.header("x-request-id"));
+      return refusalReply(toRefusal(error, { request_id, method: "POST", route: WEBHOOK_ROUTE }, log), request_id);
+    });
 }

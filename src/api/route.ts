@@ -5,11 +5,12 @@ import type { Merchant, Scope } from "../config/config.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { keyFromHeader } from "../platform/requests/keys.ts";
 import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, TooDeep } from "../platform/values/json.ts";
-import { checked, Refusal } from "../platform/values/refusal.ts";
+import { checked, describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput, numberInput } from "../platform/values/text.ts";
 import { requireScope } from "./access.ts";
 import type { Api, ApiEnv } from "./api.ts";
 import { errorView, requestId } from "./errors.ts";
+import { say } from "./messages.ts";
 import { readQuery, withFilters, withFiltersOfCursor } from "./query.ts";
 
 export const json = <T extends z.ZodType>(schema: T) => ({
@@ -33,15 +34,15 @@ export const numbered = z.object({ id: numberInput });
 async function readJson(c: Context<ApiEnv>): Promise<string> {
   const bytes = await c.var.readBody();
   if (bytes.length && !/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) {
-    throw new Refusal(415, "content_type", "Send the body as JSON, with Content-Type: application/json.");
+    throw new Refusal(415, "content_type", say.json_expected());
   }
   const body = bytes.length ? parseJson(bytes) : {};
-  if (body === undefined) throw new Refusal(400, "malformed_json", "The body is not valid JSON.");
+  if (body === undefined) throw new Refusal(400, "malformed_json", say.json_malformed());
   try {
     return canonicalJson(body);
   } catch (error) {
     throw error instanceof TooDeep
-      ? new Refusal(400, "too_deep", `The body nests deeper than ${MAX_JSON_DEPTH} levels.`)
+      ? new Refusal(400, "too_deep", say.json_too_deep({ levels: MAX_JSON_DEPTH }))
       : error;
   }
 }
@@ -49,15 +50,10 @@ async function readJson(c: Context<ApiEnv>): Promise<string> {
 function readKey(c: Context, need: Operation["key"]): string | undefined {
   const header = c.req.header("x-idempotency-key") ?? c.req.header("idempotency-key");
   if (!need || (header === undefined && need === "optional")) return undefined;
-  if (!header)
-    throw new Refusal(
-      400,
-      "idempotency_key_missing",
-      "Send an X-Idempotency-Key header, so that a repeat of this request acts once.",
-    );
+  if (!header) throw new Refusal(400, "idempotency_key_missing", say.idempotency_key_missing());
   const key = keyFromHeader(header);
-  const problem = idInput.safeParse(key).error?.issues[0]?.message;
-  if (problem) throw new Refusal(400, "invalid_field", `X-Idempotency-Key: ${problem}`);
+  const issue = idInput.safeParse(key).error?.issues[0];
+  if (issue) throw new Refusal(400, "invalid_field", describeIssue(issue, ["X-Idempotency-Key"]));
   return key;
 }
 

@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SetupError } from "../platform/values/refusal.ts";
 import type { Api } from "./api.ts";
-import { directly, type Receive } from "./receive.ts";
+import type { Receive } from "./receive.ts";
+import { withWebhookShortcut } from "./shortcut.ts";
 
 const MAX_CONNECTIONS = 4096;
 const DRAIN_WITHIN_MS = 8000;
@@ -20,7 +21,7 @@ export async function listen(
   host: string,
   port: number,
 ): Promise<Listener> {
-  const handle = directly(receive, getRequestListener(app.fetch));
+  const handle = withWebhookShortcut(receive, getRequestListener(app.fetch));
   let isDraining = false;
   // Idle connections outlast a load balancer's usual 60 s, so that it never sends on one that is being closed.
   const timeouts = {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { BalancesView, BalanceView } from "../ledger/balances.ts";
 import { compareText } from "../lifecycle/order.ts";
-import { formatMoney } from "../platform/values/money.ts";
+import { formatMoney } from "../platform/values/currency.ts";
 import { Client, type Query } from "./client.ts";
 import { type Flags, fieldsOf } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, table } from "./output.ts";

@@ -1,8 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { loadAccess, loadProxy } from "../config/load.ts";
+import type { SourceApi } from "../config/config.ts";
+import { loadProxy, loadSourceApi } from "../config/load.ts";
+import { openCalls } from "../platform/calls/call.ts";
+import { CALL_TIMEOUT_MS } from "../platform/calls/dispatcher.ts";
 import { isRecord, parseJson } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
-import type { Finding } from "../providers/mono/assumptions/finding.ts";
+import type { Finding, Writes } from "../providers/api.ts";
+import type { Pacing } from "../providers/client.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
 import { type JsonFlag, jsonOption, print, table } from "./output.ts";
@@ -32,9 +37,25 @@ async function readTransfer(file: string): Promise<unknown> {
   throw new SetupError(`${file} must hold a command of the kind bank_transfer.`);
 }
 
+/** With no database, and one call at a time. */
+async function check({ connect, requests_per_second }: SourceApi, writes: Writes): Promise<Finding[]> {
+  const { call, close } = await openCalls(loadProxy(process.env));
+  let held_until_ms = 0;
+  const paceOf = (fingerprint: string): Pacing => ({
+    fingerprint,
+    takeTurn: () => sleep(1000 / requests_per_second),
+    heldUntil: async () => held_until_ms,
+    async hold(until_ms) {
+      held_until_ms = until_ms;
+    },
+  });
+  const connection = connect({ clock: Date.now, timeout_ms: CALL_TIMEOUT_MS, call, paceOf });
+  return (connection.checkAssumptions?.(writes) ?? Promise.resolve([])).finally(close);
+}
+
 async function run(flags: Flags): Promise<void> {
-  const access = loadAccess(process.env, flags.source);
-  if (!access)
+  const api = loadSourceApi(process.env, flags.source);
+  if (!api)
     throw new SetupError(`The source ${flags.source} has no API. Set MONO_API_URL and MONO_API_KEY to your sandbox's.`);
   const named = flags.account ?? flags.tenantAccount ?? flags.transfer;
   if (Boolean(flags.write) !== Boolean(named))
@@ -44,14 +65,11 @@ async function run(flags: Flags): Promise<void> {
     tenant_account_id: flags.tenantAccount,
     transfer: flags.transfer && (await readTransfer(flags.transfer)),
   };
-  if (flags.write && !flags.yes && canAsk()) {
-    const hosts = new Set([access.banking?.url, access.breb?.url].filter(Boolean));
+  if (flags.write && !flags.yes && canAsk())
     await confirm(
-      `This creates records${flags.transfer ? ", and may pay twice," : ""} at ${[...hosts].join(" and ")}. Is that a sandbox?`,
+      `This creates records${flags.transfer ? ", and may pay twice" : ""}. Are the credentials a sandbox's?`,
     );
-  }
-  const { checkAssumptions } = await import("../providers/mono/assumptions/check.ts");
-  const findings = await checkAssumptions(access, loadProxy(process.env), writes);
+  const findings = await check(api, writes);
   print(flags, findings, describe);
   if (findings.some(({ result }) => result === "wrong" || result === "failed")) process.exitCode = 1;
 }

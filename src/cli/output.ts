@@ -1,8 +1,9 @@
 import Table from "cli-table3";
 import { Option } from "commander";
-import { formatMoney } from "../platform/values/money.ts";
+import { formatMoney } from "../platform/values/currency.ts";
+import type { Wording } from "../platform/values/message.ts";
 
-type Cell = string | number | null | undefined;
+type Cell = Wording | number | null | undefined;
 
 /** Headings and how to fill them. One that starts with `>` is aligned to the right. */
 export type Columns<T> = Record<string, (row: T) => Cell>;

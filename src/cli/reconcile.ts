@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { JournalView } from "../ledger/journals.ts";
-import { formatMoney } from "../platform/values/money.ts";
+import { formatMoney } from "../platform/values/currency.ts";
 import type { ReconciliationView } from "../reconcile/provider/reconcile.ts";
 import type { BankStatementView, StatementSummary } from "../reconcile/statements/view.ts";
 import { Client } from "./client.ts";

@@ -5,7 +5,7 @@ import { Argument, type Command } from "commander";
 import type { AccountStatementView } from "../ledger/reports/account-statement.ts";
 import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
 import type { TrialBalanceView } from "../ledger/reports/trial-balance.ts";
-import { formatMoney } from "../platform/values/money.ts";
+import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
 import { type Flags, fieldsOf, moreRows, showing, withPaging, withRange } from "./lists.ts";

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import type { Wording } from "../platform/values/message.ts";
 import type { StatusView } from "../timeline/status.ts";
 import { type Flags, posting, showing } from "./lists.ts";
 import { jsonOption, table } from "./output.ts";
 
 function statusTable({ events, exceptions, commands, notifications, reconciliations, alerts }: StatusView): string {
-  const rows: [what: string, count: number, detail?: string | null][] = [
+  const rows: [what: string, count: number, detail?: Wording | null][] = [
     ["Events to process", events.pending, `the oldest for ${Math.round(events.oldest_pending_seconds)} s`],
     ["Dead events", events.dead],
     ["Open exceptions", exceptions.open],

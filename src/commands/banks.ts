@@ -2,9 +2,8 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { type Page, readCursor, shortPageInput, toPage } from "../platform/db/page.ts";
 import type { Clock } from "../platform/values/clock.ts";
-import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import type { ClientOf } from "../providers/connections.ts";
+import type { ConnectionOf } from "../providers/connections.ts";
 
 const FRESH_FOR_MS = 6 * 3_600_000;
 const RETRY_AFTER_MS = 60_000;
@@ -16,31 +15,17 @@ export const banksInput = shortPageInput.extend({
 export const bankView = z.object({ code: z.string(), name: z.string() });
 export type Bank = z.infer<typeof bankView>;
 
-const answer = z.object({ banks: z.array(z.object({ code: z.coerce.string(), name: z.string() })) });
-
 export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Page<Bank>>;
 
 /** Mono's list of banks, asked for once however many want it. When Mono is away, the last list is served. */
-export function cacheBanks(clientOf: ClientOf, clock: Clock): ListBanks {
+export function cacheBanks(connectionOf: ConnectionOf, clock: Clock): ListBanks {
   const cache = new Map<string, { until_ms: number; banks: Promise<Bank[]> }>();
   async function whole(merchant: Merchant, source: string, kind: string): Promise<Bank[]> {
-    const [client, key] = [clientOf(merchant, source, "banking"), `${source} ${kind}`];
+    const { listBanks = async () => [] } = connectionOf(merchant, source, "banking");
+    const key = `${source} ${kind}`;
     const old = cache.get(key);
     if (old && old.until_ms > clock()) return old.banks;
-    const read = async () => {
-      const parsed = answer.safeParse(
-        await client.read({
-          product: "banking",
-          path: "/v1/banks",
-          query: { kind },
-          priority: "interactive",
-          schedule: [],
-        }),
-      );
-      if (!parsed.success) throw new Refusal(502, "mono_unreadable", "Mono's answer holds no list of banks.");
-      return parsed.data.banks;
-    };
-    const banks = read().catch((error: unknown) => {
+    const banks = listBanks(kind).catch((error: unknown) => {
       if (old) cache.set(key, { ...old, until_ms: clock() + RETRY_AFTER_MS });
       else cache.delete(key);
       return old?.banks ?? Promise.reject(error);

@@ -3,23 +3,26 @@ import { clearExceptions, type NewException, openExceptions } from "../exception
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { EPOCH } from "../platform/values/instant.ts";
-import { askedBy } from "../providers/mono/commands.ts";
+import { type Message, toStored } from "../platform/values/message.ts";
+import type { Outcome } from "../providers/api.ts";
+import { operationOf } from "../providers/registry.ts";
 import { resourcesOf } from "./link.ts";
+import { say } from "./messages.ts";
 import { attemptsOf, holderOf, isCommand, isInDoubt } from "./rows.ts";
-import { type Command, commands, type MonoRecord, SENDS_MONEY } from "./schema.ts";
-import { decisiveOutcome, type Outcome, outcomeOfCollection, outcomeOfPayout, STATES, stateOf } from "./state.ts";
+import { type Command, commands, type MonoRecord } from "./schema.ts";
+import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
 /** What can be learnt of a command. Its state is not among it. */
 export type CommandUpdate = Partial<Omit<Command, "state" | "reason" | "holds_reference" | "provider_id" | "batch_id">>;
 
 type RecordOutcome = Outcome & { record: MonoRecord };
 
-export function exceptionAbout(command: Command, kind: NewException["kind"], what: string): NewException {
+export function exceptionAbout(command: Command, kind: NewException["kind"], what: Message): NewException {
   const { id, source, amount, currency, reference } = command;
   return {
     kind,
     subject: `command/${id}`,
-    message: `${command.kind} ${id} for ${reference}: ${what}`,
+    message: say.about_command({ kind: command.kind, id, reference, what }),
     source,
     about: { id, amount, currency },
   };
@@ -49,10 +52,8 @@ async function outcomesOf(db: Db, command: Command): Promise<RecordOutcome[]> {
   const outcomes: RecordOutcome[] = [];
   for (const record of command.records) {
     const resources = await resourcesOf(db, command, record.id);
-    const outcome = SENDS_MONEY.includes(command.kind)
-      ? outcomeOfPayout(resources, command.amount, await endOfBatch(db, command.merchant, record))
-      : outcomeOfCollection(resources, askedBy(command).least);
-    outcomes.push({ ...outcome, record });
+    const batchEnd = await endOfBatch(db, command.merchant, record);
+    outcomes.push({ ...operationOf(command).outcomeOf(resources, command, batchEnd), record });
   }
   return outcomes;
 }
@@ -65,17 +66,21 @@ async function report(
   outcomes: readonly RecordOutcome[],
 ): Promise<void> {
   const { state, reason } = after;
-  const doubt = exceptionAbout(after, "command_unknown", `Mono may or may not have carried it out. ${reason}`);
+  const doubt = exceptionAbout(after, "command_unknown", say.command_in_doubt({ reason }));
   if (state !== before.state) {
-    books.changes.push(["command", after.id, state, before.state, reason]);
+    books.changes.push(["command", after.id, state, before.state, reason && toStored(reason)]);
     if (state === "failed" || state === "rejected" || state === "unknown")
       books.trouble.push({ kind: `command_${state}`, label: after.reference });
     if (state === "unknown") await openExceptions(books, [doubt]);
     if (before.state === "unknown") await clearExceptions(books, [doubt]);
   }
-  if (outcomes.length < 2 || !SENDS_MONEY.includes(after.kind)) return;
+  if (outcomes.length < 2 || !operationOf(after).sendsMoney) return;
   const paid = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
-  const twice = exceptionAbout(after, "paid_twice", `Mono paid it as ${paid.join(" and again as ")}`);
+  const twice = exceptionAbout(
+    after,
+    "paid_twice",
+    say.paid_twice({ first: paid[0], others: paid.slice(1).join(", ") }),
+  );
   await (paid.length > 1 ? openExceptions : clearExceptions)(books, [twice]);
 }
 
@@ -86,11 +91,11 @@ async function reportRevival(
   outcome: RecordOutcome,
   holder: Command | undefined,
 ): Promise<void> {
-  const what = outcome.fate === "paid" ? "has now paid it" : "has it in progress";
+  const what = (outcome.fate === "paid" ? say.paid_after_ending : say.open_after_ending)({ state: before.state });
   const kind = outcome.fate === "paid" ? "paid_after_failure" : "command_revived";
-  await openExceptions(books, [exceptionAbout(before, kind, `it was ${before.state}, and Mono ${what}`)]);
+  await openExceptions(books, [exceptionAbout(before, kind, what)]);
   if (holder?.state !== "queued") return;
-  const last_result = `the earlier command ${before.id} for its reference did not fail after all`;
+  const last_result = say.predecessor_revived({ id: before.id });
   await updateCommand(books, holder, { stop: "held", last_result });
 }
 
@@ -110,7 +115,7 @@ async function passReferenceOn(books: Books, { id, reference }: Command): Promis
 export async function updateCommand(books: Books, before: Command, update: CommandUpdate = {}): Promise<Command> {
   const { tx } = books;
   const command = { ...before, ...update };
-  const sendsMoney = SENDS_MONEY.includes(command.kind);
+  const { sendsMoney, isLooselyLinked } = operationOf(command);
   const outcomes = await outcomesOf(tx, command);
   const holder = sendsMoney && !before.holds_reference ? await holderOf(books, command.reference) : undefined;
   const { state, reason } = stateOf({
@@ -122,8 +127,8 @@ export async function updateCommand(books: Books, before: Command, update: Comma
   });
 
   const outcome = decisiveOutcome(outcomes);
-  // A duplicate's id is not the command's: the original is still to be found. A disbursement has only the one.
-  const record = outcome?.fate === "unclear" && command.kind !== "disbursement" ? undefined : outcome?.record;
+  // A duplicate's id is not the command's: the original is still to be found. One that is loosely linked has only the one.
+  const record = outcome?.fate === "unclear" && !isLooselyLinked ? undefined : outcome?.record;
   const isLookupDue = state === "unknown" && before.state !== "unknown";
   const follows = {
     state,
@@ -142,7 +147,7 @@ export async function updateCommand(books: Books, before: Command, update: Comma
   const after = { ...command, ...follows };
   await report(books, before, after, outcomes);
   const isAlive = outcome?.fate === "paid" || outcome?.fate === "open";
-  const isNews = state !== before.state || reason !== before.reason;
+  const isNews = state !== before.state || reason?.code !== before.reason?.code;
   if (sendsMoney && !STATES[before.state].is_live && isAlive && isNews)
     await reportRevival(books, before, outcome, holder);
   if (before.holds_reference && !after.holds_reference) await passReferenceOn(books, after);

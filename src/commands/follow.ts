@@ -2,12 +2,13 @@ import { and, eq } from "drizzle-orm";
 import { type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Fact, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
-import { formatMoney } from "../platform/values/money.ts";
-import { askedBy } from "../providers/mono/commands.ts";
+import { moneyOf } from "../platform/values/message.ts";
+import { operationOf } from "../providers/registry.ts";
 import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
 import { providerIdOf } from "./link.ts";
+import { say } from "./messages.ts";
 import { lockCommand } from "./rows.ts";
-import { type Command, commands, SENDS_MONEY } from "./schema.ts";
+import { type Command, commands } from "./schema.ts";
 
 /** An event about the command `id`. */
 export interface CommandEvent {
@@ -17,12 +18,17 @@ export interface CommandEvent {
 }
 
 function wrongAmount(command: Command, fact: Fact): NewException[] {
-  // Core may convert a disbursement, or split it.
-  if (!isSettled(fact) || !fact.amount || !fact.currency || command.kind === "disbursement") return [];
+  const { isLooselyLinked, askedBy } = operationOf(command);
+  if (!isSettled(fact) || !fact.amount || !fact.currency || isLooselyLinked) return [];
   if (!command.amount || !command.currency) return [];
   const { least, most } = askedBy(command);
   if (fact.currency === command.currency && fact.amount >= least && (most === null || fact.amount <= most)) return [];
-  const what = `${formatMoney(command.amount, command.currency)} was asked, and ${fact.kind} ${fact.id} is for ${formatMoney(fact.amount, fact.currency)}`;
+  const what = say.other_amount_paid({
+    asked: moneyOf(command.amount, command.currency),
+    kind: fact.kind,
+    id: fact.id,
+    paid: moneyOf(fact.amount, fact.currency),
+  });
   return [
     { ...exceptionAbout(command, "amount_differs", what), subject: `command/${command.id}/${fact.id}`, about: fact },
   ];
@@ -43,7 +49,7 @@ export async function followEvents(
       own.flatMap(({ fact }) => wrongAmount(command, fact)),
     );
     // A payment is never undone, so a link that is paid need not be read again, however many pay it.
-    if (command.state === "settled" && !SENDS_MONEY.includes(command.kind)) continue;
+    if (command.state === "settled" && !operationOf(command).sendsMoney) continue;
     let { records } = command;
     for (const { fact, batch_id } of own) {
       const provider_id = providerIdOf(fact);

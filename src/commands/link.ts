@@ -1,33 +1,26 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Located } from "../ledger/resources/load.ts";
+import { toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
-import type { Kind } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import { askedBy, type CommandKind } from "../providers/mono/commands.ts";
+import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { type Command, commands } from "./schema.ts";
 
 export const COMMAND_PREFIX = "cmd_";
 
-/** The command that can bring about each kind of resource, and which of the resource's ids Mono gave that command. */
-const CAUSES: Partial<Record<Kind, [CommandKind, "id" | "parent_id"]>> = {
-  bank_transfer: ["bank_transfer", "id"],
-  outgoing_transfer: ["breb_transfer", "id"],
-  // Assumed: a payout's ledger transaction names it in id_in_origin.
-  ledger_transaction: ["disbursement", "parent_id"],
-  collection_intent: ["collection_link", "parent_id"],
-  collection: ["breb_collection", "id"],
-  collection_attempt: ["breb_collection", "parent_id"],
-};
-
 export type CommandOf = (located: Located<Fact>) => Command | undefined;
 
+/** The kind of command that can bring about such a fact. */
+const causeOf = (fact: Fact): string | undefined => COMMAND_KINDS.find((kind) => operationOf({ kind }).linkOf(fact));
+
+/** The id that the provider gave the command behind a fact. */
 export function providerIdOf(fact: Fact): string | null {
-  const cause = CAUSES[fact.kind];
-  // A fee may name the payout too, and says nothing of its fate.
-  return cause && (fact.kind !== "ledger_transaction" || fact.purpose === "payout") ? fact[cause[1]] : null;
+  const kind = causeOf(fact);
+  const field = kind && operationOf({ kind }).linkOf(fact);
+  return field ? fact[field] : null;
 }
 
 /**
@@ -42,9 +35,9 @@ export async function findCommands(
 ): Promise<CommandOf> {
   function idsOf(located: Located<Fact>): string[] {
     const { source, resource: fact } = located;
-    if (!CAUSES[fact.kind] || (fact.kind === "ledger_transaction" && !providerIdOf(fact))) return [];
+
     const ours = fact.external_id?.startsWith(COMMAND_PREFIX) ? [fact.external_id] : [];
-    if (!ours.length && !merchant.sources.get(source)?.api) return [];
+    if ((!ours.length && !merchant.sources.get(source)?.api) || !causeOf(fact)) return [];
     const held = heldOf(located);
     const theirs = providerIdOf(fact) ?? (held && providerIdOf(held));
     return theirs ? [...ours, theirs] : ours;
@@ -63,13 +56,15 @@ export async function findCommands(
   );
   return (located) =>
     idsOf(located)
-      .map((id) => byId.get(`${located.source} ${CAUSES[located.resource.kind]?.[0]} ${id}`))
+      .map((id) => byId.get(`${located.source} ${causeOf(located.resource)} ${id}`))
       .find(Boolean);
 }
 
-/** The account that a command named. Core's movements name none, and all of them go to one account. */
-export const accountAskedBy = (command: Command): string | null =>
-  command.kind === "disbursement" ? null : askedBy(command).account_id;
+/** The account that a command named, where its movements can be told to be of that account. */
+export function accountAskedBy(command: Command): string | null {
+  const { isLooselyLinked, askedBy } = operationOf(command);
+  return isLooselyLinked ? null : askedBy(command).account_id;
+}
 
 /** A fact with what its command knows: the business's own reference, where Mono has the command's id, and the account. */
 export function withCommand(fact: Fact, command: Command, held: Resource | undefined): Fact {
@@ -88,7 +83,7 @@ export async function resourcesOf(
   db: Db,
   { merchant, source, kind }: Command,
   provider_id: string,
-): Promise<(typeof resources.$inferSelect)[]> {
+): Promise<Resource[]> {
   const rows = await db
     .select()
     .from(resources)
@@ -96,7 +91,7 @@ export async function resourcesOf(
       and(eq(resources.merchant, merchant), or(eq(resources.id, provider_id), eq(resources.parent_id, provider_id))),
     )
     .limit(1000);
-  return rows.filter(
-    (row) => row.source === source && CAUSES[row.kind]?.[0] === kind && providerIdOf(row) === provider_id,
-  );
+  return rows
+    .flatMap((row) => (row.source === source ? toLocated(row).resource : []))
+    .filter((resource) => causeOf(resource) === kind && providerIdOf(resource) === provider_id);
 }

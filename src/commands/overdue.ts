@@ -10,5 +10,5 @@ const UNPAID_FOR = "4 days";
  */
 export const isOverdue = sql`(
   (commands.state = 'queued' and coalesce(commands.resent_at, commands.created_at) + ${UNSENT_FOR}::interval < greatest(
-    now(), commands.due_at, (select held_until from credentials where fingerprint = commands.credential)))
+    now(), commands.due_at, (select held_until from credential_paces where fingerprint = commands.credential)))
   or (commands.state = 'accepted' and commands.holds_reference and commands.changed_at < now() - ${UNPAID_FOR}::interval))`;

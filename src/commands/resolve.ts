@@ -5,10 +5,12 @@ import type { Caller } from "../platform/requests/audit.ts";
 import { bulkView, idsInput, MAX_AT_ONCE, resolveEach } from "../platform/requests/bulk.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { instantAt } from "../platform/values/clock.ts";
+import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
-import { OPERATIONS } from "../providers/mono/commands.ts";
+import { operationOf } from "../providers/registry.ts";
 import { updateCommand } from "./change.ts";
+import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
 import { isForAnother, isKeyExpired } from "./retries.ts";
 import { attemptsOf, isInDoubt, lockCommand } from "./rows.ts";
@@ -33,23 +35,20 @@ export const bulkResolutionView = bulkView.extend({
 });
 export type BulkResolution = z.infer<typeof bulkResolutionView>;
 
-async function resend({ clock, clientOf }: Outbox, books: Books, command: Command, last_result: string): Promise<void> {
-  const { product } = OPERATIONS[command.kind];
-  const { fingerprint } = clientOf(books.merchant, command.source, product).paceFor({
-    product,
-    priority: command.priority,
-  });
+async function resend(
+  { clock, connectionOf }: Outbox,
+  books: Books,
+  command: Command,
+  last_result: Message,
+): Promise<void> {
+  const { channel } = operationOf(command);
+  const { fingerprint } = connectionOf(books.merchant, command.source, channel).paceFor(channel, command.priority);
   const sent = await attemptsOf(books.tx, command, "send");
   const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
-  const advice = "and would pay again. Ask Mono, then say paid or not_paid.";
-  if (isKeyExpired(sent, due_ms))
-    throw new Refusal(409, "key_expired", `Mono may have forgotten this command's key, ${advice}`);
+
+  if (isKeyExpired(sent, due_ms)) throw new Refusal(409, "key_expired", say.resend_key_expired());
   if (isInDoubt(sent) && isForAnother(command, fingerprint))
-    throw new Refusal(
-      409,
-      "credential_changed",
-      `Mono may not know this command's key under the new host or credential, ${advice}`,
-    );
+    throw new Refusal(409, "credential_changed", say.resend_credential_changed());
   await updateCommand(books, command, {
     records: [],
     stop: null,
@@ -71,8 +70,8 @@ async function resolve(
 ): Promise<void> {
   const command = await lockCommand(books, id);
   if (command.state !== "unknown")
-    throw new Refusal(409, "not_unknown", `The command is ${command.state}. Only an unknown one is resolved by hand.`);
-  const said = `${by} said ${action.replace("_", " ")}: ${note}`;
+    throw new Refusal(409, "not_unknown", say.command_not_unknown({ state: command.state }));
+  const said = say.person_decided({ by, action, note });
   if (action === "resend") await resend(outbox, books, command, said);
   else await updateCommand(books, command, { decision: action, decision_note: said });
 }
@@ -109,7 +108,7 @@ export function resolveCommands(
       { ...audited, action: `command.${input.action}` },
       ids,
       async (id) => {
-        if (!left) throw new Refusal(429, "too_many", `Only ${MAX_AT_ONCE} are resolved at a time. Ask again.`);
+        if (!left) throw new Refusal(429, "too_many", say.too_many_at_once({ limit: MAX_AT_ONCE }));
         await resolve(outbox, books, id, input, caller.token);
         left--;
       },
@@ -122,10 +121,13 @@ export function cancelCommand({ db }: Outbox, caller: Caller, id: string): Promi
   return writeOnce(db, caller, { action: "command.cancel", subject: id }, async (books) => {
     const command = await lockCommand(books, id);
     if (command.state !== "queued")
-      throw new Refusal(409, "not_cancelable", `The command is already ${command.state}.`);
+      throw new Refusal(409, "not_cancelable", say.command_not_queued({ state: command.state }));
     if (isInDoubt(await attemptsOf(books.tx, command, "send")))
-      throw new Refusal(409, "not_cancelable", "The command may have reached Mono, so it cannot be canceled.");
-    await updateCommand(books, command, { decision: "cancel", decision_note: `${caller.token} canceled it` });
+      throw new Refusal(409, "not_cancelable", say.command_may_have_arrived());
+    await updateCommand(books, command, {
+      decision: "cancel",
+      decision_note: say.person_canceled({ by: caller.token }),
+    });
     return getCommand(books.tx, books.merchant, id);
   });
 }

@@ -1,9 +1,12 @@
 import { type Answer, isSuccess } from "../platform/calls/call.ts";
 import { floorOf, retryAt } from "../platform/calls/retry.ts";
 import { instantAt } from "../platform/values/clock.ts";
-import { describeAnswer, isRetried, MONO_RETRIES_S } from "../providers/mono/client.ts";
-import { type ItemAnswer, OPERATIONS } from "../providers/mono/commands.ts";
+import type { Message } from "../platform/values/message.ts";
+import type { ItemAnswer } from "../providers/api.ts";
+import { isRetried, RETRIES_S } from "../providers/client.ts";
+import { operationOf } from "../providers/registry.ts";
 import type { CommandUpdate } from "./change.ts";
+import { say } from "./messages.ts";
 import type { Attempt, Command } from "./schema.ts";
 
 /** Mono forgets a key 24 hours after its first use, and would then pay again. An hour is kept for clocks that differ. */
@@ -28,22 +31,21 @@ export function objectionTo(
   sent: readonly Attempt[],
   at_ms: number,
   fingerprint: string,
-): string | undefined {
-  if (isForAnother(command, fingerprint)) return "it was made for another host or credential, so it is not sent";
-  if (isKeyExpired(sent, at_ms)) return "Mono may have forgotten its key, so it is not sent again";
+): Message | undefined {
+  if (isForAnother(command, fingerprint)) return say.held_for_credential();
+  if (isKeyExpired(sent, at_ms)) return say.held_for_key();
   // After a restore, a command that was paid since the backup looks as if it had never been sent.
-  if (at_ms - Date.parse(command.resent_at ?? command.created_at) >= KEY_IS_SAFE_MS)
-    return "it is over 23 hours old, so it is not sent";
-  return sent.length - command.forgiven_attempts > MONO_RETRIES_S.length ? "its last attempt was cut short" : undefined;
+  if (at_ms - Date.parse(command.resent_at ?? command.created_at) >= KEY_IS_SAFE_MS) return say.held_for_age();
+  return sent.length - command.forgiven_attempts > RETRIES_S.length ? say.last_attempt_cut() : undefined;
 }
 
-export function itemAnswerOf({ kind }: Command, answer: Answer): ItemAnswer | undefined {
-  return answer.status !== null && isSuccess(answer) ? OPERATIONS[kind].read(answer.json) : undefined;
+export function itemAnswerOf(command: Command, answer: Answer): ItemAnswer | undefined {
+  return answer.status !== null && isSuccess(answer) ? operationOf(command).read(answer.json) : undefined;
 }
 
-export function mayHaveActed(answer: Answer, verdict: ItemAnswer | undefined): boolean {
+export function mayHaveActed(answer: Answer, item: ItemAnswer | undefined): boolean {
   if (answer.status === null) return !answer.is_unsent;
-  if (verdict) return verdict.outcome !== "rejected";
+  if (item) return item.outcome !== "rejected";
   return answer.status < 400 || answer.status >= 500 || answer.status === 408 || answer.status === 409;
 }
 
@@ -54,19 +56,17 @@ export function afterFailure(
   answer: Answer,
   now_ms: number,
 ): CommandUpdate {
-  const verdict = itemAnswerOf(command, answer);
-  const last_result = verdict && "reason" in verdict ? verdict.reason : describeAnswer(answer);
+  const item = itemAnswerOf(command, answer);
+  const { describeFailure, renewsToken, keepsKey } = operationOf(command);
+  const last_result = item && "reason" in item ? item.reason : describeFailure(answer);
   const not_before = instantAt(floorOf(answer, now_ms));
   const tries = sent.length - command.forgiven_attempts;
 
-  const isTokenSpent =
-    OPERATIONS[command.kind].product === "breb" && answer.status === 401 && sent.at(-2)?.http_status !== 401;
-  const next_ms = isRetried(answer) || isTokenSpent ? retryAt(MONO_RETRIES_S, tries, answer, now_ms) : undefined;
+  const isTokenSpent = renewsToken && answer.status === 401 && sent.at(-2)?.http_status !== 401;
+  const next_ms = isRetried(answer) || isTokenSpent ? retryAt(RETRIES_S, tries, answer, now_ms) : undefined;
   if (next_ms !== undefined && !isKeyExpired(sent, next_ms))
     return { last_result, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
 
-  // Banking's 2xx is the key's one answer. Bre-B may ignore the key, and reject a target because an earlier attempt used it.
-  if (verdict?.outcome === "rejected" && OPERATIONS[command.kind].product === "banking")
-    return { stop: "declined", last_result };
+  if (item?.outcome === "rejected" && keepsKey) return { stop: "declined", last_result };
   return { stop: answer.status === null || isRetried(answer) ? "exhausted" : "refused", last_result, not_before };
 }

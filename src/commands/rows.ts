@@ -2,6 +2,7 @@ import { and, asc, eq } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 
 type Key = Pick<Command, "merchant" | "id">;
@@ -14,7 +15,7 @@ export async function lockCommand({ tx, merchant }: Books, id: string): Promise<
     .from(commands)
     .where(isCommand({ merchant: merchant.id, id }))
     .for("update");
-  if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
+  if (!command) throw new Refusal(404, "not_found", say.command_not_found({ id }));
   return command;
 }
 

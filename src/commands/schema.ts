@@ -11,9 +11,8 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
-import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
-import type { Priority } from "../providers/mono/client.ts";
-import type { CommandKind } from "../providers/mono/commands.ts";
+import { counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
+import type { Priority } from "../providers/client.ts";
 
 import type { CommandState, Decision, Stop } from "./state.ts";
 
@@ -25,8 +24,6 @@ export interface MonoRecord {
   batch_state?: string | null;
 }
 
-export const SENDS_MONEY: readonly CommandKind[] = ["bank_transfer", "breb_transfer", "disbursement"];
-
 export const commands = pgTable(
   "commands",
   {
@@ -35,7 +32,7 @@ export const commands = pgTable(
     id: key().notNull(),
     seq: counter().generatedByDefaultAsIdentity(),
     source: key().notNull(),
-    kind: text().$type<CommandKind>().notNull(),
+    kind: text().notNull(),
     priority: key().$type<Priority>().notNull(),
     reference: key().notNull(),
     /** While it is live, unless another took the reference while it seemed to have failed. */
@@ -52,11 +49,11 @@ export const commands = pgTable(
     /** With the attempts and Mono's resources, these five give the state. `Known` describes them. */
     records: jsonb().$type<MonoRecord[]>().notNull().default([]),
     stop: text().$type<Stop>(),
-    last_result: text(),
+    last_result: message(),
     decision: text().$type<Decision>(),
-    decision_note: text(),
+    decision_note: message(),
     state: key().$type<CommandState>().notNull(),
-    reason: text(),
+    reason: message(),
     /** When it entered its state. */
     changed_at: instant(),
     /** Of the record that counts. */
@@ -109,7 +106,7 @@ export const attempts = pgTable(
     finished_at: instant(),
     http_status: integer(),
     request_id: text(),
-    error: text(),
+    error: message(),
     /** False only when Mono certainly did not act on it. */
     may_have_acted: boolean().notNull(),
   },

@@ -3,7 +3,6 @@ import { and, asc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
 import type { Merchant, Source } from "../config/config.ts";
 import { openExceptions } from "../exceptions/record.ts";
 import { storeHealing } from "../inbox/heal.ts";
-import { isOpen } from "../lifecycle/resource.ts";
 import { type Books, writeBooks } from "../platform/books/write.ts";
 import { type Answer, isSuccess } from "../platform/calls/call.ts";
 import { LEASE_MS } from "../platform/calls/dispatcher.ts";
@@ -11,19 +10,12 @@ import { floorOf, retryAt } from "../platform/calls/retry.ts";
 import type { Db } from "../platform/db/database.ts";
 import { isOutage } from "../platform/db/errors.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
-import { isRecord } from "../platform/values/json.ts";
-import { storable } from "../platform/values/text.ts";
-import { describeAnswer, type MonoClient, type Priority, type Product, requestIdOf } from "../providers/mono/client.ts";
-import {
-  COMMAND_KINDS,
-  externalIdOf,
-  type ItemAnswer,
-  OPERATIONS,
-  readAccepted,
-  withoutPeople,
-} from "../providers/mono/commands.ts";
-import { asWebhook } from "../providers/mono/lists.ts";
+import type { Message } from "../platform/values/message.ts";
+import type { Accepted, Connection, Operation, Sendable, Sender } from "../providers/api.ts";
+import type { Priority } from "../providers/client.ts";
+import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
+import { say } from "./messages.ts";
 import { afterFailure, itemAnswerOf, mayHaveActed, objectionTo } from "./retries.ts";
 import { attemptsOf, isCommand, lockCommand } from "./rows.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
@@ -32,21 +24,22 @@ import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 const LOOKUPS_S = [5, 15, 60, 300, 900, ...Array.from({ length: 48 }, () => 3600)];
 const RECORD_TRIES = 5;
 
-/** One source's commands for one product at one priority, which wait for no others. */
+/** One source's commands for one channel at one priority, which wait for no others. */
 export interface Lane {
   db: Db;
   clock: Clock;
-  client: MonoClient;
+  connection: Connection;
+  sender: Sender;
   merchant: Merchant;
   source: Source;
-  product: Product;
+  channel: string;
   priority: Priority;
 }
 
-export type Task = { command: Command } & ({ attempt: Attempt } | { objection: string });
+export type Task = { command: Command } & ({ attempt: Attempt } | { objection: Message });
 
-function isInLane({ source, product, priority }: Pick<Lane, "source" | "product" | "priority">) {
-  const kinds = COMMAND_KINDS.filter((kind) => OPERATIONS[kind].product === product);
+function isInLane({ source, channel, priority }: Lane) {
+  const kinds = COMMAND_KINDS.filter((kind) => operationOf({ kind }).channel === channel);
   return and(eq(commands.source, source.name), eq(commands.priority, priority), inArray(commands.kind, kinds));
 }
 
@@ -58,7 +51,7 @@ function nextDue(db: Db, lane: Lane) {
 
 /** Waits for the credential's turn, then leases the next command and commits the attempt that is about to be made. */
 export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Task[]> {
-  const pace = lane.client.paceFor(lane);
+  const pace = lane.connection.paceFor(lane.channel, lane.priority);
   const isHeld = async (db: Db) => (await pace.heldUntil(db)) > lane.clock();
   if (!(await nextDue(lane.db, lane)).length || (await isHeld(lane.db))) return [];
   await pace.takeTurn(stopping);
@@ -67,7 +60,7 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
     const [command] = await nextDue(tx, lane).for("update", { skipLocked: true });
     if (!command) return [];
     const [now_ms, purpose] = [lane.clock(), command.state === "queued" ? ("send" as const) : ("lookup" as const)];
-    const isIdle = purpose === "lookup" && !OPERATIONS[command.kind].lookup;
+    const isIdle = purpose === "lookup" && !operationOf(command).canLookUp;
     await tx
       .update(commands)
       .set({ due_at: isIdle ? null : instantAt(now_ms + LEASE_MS) })
@@ -96,8 +89,8 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
  * noticed. One that Mono paid twice may have been failed by the return of one payment, and is judged again.
  */
 export async function adoptCommands(lane: Lane): Promise<void> {
-  const { db, client, merchant } = lane;
-  const credential = client.paceFor(lane).fingerprint;
+  const { db, connection, merchant } = lane;
+  const credential = connection.paceFor(lane.channel, lane.priority).fingerprint;
   const isLeft = and(eq(commands.merchant, merchant.id), isNull(commands.credential), isInLane(lane));
   await db.transaction((tx) =>
     tx
@@ -129,6 +122,7 @@ async function record(
 
 async function finish(
   { tx }: Books,
+  { requestIdOf, describeFailure }: Operation,
   { merchant, command_id, purpose, number }: Attempt,
   answer: Answer,
   more: Partial<Attempt>,
@@ -138,7 +132,7 @@ async function finish(
     .set({
       http_status: answer.status,
       request_id: requestIdOf(answer),
-      error: isSuccess(answer) ? null : storable(describeAnswer(answer), 2000),
+      error: isSuccess(answer) ? null : describeFailure(answer),
       ...more,
     })
     .where(
@@ -151,34 +145,32 @@ async function finish(
     );
 }
 
-type Accepted = Extract<ItemAnswer, { outcome: "accepted" }>;
+const toSendable = (command: Command): Sendable => ({ ...command, key: command.mono_key });
 
-async function accept(books: Books, command: Command, verdict: Accepted): Promise<Command> {
-  const { provider_id: id, batch_id, batch_state, item } = verdict;
+async function accept(books: Books, command: Command, accepted: Accepted): Promise<Command> {
+  const { provider_id: id, batch_id, batch_state, item } = accepted;
+  const { withoutPeople, isLooselyLinked } = operationOf(command);
   const after = await updateCommand(books, command, {
     records: withRecord(command.records, { id, batch_id, batch_state }),
     answer: command.answer ?? JSON.stringify(withoutPeople(item)),
   });
-  if (command.kind === "disbursement" && command.account && !command.provider_id && after.state === "settled") {
-    const what = `its movement names no command and came before Mono's answer, so it was not posted to ${command.account}`;
+  if (isLooselyLinked && command.account && !command.provider_id && after.state === "settled") {
+    const what = say.posted_before_answer({ account: command.account });
     await openExceptions(books, [exceptionAbout(command, "posted_before_answer", what)]);
   }
   return after;
 }
 
 async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
-  const { path } = OPERATIONS[taken.kind];
-  const answer = await lane.client.send(
-    { product: lane.product, priority: lane.priority, path, write: { body: taken.body, key: taken.mono_key } },
-    signal,
-  );
-  const [verdict, now_ms] = [itemAnswerOf(taken, answer), lane.clock()];
+  const answer = await lane.sender.send(toSendable(taken), signal);
+  const said = itemAnswerOf(taken, answer);
+  const now_ms = lane.clock();
   await record(lane, taken.id, signal, async (books, command) => {
-    await finish(books, attempt, answer, {
+    await finish(books, operationOf(command), attempt, answer, {
       finished_at: instantAt(now_ms),
-      may_have_acted: mayHaveActed(answer, verdict),
+      may_have_acted: mayHaveActed(answer, said),
     });
-    if (verdict?.outcome === "accepted") return accept(books, command, verdict);
+    if (said?.outcome === "accepted") return accept(books, command, said);
     const sent = await attemptsOf(books.tx, command, "send");
     const isLatest = command.state === "queued" && sent.length === attempt.number;
     return isLatest && updateCommand(books, command, afterFailure(command, sent, answer, now_ms));
@@ -186,32 +178,13 @@ async function send(lane: Lane, taken: Command, attempt: Attempt, signal: AbortS
 }
 
 async function lookUp(lane: Lane, taken: Command, attempt: Attempt, signal: AbortSignal): Promise<void> {
-  const { path, kind } = OPERATIONS[taken.kind].lookup as NonNullable<(typeof OPERATIONS)["card"]["lookup"]>;
-  const answer = await lane.client.send(
-    { product: lane.product, priority: lane.priority, path, query: { external_id: taken.id } },
-    signal,
-  );
-  const rows =
-    answer.status !== null && isSuccess(answer) && isRecord(answer.json) && Array.isArray(answer.json.transfers)
-      ? answer.json.transfers
-      : [];
-  // The filter is not trusted: a row counts only if it bears our id.
-  const found = rows
-    .filter((row) => externalIdOf(row) === taken.id)
-    .map((row) => readAccepted(row))
-    .filter((verdict) => verdict.outcome === "accepted");
+  const { answer, found, events } = await lane.sender.lookUp(toSendable(taken), signal);
   const now_ms = lane.clock();
   await record(lane, taken.id, signal, async (books, command) => {
-    await finish(books, attempt, answer, { finished_at: instantAt(now_ms) });
-    const ended = found.filter(({ item }) => !isOpen({ kind, state: String(item.state) }));
-    await storeHealing(
-      books.tx,
-      lane.merchant,
-      lane.source,
-      ended.map(({ item }) => asWebhook(kind, item)),
-    );
+    await finish(books, operationOf(command), attempt, answer, { finished_at: instantAt(now_ms) });
+    await storeHealing(books.tx, lane.merchant, lane.source, events);
     let after = command;
-    for (const verdict of found) after = await accept(books, after, verdict);
+    for (const said of found) after = await accept(books, after, said);
     const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
     const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
     return after.state === "unknown" && updateCommand(books, after, schedule);

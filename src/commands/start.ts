@@ -1,11 +1,11 @@
 import type { Logger } from "pino";
-import type { Merchant } from "../config/config.ts";
-
+import type { Merchant, Source } from "../config/config.ts";
 import type { Call } from "../platform/calls/call.ts";
 import { startDispatcher } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Clock } from "../platform/values/clock.ts";
-import { startClients } from "../providers/connections.ts";
+import { PRIORITIES } from "../providers/client.ts";
+import { startConnections } from "../providers/connections.ts";
 import { cacheBanks } from "./banks.ts";
 import type { Outbox } from "./outbox.ts";
 import { adoptCommands, attemptCommand, type Lane, takeCommand } from "./send.ts";
@@ -22,25 +22,17 @@ export async function startOutbox(options: {
   merchants: readonly Merchant[];
 }): Promise<Outbox> {
   const { db, log, clock, merchants } = options;
-  const clientOf = startClients(db, options);
+  const connectionOf = startConnections(db, options);
+  function lanesOf(merchant: Merchant, source: Source): Lane[] {
+    const connection = source.api && connectionOf(merchant, source.name);
+    const { sender } = connection ?? {};
+    if (!connection || !sender) return [];
+    return connection.channels.flatMap((channel) =>
+      PRIORITIES.map((priority) => ({ db, clock, connection, sender, merchant, source, channel, priority })),
+    );
+  }
   const lanes = merchants.flatMap((merchant) =>
-    [...merchant.sources.values()].flatMap((source) =>
-      (["banking", "breb"] as const)
-        .filter((product) => source.api?.[product])
-        .flatMap((product) =>
-          (["interactive", "batch"] as const).map(
-            (priority): Lane => ({
-              db,
-              clock,
-              client: clientOf(merchant, source.name),
-              merchant,
-              source,
-              product,
-              priority,
-            }),
-          ),
-        ),
-    ),
+    [...merchant.sources.values()].flatMap((source) => lanesOf(merchant, source)),
   );
   for (const lane of lanes) await adoptCommands(lane);
   const dispatchers = lanes.map((lane) =>
@@ -54,9 +46,9 @@ export async function startOutbox(options: {
   return {
     db,
     clock,
-    clientOf,
+    connectionOf,
     call: options.call,
-    listBanks: cacheBanks(clientOf, clock),
+    listBanks: cacheBanks(connectionOf, clock),
     wake() {
       for (const dispatcher of dispatchers) dispatcher.wake();
     },

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, sum } from "drizzle-orm";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
+import { toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import { isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
@@ -10,14 +11,15 @@ import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import { toJson } from "../platform/values/json.ts";
-import { formatMoney } from "../platform/values/money.ts";
+import { coded, type Message, moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import { COMMAND_KINDS, moneyOf, OPERATIONS } from "../providers/mono/commands.ts";
+import { COMMAND_KINDS, kindsWhere, operationOf } from "../providers/registry.ts";
 import { COMMAND_PREFIX } from "./link.ts";
+import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
 import { holderOf, isCommand } from "./rows.ts";
-import { commands, SENDS_MONEY } from "./schema.ts";
+import { commands } from "./schema.ts";
 import { LIVE_STATES } from "./state.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
@@ -25,7 +27,7 @@ export const commandInput = z.strictObject({
   source: idInput,
   kind: z.enum(COMMAND_KINDS),
   reference: idInput
-    .refine((text) => text === text.trim(), "must not start or end with a space")
+    .refine((text) => text === text.trim(), coded(say.spaces_around()))
     .describe("Your own identity for the payment."),
   params: z.record(z.string(), z.unknown()).describe("Mono's own fields for one item, with the account's id."),
   refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
@@ -38,14 +40,15 @@ export const commandInput = z.strictObject({
 type Input = z.infer<typeof commandInput>;
 
 function readParams({ kind, params, refund_of, account }: Input): Record<string, unknown> {
-  if (account && !SENDS_MONEY.includes(kind))
-    throw Refusal.field(400, "invalid_field", "account", `a ${kind} debits no account`);
-  if (refund_of && !kind.endsWith("_transfer"))
-    throw Refusal.field(400, "invalid_field", "refund_of", "only a transfer can be a refund");
-  const parsed = z.object({ params: OPERATIONS[kind].params }).safeParse({ params });
+  const operation = operationOf({ kind });
+  if (account && !operation.sendsMoney)
+    throw Refusal.field(400, "invalid_field", "account", say.debits_no_account({ kind }));
+  if (refund_of && !operation.canRefund)
+    throw Refusal.field(400, "invalid_field", "refund_of", say.only_transfers_refund());
+  const parsed = z.object({ params: operation.params }).safeParse({ params });
   if (!parsed.success) throw Refusal.invalid(parsed.error);
-  if (refund_of && !moneyOf(parsed.data.params))
-    throw Refusal.field(400, "invalid_field", "params.amount", "is needed for a refund");
+  if (refund_of && !operation.amountOf(parsed.data.params))
+    throw Refusal.field(400, "invalid_field", "params.amount", say.needed_for_refund());
   return parsed.data.params;
 }
 
@@ -58,12 +61,18 @@ async function refuseOverRefund(
   const isPayment = and(
     eq(resources.merchant, merchant.id),
     eq(resources.id, id),
-    inArray(resources.kind, ["collection_intent", "collection_attempt", "deposit"]),
+    inArray(
+      resources.kind,
+      kindsWhere(({ isRefundable }) => isRefundable),
+    ),
   );
-  const payment = (await tx.select().from(resources).where(isPayment)).find(isSettled);
-  const refuse = (code: string, why: string) => Refusal.field(422, code, "refund_of", why);
-  if (!payment?.amount) throw refuse("not_refundable", `no PSE intent, Bre-B attempt or deposit ${id} is posted`);
-  if (payment.currency !== money.currency) throw refuse("not_refundable", `${id} was paid in ${payment.currency}`);
+  const payment = (await tx.select().from(resources).where(isPayment))
+    .map((row) => toLocated(row).resource)
+    .find(isSettled);
+  const refuse = (code: string, why: Message) => Refusal.field(422, code, "refund_of", why);
+  if (!payment?.amount) throw refuse("not_refundable", say.nothing_to_refund({ id }));
+  if (payment.currency !== money.currency)
+    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: payment.currency }));
   const [refunds] = await tx
     .select({ total: sum(commands.amount) })
     .from(commands)
@@ -72,7 +81,7 @@ async function refuseOverRefund(
   if (money.amount > left) {
     throw refuse(
       "refund_too_large",
-      `${formatMoney(left > 0n ? left : 0n, money.currency)} of ${id} is left to refund, counting refunds in flight`,
+      say.refund_too_large({ left: moneyOf(left > 0n ? left : 0n, money.currency), id }),
     );
   }
 }
@@ -81,7 +90,9 @@ async function refuseOverRefund(
 export async function submitCommand(outbox: Outbox, caller: Caller, input: Input, wait_s = 0): Promise<CommandDetail> {
   const { db, clock } = outbox;
   const { source, kind, reference, refund_of } = input;
-  const [operation, params, sendsMoney] = [OPERATIONS[kind], readParams(input), SENDS_MONEY.includes(kind)];
+  const operation = operationOf(input);
+  const { channel, sendsMoney } = operation;
+  const params = readParams(input);
 
   const command = await writeOnce(
     db,
@@ -89,10 +100,12 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
     { action: "command.create", detail: `${kind} ${reference}` },
     async (books) => {
       const { tx, merchant } = books;
-      const { product } = operation;
+
       const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
-      const { fingerprint } = outbox.clientOf(merchant, source, product).paceFor({ product, priority });
-      const [id, now, money] = [COMMAND_PREFIX + randomBytes(12).toString("hex"), instantAt(clock()), moneyOf(params)];
+      const { fingerprint } = outbox.connectionOf(merchant, source, channel).paceFor(channel, priority);
+      const id = COMMAND_PREFIX + randomBytes(12).toString("hex");
+      const now = instantAt(clock());
+      const money = operation.amountOf(params);
       const { count } = await tx
         .insert(commands)
         .values({
@@ -122,7 +135,7 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
           409,
           "reference_in_use",
           "reference",
-          `the command ${holder?.id} for it is ${holder?.state}; a new attempt is allowed only once that has failed`,
+          say.reference_in_use({ id: holder?.id, state: holder?.state }),
         );
       }
       if (refund_of && money) await refuseOverRefund(books, refund_of, money);

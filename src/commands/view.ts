@@ -5,11 +5,13 @@ import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { nullableWordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { searchInput } from "../platform/values/text.ts";
-import { COMMAND_KINDS, withoutPeople } from "../providers/mono/commands.ts";
+import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { resourcesOf } from "./link.ts";
+import { say } from "./messages.ts";
 import { isOverdue } from "./overdue.ts";
 import { attemptsOf, isCommand } from "./rows.ts";
 import { type Attempt, type Command, commands } from "./schema.ts";
@@ -24,7 +26,7 @@ export const commandView = z
     kind: z.enum(COMMAND_KINDS),
     reference: z.string(),
     state: z.enum(COMMAND_STATES),
-    reason: text,
+    reason: nullableWordingOutput,
     priority: z.string(),
     amount: amountOutput.nullable(),
     currency: text,
@@ -46,7 +48,7 @@ const attemptView = z.object({
   idempotency_key: text,
   http_status: z.int().nullable(),
   request_id: text.describe("The id that Mono's support asks for."),
-  error: text,
+  error: nullableWordingOutput,
 });
 
 export const commandDetailView = commandView.extend({
@@ -71,7 +73,7 @@ function toCommandView(command: Command): CommandView {
   return commandView.parse({
     ...command,
     amount: command.amount?.toString() ?? null,
-    answer: command.answer && withoutPeople(JSON.parse(command.answer)),
+    answer: command.answer && operationOf(command).withoutPeople(JSON.parse(command.answer)),
     next_attempt_at: command.state === "queued" ? command.due_at : null,
   });
 }
@@ -81,7 +83,7 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
     .select()
     .from(commands)
     .where(isCommand({ merchant: merchant.id, id }));
-  if (!command) throw new Refusal(404, "not_found", `There is no command ${id}.`);
+  if (!command) throw new Refusal(404, "not_found", say.command_not_found({ id }));
   const toView = (attempt: Attempt) =>
     attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
   const keys: string[] = [];

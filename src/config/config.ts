@@ -1,21 +1,14 @@
 import type { PostingRule } from "../ledger/movements.ts";
 import type { Storage } from "../platform/db/database.ts";
 import type { Instant } from "../platform/values/instant.ts";
+import type { Connect } from "../providers/api.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
 export const SCOPES = ["read", "operate", "pay"] as const;
 export type Scope = (typeof SCOPES)[number];
 
-/** How to reach Mono's API for one source. */
-export interface MonoAccess {
-  banking?: {
-    url: string;
-    key: string;
-    interactive_key: string | undefined;
-    reconcile: string[];
-    core_accounts: string[];
-  };
-  breb?: { url: string; client_id: string; client_secret: string; scope: string };
+export interface SourceApi {
+  connect: Connect;
   requests_per_second: number;
   reconcile_days: number;
   reconcile_daily: boolean;
@@ -28,7 +21,7 @@ export interface Source {
   secrets: string[];
   /** Types that are stored and never posted. */
   ignore: string[];
-  api?: MonoAccess | undefined;
+  api?: SourceApi | undefined;
   /** Which of "." and ".." a stored event has as its id, and so keeps. Any other such event is known by its hash. */
   dot_ids?: string[];
 }
@@ -67,4 +60,10 @@ export interface Config {
   tokens: Token[];
   /** Where the secrets that were generated are kept, when some were. */
   generated_secrets: string | undefined;
+}
+
+export function sourceOf(merchant: Merchant, name: string): Source {
+  const source = merchant.sources.get(name);
+  if (!source) throw new Error(`this server has no source named ${name}; restart it with the current configuration`);
+  return source;
 }

@@ -1,17 +1,14 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
-import { KINDS } from "../lifecycle/tables.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
-import { PROVIDER_NAMES } from "../providers/registry.ts";
+import { urlInput, variableInput } from "../platform/values/settings.ts";
+import type { ProviderName } from "../providers/registry.ts";
+import { KINDS, PROVIDER_NAMES, PROVIDERS } from "../providers/registry.ts";
 import { SCOPES } from "./config.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");
-
-const variable = z
-  .string()
-  .regex(/^[A-Z_][A-Z0-9_]*$/, "must be the name of an environment variable, in capitals, and not the secret itself");
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -21,36 +18,20 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-export const urlInput = z
-  .url({ protocol: /^https?$/, error: "must be a URL that starts with https://", abort: true })
-  .refine((url) => !new URL(url).username && !new URL(url).password, "must not hold a user name or a password");
+const sourceOf = (provider: ProviderName) =>
+  z.strictObject({
+    ...PROVIDERS[provider].api?.settings,
+    provider: z.literal(provider),
+    secret_env: variableInput,
+    ignore: z.array(z.string()).default([]),
+    requests_per_second: z.number().min(0.1).max(1000).default(5),
+    reconcile_days: z.int().min(1).max(366).default(7),
+    reconcile_daily: z.boolean().default(true),
+  });
 
-const baseUrl = urlInput.transform((url) => url.replace(/\/+$/, ""));
-
-export const sourceFile = z.strictObject({
-  provider: z.enum(PROVIDER_NAMES),
-  secret_env: variable,
-  ignore: z.array(z.string()).default([]),
-  api: z
-    .strictObject({
-      url: baseUrl,
-      key_env: variable,
-      interactive_key_env: variable.optional(),
-      reconcile: z.array(z.enum(["bank_transfers", "pse", "balances"])).default(["bank_transfers", "pse", "balances"]),
-      core_accounts: z.array(z.string().min(1)).default([]),
-    })
-    .optional(),
-  breb: z
-    .strictObject({
-      url: baseUrl,
-      client_id_env: variable,
-      client_secret_env: variable,
-      scope: z.string().default("outgoing_transfers collections"),
-    })
-    .optional(),
-  requests_per_second: z.number().min(0.1).max(1000).default(5),
-  reconcile_days: z.int().min(1).max(366).default(7),
-  reconcile_daily: z.boolean().default(true),
+const [first, ...others] = PROVIDER_NAMES;
+export const sourceFile = z.discriminatedUnion("provider", [sourceOf(first), ...others.map(sourceOf)], {
+  error: `must be one of ${PROVIDER_NAMES.join(", ")}`,
 });
 export type SourceFile = z.infer<typeof sourceFile>;
 
@@ -66,9 +47,11 @@ export const merchantFile = z.strictObject({
   time_zone: z.string().refine(isTimeZone, "must be a time zone such as America/Bogota").default("America/Bogota"),
   books_start: dayInput.optional(),
   sources: z.record(name, sourceFile).default({}),
-  notify: z.strictObject({ url: urlInput, secret_env: variable }).optional(),
-  alert_url_env: variable.optional(),
-  tokens: z.record(name, z.strictObject({ secret_env: variable, scopes: z.array(z.enum(SCOPES)).min(1) })).default({}),
+  notify: z.strictObject({ url: urlInput, secret_env: variableInput }).optional(),
+  alert_url_env: variableInput.optional(),
+  tokens: z
+    .record(name, z.strictObject({ secret_env: variableInput, scopes: z.array(z.enum(SCOPES)).min(1) }))
+    .default({}),
   posting_rules: z.array(postingRule).default([]),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });

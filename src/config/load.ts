@@ -2,8 +2,8 @@ import { startOf } from "../platform/values/calendar.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
-import type { Config, Merchant, MonoAccess, Source, Token } from "./config.ts";
-import { type Environment, isSet, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
+import type { Config, Merchant, Source, SourceApi, Token } from "./config.ts";
+import { type Environment, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
 import { type MerchantFile, readConfigFile, type SourceFile } from "./file.ts";
 import { generateSecrets, secretsPath } from "./generated-secrets.ts";
 
@@ -16,22 +16,11 @@ function toSource(name: string, file: SourceFile, env: Environment): Source {
   return { name, provider: file.provider, secrets, ignore: file.ignore };
 }
 
-function toAccess(name: string, file: SourceFile, env: Environment): MonoAccess | undefined {
-  const { api, breb, requests_per_second, reconcile_days, reconcile_daily } = file;
-  if (!api && !breb) return undefined;
-  if (file.provider !== "mono") throw new SetupError(`The source ${name} has an API, and only a source of Mono's can.`);
-  const secret = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
-  return {
-    requests_per_second,
-    reconcile_days,
-    reconcile_daily,
-    banking: api && {
-      ...api,
-      key: secret(api.key_env),
-      interactive_key: api.interactive_key_env && secret(api.interactive_key_env),
-    },
-    breb: breb && { ...breb, client_id: secret(breb.client_id_env), client_secret: secret(breb.client_secret_env) },
-  };
+function toApi(name: string, file: SourceFile, env: Environment): SourceApi | undefined {
+  const { requests_per_second, reconcile_days, reconcile_daily } = file;
+  const secretIn = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
+  const connect = PROVIDERS[file.provider].api?.prepare(file, secretIn);
+  return connect && { connect, requests_per_second, reconcile_days, reconcile_daily };
 }
 
 function readAlertUrl(env: Environment, variable: string | undefined): string | undefined {
@@ -53,7 +42,7 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     sources: new Map(
       Object.entries(file.sources).map(([name, source]) => [
         name,
-        { ...toSource(name, source, env), api: toAccess(name, source, env) },
+        { ...toSource(name, source, env), api: toApi(name, source, env) },
       ]),
     ),
     notify: file.notify && {
@@ -113,11 +102,11 @@ export function loadSource(env: Environment, name: string): Source | undefined {
 }
 
 /** The same, with the credentials for its API, and without its webhooks' secrets. */
-export function loadAccess(env: Environment, name: string): MonoAccess | undefined {
-  // The variables for the API describe the source mono, which exists once it has a webhook's secret.
-  const withSource = isSet(env, "MONO_WEBHOOK_SECRET") ? env : { ...env, MONO_WEBHOOK_SECRET: "unused" };
-  const file = findSource(withSource, name);
-  return file && toAccess(name, file, env);
+export function loadSourceApi(env: Environment, name: string): SourceApi | undefined {
+  // A built-in source exists only once it has a webhook's secret.
+  const secrets = Object.values(PROVIDERS).map(({ builtIn }) => [builtIn.secret_env, "unused"]);
+  const file = findSource({ ...env, ...Object.fromEntries(secrets) }, name);
+  return file && toApi(name, file, env);
 }
 
 export function loadProxy(env: Environment): Config["proxy"] {

@@ -7,7 +7,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Logger } from "pino";
 import { type CheckToken, requireScope } from "../api/access.ts";
 import { type BodyReader, bodyOf } from "../api/body.ts";
-import { requestId, toRefusal } from "../api/errors.ts";
+import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
 import type { MetricsOf } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
 import type { Token } from "../config/config.ts";
@@ -18,6 +18,7 @@ import { MAX_FILE_BYTES } from "../reconcile/statements/grid.ts";
 import { readStatus } from "../timeline/status.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { localeOf } from "./locale.ts";
+import { say } from "./messages.ts";
 import type { Fields, Page, PageContext, PageRequest } from "./page-request.ts";
 import { allPages } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
@@ -67,7 +68,7 @@ export function createConsole(options: {
     });
     const data = await body
       .formData()
-      .catch(() => Promise.reject(new Refusal(400, "bad_request", "The form cannot be read.")));
+      .catch(() => Promise.reject(new Refusal(400, "bad_request", say.form_unreadable())));
     const file = data.get("file");
     return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
   }
@@ -76,7 +77,7 @@ export function createConsole(options: {
     const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FILE_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
-    if (!action) throw new Refusal(400, "bad_request", "The form cannot be read.");
+    if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
     requireScope(v.token, action.scope);
     const content = canonicalJson([form, v.query, sha256(file)]);
     const caller = {
@@ -113,7 +114,7 @@ export function createConsole(options: {
     };
     let refusal: Refusal | undefined;
     const refused = (error: unknown) => {
-      refusal ??= toRefusal(error, c, log);
+      refusal ??= toRefusal(error, loggedRequest(c), log);
       return undefined;
     };
     const acted = c.req.method === "POST" ? await act(page, v).catch(refused) : undefined;
@@ -133,7 +134,7 @@ export function createConsole(options: {
         tools={shown?.tools}
         section={page.section ?? page.path}
         status={status}
-        problem={refusal && v.message(refusal.message)}
+        problem={refusal && v.message(refusal.reason)}
       >
         {shown?.body}
       </Shell>,
@@ -176,10 +177,11 @@ export function createConsole(options: {
     },
   );
   app.onError((error, c) => {
-    const [v, { status, message }] = [contextOf(c), toRefusal(error, c, log)];
+    const v = contextOf(c);
+    const { status, reason } = toRefusal(error, loggedRequest(c), log);
     return c.html(
       <Bare v={v} title={v.t("This was refused", "Solicitud rechazada")}>
-        <Problem text={message} />
+        <Problem text={v.message(reason)} />
       </Bare>,
       status,
     );
@@ -204,7 +206,7 @@ export function createConsole(options: {
   app.get("*", (c) =>
     contextOf(c).path === "/"
       ? c.redirect(contextOf(c).href(""))
-      : serve({ path: "*", show: () => Promise.reject(new Refusal(404, "not_found", "There is no such page.")) }, c),
+      : serve({ path: "*", show: () => Promise.reject(new Refusal(404, "not_found", say.page_not_found())) }, c),
   );
   return app;
 }

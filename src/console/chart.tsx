@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
 import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
-import { decimalsOf } from "../platform/values/money.ts";
+import { decimalsOf } from "../platform/values/currency.ts";
 import type { PageRequest } from "./page-request.ts";
 
 const HEIGHT = 180;

@@ -1,15 +1,15 @@
-import { formatAmount } from "../platform/values/money.ts";
-import { MESSAGES_IN_SPANISH, SPANISH } from "./words.ts";
+import { formatAmount } from "../platform/values/currency.ts";
+import type { Wording } from "../platform/values/message.ts";
+import { Message } from "../platform/values/message.ts";
+import { PROVIDERS_WORDS } from "../providers/registry.ts";
+import { SPANISH } from "./words.ts";
 
 export type Language = "es" | "en";
 
 const MARKS = { es: { group: ".", decimal: "," }, en: { group: ",", decimal: "." } };
-const ENGLISH: Record<string, string> = {
-  collection_intent: "PSE payment",
-  collection_attempt: "Bre-B payment",
-  outgoing_transfer: "Bre-B transfer",
-  breb_transfer: "Bre-B transfer",
-  breb_collection: "Bre-B collection",
+const WORDS: Record<Language, Record<string, string>> = {
+  en: PROVIDERS_WORDS.en,
+  es: { ...PROVIDERS_WORDS.es, ...SPANISH },
 };
 
 /** Words, amounts and dates as one reader reads them. */
@@ -24,7 +24,7 @@ export function localeOf(language: Language, timeZone: string) {
   };
   const t = (english: string, spanish: string): string => (language === "es" ? spanish : english);
   const word = (name: string): string => {
-    const words = language === "es" ? SPANISH : ENGLISH;
+    const words = WORDS[language];
     return Object.hasOwn(words, name)
       ? (words[name] as string)
       : name.includes(".")
@@ -32,13 +32,14 @@ export function localeOf(language: Language, timeZone: string) {
         : name.replaceAll("_", " ").replace(/\bmono$/, "Mono");
   };
   const amount = (minor: string | bigint, currency: string): string => formatAmount(minor, currency, MARKS[language]);
+  const money = (minor: string | bigint | null, currency: string | null): string =>
+    minor === null || !currency ? "" : `${amount(minor, currency)} ${currency}`;
   return {
     language,
     t,
     word,
     amount,
-    money: (minor: string | bigint | null, currency: string | null): string =>
-      minor === null || !currency ? "" : `${amount(minor, currency)} ${currency}`,
+    money,
     count: (number: number): string => number.toLocaleString(tag),
     /** A calendar day. */
     day: dates({ year: "numeric" }),
@@ -46,20 +47,10 @@ export function localeOf(language: Language, timeZone: string) {
     /** The day of a moment, in the merchant's zone. */
     date: dates({ timeZone, year: "numeric" }),
     time: dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" }),
-    /** A stored message, which is in English. One that has no Spanish form is shown as it is. */
-    message(text: string | null): string {
-      const [pattern, spanish] =
-        (language === "es" && text && text.length < 2000 && MESSAGES_IN_SPANISH.find(([each]) => each.test(text))) ||
-        [];
-      const parts = pattern?.exec(text ?? "");
-      if (!spanish || !parts) return text ?? "";
-      const swapMarks = (part: string) =>
-        part.replace(/\b[\d,]+\.\d\d(?= [A-Z]{3}\b)/g, (number) =>
-          number.replace(/[.,]/g, (mark) => (mark === "." ? "," : ".")),
-        );
-      return spanish.replace(/\$(\d)|\{(\d)\}/g, (_, kept, named) =>
-        kept ? swapMarks(parts[kept] ?? "") : word(parts[named] ?? ""),
-      );
+    /** As a sentence, which starts with a capital unless it starts with an id. */
+    message(message: Wording | null): string {
+      const text = message instanceof Message ? message.wordFor({ language, word, money }) : (message ?? "");
+      return text.replace(/^\p{Ll}(?=\p{Ll}*:? )/u, (letter) => letter.toUpperCase());
     },
     /** An amount as typed, without this language's own thousands marks where they stand between groups of three. */
     ungrouped(text: string): string {

@@ -1,93 +1,119 @@
+import type { CommandState } from "../commands/state.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
+import type { ExceptionView } from "../exceptions/list.ts";
+import type { exceptions } from "../exceptions/schema.ts";
+import type { Status } from "../inbox/schema.ts";
+import type { Receipt } from "../inbox/store.ts";
+import type { Run } from "../platform/runs/runs.ts";
+import type { RunKind } from "../platform/runs/schema.ts";
+import type { DifferenceView } from "../reconcile/provider/differences.ts";
+import type { StatementDifference } from "../reconcile/statements/view.ts";
 
-/** States and kinds in Spanish. In English each is its own name, with spaces. */
-export const SPANISH: Record<string, string> = {
+type Word =
+  | Status
+  | Receipt
+  | CommandState
+  | ExceptionKind
+  | RunKind
+  | Run["state"]
+  | NonNullable<(typeof exceptions.$inferSelect)["action"]>
+  | ExceptionView["state"]
+  | DifferenceView["kind"]
+  | StatementDifference["kind"]
+  | "paid"
+  | "not_paid"
+  | "resend"
+  | "refunded"
+  | "partially_refunded"
+  | "healed"
+  | "signature_expired"
+  | "signature_mismatch"
+  | "signature_missing"
+  | "point"
+  | "comma"
+  | "date"
+  | "amount"
+  | "account"
+  | "action"
+  | "currency"
+  | "description"
+  | "effective_at"
+  | "from"
+  | "ids"
+  | "note"
+  | "postings"
+  | "row"
+  | "through"
+  | "to";
+
+/** Asiento's own states and kinds. In English each is its own name, with spaces. */
+export const SPANISH: Record<Word, string> = {
   accepted: "aceptado",
-  account_credited: "acreditado",
+  account: "cuenta",
+  action: "decisión",
+  amount: "valor",
+  currency: "moneda",
+  description: "descripción",
+  effective_at: "fecha",
+  from: "desde",
+  ids: "selección",
+  note: "nota",
+  postings: "partidas",
+  row: "fila",
+  through: "hasta",
+  to: "hasta",
   amount_differs: "se pagó otro valor",
   amount_mismatch: "otro valor",
   applied: "aplicado",
-  approved: "aprobado",
-  approved_in_provider: "aprobado en el banco",
-  authorized: "autorizado",
-  bank_transfer: "transferencia",
-  breb_collection: "recaudo Bre-B",
-  breb_transfer: "transferencia Bre-B",
   canceled: "cancelado",
-  cancelled: "cancelado",
-  capture: "captura",
-  captured: "capturado",
-  card: "tarjeta",
-  card_transaction: "operación con tarjeta",
   cleared: "se resolvió sola",
-  collection: "recaudo Bre-B",
-  collection_attempt: "pago Bre-B",
-  collection_intent: "pago PSE",
-  collection_link: "enlace de pago",
+  comma: "coma",
   command_revived: "orden que sigue en curso",
   command_unknown: "orden incierta",
   conflict: "en conflicto",
   contradiction: "contradicción",
-  created: "creado",
-  credit: "crédito",
-  credited: "acreditado",
+  date: "fecha",
   dated_ahead: "fecha futura",
   dead: "agotado",
-  debit: "débito",
-  declined: "rechazado",
   delivery_conflict: "entrega en conflicto",
-  deposit: "depósito",
   differs_at_mono: "distinto en Mono",
-  disbursement: "desembolso",
-  discarded: "descartado",
   dismiss: "descartada",
   done: "terminada",
   duplicate: "duplicado",
-  duplicated: "duplicado",
   event_dead: "evento agotado",
   event_invalid: "evento inválido",
   failed: "fallido",
   healed: "corregida",
-  held: "retenido",
-  hold: "retención",
   ignored: "ignorado",
-  in_progress: "en curso",
   invalid: "inválido",
-  ledger_transaction: "movimiento de Core",
   lookalike: "posible duplicado",
-  minimum_paid: "mínimo pagado",
   missing_at_mono: "falta en Mono",
   missing_in_books: "faltaba en los libros",
   movement_conflict: "movimiento en conflicto",
+  not_paid: "no pagada",
   older_state: "estado atrasado",
   only_in_books: "solo en los libros",
   only_in_statement: "solo en el extracto",
   open: "abierta",
   opening_redone: "saldo inicial rehecho",
   opening_undone: "saldo inicial deshecho",
-  outgoing_transfer: "transferencia Bre-B",
   paid: "pagado",
   paid_after_failure: "pagada tras fallar",
   paid_twice: "pagada dos veces",
   partially_refunded: "reembolsado en parte",
-  payment: "pago",
   pending: "pendiente",
+  point: "punto",
   post: "contabilizada",
   posted_before_answer: "contabilizada en otra cuenta",
-  processing: "en proceso",
   queued: "en cola",
-  ready: "listo",
-  reapplied: "reaplicado",
-  refund: "reembolso",
+  reconciliation: "conciliación",
   refund_waiting: "reembolso en espera",
   refunded: "reembolsado",
   reject: "rechazada",
   rejected: "rechazado",
-  release: "liberación",
+  resend: "reenviar",
   resolved: "resuelta",
-  reversed: "reversado",
   running: "en curso",
-  sent_to_breb_provider: "enviado a Bre-B",
   settled: "liquidado",
   several_candidates: "varios candidatos",
   signature_expired: "firma vencida",
@@ -96,152 +122,7 @@ export const SPANISH: Record<string, string> = {
   stale: "tardío",
   state_mismatch: "otro estado",
   stuck_open: "sin terminar",
-  succeeded: "exitoso",
-  successful: "exitoso",
-  target_resolved: "destino resuelto",
   unknown: "incierto",
+  verification: "verificación",
   waiting: "en espera",
 };
-
-export const ADVICE_IN_SPANISH: Record<ExceptionKind, string> = {
-  refund_waiting:
-    "Se contabiliza solo cuando llegue su captura. Si la captura es anterior a Asiento, contabilícelo; si el reembolso nunca ocurrió, recházelo. Al descartar, sigue en espera.",
-  dated_ahead:
-    "La fecha de un evento anterior es errónea y oculta los siguientes. Pregunte al proveedor qué es cierto, ajuste la diferencia con un asiento manual y descarte.",
-  amount_differs: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte a Mono, y descarte.",
-  delivery_conflict:
-    "Vale la primera entrega. Compare las dos, pregunte al remitente cuál es cierta, ajuste con un asiento manual si hace falta y descarte.",
-  movement_conflict:
-    "Vale lo que llegó primero. Pregunte al proveedor cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
-  contradiction:
-    "Los libros siguen el último estado. Confírmelo con el proveedor, revise que nadie haya pagado o cobrado dos veces y descarte.",
-  event_invalid:
-    "No se contabilizó nada. Lea su contenido; reprocéselo cuando Asiento pueda leerlo, o registre un asiento manual y descarte.",
-  event_dead: "No se contabilizó nada. Corrija la causa y reprocese el evento.",
-  opening_undone: "El saldo inicial aún incluye este dinero. Retírelo con un asiento manual y descarte.",
-  opening_redone: "Si un asiento manual retiró este dinero del saldo inicial, revérselo. Luego descarte.",
-  command_unknown:
-    "No la pague por otra vía. Asiento la sigue consultando; o pregunte a Mono y márquela como pagada o no pagada, o reenvíela.",
-  command_revived:
-    "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado de Mono y descarte.",
-  paid_after_failure:
-    "El pago está contabilizado. Si también se pagó un intento nuevo de su referencia, recupere uno de los dos. Luego descarte.",
-  posted_before_answer: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
-  paid_twice: "Los dos pagos están contabilizados. Pida a Mono recuperar uno y descarte.",
-  differs_at_mono:
-    "Los libros quedan como están. Pregunte a Mono cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
-  missing_at_mono:
-    "Revise que la llave de API y el webhook sean de la misma cuenta y pregunte a Mono. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
-  stuck_open:
-    "Pregunte a Mono, o apruebe su lote si está pendiente. Se cierra sola cuando una conciliación lo encuentre terminado.",
-  lookalike:
-    "Si es el mismo dinero, retire uno con un asiento manual; si un pedido se pagó dos veces, reembolse uno. Luego descarte.",
-};
-
-/** The stored messages that people meet most, in Spanish. `{1}` is a state or a kind; `$1` is kept as it is. */
-export const MESSAGES_IN_SPANISH: [RegExp, string][] = [
-  [/^(\w+) (.+) is already (\w+), and does not go back to (\w+)$/, "$2 ({1}) ya está en «{3}» y no retrocede a «{4}»"],
-  [/^(\w+) (.+) is already (\w+); \w+ again changes nothing$/, "$2 ({1}) ya está en «{3}»; repetirlo no cambia nada"],
-  [
-    /^refund (.+) is for (.+), and payment (.+) has (.+) left to refund$/,
-    "El reembolso $1 es por $2, y al pago $3 le quedan $4 por reembolsar",
-  ],
-  [
-    /^(\w+) (.+) settled as (.+), and (?:this event|Mono) says (.+) \(in minor units\)$/,
-    "$2 ({1}) se liquidó como $3, y ahora se informa $4 (en centavos)",
-  ],
-  [/^(\w+) (.+) was reported both (\w+) and (\w+)$/, "$2 ({1}) se informó como «{3}» y como «{4}»"],
-  [
-    /^(\w+) (.+) is (\w+) for (.+) at Mono, and was not in the books$/,
-    "$2 ({1}) está en «{3}» por $4 en Mono, y no estaba en los libros",
-  ],
-  [
-    /^(\w+) (.+) is (\w+) for (.+) at Mono, and was (\w+) .*in the books$/,
-    "$2 ({1}) está en «{3}» por $4 en Mono, y estaba en «{5}» en los libros",
-  ],
-  [
-    /^(\w+) (.+) is (\w+) for (.+) in the books, and Mono does not have it$/,
-    "$2 ({1}) está en «{3}» por $4 en los libros, y Mono no lo tiene",
-  ],
-  [
-    /^(\w+) (.+) is (\w+) for .+ in the books, and (\w+) for .+ at Mono$/,
-    "$2 ({1}) está en «{3}» en los libros y en «{4}» en Mono",
-  ],
-  [/^(\w+) (.+) has been (\w+) for (.+) since (.{10}).*$/, "$2 ({1}), por $4, sigue en «{3}» desde $5"],
-  [/^(\w+) (.+) looks like the same (.+) as (\w+) (.+)$/, "$2 ({1}) parece el mismo dinero, $3, que $5 ({4})"],
-  [/^(.+) was paid twice: as (\w+) (.+) and as (\w+) (.+)$/, "$1 se pagó dos veces: como {2} $3 y como {4} $5"],
-  [
-    /^(\w+) (cmd_\w+) for (.+): Mono may or may not have carried it out\..*$/s,
-    "No se sabe si Mono ejecutó la orden $2 ({1}) de $3",
-  ],
-  [
-    /^event (.+) arrived again with other content.*$/,
-    "El evento $1 llegó de nuevo con otro contenido, que se guardó sin aplicar",
-  ],
-  [/^event (.+) cannot be read: (.+)$/s, "No se puede leer el evento $1: $2"],
-  [
-    /^(\w+) (cmd_\w+) for (.+): (.+) was asked, and (\w+) (.+) is for (.+)$/,
-    "La orden $2 de $3 pidió $4, y $6 ({5}) es por $7",
-  ],
-  [
-    /^it dates (\w+) (.+) (\S+), which is over a day ahead of the delivery at (\S+)$/,
-    "Fecha $2 ({1}) el $3, más de un día después de su entrega, el $4",
-  ],
-  [/^it is over 23 hours old, so it is not sent$/, "Tiene más de 23 horas, así que no se envía"],
-  [
-    /^it was made for another host or credential.*$/,
-    "Se creó para otro servidor u otra credencial, así que no se envía",
-  ],
-  [/^less was paid than was asked$/, "Se pagó menos de lo pedido"],
-  [/^The command is (\w+)\. Only an unknown.*$/, "La orden ya está en «{1}», y no se cambió"],
-  [
-    /^Mono may (?:have forgotten|not know) this command's key.*$/,
-    "Mono podría no reconocer la llave de esta orden y pagarla de nuevo. Pregunte a Mono y márquela como pagada o no pagada",
-  ],
-  [/^Exception (\d+) was resolved at .*$/, "La excepción $1 ya estaba resuelta"],
-  [/^Say what became of the command.*$/, "Se cierra al resolver su orden"],
-  [/^action: only a waiting refund can be .*$/, "Solo un reembolso en espera se contabiliza o se rechaza; descártela"],
-  [/^ids: must name at least one$/, "Marque al menos una"],
-  [/^(\S+) moves no money$/, "$1 no mueve dinero"],
-  [/^Mono answered (\d+)(.*)$/s, "Mono respondió $1$2"],
-  [/^no answer (.*)$/, "sin respuesta $1"],
-  [/^no connection (.*)$/, "sin conexión $1"],
-  [/^answered (\d+)$/, "respondió $1"],
-  [/^postings: debits exceed credits by (.+)$/, "Los débitos superan a los créditos en $1"],
-  [/^postings: credits exceed debits by (.+)$/, "Los créditos superan a los débitos en $1"],
-  [/^postings: a journal needs a debit and a credit$/, "Un asiento necesita un débito y un crédito"],
-  [
-    /^effective_at: the books are closed through (\S+);.*$/,
-    "Los libros están cerrados hasta el $1; use una fecha posterior",
-  ],
-  [
-    /^(?:postings\.\d+\.)?account: must start with .*$/s,
-    "La cuenta debe empezar por assets, liabilities, equity, income o expenses, y seguir en partes unidas por dos puntos, como expenses:taxes:gmf",
-  ],
-  [
-    /^Row (\d+), column (.+) may hold thousands or decimals.*$/,
-    "Fila $1, columna $2 puede llevar miles o decimales. Elija el separador decimal en Opciones",
-  ],
-  [
-    /^Row (\d+), column (.+) may have the day or the month first.*$/,
-    "Fila $1, columna $2 puede empezar por el día o por el mes. Elija el orden de la fecha en Opciones",
-  ],
-  [
-    /^Row (\d+), column (.+) is not an amount.*$/,
-    "Fila $1, columna $2 no es un valor. Revise la celda o el separador decimal en Opciones",
-  ],
-  [
-    /^Row (\d+), column (.+) is not a date.*$/,
-    "Fila $1, columna $2 no es una fecha con año. Revise la celda o el orden de la fecha en Opciones",
-  ],
-  [
-    /^Row (\d+) looks like the header, and has no amount column.*$/,
-    "La fila $1 parece el encabezado y no tiene columna de valor. Indíquela en Opciones",
-  ],
-  [
-    /^The file is not text in (\S+)\..*$/,
-    "El archivo no es texto en $1. Elija en Opciones la codificación: windows-1252 para el CSV de Excel",
-  ],
-  [/^This needs the scope (\w+).*$/, "Esto requiere el permiso $1, que su token no tiene"],
-  [/^There is no .*$|^The source \S+ has no .*$/s, "No existe lo que busca"],
-];

@@ -1,39 +1,89 @@
+import { defineMessages, Message } from "../platform/values/message.ts";
+
 /** Every kind of exception, with what a person should do about it. */
-export const ADVICE = {
-  refund_waiting:
-    "It posts by itself when its capture arrives. If the capture is from before Asiento was installed, resolve with post; if the refund never happened, reject it. Dismissing leaves it waiting.",
-  delivery_conflict:
-    "The first delivery stands. Compare the two bodies, ask the sender which is true, post a manual journal if the books need one, then dismiss.",
-  movement_conflict:
-    "What was said first stands. Ask the provider which is true, post a manual journal for any difference, then dismiss.",
-  contradiction:
-    "The books follow the later state. Confirm it with the provider, check that nobody paid or was paid again, then dismiss.",
-  event_invalid:
-    "Nothing was posted. Read its raw body; replay it once Asiento can read it, or post a manual journal and dismiss.",
-  event_dead: "Nothing was posted. Mend the cause, then replay the event.",
-  dated_ahead:
-    "An earlier event's time is wrong, and hides the later ones. Ask the provider what is true, post a manual journal for any difference, then dismiss.",
-  opening_undone: "The opening balance still holds this money. Post a manual journal that takes it out, then dismiss.",
-  opening_redone: "If a manual journal took this money out of the opening balance, reverse that journal. Then dismiss.",
-  command_unknown:
-    "Do not pay it another way. Asiento keeps looking it up; or ask Mono, then resolve the command as paid, not paid or resend.",
-  command_revived:
-    "Your app was told that it had ended. See that its reference is not paid another way, wait for Mono's result, then dismiss.",
-  paid_after_failure:
-    "The payment is posted. If a new attempt for its reference was paid too, recover one of them. Then dismiss.",
-  paid_twice: "Both payments are posted. Ask Mono to recover one, then dismiss.",
-  amount_differs: "What was paid is posted. Collect or refund the difference, or ask Mono about it, then dismiss.",
-  posted_before_answer: "Move the amount to the command's account with a manual journal, then dismiss.",
-  differs_at_mono:
-    "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
-  missing_at_mono:
-    "Check that the API key and the webhook belong to one account, and ask Mono. If the money never moved, undo it with a manual journal. Then dismiss.",
-  stuck_open:
-    "Ask Mono about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",
-  lookalike:
-    "If both are the same money, take one out with a manual journal; if an order was paid twice, refund one. Then dismiss.",
-};
+const TABLE = {
+  refund_waiting: {
+    en: "It posts by itself when its capture arrives. If the capture is from before Asiento was installed, resolve with post; if the refund never happened, reject it. Dismissing leaves it waiting.",
+    es: "Se contabiliza solo cuando llegue su captura. Si la captura es anterior a Asiento, contabilícelo; si el reembolso nunca ocurrió, recházelo. Al descartar, sigue en espera.",
+  },
+  delivery_conflict: {
+    en: "The first delivery stands. Compare the two bodies, ask the sender which is true, post a manual journal if the books need one, then dismiss.",
+    es: "Vale la primera entrega. Compare las dos, pregunte al remitente cuál es cierta, ajuste con un asiento manual si hace falta y descarte.",
+  },
+  movement_conflict: {
+    en: "What was said first stands. Ask the provider which is true, post a manual journal for any difference, then dismiss.",
+    es: "Vale lo que llegó primero. Pregunte al proveedor cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
+  },
+  contradiction: {
+    en: "The books follow the later state. Confirm it with the provider, check that nobody paid or was paid again, then dismiss.",
+    es: "Los libros siguen el último estado. Confírmelo con el proveedor, revise que nadie haya pagado o cobrado dos veces y descarte.",
+  },
+  event_invalid: {
+    en: "Nothing was posted. Read its raw body; replay it once Asiento can read it, or post a manual journal and dismiss.",
+    es: "No se contabilizó nada. Lea su contenido; reprocéselo cuando Asiento pueda leerlo, o registre un asiento manual y descarte.",
+  },
+  event_dead: {
+    en: "Nothing was posted. Mend the cause, then replay the event.",
+    es: "No se contabilizó nada. Corrija la causa y reprocese el evento.",
+  },
+  dated_ahead: {
+    en: "An earlier event's time is wrong, and hides the later ones. Ask the provider what is true, post a manual journal for any difference, then dismiss.",
+    es: "La fecha de un evento anterior es errónea y oculta los siguientes. Pregunte al proveedor qué es cierto, ajuste la diferencia con un asiento manual y descarte.",
+  },
+  opening_undone: {
+    en: "The opening balance still holds this money. Post a manual journal that takes it out, then dismiss.",
+    es: "El saldo inicial aún incluye este dinero. Retírelo con un asiento manual y descarte.",
+  },
+  opening_redone: {
+    en: "If a manual journal took this money out of the opening balance, reverse that journal. Then dismiss.",
+    es: "Si un asiento manual retiró este dinero del saldo inicial, revérselo. Luego descarte.",
+  },
+  command_unknown: {
+    en: "Do not pay it another way. Asiento keeps looking it up; or ask Mono, then resolve the command as paid, not paid or resend.",
+    es: "No la pague por otra vía. Asiento la sigue consultando; o pregunte a Mono y márquela como pagada o no pagada, o reenvíela.",
+  },
+  command_revived: {
+    en: "Your app was told that it had ended. See that its reference is not paid another way, wait for Mono's result, then dismiss.",
+    es: "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado de Mono y descarte.",
+  },
+  paid_after_failure: {
+    en: "The payment is posted. If a new attempt for its reference was paid too, recover one of them. Then dismiss.",
+    es: "El pago está contabilizado. Si también se pagó un intento nuevo de su referencia, recupere uno de los dos. Luego descarte.",
+  },
+  paid_twice: {
+    en: "Both payments are posted. Ask Mono to recover one, then dismiss.",
+    es: "Los dos pagos están contabilizados. Pida a Mono recuperar uno y descarte.",
+  },
+  amount_differs: {
+    en: "What was paid is posted. Collect or refund the difference, or ask Mono about it, then dismiss.",
+    es: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte a Mono, y descarte.",
+  },
+  posted_before_answer: {
+    en: "Move the amount to the command's account with a manual journal, then dismiss.",
+    es: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
+  },
+  differs_at_mono: {
+    en: "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
+    es: "Los libros quedan como están. Pregunte a Mono cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
+  },
+  missing_at_mono: {
+    en: "Check that the API key and the webhook belong to one account, and ask Mono. If the money never moved, undo it with a manual journal. Then dismiss.",
+    es: "Revise que la llave de API y el webhook sean de la misma cuenta y pregunte a Mono. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
+  },
+  stuck_open: {
+    en: "Ask Mono about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",
+    es: "Pregunte a Mono, o apruebe su lote si está pendiente. Se cierra sola cuando una conciliación lo encuentre terminado.",
+  },
+  lookalike: {
+    en: "If both are the same money, take one out with a manual journal; if an order was paid twice, refund one. Then dismiss.",
+    es: "Si es el mismo dinero, retire uno con un asiento manual; si un pedido se pagó dos veces, reembolse uno. Luego descarte.",
+  },
+} as const;
 
-export type ExceptionKind = keyof typeof ADVICE;
+export type ExceptionKind = keyof typeof TABLE;
 
-export const EXCEPTION_KINDS = Object.keys(ADVICE) as [ExceptionKind, ...ExceptionKind[]];
+export const EXCEPTION_KINDS = Object.keys(TABLE) as [ExceptionKind, ...ExceptionKind[]];
+
+defineMessages(Object.fromEntries(EXCEPTION_KINDS.map((kind) => [`advice_${kind}`, TABLE[kind]])));
+
+export const adviceFor = (kind: ExceptionKind): Message => new Message(`advice_${kind}`);

@@ -4,8 +4,9 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
+import { wordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
-import { ADVICE, EXCEPTION_KINDS } from "./kinds.ts";
+import { adviceFor, EXCEPTION_KINDS } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
 
 export const exceptionView = z
@@ -13,8 +14,8 @@ export const exceptionView = z
     id: z.string(),
     kind: z.enum(EXCEPTION_KINDS),
     state: z.enum(["open", "resolved"]),
-    message: z.string().describe("What happened."),
-    advice: z.string().describe("What to do."),
+    message: wordingOutput.describe("What happened."),
+    advice: wordingOutput.describe("What to do."),
     amount: amountOutput.nullable(),
     currency: z.string().nullable(),
     source: z.string().nullable(),
@@ -51,7 +52,7 @@ async function read(db: Db, merchant: Merchant, where: SQL | undefined, limit: n
     kind: row.kind,
     state: row.resolved_at ? "resolved" : "open",
     message: row.message,
-    advice: ADVICE[row.kind],
+    advice: adviceFor(row.kind),
     amount: row.amount?.toString() ?? null,
     currency: row.currency,
     source: row.source,

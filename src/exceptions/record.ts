@@ -2,6 +2,8 @@ import { sql } from "drizzle-orm";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
+import type { Message } from "../platform/values/message.ts";
+import { storable } from "../platform/values/text.ts";
 import type { ExceptionKind } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
 
@@ -11,7 +13,7 @@ export interface ExceptionKey {
 }
 
 export interface NewException extends ExceptionKey {
-  message: string;
+  message: Message;
   /** What it rests on. By default, its message. */
   facts?: string | undefined;
   source?: string | undefined;
@@ -42,6 +44,11 @@ export async function openExceptions(books: Books, list: readonly NewException[]
     amount: about?.amount,
     currency: about?.currency,
   }));
+  // Version 0.1 kept what was decided on as its English sentence.
+  const english = Object.fromEntries(
+    [...distinct].map(([key, { message }]) => [key, storable(String(message), 10_000)]),
+  );
+  const inEnglish = sql`${JSON.stringify(english)}::text::jsonb ->> (excluded.kind || ' ' || excluded.subject)`;
   const written = await books.tx.execute<{ id: string; kind: ExceptionKind; was_open: boolean }>(sql`
     with written as (
       ${insertRows(exceptions, books.merchant.id, rows)}
@@ -50,7 +57,7 @@ export async function openExceptions(books: Books, list: readonly NewException[]
         opened_at = case when exceptions.resolved_at is null then exceptions.opened_at else now() end
       where case when exceptions.resolved_at is null
         then coalesce(excluded.facts, excluded.message) <> coalesce(exceptions.facts, exceptions.message)
-        else coalesce(excluded.facts, excluded.message) <> all(exceptions.decided_facts) end
+        else not exceptions.decided_facts && array[coalesce(excluded.facts, excluded.message), ${inEnglish}] end
       returning merchant, id, kind
     )
     -- This reads the table as it was before the statement.

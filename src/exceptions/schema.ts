@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
-import type { Kind } from "../lifecycle/tables.ts";
-import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
+import { counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { ExceptionKind } from "./kinds.ts";
 
 export const exceptions = pgTable(
@@ -12,14 +11,14 @@ export const exceptions = pgTable(
     kind: text().$type<ExceptionKind>().notNull(),
     /** What it is about. One subject has one exception of each kind, however often it is seen. */
     subject: key().notNull(),
-    message: text().notNull(),
+    message: message().notNull(),
     /** What it rests on, where that is not its message. Other facts open it again. */
     facts: text(),
     /** The facts that a person has decided on, which never open it again. */
     decided_facts: text().array().notNull().default(sql`'{}'`),
     source: text(),
     event_seq: counter(),
-    resource_kind: text().$type<Kind>(),
+    resource_kind: text(),
     resource_id: key(),
     parent_id: text(),
     amount: minorUnits(),

@@ -10,7 +10,9 @@ import type { Db } from "../platform/db/database.ts";
 import { type PageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { toInstant } from "../platform/values/instant.ts";
+import { readMessage } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 const changeView = z
   .object({
@@ -92,7 +94,8 @@ export async function changesAt(
     if (change[0] === "exception")
       return { type: "exception.opened", data: { ...exceptions.get(change[1]), state: "open", resolution: null } };
     if (change[0] === "command") {
-      const [, id, state, previous_state, reason] = change;
+      const [, id, state, previous_state, stored] = change;
+      const reason = stored && readMessage(stored);
       return { type: "command.changed", data: { id, reference: references.get(id), state, previous_state, reason } };
     }
     const [, source, kind, id, scope, state, previous_state] = change;
@@ -118,13 +121,7 @@ export async function changesAt(
 export async function listChanges(db: Db, merchant: Merchant, input: PageInput): Promise<z.infer<typeof changesView>> {
   const after = readCursor(input.cursor, z.int().min(0)) ?? 0;
   const head = Number((await db.execute(sql`select ${headOf(merchant)} as head`))[0]?.head);
-  if (after > head)
-    throw Refusal.field(
-      400,
-      "invalid_field",
-      "cursor",
-      "lies past the end of this feed; it is from other books, or from before a restore",
-    );
+  if (after > head) throw Refusal.field(400, "invalid_field", "cursor", say.cursor_past_feed());
   const positions = Array.from({ length: Math.min(input.limit, head - after) }, (_, index) => after + index + 1);
   return {
     data: [...(await changesAt(db, merchant, positions)).values()],

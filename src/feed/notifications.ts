@@ -6,9 +6,11 @@ import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { EPOCH } from "../platform/values/instant.ts";
+import { nullableWordingOutput } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { changeId, changesAt } from "./changes.ts";
+import { say } from "./messages.ts";
 import { notifications } from "./schema.ts";
 
 export const notificationView = z
@@ -18,7 +20,7 @@ export const notificationView = z
     state: z.enum(["pending", "dead"]),
     tries: z.int(),
     next_attempt_at: z.string().nullable(),
-    last_error: z.string().nullable(),
+    last_error: nullableWordingOutput,
   })
   .meta({ id: "Notification" });
 export type NotificationView = z.infer<typeof notificationView>;
@@ -75,7 +77,7 @@ export function resendNotifications(
       .update(notifications)
       .set({ tries: 0, due_at: EPOCH, failing_since: null })
       .where(and(eq(notifications.merchant, merchant.id), isNull(notifications.due_at), isNamed));
-    if (id && !count) throw new Refusal(404, "not_found", `No notification ${id} is dead.`);
+    if (id && !count) throw new Refusal(404, "not_found", say.notification_not_dead({ id }));
     return { resent: count };
   });
 }

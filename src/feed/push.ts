@@ -1,13 +1,14 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Merchant } from "../config/config.ts";
-import { type Call, isSuccess, within } from "../platform/calls/call.ts";
+import { type Call, failureOf, isSuccess, within } from "../platform/calls/call.ts";
 import { LEASE_MS, startDispatcher } from "../platform/calls/dispatcher.ts";
 import { retryAt } from "../platform/calls/retry.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Loop } from "../platform/values/loop.ts";
-import { standard } from "../providers/standard/provider.ts";
+import { PROVIDERS } from "../providers/registry.ts";
+
 import { type ChangeView, changesAt, headOf } from "./changes.ts";
 import { notifications } from "./schema.ts";
 
@@ -67,7 +68,7 @@ export function startPushing(
   const attempt = async ({ position, tries, change }: Task, stopping: AbortSignal): Promise<void> => {
     const body = Buffer.from(JSON.stringify(change));
     const signed = { id: change?.id ?? "", time: String(Math.floor(Date.now() / 1000)) };
-    const signatures = notify.secrets.map((secret) => standard.sign(secret, body, signed));
+    const signatures = notify.secrets.map((secret) => PROVIDERS.standard.sign(secret, body, signed));
     const headers = {
       ...signatures[0],
       "webhook-signature": signatures.map((each) => each["webhook-signature"]).join(" "),
@@ -84,7 +85,7 @@ export function startPushing(
       .update(notifications)
       .set({
         due_at: next_ms ? instantAt(next_ms) : null,
-        last_error: answer.status === null ? answer.error : `answered ${answer.status}`,
+        last_error: failureOf(answer),
         failing_since: tries > 1 ? sql`coalesce(failing_since, now())` : undefined,
       })
       .where(and(isThis, eq(notifications.tries, tries)));

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { counter, instant, key } from "../platform/db/columns.ts";
+import { index, integer, pgTable, primaryKey } from "drizzle-orm/pg-core";
+import { counter, instant, key, message } from "../platform/db/columns.ts";
 
 /** How far along the feed notifications have been made. */
 export const pushCursors = pgTable("push_cursors", { merchant: key().primaryKey(), position: counter().notNull() });
@@ -13,7 +13,7 @@ export const notifications = pgTable(
     position: counter().notNull(),
     tries: integer().notNull().default(0),
     due_at: instant(),
-    last_error: text(),
+    last_error: message(),
     /** When it failed for the second time. */
     failing_since: instant(),
   },

@@ -4,6 +4,7 @@ import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { type EventView, matching, readEvents } from "./events.ts";
+import { say } from "./messages.ts";
 import { inboxEvents, redeliveries } from "./schema.ts";
 
 const MAX_LISTED = 1000;
@@ -21,7 +22,7 @@ export interface EventKey {
 
 export async function findEvent(db: Db, merchant: Merchant, key: EventKey): Promise<{ seq: number; view: EventView }> {
   const [event] = await readEvents(db, matching(merchant, key).where, [], 1);
-  if (!event) throw new Refusal(404, "not_found", `The source ${key.source} has no event ${key.event_id}.`);
+  if (!event) throw new Refusal(404, "not_found", say.event_not_found({ source: key.source, event_id: key.event_id }));
   return event;
 }
 
@@ -65,11 +66,6 @@ export async function readRaw(db: Db, merchant: Merchant, key: EventKey, deliver
           .orderBy(asc(redeliveries.id))
           .offset(delivery - 2)
           .limit(1);
-  if (!row?.body)
-    throw new Refusal(
-      404,
-      "not_found",
-      `Delivery ${delivery} has no body of its own: only the first and conflicting ones are kept.`,
-    );
+  if (!row?.body) throw new Refusal(404, "not_found", say.delivery_without_body({ delivery }));
   return row.body;
 }

@@ -5,7 +5,9 @@ import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { instantInput } from "../platform/values/instant.ts";
+import { nullableWordingOutput } from "../platform/values/message.ts";
 import { idInput } from "../platform/values/text.ts";
+import { say } from "./messages.ts";
 import { eventOutcomes, inboxEvents, LANES, STATUSES, type Status } from "./schema.ts";
 
 export const eventFilter = z.object({
@@ -27,7 +29,7 @@ export const eventView = z
     event_id: z.string(),
     type: z.string().nullable(),
     status: z.enum(STATUSES),
-    reason: z.string().nullable(),
+    reason: nullableWordingOutput,
     delivery_count: z.int(),
     origin: z.enum(["webhook", "reconciliation"]),
     received_at: z.string(),
@@ -80,18 +82,23 @@ export function matching(merchant: Merchant, filter: EventFilter) {
 
 const ofEvent = sql.raw("x.merchant = inbox_events.merchant and x.event_seq = inbox_events.seq");
 
-export async function readEvents(db: Db, where: SQL | undefined, order: SQL[], limit: number) {
-  return db
+export async function readEvents(
+  db: Db,
+  where: SQL | undefined,
+  order: SQL[],
+  limit: number,
+): Promise<{ seq: number; view: EventView }[]> {
+  const rows = await db
     .select({
       seq: events.seq,
+      last_error: sql<string | null>`case when ${outcomes.status} is null then (
+        select x.last_error from inbox_queue x where ${ofEvent} and x.lane = ${LANES.live} and x.failures > 0 limit 1) end`,
       view: {
         source: events.source,
         event_id: events.event_id,
         type: events.type,
         status: sql<Status>`coalesce(${outcomes.status}, 'pending')`,
-        reason: sql<string | null>`case when ${outcomes.status} is not null then ${outcomes.reason} else (
-          select 'will be tried again after: ' || x.last_error from inbox_queue x
-          where ${ofEvent} and x.lane = ${LANES.live} and x.failures > 0 limit 1) end`,
+        reason: outcomes.reason,
         delivery_count: sql<number>`(select 1 + count(*)::int from redeliveries x where ${ofEvent})`,
         origin: sql<
           EventView["origin"]
@@ -108,7 +115,11 @@ export async function readEvents(db: Db, where: SQL | undefined, order: SQL[], l
     .leftJoin(outcomes, withOutcome)
     .where(where)
     .orderBy(...order)
-    .limit(limit) as Promise<{ seq: number; view: EventView }[]>;
+    .limit(limit);
+  return rows.map(({ seq, view, last_error: error }) => ({
+    seq,
+    view: error ? { ...view, reason: say.will_be_retried({ error }) } : view,
+  }));
 }
 
 /** Newest first. */

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Db } from "../platform/db/database.ts";
 import { causeOfOutage, isLostRace, isOutage, loggable } from "../platform/db/errors.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 import type { ReadingCache } from "./reading-cache.ts";
 import { type Delivery, type Receipt, storeDeliveries } from "./store.ts";
 
@@ -27,7 +28,7 @@ export interface Intake {
 const MAX_RACES = 5;
 
 const notStored = (error?: unknown) =>
-  new Refusal(503, "database_unavailable", `${causeOfOutage(error)} The delivery may not be stored; send it again.`);
+  new Refusal(503, "database_unavailable", say.delivery_not_stored({ cause: causeOfOutage(error) }));
 
 /** Group commit: a lone delivery is stored at once, and whatever arrives during a commit forms the next batch. */
 export function startIntake(options: {
@@ -97,7 +98,7 @@ export function startIntake(options: {
           waiting.length + storing.length >= MAX_IN_FLIGHT ||
           bytesHeld + delivery.body.length > MAX_IN_FLIGHT_BYTES
         ) {
-          throw new Refusal(503, "overloaded", "Too many deliveries are waiting to be stored. Send this one again.");
+          throw new Refusal(503, "overloaded", say.too_many_deliveries());
         }
         bytesHeld += delivery.body.length;
         waiting.push({ delivery, since_ms: performance.now(), resolve, reject });

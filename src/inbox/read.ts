@@ -1,17 +1,10 @@
 import type { Source } from "../config/config.ts";
-import {
-  canonicalJson,
-  isGzipped,
-  isRecord,
-  MAX_JSON_DEPTH,
-  parseJson,
-  sha256,
-  TooDeep,
-} from "../platform/values/json.ts";
+import { canonicalJson, MAX_JSON_DEPTH, sha256, TooDeep } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
-import type { Envelope, Translation } from "../providers/provider.ts";
+import type { Opened, Translation } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
+import { say } from "./messages.ts";
 
 /** How a delivery is told from every other. */
 export interface Identity {
@@ -24,30 +17,25 @@ export interface Identity {
 /** `apparent_id` is the resource that an event without facts seems to be about. */
 export type Reading = Translation & { apparent_id?: string | null };
 
-type Opened = { own_id: string | undefined; hash: string; envelope?: Envelope; problem?: string };
+type Hashed = Opened & { hash: string };
 
-function open(source: Source, body: Uint8Array): Opened {
-  const json = parseJson(body);
-  if (!isRecord(json)) {
-    const problem = isGzipped(body) ? "the body is compressed with gzip" : "the body is not a JSON object";
-    return { own_id: undefined, hash: sha256(body), problem };
-  }
-  const given = Number.isSafeInteger(json.event_id) ? String(json.event_id) : (json.event_id ?? undefined);
-  const id = given === undefined ? undefined : idInput.safeParse(given);
-  const own_id = id?.data;
-  const envelope = PROVIDERS[source.provider].open(json);
-  if (typeof envelope === "string") return { own_id, hash: sha256(body), problem: envelope };
-  if (id?.error) return { own_id, hash: sha256(body), envelope, problem: `event_id: ${id.error.issues[0]?.message}` };
+function open(source: Source, body: Uint8Array): Hashed {
+  const opened = PROVIDERS[source.provider].open(body);
+  if (opened.problem) return { ...opened, hash: sha256(body) };
   try {
-    return { own_id, hash: sha256(canonicalJson(envelope.content)), envelope };
+    return Object.assign(opened, { hash: sha256(canonicalJson(opened.envelope.content)) });
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
-    return { own_id, hash: sha256(body), envelope, problem: `the event nests deeper than ${MAX_JSON_DEPTH} levels` };
+    return { ...opened, hash: sha256(body), problem: say.event_too_deep({ levels: MAX_JSON_DEPTH }) };
   }
 }
 
 /** The sender's own id where there is one, else a hash of the content. Stored, so the derivation must never change. */
-function identityOf(source: Source, { own_id, hash, envelope }: Opened, deliveryId: string | undefined): Identity {
+function identityOf(
+  source: Source,
+  { event_id: own_id, hash, envelope }: Hashed,
+  deliveryId: string | undefined,
+): Identity {
   const event_id = own_id ?? (deliveryId && idInput.safeParse(deliveryId).data);
   const type = envelope ? storable(envelope.type) : null;
   const isUsable = event_id && (!isDotSegment(event_id) || source.dot_ids?.includes(event_id));
@@ -56,9 +44,9 @@ function identityOf(source: Source, { own_id, hash, envelope }: Opened, delivery
 
 function translationOf(source: Source, { envelope, problem }: Opened): Translation {
   if (envelope && source.ignore.includes(envelope.type)) {
-    return { outcome: "ignored", reason: `the source ${source.name} is set to ignore ${envelope.type}` };
+    return { outcome: "ignored", reason: say.type_ignored({ source: source.name, type: envelope.type }) };
   }
-  if (!envelope || problem) return { outcome: "invalid", reason: problem ?? "the body holds no event" };
+  if (problem) return { outcome: "invalid", reason: problem };
   return PROVIDERS[source.provider].translate(envelope);
 }
 

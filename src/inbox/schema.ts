@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
-import type { Kind } from "../lifecycle/tables.ts";
-import { bytes, counter, instant, key } from "../platform/db/columns.ts";
+import { bytes, counter, instant, key, message } from "../platform/db/columns.ts";
 
 export const STATUSES = ["pending", "applied", "stale", "waiting", "ignored", "invalid", "conflict", "dead"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -56,6 +55,7 @@ export const inboxQueue = pgTable(
     event_seq: counter().notNull(),
     size_bytes: integer().notNull(),
     failures: smallint().notNull().default(0),
+    /** Plain words, from the database or the runtime. */
     last_error: text(),
     queued_at: instant().notNull().default(sql`now()`),
     not_before: instant(),
@@ -71,8 +71,8 @@ export const eventOutcomes = pgTable(
     event_seq: counter().notNull(),
     received_at: instant().notNull(),
     status: key().$type<Exclude<Status, "pending">>().notNull(),
-    reason: text(),
-    resource_kind: text().$type<Kind>(),
+    reason: message(),
+    resource_kind: text(),
     resource_id: key(),
     /** Set for a capture or a refund. */
     payment_id: key(),

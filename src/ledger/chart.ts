@@ -1,6 +1,8 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { parameter } from "../platform/db/rows.ts";
+import { coded } from "../platform/values/message.ts";
+import { say } from "./messages.ts";
 
 const ROOTS = ["assets", "liabilities", "equity", "income", "expenses"];
 const NAME = new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u");
@@ -9,10 +11,7 @@ const NAME = new RegExp(`^(${ROOTS.join("|")})(:[\\p{L}\\p{N}_.%-]+)*$`, "u");
 export const accountInput = z
   .string()
   .max(1000)
-  .refine(
-    (name) => NAME.test(name),
-    `must start with ${ROOTS.join(", ")}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf`,
-  )
+  .refine((name) => NAME.test(name), coded(say.account_name_invalid({ roots: ROOTS.join(", ") })))
   // Looser, since few other programs' patterns know \p{L}.
   .meta({ pattern: `^(${ROOTS.join("|")})(:[^\\s:;]+)*$` });
 

@@ -10,6 +10,7 @@ import { writeOnce } from "../platform/requests/write-once.ts";
 import { dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 import { closings } from "./schema.ts";
 
 export const closingInput = z.strictObject({ through: dayInput.describe("The last day to close.") });
@@ -46,12 +47,7 @@ export async function listClosings(
 export async function refuseIfClosed({ tx, merchant }: Books, moment: Instant): Promise<void> {
   const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
   if (last && moment < last.open_from) {
-    throw Refusal.field(
-      422,
-      "period_closed",
-      "effective_at",
-      `the books are closed through ${last.through}; date the journal after that`,
-    );
+    throw Refusal.field(422, "period_closed", "effective_at", say.period_closed({ through: last.through }));
   }
 }
 
@@ -63,17 +59,17 @@ export function closePeriod(db: Db, caller: Caller, input: z.infer<typeof closin
         422,
         "period_not_over",
         "through",
-        `${input.through} has not ended yet in ${merchant.time_zone}`,
+        say.period_not_over({ through: input.through, time_zone: merchant.time_zone }),
       );
     }
     const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, merchant.id));
     if (stored?.time_zone !== merchant.time_zone) {
-      const why = `This server has the time_zone ${merchant.time_zone}, and a newer one has ${stored?.time_zone}. Restart it with the current configuration.`;
+      const why = say.time_zone_changed({ own: merchant.time_zone, newer: stored?.time_zone });
       throw new Refusal(409, "time_zone_changed", why);
     }
     const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
     if (last && last.through >= input.through) {
-      throw Refusal.field(409, "period_closed", "through", `the books are already closed through ${last.through}`);
+      throw Refusal.field(409, "period_closed", "through", say.period_closed_already({ through: last.through }));
     }
     const [closing] = await tx
       .insert(closings)

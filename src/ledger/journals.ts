@@ -11,6 +11,7 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Sum } from "./as-of.ts";
 import { accountInput, isUnder, isWithin } from "./chart.ts";
+import { say } from "./messages.ts";
 import { journals, postings } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -114,7 +115,7 @@ export function journalsByNumber(db: Db, merchant: Merchant, numbers: readonly n
 
 export async function getJournal(db: Db, merchant: Merchant, number: number): Promise<JournalView> {
   const [journal] = await journalsByNumber(db, merchant, [number]);
-  if (!journal) throw new Refusal(404, "not_found", `There is no journal ${number}.`);
+  if (!journal) throw new Refusal(404, "not_found", say.journal_not_found({ number }));
   return journal;
 }
 

@@ -6,12 +6,14 @@ import { violates } from "../platform/db/errors.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
-import { amountInput, currencyInput, formatMoney } from "../platform/values/money.ts";
+import { moneyOf } from "../platform/values/message.ts";
+import { amountInput, currencyInput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { accountInput } from "./chart.ts";
 import { refuseIfClosed } from "./closing.ts";
 import { getJournal, type JournalView } from "./journals.ts";
+import { say } from "./messages.ts";
 import type { Posting } from "./movements.ts";
 import { postJournals } from "./post.ts";
 
@@ -42,7 +44,7 @@ export const reversalInput = z.strictObject({
 
 /** The database would refuse it too, but could not say by how much. */
 function refuseUnbalanced(postings: readonly Posting[]): void {
-  if (postings.length < 2) throw Refusal.field(422, "unbalanced", "postings", "a journal needs a debit and a credit");
+  if (postings.length < 2) throw Refusal.field(422, "unbalanced", "postings", say.journal_one_sided());
   const nets = new Map<string, bigint>();
   for (const { currency, direction, amount } of postings)
     nets.set(currency, (nets.get(currency) ?? 0n) + (direction === "debit" ? amount : -amount));
@@ -50,8 +52,8 @@ function refuseUnbalanced(postings: readonly Posting[]): void {
     if (!net) continue;
     const excess =
       net > 0n
-        ? `debits exceed credits by ${formatMoney(net, currency)}`
-        : `credits exceed debits by ${formatMoney(-net, currency)}`;
+        ? say.debits_exceed({ excess: moneyOf(net, currency) })
+        : say.credits_exceed({ excess: moneyOf(-net, currency) });
     throw Refusal.field(422, "unbalanced", "postings", excess);
   }
 }
@@ -78,7 +80,7 @@ async function reversalDate(books: Books, original: JournalView, given: string):
       422,
       "invalid_field",
       "effective_at",
-      `must not be before the journal that it reverses, ${original.effective_at}`,
+      say.reversal_too_early({ effective_at: original.effective_at }),
     );
   }
   await refuseIfClosed(books, moment);
@@ -98,14 +100,9 @@ export function reverseJournal(
     async (books) => {
       const original = await getJournal(books.tx, books.merchant, number);
       if (original.event_id !== null) {
-        throw new Refusal(
-          409,
-          "posted_by_event",
-          `An event posted journal ${number}, and a later one may reverse it. Correct it with a new manual journal.`,
-        );
+        throw new Refusal(409, "posted_by_event", say.posted_by_event({ number }));
       }
-      if (original.reverses)
-        throw new Refusal(409, "is_reversal", `Journal ${number} is itself a reversal. Post a new manual journal.`);
+      if (original.reverses) throw new Refusal(409, "is_reversal", say.journal_is_reversal({ number }));
       const { source_key, reference, counterparty_name, counterparty_document } = original;
       const draft = {
         source_key: `${source_key}/reversal`,
@@ -118,7 +115,7 @@ export function reverseJournal(
       };
       const reversal = await postJournals(books, [draft]).catch((error: unknown) => {
         if (!violates(error, "journals_once_per_movement", "journals_reversed_once")) throw error;
-        throw new Refusal(409, "already_reversed", `Journal ${number} is already reversed.`);
+        throw new Refusal(409, "already_reversed", say.journal_reversed_already({ number }));
       });
       return getJournal(books.tx, books.merchant, reversal);
     },

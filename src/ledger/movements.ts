@@ -1,5 +1,4 @@
-import { type Fact, referenceOf } from "../lifecycle/resource.ts";
-import type { Kind } from "../lifecycle/tables.ts";
+import { type Fact, flowOf, referenceOf } from "../lifecycle/resource.ts";
 import { cashAccount } from "./chart.ts";
 
 export interface Posting {
@@ -9,32 +8,16 @@ export interface Posting {
   currency: string;
 }
 
-/** Which way each kind moves cash, and the account on the other side. */
-const MOVEMENTS: Partial<Record<Kind, { flow: "in" | "out"; account: string }>> = {
-  payment: { flow: "in", account: "income:sales" },
-  capture: { flow: "in", account: "income:sales" },
-  collection_intent: { flow: "in", account: "income:sales" },
-  collection_attempt: { flow: "in", account: "income:sales" },
-  deposit: { flow: "in", account: "liabilities:unapplied" },
-  refund: { flow: "out", account: "income:refunds" },
-  bank_transfer: { flow: "out", account: "expenses:payouts" },
-  outgoing_transfer: { flow: "out", account: "expenses:payouts" },
-};
-
 const FEES = "expenses:fees";
 const BY_PURPOSE = { card: "expenses:cards", fee: FEES, payout: "expenses:payouts" };
 
 /** Chooses the other account for the movements that meet all of its conditions. */
 export interface PostingRule {
-  kind?: Kind | undefined;
+  kind?: string | undefined;
   source?: string | undefined;
   provider_account?: string | undefined;
   reference_prefix?: string | undefined;
   account: string;
-}
-
-export function flowOf({ kind, state }: Pick<Fact, "kind" | "state">): "in" | "out" {
-  return MOVEMENTS[kind]?.flow ?? (state === "credit" ? "in" : "out");
 }
 
 export function otherAccountOf(source: string, fact: Fact, rules: readonly PostingRule[]): string {
@@ -45,11 +28,7 @@ export function otherAccountOf(source: string, fact: Fact, rules: readonly Posti
       provider_account === fact.account_id &&
       (prefix === undefined || [referenceOf(fact), fact.reference].some((text) => text?.startsWith(prefix))),
   );
-  return (
-    rule?.account ??
-    MOVEMENTS[fact.kind]?.account ??
-    (fact.purpose ? BY_PURPOSE[fact.purpose] : "liabilities:unapplied")
-  );
+  return rule?.account ?? fact.lifecycle.account ?? (fact.purpose ? BY_PURPOSE[fact.purpose] : "liabilities:unapplied");
 }
 
 /** The postings of a settled movement, debits first. */

@@ -12,7 +12,6 @@ import {
   unique,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
-import type { Kind } from "../lifecycle/tables.ts";
 import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
 
 // The triggers that keep these tables balanced, immutable and summed are in drizzle/0001_guards.sql.
@@ -32,7 +31,7 @@ export const journals = pgTable(
     reverses: counter(),
     event_seq: counter(),
     source: text(),
-    kind: text().$type<Kind>(),
+    kind: text(),
     resource_id: text(),
     reference: text(),
     counterparty_name: text(),

@@ -1,13 +1,14 @@
 import type { Instant } from "../platform/values/instant.ts";
+import type { Message, Wording } from "../platform/values/message.ts";
+import { say } from "./messages.ts";
 import { comparePositions, compareText } from "./order.ts";
 import { type Fact, isSettled, type Position, type Resource } from "./resource.ts";
-import { LIFECYCLES } from "./tables.ts";
-import { joinTerms, readTerms, writeTerms } from "./terms.ts";
+import { describeTerms, joinTerms, readTerms, writeTerms } from "./terms.ts";
 
 export type Step =
   | { outcome: "applied"; resource: Resource }
-  | { outcome: "stale"; resource: Resource; reason: string }
-  | { outcome: "conflict"; reason: string };
+  | { outcome: "stale"; resource: Resource; reason: Message }
+  | { outcome: "conflict"; reason: Message };
 
 /** The terms on which the resource has settled, once this fact is counted. Undefined where the fact disagrees. */
 function settledTerms({ settled_terms: known }: Resource, fact: Fact): string | null | undefined {
@@ -20,7 +21,7 @@ function settledTerms({ settled_terms: known }: Resource, fact: Fact): string | 
 
 function greatestBeforeStart(known: Position | null, fact: Fact, booksStart: Instant | null): Position | null {
   if (booksStart === null || fact.occurred_at >= booksStart) return known;
-  if (known && comparePositions(fact.kind, fact, known) <= 0) return known;
+  if (known && comparePositions(fact.lifecycle, fact, known) <= 0) return known;
   return { state: fact.state, occurred_at: fact.occurred_at, is_correction: fact.is_correction };
 }
 
@@ -33,6 +34,16 @@ function labelsOf(first: Fact, second: Fact) {
     counterparty_name: first.counterparty_name ?? second.counterparty_name,
     counterparty_document: first.counterparty_document ?? second.counterparty_document,
   };
+}
+
+/** Why a fact cannot be true of a resource, if it cannot. `teller` names whose fact it is. */
+export function conflictOf(held: Resource, fact: Fact, teller: Wording = say.this_event()): Message | undefined {
+  const { kind, id, state } = fact;
+  if (fact.lifecycle.isFixed && held.state !== state)
+    return say.state_fixed({ kind, id, held: held.state, teller, state });
+  if (settledTerms(held, fact) !== undefined) return undefined;
+  const settled = describeTerms(readTerms(held.settled_terms ?? ""));
+  return say.terms_differ({ kind, id, held: settled, teller, terms: describeTerms(fact) });
 }
 
 /** Takes one fact into one resource. The result depends on the set of facts taken, and not on their order. */
@@ -53,18 +64,14 @@ export function advance(held: Resource | undefined, fact: Fact, eventSeq: number
     return { outcome: "applied", resource: Object.assign(memory, fact) };
   }
 
-  const name = `${fact.kind} ${fact.id}`;
-  if (LIFECYCLES[fact.kind].isFixed && held.state !== fact.state)
-    return { outcome: "conflict", reason: `${name} is a ${held.state}, and this event calls it a ${fact.state}` };
-  const settled_terms = settledTerms(held, fact);
-  if (settled_terms === undefined) {
-    const reason = `${name} settled as ${held.settled_terms}, and this event says ${writeTerms(fact)} (in minor units)`;
-    return { outcome: "conflict", reason };
-  }
+  const conflict = conflictOf(held, fact);
+  if (conflict) return { outcome: "conflict", reason: conflict };
 
+  const settled_terms = settledTerms(held, fact) ?? null;
   const seen_states = [...new Set([...held.seen_states.split(" "), fact.state])].sort().join(" ");
   const remembered = { ...held, seen_states, settled_terms, before_start };
-  const isGreater = (comparePositions(fact.kind, fact, held) || compareText(writeTerms(fact), writeTerms(held))) > 0;
+  const isGreater =
+    (comparePositions(fact.lifecycle, fact, held) || compareText(writeTerms(fact), writeTerms(held))) > 0;
   const resource = isGreater
     ? { ...remembered, ...fact, ...labelsOf(fact, held) }
     : { ...remembered, ...labelsOf(held, fact) };
@@ -75,8 +82,6 @@ export function advance(held: Resource | undefined, fact: Fact, eventSeq: number
   if (isGreater && !(isRepeat && joinTerms(fact, held))) {
     return { outcome: "applied", resource: { ...resource, event_seq: eventSeq } };
   }
-  const reason = isRepeat
-    ? `${name} is already ${held.state}; ${fact.state} again changes nothing`
-    : `${name} is already ${held.state}, and does not go back to ${fact.state}`;
-  return { outcome: "stale", resource, reason };
+  const about = { kind: fact.kind, id: fact.id, held: held.state, state: fact.state };
+  return { outcome: "stale", resource, reason: (isRepeat ? say.state_repeated : say.state_regressed)(about) };
 }

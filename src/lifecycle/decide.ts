@@ -1,5 +1,5 @@
 import type { Instant } from "../platform/values/instant.ts";
-import { formatMoney } from "../platform/values/money.ts";
+import { type Message, moneyOf } from "../platform/values/message.ts";
 import { advance } from "./advance.ts";
 import {
   bearsOnMoney,
@@ -10,6 +10,7 @@ import {
   type History,
   NO_HISTORY,
 } from "./entries.ts";
+import { say } from "./messages.ts";
 import { compareText } from "./order.ts";
 import { refundable, withPart } from "./payment.ts";
 import {
@@ -22,7 +23,6 @@ import {
   type Resource,
   scopeOf,
 } from "./resource.ts";
-import { LIFECYCLES } from "./tables.ts";
 import { readTerms } from "./terms.ts";
 
 /** Without a history, the resource's journals are taken to be on the right days. */
@@ -43,13 +43,13 @@ export interface Calendar {
 export type Effect =
   /** A journal has the postings of the resource's journal `like`, where there is one. */
   | ({ type: "post"; resource: Resource; like: number | null } & Correction)
-  | { type: "wait" | "contradiction" | "opening_undone" | "opening_redone"; resource: Resource; reason: string }
+  | { type: "wait" | "contradiction" | "opening_undone" | "opening_redone"; resource: Resource; reason: Message }
   /** The event `event_seq` waits no longer: it is posted, overtaken or rejected. */
   | { type: "release"; resource: Resource; event_seq: number };
 
 export interface Decision {
   outcome: "applied" | "stale" | "waiting" | "conflict";
-  reason: string | null;
+  reason: Message | null;
   family: Family;
   effects: Effect[];
 }
@@ -64,10 +64,15 @@ interface Work {
 const leftToRefund = (refund: Resource, family: Family): bigint =>
   refundable(family.get(familyOf(refund))?.totals, refund.currency);
 
-function waitingReason(refund: Resource, family: Family): string {
+function waitingReason(refund: Resource, family: Family): Message {
   const left = leftToRefund(refund, family);
-  const money = (amount: bigint) => formatMoney(amount, refund.currency ?? "");
-  return `refund ${refund.id} is for ${money(refund.amount ?? 0n)}, and payment ${refund.parent_id} has ${money(left > 0n ? left : 0n)} left to refund`;
+  const money = (amount: bigint) => moneyOf(amount, refund.currency ?? "");
+  return say.refund_not_covered({
+    id: refund.id,
+    amount: money(refund.amount ?? 0n),
+    payment_id: refund.parent_id,
+    left: money(left > 0n ? left : 0n),
+  });
 }
 
 /** Replaces a resource, and keeps its payment's totals in step. */
@@ -127,12 +132,12 @@ function settle(work: Work): void {
   }
 }
 
-function clashOf(resource: Resource | undefined): string | undefined {
-  const sides = resource && LIFECYCLES[resource.kind].exclusive;
-  if (!sides || !resource.seen_states.includes(" ")) return undefined;
+function clashOf(resource: Resource | undefined): Message | undefined {
+  const sides = resource?.lifecycle.exclusive;
+  if (!resource || !sides || !resource.seen_states.includes(" ")) return undefined;
   const seen = resource.seen_states.split(" ");
   const [one, other] = sides.map((side) => side.find((state) => seen.includes(state)));
-  return one && other && `${resource.kind} ${resource.id} was reported both ${one} and ${other}`;
+  return one && other ? say.states_contradict({ kind: resource.kind, id: resource.id, one, other }) : undefined;
 }
 
 function isUndoneSinceStart(resource: Resource | undefined): boolean {
@@ -152,7 +157,7 @@ function alarms(before: Resource | undefined, resource: Resource, family: Family
     effects.push({ type: "contradiction", resource, reason: clash });
 
   if (isInOpeningBalance(resource) && isUndoneSinceStart(resource) !== isUndoneSinceStart(before)) {
-    const reason = `${resource.kind} ${resource.id} settled before the books' start, and has since become ${resource.state}`;
+    const reason = say.opening_changed({ kind: resource.kind, id: resource.id, state: resource.state });
     effects.push({ type: isSettled(resource) ? "opening_redone" : "opening_undone", resource, reason });
   }
   return effects;

@@ -1,7 +1,7 @@
 import { type Instant, later } from "../platform/values/instant.ts";
 import { comparePositions, compareText } from "./order.ts";
+import type { Staged } from "./resource.ts";
 import { isSettled, type Position, type Resource } from "./resource.ts";
-import { type Kind, LIFECYCLES } from "./tables.ts";
 
 /** One fact's place in a resource's history. */
 export interface Report extends Position {
@@ -31,8 +31,7 @@ export interface Correction extends Entry {
 }
 
 /** The state is one in which money has moved, or one that can follow such a state. */
-export function bearsOnMoney({ kind, state }: { kind: Kind; state: string }): boolean {
-  const { ranks, settled = [] } = LIFECYCLES[kind];
+export function bearsOnMoney({ lifecycle: { ranks, settled = [] }, state }: Staged): boolean {
   const first = ranks.findIndex((rank) => rank.some((each) => settled.includes(each)));
   return first >= 0 && ranks.findIndex((rank) => rank.includes(state)) >= first;
 }
@@ -42,12 +41,12 @@ export function bearsOnMoney({ kind, state }: { kind: Kind; state: string }): bo
  * A movement that began before the books' start is left out. The order of the reports does not matter.
  */
 export function entriesFor(resource: Resource, reports: readonly Report[], booksStart: Instant | null): Entry[] {
-  const { kind } = resource;
+  const { lifecycle } = resource;
   const entries: Entry[] = [];
   // The resource's own position comes last, since a stored report does not say whether it was a correction.
-  for (const report of [...reports.toSorted((a, b) => comparePositions(kind, a, b)), resource]) {
+  for (const report of [...reports.toSorted((a, b) => comparePositions(lifecycle, a, b)), resource]) {
     const last = entries.at(-1);
-    const is_reversal = !isSettled({ kind, state: report.state });
+    const is_reversal = !isSettled({ lifecycle, state: report.state });
     if (is_reversal === (last?.is_reversal ?? true)) continue;
     if (is_reversal && last && booksStart && last.at < booksStart) entries.pop();
     // A refund's failure outranks its success whatever their times, and is still never dated before it.

@@ -1,13 +1,12 @@
 import type { Position } from "./resource.ts";
-import { type Kind, LIFECYCLES } from "./tables.ts";
+import type { Lifecycle } from "./tables.ts";
 
 export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
 /** The total order of the facts about one resource: positive when `a` is the greater. */
-export function comparePositions(kind: Kind, a: Position, b: Position): number {
-  const { ranks } = LIFECYCLES[kind];
+export function comparePositions({ ranks }: Lifecycle, a: Position, b: Position): number {
   const rankOf = ({ state }: Position) => ranks.findIndex((rank) => rank.includes(state));
   const placeOf = ({ state }: Position) => ranks.flat().indexOf(state);
   return (

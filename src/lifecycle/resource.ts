@@ -1,5 +1,6 @@
 import type { Instant } from "../platform/values/instant.ts";
-import { type Kind, LIFECYCLES } from "./tables.ts";
+import type { Flow, Lifecycle } from "./tables.ts";
+import { isPartOfPayment } from "./tables.ts";
 
 /** Where a fact stands among the facts about its resource. */
 export interface Position {
@@ -12,7 +13,9 @@ export interface Position {
 
 /** What one event says about one resource, in no provider's words. */
 export interface Fact extends Position {
-  kind: Kind;
+  lifecycle: Lifecycle;
+  /** Its lifecycle's name. */
+  kind: string;
   id: string;
   parent_id: string | null;
   amount: bigint | null;
@@ -62,7 +65,7 @@ type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
 
 /** The payment within which an id is unique, or nothing. */
 export function scopeOf({ kind, parent_id }: Identity): string {
-  return LIFECYCLES[kind].isPartOfPayment ? (parent_id ?? "") : "";
+  return isPartOfPayment(kind) ? (parent_id ?? "") : "";
 }
 
 const escaped = (id: string): string => id.replace(/[%/#]/g, encodeURIComponent);
@@ -79,16 +82,22 @@ export function familyOf(resource: Identity): string {
   return scope ? `payment/${escaped(scope)}` : pathOf(resource);
 }
 
-export function isSettled({ kind, state }: Pick<Fact, "kind" | "state">): boolean {
-  return LIFECYCLES[kind].settled?.includes(state) ?? false;
+export type Staged = Pick<Fact, "lifecycle" | "state">;
+
+export function isSettled({ lifecycle, state }: Staged): boolean {
+  return lifecycle.settled?.includes(state) ?? false;
 }
 
-export function isOpen({ kind, state }: Pick<Fact, "kind" | "state">): boolean {
-  return LIFECYCLES[kind].open?.includes(state) ?? false;
+export function isOpen({ lifecycle, state }: Staged): boolean {
+  return lifecycle.open?.includes(state) ?? false;
 }
 
-export function isInOpeningBalance({ kind, before_start }: Resource): boolean {
-  return before_start !== null && isSettled({ kind, state: before_start.state });
+export function flowOf({ lifecycle: { flow }, state }: Staged): Flow {
+  return (typeof flow === "object" ? flow[state] : flow) ?? "out";
+}
+
+export function isInOpeningBalance({ lifecycle, before_start }: Resource): boolean {
+  return before_start !== null && isSettled({ lifecycle, state: before_start.state });
 }
 
 /** Its money has moved and is in neither a journal nor the opening balance. Only a refund stays so. */

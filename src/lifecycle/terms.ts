@@ -1,3 +1,5 @@
+import { type Message, moneyOf } from "../platform/values/message.ts";
+import { say } from "./messages.ts";
 import type { Fact } from "./resource.ts";
 
 /** What a fact says of the money. An account or a parent that is null is not known, as in a row of Mono's lists. */
@@ -24,4 +26,12 @@ export function joinTerms(a: Terms, b: Terms): Terms | undefined {
   if (!fits("account_id") || !fits("parent_id")) return undefined;
   const { amount, currency, fee } = a;
   return { amount, currency, fee, account_id: a.account_id ?? b.account_id, parent_id: a.parent_id ?? b.parent_id };
+}
+
+export function describeTerms({ amount, currency, fee, account_id, parent_id }: Terms): Message {
+  const money = (value: bigint | null) => moneyOf(value ?? 0n, currency ?? "");
+  let terms = say.terms_alone({ amount: money(amount) });
+  if (fee) terms = say.terms_with_fee({ terms, fee: money(fee) });
+  if (account_id) terms = say.terms_with_account({ terms, account_id });
+  return parent_id ? say.terms_with_parent({ terms, parent_id }) : terms;
 }

@@ -4,6 +4,7 @@ import type { NewException } from "../exceptions/record.ts";
 import { identify } from "../inbox/read.ts";
 import { redeliveries } from "../inbox/schema.ts";
 import type { Books } from "../platform/books/write.ts";
+import { say } from "./messages.ts";
 import type { Claimed } from "./queue.ts";
 
 export const eventSubject = ({ seq }: Pick<Claimed, "seq">): string => `event/${seq}`;
@@ -23,7 +24,7 @@ export async function deliveryConflict({ tx, merchant }: Books, source: Source, 
     kind: "delivery_conflict",
     subject: eventSubject(event),
     facts: identity.content_hash ?? identity.event_id,
-    message: `event ${event.event_id} arrived again with other content, which was kept and not applied`,
+    message: say.delivery_conflict({ event_id: event.event_id }),
     source: event.source,
     event_seq: event.seq,
   };

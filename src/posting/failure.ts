@@ -4,6 +4,7 @@ import { inboxQueue, LANES } from "../inbox/schema.ts";
 import type { Books } from "../platform/books/write.ts";
 import { storable } from "../platform/values/text.ts";
 import { eventSubject } from "./conflicts.ts";
+import { say } from "./messages.ts";
 import { isTaken, savingOutcomes } from "./outcomes.ts";
 import { toOutcome } from "./process.ts";
 import type { Claimed } from "./queue.ts";
@@ -31,14 +32,14 @@ export async function recordFailure(books: Books, event: Claimed, cause: string)
   const removed = await books.tx.delete(inboxQueue).where(row).returning({ id: inboxQueue.id });
   // Another server may have processed it since.
   if (!removed.length) return;
-  const reason = `processing failed ${event.failures + 1} times: ${last_error}`;
+  const reason = say.processing_failed({ times: event.failures + 1, error: last_error });
   if (event.lane !== LANES.conflict && !isTaken(event.status))
     await books.tx.execute(savingOutcomes(books, [toOutcome(event, { status: "dead", reason })]));
   await openExceptions(books, [
     {
       kind: "event_dead",
       subject: eventSubject(event),
-      message: `event ${event.event_id}: ${reason}`,
+      message: say.about_event({ event_id: event.event_id, reason }),
       source: event.source,
       event_seq: event.seq,
     },

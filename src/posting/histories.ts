@@ -10,12 +10,12 @@ import { toInstant } from "../platform/values/instant.ts";
 /** A report has a state, and a journal a key. */
 type Row = { key: string; at: string; event_seq: number; state: string | null; source_key: string | null };
 
-function toHistory({ kind }: Resource, rows: readonly Row[]): History {
+function toHistory({ lifecycle }: Resource, rows: readonly Row[]): History {
   const reports: Report[] = [];
   const entries: Entry[] = [];
   const unreversed = new Set<number>();
   for (const { at, event_seq, state, source_key } of rows) {
-    if (state && bearsOnMoney({ kind, state }))
+    if (state && bearsOnMoney({ lifecycle, state }))
       reports.push({ state, occurred_at: toInstant(at), is_correction: false, event_seq });
     const [, number, reversal] = /#(\d+)(\/reversal)?$/.exec(source_key ?? "") ?? [];
     if (!number) continue;

@@ -1,6 +1,6 @@
 import { type CommandEvent, followEvents } from "../commands/follow.ts";
 import { findCommands, withCommand } from "../commands/link.ts";
-import type { Merchant, Source } from "../config/config.ts";
+import { sourceOf } from "../config/config.ts";
 import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Reading, readEvent } from "../inbox/read.ts";
 import { LANES } from "../inbox/schema.ts";
@@ -10,20 +10,15 @@ import { type Fact, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { applyDecisions, type Decided } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
-import { isFinal, isTaken, type Outcome, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
+import { say } from "./messages.ts";
+import { type EventOutcome, isFinal, isTaken, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
 import { aheadOf, objectionToFacts } from "./screen.ts";
 import { WorkingSet } from "./working-set.ts";
 
-type EventResult = Pick<Outcome, "status" | "reason"> & { fact?: Fact };
+type EventResult = Pick<EventOutcome, "status" | "reason"> & { fact?: Fact };
 
-export function sourceOf(merchant: Merchant, name: string): Source {
-  const source = merchant.sources.get(name);
-  if (!source) throw new Error(`this server has no source named ${name}; restart it with the current configuration`);
-  return source;
-}
-
-export function toOutcome(event: Claimed, { status, reason, fact }: EventResult, reading?: Reading): Outcome {
+export function toOutcome(event: Claimed, { status, reason, fact }: EventResult, reading?: Reading): EventOutcome {
   return {
     event_seq: event.seq,
     received_at: event.received_at,
@@ -86,7 +81,13 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
 
     const ahead = outcome === "stale" && !isTaken(status) && held && aheadOf(held.occurred_at, received_at);
     if (ahead) {
-      const message = `${fact.kind} ${fact.id} is ${held.state} as of ${ahead}, so its ${fact.state} was not applied`;
+      const message = say.hidden_by_future_time({
+        kind: fact.kind,
+        id: fact.id,
+        held: held.state,
+        ahead,
+        state: fact.state,
+      });
       opened.push({
         kind: "dated_ahead",
         subject: resourceKey(source, fact),
@@ -100,7 +101,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     return { status: outcome, reason, fact };
   }
 
-  const outcomes: Outcome[] = [];
+  const outcomes: EventOutcome[] = [];
   const cleared: ExceptionKey[] = [];
   for (const { event, reading } of events) {
     const result = decideEvent(event, reading);
@@ -110,7 +111,10 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     const [kind, earlier] = [raisedBy(result.status), raisedBy(event.status)];
     if (earlier && earlier !== kind) cleared.push({ kind: earlier, subject: eventSubject(event) });
     if (kind) {
-      const message = result.fact ? `${result.reason}` : `event ${event.event_id} cannot be read: ${result.reason}`;
+      const message =
+        result.fact && result.reason
+          ? result.reason
+          : say.event_unreadable({ event_id: event.event_id, reason: result.reason });
       opened.push({
         kind,
         subject: eventSubject(event),

@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
+import type { Merchant } from "../config/config.ts";
 import type { Reading } from "../inbox/read.ts";
 import type { ReadingCache } from "../inbox/reading-cache.ts";
 import { LANES, type Status } from "../inbox/schema.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
+const PROCESSED_WITHIN_MS = 120_000;
 
 type Taken = {
   queue_id: number;
@@ -73,6 +78,17 @@ export async function merchantsWithWork(db: Db, merchants: readonly string[]): P
         select from inbox_queue where merchant = m.id and (not_before is null or not_before <= now()) order by lane, id limit 1
       ) due`);
   return rows.map(({ id }) => id);
+}
+
+/** Waits for the events that are stored now, and not for those that keep arriving. */
+export async function untilProcessed(db: Db, merchant: Merchant, signal?: AbortSignal): Promise<void> {
+  const live = sql`from inbox_queue where merchant = ${merchant.id} and lane = ${LANES.live}`;
+  const [{ last = null } = {}] = await db.execute(sql`select max(id) as last ${live}`);
+  const began_ms = performance.now();
+  while (last && (await db.execute(sql`select ${live} and id <= ${last} limit 1`)).length) {
+    if (performance.now() - began_ms > PROCESSED_WITHIN_MS) throw new Refusal(503, "inbox_behind", say.inbox_behind());
+    await sleep(50, undefined, { signal });
+  }
 }
 
 /** Finished work leaves dead rows that every claim must step over, faster than autovacuum clears them. */

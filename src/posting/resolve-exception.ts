@@ -11,7 +11,9 @@ import { type BulkView, idsInput, resolveEach } from "../platform/requests/bulk.
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput, numberInput } from "../platform/values/text.ts";
+import { lifecycleOf } from "../providers/registry.ts";
 import { applyDecisions } from "./apply.ts";
+import { say } from "./messages.ts";
 import { releaseOutcomes } from "./outcomes.ts";
 import { WorkingSet } from "./working-set.ts";
 
@@ -26,17 +28,20 @@ export const resolutionsInput = resolutionInput.extend({ ids: idsInput(numberInp
 type Row = typeof exceptions.$inferSelect;
 
 const alreadyResolved = ({ id, resolved_at, action }: Row) =>
-  new Refusal(409, "already_resolved", `Exception ${id} was resolved at ${resolved_at} (${action}).`);
+  new Refusal(409, "already_resolved", say.exception_resolved_already({ id, resolved_at, action }));
 
 /** A refund whose exception was dismissed still waits, and so can still be decided. */
 async function decideWaitingRefund(books: Books, row: Row, action: "post" | "reject"): Promise<void> {
   const { kind, source, resource_id, parent_id } = row;
   if (kind !== "refund_waiting" || !source || !resource_id) {
     if (row.resolved_at) throw alreadyResolved(row);
-    const why = `only a waiting refund can be ${action}ed, and this is ${kind}; dismiss it`;
+    const why = say.only_for_waiting_refund({ action, kind });
     throw Refusal.field(422, "invalid_field", "action", why);
   }
-  const located = { source, resource: { kind: "refund" as const, id: resource_id, parent_id, state: "succeeded" } };
+  const located = {
+    source,
+    resource: { lifecycle: lifecycleOf("refund"), kind: "refund", id: resource_id, parent_id, state: "succeeded" },
+  };
   const known = await WorkingSet.load(books, [{ ...located, is_new: true }]);
   const refund = known.get(located);
   if (!refund || !isWaiting(refund)) throw alreadyResolved(row);
@@ -51,13 +56,9 @@ async function resolve(books: Books, id: number, { action, note }: Resolution, b
   const { tx, merchant } = books;
   const isThis = and(eq(exceptions.merchant, merchant.id), eq(exceptions.id, id));
   const [row] = await tx.select().from(exceptions).where(isThis);
-  if (!row) throw new Refusal(404, "not_found", `There is no exception ${id}.`);
+  if (!row) throw new Refusal(404, "not_found", say.exception_not_found({ id }));
   if (row.kind === "command_unknown" && !row.resolved_at) {
-    throw new Refusal(
-      409,
-      "resolve_the_command",
-      `Say what became of the command, at /v1/commands/${row.resource_id}/resolution. That closes this.`,
-    );
+    throw new Refusal(409, "resolve_the_command", say.resolve_the_command({ id: row.resource_id }));
   }
   if (action !== "dismiss") await decideWaitingRefund(books, row, action);
   else if (row.resolved_at) throw alreadyResolved(row);

@@ -8,7 +8,7 @@ import { dayOf } from "../platform/values/calendar.ts";
 import { later } from "../platform/values/instant.ts";
 import { loadHistories } from "./histories.ts";
 
-type Subject = Pick<Fact, "kind" | "id" | "parent_id" | "state">;
+type Subject = Pick<Fact, "lifecycle" | "kind" | "id" | "parent_id" | "state">;
 
 /** `is_new` unless the resource has taken this fact before, as in a replay. */
 export type Wanted = Located<Subject> & { is_new: boolean };

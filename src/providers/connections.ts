@@ -1,42 +1,36 @@
-import type { Merchant } from "../config/config.ts";
-import type { Call } from "../platform/calls/call.ts";
+import type { Merchant, SourceApi } from "../config/config.ts";
 import { Pace } from "../platform/calls/pace.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Clock } from "../platform/values/clock.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { MonoClient, type Product } from "./mono/client.ts";
+import type { Connection } from "./api.ts";
+import type { ClientOptions } from "./client.ts";
+import { say } from "./messages.ts";
+import { PROVIDERS } from "./registry.ts";
+/** The connection of a merchant's source. Refuses, saying what to set, when that source cannot reach the channel. */
+export type ConnectionOf = (merchant: Merchant, source: string, channel?: string) => Connection;
 
-const VARIABLES = {
-  banking: "MONO_API_URL and MONO_API_KEY",
-  breb: "MONO_BREB_URL, MONO_BREB_CLIENT_ID and MONO_BREB_CLIENT_SECRET",
-};
-
-/** The client of a merchant's source. Refuses, saying what to set, when that source cannot reach the product. */
-export type ClientOf = (merchant: Merchant, source: string, product?: Product) => MonoClient;
-
-export function startClients(db: Db, options: { clock: Clock; timeout_ms: number; call: Call }): ClientOf {
+export function startConnections(db: Db, options: Omit<ClientOptions, "paceOf">): ConnectionOf {
   const paces = new Map<string, Pace>();
-  function paceOf(fingerprint: string, gap_s: number): Pace {
-    const pace = paces.get(fingerprint) ?? new Pace(db, fingerprint, gap_s);
-    paces.set(fingerprint, pace);
-    return pace;
-  }
-  const clients = new Map<string, MonoClient>();
-  return (merchant, name, product) => {
-    const source = merchant.sources.get(name);
-    if (source?.provider !== "mono")
-      throw Refusal.field(422, "source_unknown", "source", `this merchant has no source of Mono's named ${name}`);
-    if (!source.api || (product && !source.api[product])) {
-      const advice = `set ${VARIABLES[product ?? "banking"]}, or give the source its own in the config file`;
-      throw Refusal.field(
-        422,
-        "api_not_configured",
-        "source",
-        `nothing is sent to Mono for ${name} until you ${advice}`,
-      );
+  const connections = new Map<string, Connection>();
+
+  function open({ connect, requests_per_second }: SourceApi): Connection {
+    function paceOf(fingerprint: string): Pace {
+      const pace = paces.get(fingerprint) ?? new Pace(db, fingerprint, 1 / requests_per_second);
+      paces.set(fingerprint, pace);
+      return pace;
     }
-    const client = clients.get(name) ?? new MonoClient(source.api, { ...options, paceOf });
-    clients.set(name, client);
-    return client;
+    return connect({ ...options, paceOf });
+  }
+
+  return (merchant, name, channel) => {
+    const source = merchant.sources.get(name);
+    const provider = source && PROVIDERS[source.provider];
+    if (!source || !provider?.api)
+      throw Refusal.field(422, "source_unknown", "source", say.source_without_api({ source: name }));
+    const connection = source.api && (connections.get(name) ?? open(source.api));
+    if (connection) connections.set(name, connection);
+    if (connection && (!channel || connection.channels.includes(channel))) return connection;
+    const about = { provider: provider.title, source: name, variables: provider.api.variablesFor(channel) };
+    throw Refusal.field(422, "api_not_configured", "source", say.api_not_configured(about));
   };
 }

@@ -1,23 +1,26 @@
 import { z } from "zod";
 import type { Fact } from "../lifecycle/resource.ts";
-import { type Kind, LIFECYCLES } from "../lifecycle/tables.ts";
+import type { Lifecycle } from "../lifecycle/tables.ts";
 import { isRecord } from "../platform/values/json.ts";
+import { coded, type Message, several } from "../platform/values/message.ts";
 import { describeIssue } from "../platform/values/refusal.ts";
-import { idInput, storable } from "../platform/values/text.ts";
-import type { Translation } from "./provider.ts";
+import { idInput, maxLength, storable } from "../platform/values/text.ts";
+import { say } from "./messages.ts";
+import type { Envelope, Translation } from "./provider.ts";
 
 const MAX_ACCOUNT_ID_LENGTH = 100;
 
-export const accountIdInput = idInput.max(
-  MAX_ACCOUNT_ID_LENGTH,
-  `must have at most ${MAX_ACCOUNT_ID_LENGTH} characters`,
-);
+export const accountIdInput = idInput.max(...maxLength(MAX_ACCOUNT_ID_LENGTH));
 
-export function stateInput(kind: Kind): z.ZodType<string> {
-  const states = LIFECYCLES[kind].ranks.flat();
-  return z.enum(states, {
+export function stateInput({ ranks }: Lifecycle): z.ZodType<string> {
+  const states = ranks.flat().join(", ");
+  return z.enum(ranks.flat(), {
     error: ({ input }) =>
-      `${typeof input === "string" ? `"${storable(input, 40)}" is unknown; it ` : ""}must be one of ${states.join(", ")}`,
+      coded(
+        typeof input === "string"
+          ? say.state_unknown({ state: storable(input, 40), states })
+          : say.state_expected({ states }),
+      ),
   });
 }
 
@@ -27,11 +30,12 @@ export function label(holder: unknown, name: string): string | null {
   return (typeof value === "string" || typeof value === "number") && value !== "" ? storable(String(value)) : null;
 }
 
-type Essentials = Pick<Fact, "kind" | "id" | "state" | "occurred_at">;
+type Essentials = Pick<Fact, "lifecycle" | "id" | "state" | "occurred_at">;
 
 export function fact(fields: Essentials & { [K in keyof Fact]?: Fact[K] | null | undefined }): Fact {
   return {
-    kind: fields.kind,
+    lifecycle: fields.lifecycle,
+    kind: fields.lifecycle.kind,
     id: fields.id,
     state: fields.state,
     occurred_at: fields.occurred_at,
@@ -49,8 +53,8 @@ export function fact(fields: Essentials & { [K in keyof Fact]?: Fact[K] | null |
   };
 }
 
-export function invalid(error: z.ZodError, root: string): Translation {
-  return { outcome: "invalid", reason: error.issues.map((issue) => describeIssue(issue, [root])).join("; ") };
+export function invalid(error: z.ZodError, root: string): { outcome: "invalid"; reason: Message } {
+  return { outcome: "invalid", reason: several(error.issues.map((issue) => describeIssue(issue, [root]))) };
 }
 
 /**
@@ -71,9 +75,14 @@ export function reading<T, Given = void>(
   };
 }
 
+export const movesNoMoney = ({ type }: Envelope): Translation => ({
+  outcome: "ignored",
+  reason: say.moves_no_money({ type }),
+});
+
 export function unknownType(type: string): Translation {
   return {
     outcome: "ignored",
-    reason: `${storable(type)} is not a type that this release knows; replay it after an upgrade`,
+    reason: say.type_unknown({ type: storable(type) }),
   };
 }

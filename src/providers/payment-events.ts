@@ -1,9 +1,14 @@
 import { z } from "zod";
+import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
 import { EPOCH, type Instant, instantInput } from "../platform/values/instant.ts";
+import { coded } from "../platform/values/message.ts";
 import { currencyInput, minorUnitsInput, moneyInput } from "../platform/values/money.ts";
 import { idInput } from "../platform/values/text.ts";
 import { accountIdInput, fact, invalid, label, reading } from "./fields.ts";
+import { say } from "./messages.ts";
 import type { Translation } from "./provider.ts";
+
+const { lifecycles } = PAYMENT_KINDS;
 
 const common = z.object({ payment_id: idInput, amount: moneyInput.nullish(), account_id: accountIdInput.nullish() });
 
@@ -16,8 +21,8 @@ const captured = common
   .superRefine(({ amount, fee }, context) => {
     const refuse = (field: string, message: string) =>
       context.addIssue({ code: "custom", path: ["fee", field], message });
-    if (fee && fee.currency !== amount.currency) refuse("currency", "must be the amount's currency");
-    else if (fee && fee.amount > amount.amount) refuse("amount", "must not exceed the amount");
+    if (fee && fee.currency !== amount.currency) refuse("currency", coded(say.fee_in_other_currency()));
+    else if (fee && fee.amount > amount.amount) refuse("amount", coded(say.fee_too_large()));
   });
 
 const refund = common.extend({ refund_id: idInput });
@@ -33,7 +38,7 @@ const shared = ({ amount, account_id }: z.infer<typeof common>, raw: unknown) =>
 
 const payment = (state: string): Reader =>
   reading(common, (data, raw, occurred_at) => [
-    fact({ kind: "payment", id: data.payment_id, state, occurred_at, ...shared(data, raw) }),
+    fact({ lifecycle: lifecycles.payment, id: data.payment_id, state, occurred_at, ...shared(data, raw) }),
   ]);
 
 const capture: Reader = reading(captured, (data, raw, occurred_at) => {
@@ -41,21 +46,21 @@ const capture: Reader = reading(captured, (data, raw, occurred_at) => {
   const both = { occurred_at, ...shared(data, raw) };
   return [
     fact({
-      kind: "capture",
+      lifecycle: lifecycles.capture,
       id: capture_id ?? payment_id,
       parent_id: payment_id,
       state: "succeeded",
       fee: fee?.amount,
       ...both,
     }),
-    fact({ kind: "payment", id: payment_id, state: "captured", ...both }),
+    fact({ lifecycle: lifecycles.payment, id: payment_id, state: "captured", ...both }),
   ];
 });
 
 const refundIn = (state: string): Reader =>
   reading(state === "succeeded" ? refunded : refund, (data, raw, occurred_at) => [
     fact({
-      kind: "refund",
+      lifecycle: lifecycles.refund,
       id: data.refund_id,
       parent_id: data.payment_id,
       state,
@@ -63,7 +68,7 @@ const refundIn = (state: string): Reader =>
       ...shared(data, raw),
     }),
     // The least that can be said of a payment, so that support finds it even when only its refund has arrived.
-    fact({ kind: "payment", id: data.payment_id, state: "created", occurred_at: EPOCH }),
+    fact({ lifecycle: lifecycles.payment, id: data.payment_id, state: "created", occurred_at: EPOCH }),
   ]);
 
 const READERS = new Map<string, Reader>([

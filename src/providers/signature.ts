@@ -1,42 +1,31 @@
 import { timingSafeEqual } from "node:crypto";
 import { Refusal } from "../platform/values/refusal.ts";
-import type { HeaderReader, Provider, Signed } from "./provider.ts";
-
-const TOLERANCE_S = 300;
+import { say } from "./messages.ts";
 
 function isSame(offered: string, expected: string): boolean {
   const [a, b] = [Buffer.from(offered), Buffer.from(expected)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-/** Checks a signature over the bytes as they arrived, against every secret. Throws a 401 that names the cause. */
-export function checkSignature(
-  provider: Provider,
+export const noSignature = (headers: string): Refusal =>
+  new Refusal(401, "signature_missing", say.signature_missing({ headers }));
+
+export const isUnixTime = (text: string | undefined): text is string => /^\d{1,15}$/.test(text ?? "");
+
+/** Refuses unless one of the offered signatures is the digest under one of the secrets. */
+export function requireMatch(
+  offered: readonly string[],
   secrets: readonly string[],
-  delivery: { header: HeaderReader; body: Uint8Array; now_ms: number },
-): Signed {
-  const signed = provider.readSignature(delivery.header);
-  if (!signed || !/^\d{1,15}$/.test(signed.time) || !signed.signatures.length) {
-    throw new Refusal(401, "signature_missing", `The delivery has no readable ${provider.signatureHeaders}.`);
-  }
-  const isAuthentic = secrets.some((secret) => {
-    const expected = provider.digest(secret, signed, delivery.body);
-    return signed.signatures.some((offered) => isSame(offered, expected));
-  });
-  if (!isAuthentic) {
-    throw new Refusal(
-      401,
-      "signature_mismatch",
-      "The signature matches none of this source's secrets. Check the secret, and that no proxy rewrites the body.",
-    );
-  }
-  const age_s = Math.floor(delivery.now_ms / 1000) - Number(signed.time);
-  if (Math.abs(age_s) > TOLERANCE_S) {
-    throw new Refusal(
-      401,
-      "signature_expired",
-      `The signature's time is ${Math.abs(age_s)} s ${age_s > 0 ? "behind" : "ahead of"} this server's, and ${TOLERANCE_S} s are allowed. Check both clocks.`,
-    );
-  }
-  return signed;
+  digest: (secret: string) => string,
+): void {
+  const isAuthentic = secrets.map(digest).some((expected) => offered.some((each) => isSame(each, expected)));
+  if (!isAuthentic) throw new Refusal(401, "signature_mismatch", say.signature_mismatch());
+}
+
+/** Refuses a signed time, in seconds, that is further from now than `allowed`. */
+export function requireRecent(time: string, now_ms: number, allowed: number): void {
+  const age_s = Math.floor(now_ms / 1000) - Number(time);
+  if (Math.abs(age_s) <= allowed) return;
+  const describe = age_s > 0 ? say.signature_too_old : say.signature_too_new;
+  throw new Refusal(401, "signature_expired", describe({ seconds: Math.abs(age_s), allowed }));
 }

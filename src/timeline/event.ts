@@ -4,8 +4,8 @@ import { deliveryView, type EventKey, findEvent, listDeliveries } from "../inbox
 import { eventView } from "../inbox/events.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
-import { KINDS } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
+import { KINDS } from "../providers/registry.ts";
 
 export const eventDetailView = eventView.extend({ deliveries: z.array(deliveryView), journals: z.array(journalView) });
 export type EventDetail = z.infer<typeof eventDetailView>;

@@ -5,12 +5,12 @@ import { eventView, matching, readEvents } from "../inbox/events.ts";
 import { eventOutcomes, inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { resourceView, toResourceView } from "../ledger/resources/find.ts";
-import { completeTotals, loadParts, resourceKey } from "../ledger/resources/load.ts";
+import { completeTotals, loadParts, resourceKey, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import { scopeOf } from "../lifecycle/resource.ts";
-import type { Kind } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 
 const MAX_HISTORY = 1000;
 
@@ -23,7 +23,7 @@ export type ResourceDetail = z.infer<typeof resourceDetailView>;
 
 export interface ResourceAddress {
   source: string;
-  kind: Kind;
+  kind: string;
   id: string;
   /** Needed only when captures or refunds of several payments share the id. */
   payment_id?: string | undefined;
@@ -31,7 +31,7 @@ export interface ResourceAddress {
 
 export async function getResource(db: Db, merchant: Merchant, address: ResourceAddress): Promise<ResourceDetail> {
   const { source, kind, id, payment_id } = address;
-  const [resource, namesake] = await db
+  const [row, namesake] = await db
     .select()
     .from(resources)
     .where(
@@ -44,15 +44,10 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
       ),
     )
     .limit(2);
-  if (!resource) throw new Refusal(404, "not_found", `The source ${source} has no ${kind} ${id}.`);
-  if (namesake)
-    throw new Refusal(
-      409,
-      "ambiguous_id",
-      `Several payments have a ${kind} ${id}. Add ?payment_id= to say which.`,
-      "#/payment_id",
-    );
+  if (!row) throw new Refusal(404, "not_found", say.resource_not_found({ source, kind, id }));
+  if (namesake) throw new Refusal(409, "ambiguous_id", say.id_ambiguous({ kind, id }), "#/payment_id");
 
+  const { resource } = toLocated(row);
   await completeTotals(db, merchant, [{ source, resource }]);
   const parts = (await loadParts(db, merchant, kind === "payment" ? [id] : []))
     .flatMap((part) => (part.source === source ? part.resource : []))

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isOverdue } from "../commands/overdue.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
+import { nullableWordingOutput, readMessage } from "../platform/values/message.ts";
 
 export const statusView = z
   .object({
@@ -27,7 +28,7 @@ export const statusView = z
     }),
     alerts: z.object({
       unsent: z.int(),
-      last_error: z.string().nullable().describe("Why the last one was not delivered."),
+      last_error: nullableWordingOutput.describe("Why the last one was not delivered."),
     }),
   })
   .meta({ id: "Status" });
@@ -74,7 +75,8 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
       json_build_object('dead', ${rows("notifications", sql`due_at is null`)}, 'failing', ${failingNotifications(merchant)}) as notifications,
       json_build_object('failed', ${failedSources}, 'overdue', ${overdueSources(merchant)}) as reconciliations,
       json_build_object(
-        'unsent', ${rows("alerts", sql`true`)}, 'last_error', (select last_error from alert_schedules where merchant = ${merchant.id})) as alerts
+        'unsent', ${rows("unsent_alerts", sql`true`)}, 'last_error', (select last_error from alert_schedules where merchant = ${merchant.id})) as alerts
     from inbox_queue where merchant = ${merchant.id}`);
-  return status as StatusView;
+  const { alerts, ...rest } = status as StatusView;
+  return { ...rest, alerts: { ...alerts, last_error: alerts.last_error && readMessage(String(alerts.last_error)) } };
 }

@@ -4,7 +4,7 @@ import { findEvent, listDeliveries } from "../inbox/deliveries.ts";
 import type { EventView } from "../inbox/events.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { findResources, type ResourceView } from "../ledger/resources/find.ts";
-import { KINDS } from "../lifecycle/tables.ts";
+import { isPartOfPayment } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
 import { getResource, type ResourceAddress, type ResourceDetail } from "./resource.ts";
 
@@ -36,9 +36,7 @@ export function addressOf({
   id,
   parent_id,
 }: Pick<ResourceView, "source" | "kind" | "id" | "parent_id">): ResourceAddress {
-  return parent_id && (kind === "capture" || kind === "refund")
-    ? { source, kind: "payment", id: parent_id }
-    : { source, kind, id };
+  return parent_id && isPartOfPayment(kind) ? { source, kind: "payment", id: parent_id } : { source, kind, id };
 }
 
 async function enter(
@@ -55,11 +53,12 @@ async function enter(
     return { command, address: resource && addressOf(resource) };
   }
   const { view: event } = await findEvent(db, merchant, subject);
-  const kind = KINDS.find((each) => each === event.resource_kind);
+  const kind = event.resource_kind;
   return {
     event,
-    address:
-      kind && addressOf({ source: event.source, kind, id: event.resource_id ?? "", parent_id: event.payment_id }),
+    address: kind
+      ? addressOf({ source: event.source, kind, id: event.resource_id ?? "", parent_id: event.payment_id })
+      : undefined,
   };
 }
 

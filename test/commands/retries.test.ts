@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { mayHaveActed, objectionTo } from "../../src/commands/retries.ts";
 import { floorOf } from "../../src/platform/calls/retry.ts";
-import { OPERATIONS, withoutPeople } from "../../src/providers/mono/commands.ts";
+import { withoutPeople } from "../../src/providers/mono/answers.ts";
+import { OPERATIONS } from "../../src/providers/mono/commands.ts";
 import { cop, PERSON } from "../support/events.ts";
 
 const hours = (count) => count * 3_600_000;
@@ -41,7 +42,9 @@ it.for([
     http_status,
     may_have_acted: http_status >= 500,
   }));
-  expect(objectionTo(command, sent, hours(now), "live")).toEqual(objection && expect.stringContaining(objection));
+  expect(objectionTo(command, sent, hours(now), "live")?.toString()).toEqual(
+    objection && expect.stringContaining(objection),
+  );
 });
 
 it.for([

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { outcomeOfCollection, outcomeOfPayout, stateOf } from "../../src/commands/state.ts";
+import { stateOf } from "../../src/commands/state.ts";
+import { outcomeOfCollection, outcomeOfPayout } from "../../src/providers/mono/outcomes.ts";
+import { lifecycleOf } from "../../src/providers/registry.ts";
 
 const NOTHING = {
   outcomes: [],
@@ -46,7 +48,7 @@ describe("a command's state", () => {
   ])("with the records [%s] and %j is %s, in either order", ([fates, known, state, reason]) => {
     const outcomes = fates.split(" ").flatMap((fate) => (fate ? { fate, reason: fate } : []));
     for (const order of [outcomes, outcomes.toReversed()])
-      expect(stateOf({ ...NOTHING, ...known, outcomes: order })).toEqual({ state, reason });
+      expect(Object.values(stateOf({ ...NOTHING, ...known, outcomes: order })).map(String)).toEqual([state, reason]);
   });
 });
 
@@ -54,7 +56,7 @@ describe("a command's state", () => {
 const reported = (kind, text) =>
   text.split(", ").flatMap((each) => {
     const [state, amount = 100] = each.split(" ");
-    return state ? { kind, state, amount: BigInt(amount) } : [];
+    return state ? { lifecycle: lifecycleOf(kind), kind, state, amount: BigInt(amount) } : [];
   });
 
 it.for([

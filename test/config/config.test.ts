@@ -58,7 +58,12 @@ it("reads each secret from a file too, without the line break that ends it", () 
     ASIENTO_ALERT_URL: "https://chat.example/secret",
   };
   const files = Object.entries(env).map(([name, value]) => [`${name}_FILE`, tempFile(name, `${value}\r\n`)]);
-  expect(loadConfig(Object.fromEntries(files))).toEqual(loadConfig(env));
+  const [fromFiles, fromVariables] = [Object.fromEntries(files), env].map((each) => {
+    const config = loadConfig(each);
+    const { secrets, api } = config.merchants[0].sources.get("mono");
+    return [JSON.stringify(config), secrets, api.connect({ paceOf: (fingerprint) => fingerprint }).paceFor("banking")];
+  });
+  expect(fromFiles).toEqual(fromVariables);
 });
 
 it("invents no source in production", () => {

@@ -149,7 +149,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "Crédito 2": "999,99",
     };
     for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
-    expect(await press(page, "Contabilizar")).toContain("Los débitos superan a los créditos en 0,01 COP");
+    expect(await press(page, "Contabilizar")).toContain("Partidas: los débitos superan a los créditos en 0,01 COP");
     await page.getByLabel("Crédito 2").fill("$ 1.000,00");
     expect(await press(page, "Contabilizar")).toMatch(/Listo.*Comisión.*1\.000,00 COP/);
 

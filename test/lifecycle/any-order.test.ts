@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { summaryOf } from "../../src/lifecycle/payment.ts";
 import { isWaiting, pathOf } from "../../src/lifecycle/resource.ts";
-import { KINDS, LIFECYCLES } from "../../src/lifecycle/tables.ts";
+import { isPartOfPayment } from "../../src/lifecycle/tables.ts";
 import { fact } from "../../src/providers/fields.ts";
+import { kindsWhere, lifecycleOf } from "../../src/providers/registry.ts";
 import { tally } from "../support/compare.ts";
 import { at } from "../support/events.ts";
 import { anyStorm } from "../support/histories.ts";
@@ -36,13 +37,13 @@ it("ends a true history in its state and with its cash on every day, in any orde
 });
 
 const anyFacts = fc
-  .constantFrom(...KINDS.filter((kind) => !LIFECYCLES[kind].isFixed && !LIFECYCLES[kind].isPartOfPayment))
-  .chain((kind) =>
+  .constantFrom(...kindsWhere(({ kind, isFixed }) => !isFixed && !isPartOfPayment(kind)).map(lifecycleOf))
+  .chain((lifecycle) =>
     fc.array(
       fc
-        .record({ state: fc.constantFrom(...LIFECYCLES[kind].ranks.flat()), hours: fc.nat(8) })
+        .record({ state: fc.constantFrom(...lifecycle.ranks.flat()), hours: fc.nat(8) })
         .map(({ state, hours }) => [
-          fact({ kind, id: "x", state, occurred_at: at(hours * 36_000), amount: 5n, currency: "COP" }),
+          fact({ lifecycle, id: "x", state, occurred_at: at(hours * 36_000), amount: 5n, currency: "COP" }),
         ]),
       { minLength: 2, maxLength: 7 },
     ),

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { formatMoney } from "../../src/platform/values/money.ts";
+import { formatMoney } from "../../src/platform/values/currency.ts";
 
 it.each([
   ["1000000", "COP", "10,000.00 COP"],

@@ -121,7 +121,7 @@ describe("what cannot be healed", async () => {
     mono.rows.bank_transfer[1].amount = cop(555);
     expect((await run(app)).counts).toMatchObject({ open: 1, dismissed: 2 });
     expect(await app.list("/v1/exceptions")).toMatchObject([
-      { resource_id: "trn_other", message: expect.stringContaining("555") },
+      { resource_id: "trn_other", message: expect.stringContaining("5.55 COP") },
     ]);
   });
 });

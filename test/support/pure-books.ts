@@ -1,6 +1,6 @@
 import { readEvent } from "../../src/inbox/read.ts";
-import { flowOf } from "../../src/ledger/movements.ts";
 import { decide } from "../../src/lifecycle/decide.ts";
+import { flowOf } from "../../src/lifecycle/resource.ts";
 import { readTerms } from "../../src/lifecycle/terms.ts";
 import { tally } from "./compare.ts";
 import { dayInBogota } from "./histories.ts";

@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../platform/db/database.ts";
 import { causeOfOutage } from "../../platform/db/errors.ts";
+import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Api } from "../api.ts";
 import { answers } from "../route.ts";
@@ -13,14 +14,14 @@ const tags = ["Operations"];
 const responses = answers(200, z.object({ status: z.literal("ok") }));
 
 /** Why deliveries cannot be stored, if they cannot. A write that changes no row fails as a real one would. */
-function findObstacle(db: Db): Promise<string | undefined> {
+function findObstacle(db: Db): Promise<Message | undefined> {
   return db.execute(sql`delete from inbox_queue where false`).then(() => undefined, causeOfOutage);
 }
 
 export function healthRoutes(api: Api, db: Db): void {
   // Anyone may ask, so all who ask at once share one query.
-  let probe: Promise<string | undefined> | undefined;
-  function obstacle(): Promise<string | undefined> {
+  let probe: Promise<Message | undefined> | undefined;
+  function obstacle(): Promise<Message | undefined> {
     probe ??= findObstacle(db).finally(() => {
       probe = undefined;
     });

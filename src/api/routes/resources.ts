@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { findResources, resourcesInput, resourceView } from "../../ledger/resources/find.ts";
-import { KINDS } from "../../lifecycle/tables.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { pageOf } from "../../platform/db/page.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { KINDS } from "../../providers/registry.ts";
 import { getResource, resourceDetailView } from "../../timeline/resource.ts";
 import type { Api } from "../api.ts";
 import { routesOf } from "../route.ts";

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Config } from "../../config/config.ts";
 import type { Api } from "../api.ts";
 import { bodyOf } from "../body.ts";
-import { type Receive, refusedDirectly, sourceFinder } from "../receive.ts";
+import { respond } from "../errors.ts";
+import { type Receive, sourceFinder, WEBHOOK_ROUTE } from "../receive.ts";
 import { answers, json } from "../route.ts";
 
 const receiptView = z.object({ event_id: z.string(), status: z.enum(["accepted", "duplicate", "conflict"]) });
@@ -13,7 +14,7 @@ const checkView = z.object({
 });
 export type WebhookCheck = z.infer<typeof checkView>;
 
-const PATHS = ["/webhooks/:source", "/webhooks/:source/"];
+const PATHS = [WEBHOOK_ROUTE, `${WEBHOOK_ROUTE}/`];
 const params = z.object({ source: z.string() });
 
 export function webhookRoutes(api: Api, config: Config, receive: Receive): void {
@@ -48,8 +49,12 @@ export function webhookRoutes(api: Api, config: Config, receive: Receive): void 
     }),
   );
   api.on("POST", PATHS, async (c) => {
-    const incoming = (c.env as { incoming?: object } | undefined)?.incoming;
-    if (incoming && refusedDirectly.has(incoming)) throw refusedDirectly.get(incoming);
-    return c.json(await receive(c.req.param("source") ?? "", (name) => c.req.header(name), bodyOf(c)));
+    const reply = await receive({
+      source: c.req.param("source") ?? "",
+      header: (name) => c.req.header(name),
+      query: new URLSearchParams(c.req.query()),
+      incoming: bodyOf(c),
+    });
+    return respond(c, reply);
   });
 }

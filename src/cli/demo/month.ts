@@ -1,8 +1,8 @@
 import type { BalancesView } from "../../ledger/balances.ts";
 import type { AccountStatementView } from "../../ledger/reports/account-statement.ts";
 import { addDays, dayOf, startOf } from "../../platform/values/calendar.ts";
+import { formatAmount } from "../../platform/values/currency.ts";
 import { sha256 } from "../../platform/values/json.ts";
-import { formatAmount } from "../../platform/values/money.ts";
 import { ACCOUNT, type DemoEvent, monoEvent, paymentEvent, pesos } from "./events.ts";
 import type { DemoSetup } from "./setup.ts";
 

@@ -23,7 +23,6 @@ import {
   TICKED_FORM,
   Tick,
 } from "../parts.tsx";
-import { ADVICE_IN_SPANISH } from "../words.ts";
 
 const decisionsOf = ({ t }: PageRequest): [string, string][] => [
   ["post", t("Post the refund anyway", "Contabilizar el reembolso de todos modos")],
@@ -68,7 +67,7 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
             {[resolution.by, resolution.note].filter(Boolean).join(": ")}
           </p>
         ) : (
-          <p class="advice">{t(row.advice, ADVICE_IN_SPANISH[kind])}</p>
+          <p class="advice">{v.message(row.advice)}</p>
         )}
         {(isOpen || isDismissedRefund) && (
           <Act v={v} does="resolve" fields={kind === "refund_waiting" ? { id } : { id, action: "dismiss" }}>

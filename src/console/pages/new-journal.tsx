@@ -3,26 +3,20 @@ import { dayOf } from "../../platform/values/calendar.ts";
 import { readTypedAmount } from "../../platform/values/money.ts";
 import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { accountNames } from "../journal-parts.tsx";
+import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Accounts, Act, Field, Table } from "../parts.tsx";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 
-function typedPostings({ form, t, ungrouped }: PageRequest) {
+function typedPostings({ form, ungrouped }: PageRequest) {
   const currency = form.currency?.toUpperCase() ?? "";
   return LINES.flatMap((line) =>
     (["debit", "credit"] as const).flatMap((direction) => {
       const text = form[`${direction}_${line}`];
       const amount = text && readTypedAmount(ungrouped(text), currency);
       if (text && amount === undefined)
-        throw new Refusal(
-          400,
-          "invalid_field",
-          t(
-            `Line ${line + 1}: "${text}" is not an amount such as 1,234.50`,
-            `Línea ${line + 1}: «${text}» no es un valor como 1.234,50`,
-          ),
-        );
+        throw new Refusal(400, "invalid_field", say.amount_mistyped({ line: line + 1, text }));
       return amount ? { account: form[`account_${line}`] ?? "", direction, amount: String(amount), currency } : [];
     }),
   );

@@ -149,7 +149,11 @@ export const run: Page = {
     const body = (
       <>
         <Problem
-          text={error ? `${t("This run is incomplete", "Esta conciliación está incompleta")}: ${error}` : undefined}
+          text={
+            error
+              ? `${t("This run is incomplete", "Esta conciliación está incompleta")}: ${v.message(error)}`
+              : undefined
+          }
         />
         <Tiles
           tiles={[

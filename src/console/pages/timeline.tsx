@@ -1,11 +1,13 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
+import { sourceOf } from "../../config/config.ts";
 import { readRaw } from "../../inbox/deliveries.ts";
 import type { EventView } from "../../inbox/events.ts";
-import { KINDS } from "../../lifecycle/tables.ts";
 import { canonicalJson, parseJson } from "../../platform/values/json.ts";
+import type { Wording } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { idInput, searchInput } from "../../platform/values/text.ts";
+import { KINDS, PROVIDERS } from "../../providers/registry.ts";
 import { search, searchLoosely } from "../../timeline/search.ts";
 import { readStory, type Step } from "../../timeline/story.ts";
 import { JournalLink } from "../journal-parts.tsx";
@@ -31,7 +33,7 @@ function indented(body: Buffer): string {
 
 async function payloadOf(v: PageRequest, event: EventView, delivery: number): Promise<Child> {
   if (!v.can("operate")) return null;
-  if (event.type === "card_token_otp")
+  if (PROVIDERS[sourceOf(v.merchant, event.source).provider].secretTypes?.includes(event.type ?? ""))
     return (
       <p class="quiet">
         {v.t(
@@ -51,7 +53,7 @@ async function payloadOf(v: PageRequest, event: EventView, delivery: number): Pr
 
 async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...details: Child[]]> {
   const { t } = v;
-  const note = (text: string | null) => text && <p>{v.message(text)}</p>;
+  const note = (text: Wording | null) => text && <p>{v.message(text)}</p>;
   switch (step.type) {
     case "event": {
       const { type, status, state, reason, origin } = step.event;
@@ -106,7 +108,9 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
           : t(`Lookup ${number} at Mono`, `Consulta ${number} a Mono`);
       const outcome =
         error ??
-        (finished_at ? `Mono answered ${http_status}` : t("No answer was recorded", "No se registró respuesta"));
+        (finished_at
+          ? t(`Mono answered ${http_status}`, `Mono respondió ${http_status}`)
+          : t("No answer was recorded", "No se registró respuesta"));
       return [
         heading,
         note(outcome),

@@ -2,13 +2,15 @@ import { and, eq, lte, sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Merchant } from "../../config/config.ts";
 import { alertSchedules, alerts } from "../../platform/books/schema.ts";
-import { type Answer, type Call, isSuccess, within } from "../../platform/calls/call.ts";
+import { type Answer, type Call, failureOf, isSuccess, within } from "../../platform/calls/call.ts";
 import { CALL_TIMEOUT_MS, LEASE_MS, startDispatcher } from "../../platform/calls/dispatcher.ts";
 import { floorOf } from "../../platform/calls/retry.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Clock, instantAt } from "../../platform/values/clock.ts";
 import type { Loop } from "../../platform/values/loop.ts";
+import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import { say } from "../messages.ts";
 import { type AlertGroup, alertText, MAX_LABELS } from "./text.ts";
 
 /** The pause after each message of a storm, or each failed try. What happens during a pause is told in one message. */
@@ -27,13 +29,12 @@ function post(call: Call, url: string, text: string, stopping?: AbortSignal): Pr
   return within(CALL_TIMEOUT_MS, stopping, (signal) => call(url, { method: "POST", ...request, signal }));
 }
 
-const errorOf = (answer: Answer): string | null =>
-  isSuccess(answer) ? null : answer.status === null ? answer.error : `answered ${answer.status}`;
+const errorOf = (answer: Answer): Message | null => (isSuccess(answer) ? null : failureOf(answer));
 
 export async function sendTestAlert(call: Call, { id, alert_url }: Merchant): Promise<{ sent: boolean }> {
-  if (!alert_url) throw new Refusal(422, "alerts_not_configured", "Nobody is alerted until you set ASIENTO_ALERT_URL.");
+  if (!alert_url) throw new Refusal(422, "alerts_not_configured", say.alerts_not_configured());
   const error = errorOf(await post(call, alert_url, `Asiento, merchant ${id}\nThis is a test. Alerts arrive here.`));
-  if (error) throw new Refusal(502, "alert_not_delivered", `The alert was not delivered: ${error}.`);
+  if (error) throw new Refusal(502, "alert_not_delivered", say.alert_not_delivered({ error }));
   return { sent: true };
 }
 
@@ -49,7 +50,7 @@ export function startAlerting(
   async function take(): Promise<Task[]> {
     const now_ms = clock();
     const [due] = await db.execute(sql`
-      select from alerts where merchant = ${merchant.id}
+      select from unsent_alerts where merchant = ${merchant.id}
         and not exists (select from alert_schedules where merchant = ${merchant.id} and next_at > ${instantAt(now_ms)}) limit 1`);
     if (!due) return [];
     return db.transaction(async (tx) => {
@@ -61,7 +62,7 @@ export function startAlerting(
       if (!lease) return [];
       const groups = await tx.execute<{ [K in keyof Task["groups"][number]]: Task["groups"][number][K] }>(sql`
         select kind, count(*)::int, max(id)::float8 as last_id, to_json((array_agg(label order by id))[1:${sql.raw(`${MAX_LABELS}`)}]) as labels
-        from alerts where merchant = ${merchant.id} group by kind order by min(id)`);
+        from unsent_alerts where merchant = ${merchant.id} group by kind order by min(id)`);
       return groups.length ? [{ streak: lease.streak, groups }] : [];
     });
   }

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { formatAmount } from "../../platform/values/money.ts";
+import { formatAmount } from "../../platform/values/currency.ts";
 import type { Cell, Sheet } from "./sheet.ts";
 
 /** The quote is never closed, so no CSV reader takes the file for whole. */

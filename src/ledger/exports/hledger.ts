@@ -1,6 +1,6 @@
 import type { Merchant } from "../../config/config.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
-import { formatAmount } from "../../platform/values/money.ts";
+import { formatAmount } from "../../platform/values/currency.ts";
 import { codeOf } from "../chart.ts";
 import type { JournalView } from "../journals.ts";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Row, Worksheet } from "exceljs";
-import { decimalsOf, formatAmount } from "../../platform/values/money.ts";
+import { decimalsOf, formatAmount } from "../../platform/values/currency.ts";
 import type { Cell, Sheet } from "./sheet.ts";
 
 /** Excel's own limit is 1,048,576. */

@@ -9,6 +9,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { type AccountHistory, END_OF_TIME, minus, sumsBefore, totalAt } from "../as-of.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
 import { effectOn, journalView, listJournals } from "../journals.ts";
+import { say } from "../messages.ts";
 
 export const accountStatementFilter = z
   .object({
@@ -49,9 +50,8 @@ const position = z.object({
 
 function onlyCurrency(accounts: readonly AccountHistory[], account: string): string {
   const [currency, other] = new Set(accounts.map((each) => each.currency));
-  if (!currency) throw Refusal.field(404, "not_found", "account", `nothing was ever posted to ${account}`);
-  if (other)
-    throw Refusal.field(400, "invalid_field", "currency", `is needed, since ${account} holds ${currency} and ${other}`);
+  if (!currency) throw Refusal.field(404, "not_found", "account", say.account_unused({ account }));
+  if (other) throw Refusal.field(400, "invalid_field", "currency", say.currency_needed({ account, currency, other }));
   return currency;
 }
 

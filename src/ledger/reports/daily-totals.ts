@@ -2,9 +2,11 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { addDays, dayInput, daysBetween, isInOrder, startOf } from "../../platform/values/calendar.ts";
+import { coded } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { minus, sumsBefore, totalAt } from "../as-of.ts";
 import { accountInput, normalBalance } from "../chart.ts";
+import { say } from "../messages.ts";
 
 const MAX_DAYS = 366;
 
@@ -16,7 +18,7 @@ export const dailyTotalsInput = z
   })
   .check(isInOrder)
   .refine(({ from, to }) => !(daysBetween(from, to) > MAX_DAYS), {
-    error: `must be within ${MAX_DAYS} days of from`,
+    error: coded(say.range_too_long({ days: MAX_DAYS })),
     path: ["to"],
   });
 

@@ -8,6 +8,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { END_OF_TIME, minus, NOTHING, sumsBefore } from "../as-of.ts";
 import { asOfInput } from "../balances.ts";
 import { codeOf, normalBalance } from "../chart.ts";
+import { say } from "../messages.ts";
 
 export const trialBalanceInput = z.object({
   from: dayOrInstantInput.optional().describe("What was posted before this is the opening balance."),
@@ -43,7 +44,7 @@ export async function readTrialBalance(
     startOf(input.from ?? EPOCH, merchant.time_zone),
     endOf(input.as_of ?? END_OF_TIME, merchant.time_zone),
   ];
-  if (to < from) throw Refusal.field(400, "invalid_field", "as_of", "must not be before from");
+  if (to < from) throw Refusal.field(400, "invalid_field", "as_of", say.ends_before_start());
   const { accounts } = await sumsBefore(db, merchant, undefined, [from, to]);
   const data = accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
     if (!closing.debits && !closing.credits) return [];

@@ -3,13 +3,15 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
-import { KINDS } from "../../lifecycle/tables.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import { coded } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { searchInput } from "../../platform/values/text.ts";
+import { KINDS } from "../../providers/registry.ts";
 import { cashAccount } from "../chart.ts";
-import { completeTotals, resourceKey } from "./load.ts";
+import { say } from "../messages.ts";
+import { completeTotals, resourceKey, toLocated } from "./load.ts";
 import { resources } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -96,7 +98,7 @@ export const resourcesInput = pageInput
   })
   .refine(
     ({ reference, search }) => (reference === undefined) !== (search === undefined),
-    "give either reference or search",
+    coded(say.reference_or_search()),
   );
 
 /** Newest first. */
@@ -127,7 +129,7 @@ export async function findResources(
   const rows = [...new Map(matches.flat().map((row) => [resourceKey(row.source, row), row])).values()];
   rows.sort((a, b) => b.first_seq - a.first_seq || (a.kind < b.kind ? 1 : -1));
   const page = toPage(rows, input.limit, ({ first_seq, kind }) => [first_seq, kind]);
-  const located = page.data.map((resource) => ({ source: resource.source, resource }));
+  const located = page.data.map(toLocated);
   await completeTotals(db, merchant, located);
   return { ...page, data: located.map(({ source, resource }) => toResourceView(source, resource)) };
 }

@@ -4,6 +4,7 @@ import { totalsOf } from "../../lifecycle/payment.ts";
 import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { lifecycleOf } from "../../providers/registry.ts";
 import { resources } from "./schema.ts";
 
 type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
@@ -13,6 +14,11 @@ export const resourceKey = (source: string, resource: Identity): string => `${so
 
 /** The key of a capture's or a refund's payment; for any other resource, its own. */
 export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
+
+export function toLocated(row: typeof resources.$inferSelect): Located<Resource> {
+  const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = row;
+  return { source, resource: Object.assign(resource, { lifecycle: lifecycleOf(row.kind) }) };
+}
 
 /** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
 async function lookUp(
@@ -31,10 +37,7 @@ async function lookUp(
   const rows = await db.execute(sql`
     select found.* from unnest(${column(0)}, ${column(1)}) as wanted (id, scope),
       lateral (select * from resources where merchant = ${parameter(merchant.id)} and ${matches} offset 0) found`);
-  return rows.map((row) => {
-    const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = decodeRow(resources, row);
-    return { source, resource };
-  });
+  return rows.map((row) => toLocated(decodeRow(resources, row)));
 }
 
 /** Every capture and refund of the payments with these ids, from any source. */

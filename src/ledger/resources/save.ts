@@ -1,11 +1,10 @@
 import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import type { Family } from "../../lifecycle/decide.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
-import { isPending, type Resource, scopeOf } from "../../lifecycle/resource.ts";
+import { flowOf, isPending, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import type { Books } from "../../platform/books/write.ts";
 import { insertRows, overwrite } from "../../platform/db/rows.ts";
 import { cashAccount } from "../chart.ts";
-import { flowOf } from "../movements.ts";
 import { addingPending, type PendingChange } from "../post.ts";
 import { resources } from "./schema.ts";
 

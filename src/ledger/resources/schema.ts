@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import type { Fact, Position, Total } from "../../lifecycle/resource.ts";
-import type { Kind } from "../../lifecycle/tables.ts";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 
 /** The fields are described on `Resource`. */
@@ -11,7 +10,7 @@ export const resources = pgTable(
     merchant: key().notNull(),
     id: key().notNull(),
     source: key().notNull(),
-    kind: key().$type<Kind>().notNull(),
+    kind: key().notNull(),
     /** The payment, for a capture or a refund; otherwise empty. */
     scope: key().notNull(),
     parent_id: key(),

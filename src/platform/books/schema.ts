@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
-import { counter, instant, key } from "../db/columns.ts";
+import { counter, instant, key, message } from "../db/columns.ts";
 import type { TroubleKind } from "./trouble.ts";
 
 export const merchants = pgTable("merchants", {
@@ -49,7 +49,7 @@ export const troubleTotals = pgTable(
 
 /** Trouble that no person has been told of yet. */
 export const alerts = pgTable(
-  "alerts",
+  "unsent_alerts",
   {
     merchant: key().notNull(),
     id: counter().generatedByDefaultAsIdentity(),
@@ -65,5 +65,5 @@ export const alertSchedules = pgTable("alert_schedules", {
   next_at: instant().notNull(),
   /** Calls that failed, or messages that followed close on each other. Either makes the next wait longer. */
   streak: integer().notNull().default(0),
-  last_error: text(),
+  last_error: message(),
 });

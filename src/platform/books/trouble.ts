@@ -42,7 +42,7 @@ export async function recordTrouble(tx: Db, merchant: Merchant, trouble: readonl
   );
   await tx.execute(sql`
     with queued as (
-      insert into alerts (merchant, kind, label)
+      insert into unsent_alerts (merchant, kind, label)
       select ${merchant.id}, kind, label from unnest(${kinds}, ${labels}) as t (kind, label) where label is not null
     )
     insert into trouble_totals (merchant, kind, total, last_at)

@@ -1,9 +1,10 @@
+import { say } from "../messages.ts";
 import { Refusal } from "../values/refusal.ts";
 
 const MAX_WAITING = 1000;
 const WAIT_MS = 10_000;
 
-const busy = () => new Refusal(503, "overloaded", "Too many writes to these books are waiting. Try again shortly.");
+const busy = () => new Refusal(503, "overloaded", say.too_many_writes());
 
 /**
  * One server's writers of one merchant's books, in line. They wait here and not on a connection, so that a busy merchant

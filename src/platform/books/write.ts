@@ -1,6 +1,5 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
-import type { Kind } from "../../lifecycle/tables.ts";
 import type { Db } from "../db/database.ts";
 import { parameter } from "../db/rows.ts";
 import { recordTrouble, type Trouble } from "./trouble.ts";
@@ -11,7 +10,7 @@ export type Change =
   | [type: "journal", number: number]
   | [type: "exception", id: number]
   | [type: "command", id: string, state: string, previous: string | null, reason: string | null]
-  | [type: "resource", source: string, kind: Kind, id: string, scope: string, state: string, previous: string | null];
+  | [type: "resource", source: string, kind: string, id: string, scope: string, state: string, previous: string | null];
 
 /** Proof that a transaction holds a merchant's lock, which whatever writes resources, journals or the feed needs. */
 export interface Books {

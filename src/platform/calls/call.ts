@@ -1,12 +1,14 @@
 import type { Config } from "../../config/config.ts";
+import { say } from "../messages.ts";
 import { parseJson } from "../values/json.ts";
+import type { Message } from "../values/message.ts";
 
 const MAX_ANSWER_BYTES = 16 * 2 ** 20;
 
 export type Answer =
   | { status: number; json: unknown; retry_after: string | null }
   /** `is_unsent` only where it is certain that the other side never got the request. */
-  | { status: null; error: string; is_unsent: boolean; is_final?: boolean; retry_after?: string | null };
+  | { status: null; error: Message; is_unsent: boolean; is_final?: boolean; retry_after?: string | null };
 
 export const isSuccess = ({ status }: Answer): boolean => status !== null && status >= 200 && status < 300;
 
@@ -18,13 +20,17 @@ function proxyRefusal(error: unknown): string | undefined {
 
 function toFailure(error: unknown): Answer {
   const refusal = proxyRefusal(error);
-  if (refusal) return { status: null, error: `no connection (the proxy answered ${refusal})`, is_unsent: true };
+  if (refusal) return { status: null, error: say.proxy_refused({ status: refusal }), is_unsent: true };
   const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
   const code = cause?.code ?? (name === "TimeoutError" ? "timeout" : name === "AbortError" ? "interrupted" : "failed");
   const is_unsent =
     cause?.syscall === "connect" || /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/.test(code);
-  return { status: null, error: `${is_unsent ? "no connection" : "no answer"} (${code})`, is_unsent };
+  return { status: null, error: (is_unsent ? say.no_connection : say.no_answer)({ cause: code }), is_unsent };
 }
+
+/** Why a call did not succeed. */
+export const failureOf = (answer: Answer): Message =>
+  answer.status === null ? answer.error : say.answered({ status: answer.status });
 
 export interface CallOptions {
   method: "GET" | "POST";

@@ -24,8 +24,8 @@ export class Pace {
     const gap = sql`make_interval(secs => ${this.gap_s})`;
     const [turn] = await this.db.transaction((tx) =>
       tx.execute<{ wait_s: number }>(sql`
-        insert into credentials (fingerprint, next_at) values (${this.fingerprint}, now() + ${gap})
-        on conflict (fingerprint) do update set next_at = greatest(credentials.next_at, now()) + ${gap}
+        insert into credential_paces (fingerprint, next_at) values (${this.fingerprint}, now() + ${gap})
+        on conflict (fingerprint) do update set next_at = greatest(credential_paces.next_at, now()) + ${gap}
         returning date_part('epoch', next_at - ${gap} - now()) as wait_s`),
     );
     if (turn && turn.wait_s > 0) await sleep(turn.wait_s * 1000, undefined, { signal });
@@ -35,8 +35,8 @@ export class Pace {
   async hold(until_ms: number): Promise<void> {
     this.#held_until_ms = Math.max(this.#held_until_ms, until_ms);
     const upsert = sql`
-      insert into credentials (fingerprint, next_at, held_until) values (${this.fingerprint}, now(), ${instantAt(until_ms)})
-      on conflict (fingerprint) do update set held_until = greatest(credentials.held_until, excluded.held_until)`;
+      insert into credential_paces (fingerprint, next_at, held_until) values (${this.fingerprint}, now(), ${instantAt(until_ms)})
+      on conflict (fingerprint) do update set held_until = greatest(credential_paces.held_until, excluded.held_until)`;
     await this.db.transaction((tx) => tx.execute(upsert)).catch(() => undefined);
   }
 

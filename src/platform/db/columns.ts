@@ -1,5 +1,6 @@
 import { bigint, customType } from "drizzle-orm/pg-core";
 import { type Instant, toInstant } from "../values/instant.ts";
+import { type Message, readMessage, toStored } from "../values/message.ts";
 
 /** Text that is indexed. Byte order is fast, allows prefix ranges, and survives an upgrade of the system's locales. */
 export const key = customType<{ data: string }>({ dataType: () => 'text collate "C"' });
@@ -14,3 +15,9 @@ export const instant = customType<{ data: Instant; driverData: string }>({
 export const counter = () => bigint({ mode: "number" });
 
 export const minorUnits = () => bigint({ mode: "bigint" });
+
+export const message = customType<{ data: Message; driverData: string }>({
+  dataType: () => "text",
+  toDriver: toStored,
+  fromDriver: readMessage,
+});

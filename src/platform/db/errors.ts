@@ -1,5 +1,7 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import postgres from "postgres";
+import { say } from "../messages.ts";
+import type { Message } from "../values/message.ts";
 
 /** drizzle's own message quotes the query's parameters, and so payloads. Only its cause may be shown. */
 function unwrap(error: unknown): unknown {
@@ -20,19 +22,19 @@ export function isOutage(error: unknown): boolean {
   return PASSING.test(code) && !code.startsWith("ERR_");
 }
 
-const CAUSES: [codes: RegExp, cause: string][] = [
-  [/^25006$/, "The database is read-only."],
-  [/^(53100|ENOSPC|EDQUOT|EFBIG)$/, "The database's disk is full."],
-  [/^(58030|EIO|EROFS)$/, "The database's disk cannot be written to."],
-  [/^53300$/, "The database takes no more connections."],
+const CAUSES: [codes: RegExp, cause: Message][] = [
+  [/^25006$/, say.database_read_only()],
+  [/^(53100|ENOSPC|EDQUOT|EFBIG)$/, say.database_disk_full()],
+  [/^(58030|EIO|EROFS)$/, say.database_disk_failing()],
+  [/^53300$/, say.database_crowded()],
 ];
 
 /** The cause of an outage, in words that any caller may be told. */
-export function causeOfOutage(error: unknown): string {
+export function causeOfOutage(error: unknown): Message {
   const own = unwrap(error);
   // The driver reports a closed connection, with what closed it as the cause.
   const found = [codeOf(own), codeOf(own instanceof Error && own.cause)];
-  return CAUSES.find(([codes]) => found.some((code) => codes.test(code)))?.[1] ?? "The database is not answering.";
+  return CAUSES.find(([codes]) => found.some((code) => codes.test(code)))?.[1] ?? say.database_silent();
 }
 
 /** Behind a pooler, a lone statement has the database's default isolation, and may lose to a concurrent one. */

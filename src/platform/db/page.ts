@@ -1,9 +1,16 @@
 import { z } from "zod";
+import { say } from "../messages.ts";
 import { parseJson } from "../values/json.ts";
+import { coded } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 
 export const pageInput = z.object({
-  limit: z.coerce.number({ error: "must be a number from 1 to 1000" }).int().min(1).max(1000).default(100),
+  limit: z.coerce
+    .number({ error: coded(say.limit_invalid()) })
+    .int()
+    .min(1)
+    .max(1000)
+    .default(100),
   cursor: z.string().max(4000).optional().describe("The `next_cursor` of the page before."),
 });
 export type PageInput = z.infer<typeof pageInput>;
@@ -23,7 +30,7 @@ export function readCursor<T>(cursor: string | undefined, shape: z.ZodType<T>): 
   if (!cursor) return undefined;
   const position = shape.safeParse(parseJson(Buffer.from(cursor, "base64url")));
   if (position.success) return position.data;
-  throw new Refusal(400, "invalid_field", "cursor: is not a next_cursor that this list gave", "#/cursor");
+  throw Refusal.field(400, "invalid_field", "cursor", say.cursor_invalid());
 }
 
 export const writeCursor = (position: unknown): string => Buffer.from(JSON.stringify(position)).toString("base64url");

@@ -1,6 +1,7 @@
 import { getTableColumns, type SQL, type SQLChunk, StringChunk, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import postgres from "postgres";
+import { Message, toStored } from "../values/message.ts";
 import type { Db } from "./database.ts";
 
 // Only for its `typed`: this client never connects.
@@ -59,7 +60,10 @@ export function insertRows<T extends PgTable>(
   const first = rows[0] ?? {};
   const columns = Object.values(getTableColumns(table)).filter(({ name }) => name !== "merchant" && name in first);
   const selected = columns.map((column, index): [string, string | null, string] => {
-    const values = rows.map((row) => (row as Record<string, unknown>)[column.name]);
+    const values = rows.map((row) => {
+      const value = (row as Record<string, unknown>)[column.name];
+      return value instanceof Message ? toStored(value) : value;
+    });
     const type = column.getSQLType().replace(/ collate .*/, "");
     const [one] = values;
     // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.

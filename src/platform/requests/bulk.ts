@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Books } from "../books/write.ts";
+import { say } from "../messages.ts";
+import { coded, nullableWordingOutput } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { AuditAction, Caller } from "./audit.ts";
 import { auditEntries } from "./schema.ts";
@@ -8,7 +10,10 @@ import { auditEntries } from "./schema.ts";
 export const MAX_AT_ONCE = 500;
 
 export const idsInput = <T extends z.ZodType>(id: T) =>
-  z.array(id).min(1, "must name at least one").max(MAX_AT_ONCE, `must name at most ${MAX_AT_ONCE}`);
+  z
+    .array(id)
+    .min(1, coded(say.ids_empty()))
+    .max(MAX_AT_ONCE, coded(say.ids_too_many({ limit: MAX_AT_ONCE })));
 
 export const bulkView = z.object({
   resolved: z.int(),
@@ -18,7 +23,7 @@ export const bulkView = z.object({
         id: z.string(),
         resolved: z.boolean(),
         error_code: z.string().nullable(),
-        message: z.string().nullable().describe("Why it was left as it was."),
+        message: nullableWordingOutput.describe("Why it was left as it was."),
       }),
     )
     .describe("What happened to each."),
@@ -40,7 +45,7 @@ export async function resolveEach<Id extends string | number>(
       results.push({ id: String(id), resolved: true, error_code: null, message: null });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      results.push({ id: String(id), resolved: false, error_code: error.code, message: error.message });
+      results.push({ id: String(id), resolved: false, error_code: error.code, message: error.reason });
     }
   }
   const entries = results.flatMap(({ id, resolved }) =>

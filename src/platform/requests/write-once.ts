@@ -1,7 +1,9 @@
 import { and, asc, eq, inArray } from "drizzle-orm";
 import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
+import { say } from "../messages.ts";
 import { sha256 } from "../values/json.ts";
+import { fromStored, toStored } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { AuditAction, Caller } from "./audit.ts";
 import { earlierSpellings, storedKey } from "./keys.ts";
@@ -25,11 +27,7 @@ async function takeKey({ tx, merchant }: Books, key: string, fingerprint: string
   }
   const first = (await read([storedKey(key), ...spellings])).find((row) => row.fingerprint === fingerprint);
   if (first?.answer) return first.answer;
-  throw new Refusal(
-    409,
-    "idempotency_key_reused",
-    "This idempotency key was used for another request. Send that one unchanged, or use a new key.",
-  );
+  throw new Refusal(409, "idempotency_key_reused", say.idempotency_key_reused());
 }
 
 /**
@@ -50,12 +48,12 @@ export function writeOnce<T extends object>(
   return writeBooks(db, merchant, async (books) => {
     const { tx } = books;
     const first = key === undefined ? undefined : await takeKey(books, key, fingerprint);
-    if (first) return JSON.parse(first) as T;
+    if (first) return fromStored<T>(first);
     const answer = await work(books);
     if (key !== undefined)
       await tx
         .update(idempotencyKeys)
-        .set({ answer: JSON.stringify(answer) })
+        .set({ answer: toStored(answer) })
         .where(isThisKey);
     const subject = audited.subject ?? ("id" in answer ? String(answer.id) : undefined);
     await tx

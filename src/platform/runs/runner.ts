@@ -4,7 +4,9 @@ import type { Merchant } from "../../config/config.ts";
 import { writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { describeError, isOutage, loggable } from "../db/errors.ts";
+import { say } from "../messages.ts";
 import { type Loop, startLoop } from "../values/loop.ts";
+import { type Message, toStored, verbatim } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 import { storable } from "../values/text.ts";
 import type { Run } from "./runs.ts";
@@ -29,7 +31,7 @@ export interface Job {
 export interface Finish {
   result: object;
   /** It could not do all of its work. */
-  error?: string | undefined;
+  error?: Message | undefined;
 }
 
 async function claim(db: Db, kind: RunKind, merchants: readonly Merchant[]): Promise<Run | undefined> {
@@ -67,15 +69,14 @@ export function startRunner(options: {
         .set(values)
         .where(and(eq(runs.merchant, run.merchant), eq(runs.id, run.id), eq(runs.tries, run.tries)));
     async function finish({ result, error }: Partial<Finish>): Promise<unknown> {
-      const ending = { result: JSON.stringify(result), progress: null, finished_at: sql`now()` };
+      const ending = { result: toStored(result), progress: null, finished_at: sql`now()` };
       if (!error) return write({ ...ending, state: "done" });
       return writeBooks(db, merchant, async ({ tx, trouble }) => {
-        const { count } = await write({ ...ending, state: "failed", error: storable(error, 2000) }, tx);
+        const { count } = await write({ ...ending, state: "failed", error }, tx);
         if (count && kind === "reconciliation") trouble.push({ kind: "reconciliation_failed", label: `#${run.id}` });
       });
     }
-    if (run.tries > MAX_TRIES)
-      return void (await finish({ error: `It was interrupted ${MAX_TRIES} times. Start it again.` }));
+    if (run.tries > MAX_TRIES) return void (await finish({ error: say.run_interrupted({ times: MAX_TRIES }) }));
 
     const stopper = new AbortController();
     const stop = () => stopper.abort();
@@ -95,7 +96,7 @@ export function startRunner(options: {
     } catch (error) {
       if (stopper.signal.aborted || isOutage(error)) return void (await write({ lease_until: null }));
       if (!(error instanceof Refusal)) log.error({ ...loggable(error), kind, id: run.id }, "a run failed");
-      await finish({ error: describeError(error) });
+      await finish({ error: error instanceof Refusal ? error.reason : verbatim(storable(describeError(error), 2000)) });
     } finally {
       stopping.removeEventListener("abort", stop);
     }

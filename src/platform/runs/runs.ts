@@ -3,8 +3,10 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
+import { say } from "../messages.ts";
 import type { Caller } from "../requests/audit.ts";
 import { writeOnce } from "../requests/write-once.ts";
+import { nullableWordingOutput } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 import { type RunKind, runs } from "./schema.ts";
 
@@ -16,7 +18,7 @@ export const runView = z.object({
   id: z.string(),
   state: z.enum(["running", "done", "failed"]),
   progress: z.string().nullable(),
-  error: z.string().nullable().describe("Why it failed."),
+  error: nullableWordingOutput.describe("Why it failed."),
   requested_by: z.string(),
   created_at: z.string(),
   finished_at: z.string().nullable(),
@@ -40,11 +42,7 @@ export function requestRun(db: Db, caller: Caller, kind: RunKind, input: object 
   const text = JSON.stringify(input);
   return writeOnce(db, caller, { action: `${kind}.start`, detail: text }, async ({ tx, merchant }) => {
     if ((await tx.$count(runs, and(ofKind(merchant, kind), eq(runs.state, "running")))) >= MAX_UNFINISHED) {
-      throw new Refusal(
-        429,
-        "too_many_runs",
-        `${MAX_UNFINISHED} runs of this kind are unfinished. Wait for one to end.`,
-      );
+      throw new Refusal(429, "too_many_runs", say.too_many_runs({ limit: MAX_UNFINISHED }));
     }
     const [run] = await tx
       .insert(runs)
@@ -59,7 +57,7 @@ export async function getRun(db: Db, merchant: Merchant, kind: RunKind, id: numb
     .select()
     .from(runs)
     .where(and(ofKind(merchant, kind), eq(runs.id, id)));
-  if (!run) throw new Refusal(404, "not_found", `There is no ${kind} ${id}.`);
+  if (!run) throw new Refusal(404, "not_found", say.run_not_found({ kind, id }));
   return run;
 }
 

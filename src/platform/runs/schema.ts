@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
-import { counter, instant, key } from "../db/columns.ts";
+import { counter, instant, key, message } from "../db/columns.ts";
 
 export type RunKind = "verification" | "reconciliation";
 
@@ -16,7 +16,7 @@ export const runs = pgTable(
     input: text().notNull(),
     result: text(),
     progress: text(),
-    error: text(),
+    error: message(),
     requested_by: text().notNull(),
     /** Names a run that the clock asks for, so that several servers start it once. */
     occasion: key(),

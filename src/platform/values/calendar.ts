@@ -1,16 +1,18 @@
 import { TZDate, tzOffset } from "@date-fns/tz";
 import { z } from "zod";
+import { say } from "../messages.ts";
 import { type Instant, instantInput, toInstant } from "./instant.ts";
+import { coded } from "./message.ts";
 
 /** A calendar day, `2026-03-31`. It becomes a moment only in a merchant's time zone. */
 export type Day = string;
 
 export const dayInput = z.iso
-  .date({ error: "must be a date such as 2026-03-31" })
-  .refine((day) => day >= "1970" && day < "3000", "must lie between the years 1970 and 2999");
+  .date({ error: coded(say.day_invalid()) })
+  .refine((day) => day >= "1970" && day < "3000", coded(say.year_out_of_range()));
 
 export const dayOrInstantInput = z.union([dayInput, instantInput], {
-  error: "must be a date such as 2026-03-31, or a time with its zone such as 2026-03-31T15:04:05Z",
+  error: coded(say.day_or_time_invalid()),
 });
 
 const isDay = (time: Day | Instant): boolean => time.length === 10;
@@ -48,6 +50,6 @@ export interface Range {
 
 /** For a schema's `check`: a range must not end before it starts. */
 export const isInOrder = z.refine<Range>(({ from, to }) => !from || !to || from <= to, {
-  error: "must not be before from",
+  error: coded(say.range_backwards()),
   path: ["to"],
 });

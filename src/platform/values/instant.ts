@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { say } from "../messages.ts";
+import { coded } from "./message.ts";
 
 /** A moment in UTC with six decimals, such as `2026-03-02T15:04:05.000000Z`. Text order is time order. */
 export type Instant = string;
@@ -18,6 +20,6 @@ export const later = (a: Instant, b: Instant): Instant => (a > b ? a : b);
 export const EPOCH: Instant = "1970-01-01T00:00:00.000000Z";
 
 export const instantInput = z.iso
-  .datetime({ offset: true, error: "must be an ISO 8601 time with its zone, such as 2026-03-02T15:04:05Z" })
-  .refine((time) => time >= "1970" && time < "3000", "must lie between the years 1970 and 2999")
+  .datetime({ offset: true, error: coded(say.time_invalid()) })
+  .refine((time) => time >= "1970" && time < "3000", coded(say.year_out_of_range()))
   .transform((time) => toInstant(time));

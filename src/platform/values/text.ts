@@ -1,18 +1,24 @@
 import { z } from "zod";
+import { say } from "../messages.ts";
+import { coded } from "./message.ts";
 
 const MAX_ID_LENGTH = 255;
 
 /** Makes a stranger's text storable: PostgreSQL refuses NUL and half surrogates, and an index refuses long values. */
-export function storable(text: string, maxLength = MAX_ID_LENGTH): string {
-  return text.slice(0, maxLength).toWellFormed().replaceAll("\0", "\ufffd");
+export function storable(text: string, limit = MAX_ID_LENGTH): string {
+  return text.slice(0, limit).toWellFormed().replaceAll("\0", "\ufffd");
 }
 
+export const maxLength = (limit: number): [number, string] => [limit, coded(say.text_too_long({ limit }))];
+
+/** Text of any length. */
+export const textInput = z.string({ error: coded(say.text_expected()) });
+
 /** Ids are never cleaned or cut, since two different ones could then become one. */
-export const idInput = z
-  .string({ error: "must be text" })
-  .min(1, "must not be empty")
-  .max(MAX_ID_LENGTH, `must have at most ${MAX_ID_LENGTH} characters`)
-  .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), "must not hold control characters")
+export const idInput = textInput
+  .min(1, coded(say.text_empty()))
+  .max(...maxLength(MAX_ID_LENGTH))
+  .refine((id) => !/[\p{Cc}\p{Cs}]/u.test(id), coded(say.text_has_controls()))
   .meta({ pattern: "^[^\\x00-\\x1f\\x7f-\\x9f]*$" });
 
 /** Browsers and HTTP clients take these out of a URL's path, however they are escaped. */
@@ -23,20 +29,19 @@ export const isDotSegment = (id: string): boolean => DOT_SEGMENTS.includes(id);
 export const searchInput = z
   .string()
   .trim()
-  .min(1, "must not be empty")
+  .min(1, coded(say.text_empty()))
   .transform((text) => storable(text));
 
 /** What a person writes: a description or a note. */
-export const noteInput = z
-  .string({ error: "must be text" })
+export const noteInput = textInput
   .trim()
-  .min(1, "must not be empty")
-  .max(1000, "must have at most 1000 characters")
+  .min(1, coded(say.text_empty()))
+  .max(...maxLength(1000))
   .transform((text) => storable(text, 1000));
 
 /** The id of something that Asiento numbers. It leaves the API as text, and is taken as text or as a number. */
 export const numberInput = z.coerce
-  .number({ error: "must be a number" })
+  .number({ error: coded(say.number_expected()) })
   .int()
   .min(1)
   .meta({ type: "string", pattern: "^[1-9][0-9]*$" });

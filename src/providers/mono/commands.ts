@@ -1,50 +1,34 @@
 import { z } from "zod";
-import { isRecord } from "../../platform/values/json.ts";
+import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
+import type { Operation, Params } from "../api.ts";
 import { accountIdInput, label } from "../fields.ts";
-import type { MonoRequest, Product } from "./client.ts";
+import { firstOf, readItem, readLists, withoutPeople } from "./answers.ts";
+import { describeFailure, requestIdOf } from "./client.ts";
+import { say } from "./messages.ts";
+import { outcomeOfCollection, outcomeOfPayout } from "./outcomes.ts";
+import type { ListedKind } from "./rows.ts";
 
-export const COMMAND_KINDS = [
-  "bank_transfer",
-  "breb_transfer",
-  "disbursement",
-  "collection_link",
-  "breb_collection",
-  "card",
-] as const;
-export type CommandKind = (typeof COMMAND_KINDS)[number];
+export type CommandKind =
+  "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
 
-/** What an answer says of our one item. `unclear` settles nothing: a duplicate, or a shape that we do not know. */
-export type ItemAnswer =
-  | {
-      outcome: "accepted";
-      provider_id: string;
-      batch_id: string | null;
-      batch_state: string | null;
-      item: Record<string, unknown>;
-    }
-  | { outcome: "rejected" | "unclear"; reason: string };
-
-type Params = Record<string, unknown>;
-
-interface Operation {
-  product: Product;
+interface MonoOperation extends Operation {
   path: string;
-  params: z.ZodType<Params>;
-  body(params: Params, external_id: string): object;
-  read(json: unknown): ItemAnswer;
-  /** How to find it by external id, where Mono offers that. */
-  lookup?: Pick<MonoRequest, "path"> & { kind: "bank_transfer" | "outgoing_transfer" };
+  /** What a GET of the same path lists, by which it can be looked up. */
+  listed_as?: ListedKind;
 }
 
 const money = moneyInput
-  .refine(({ amount }) => amount <= Number.MAX_SAFE_INTEGER, { error: "must be at most 2^53-1", path: ["amount"] })
+  .refine(({ amount }) => amount <= Number.MAX_SAFE_INTEGER, {
+    error: coded(say.amount_too_large_for_mono()),
+    path: ["amount"],
+  })
   // Mono takes a JSON number, which is exact up to that bound.
   .transform(({ amount, currency }) => ({ amount: Number(amount), currency }));
 
-const ours = z.never({ error: "is set by Asiento; give your own name for it as the command's reference" }).optional();
-const oneOnly = z.never({ error: "a command holds one item; give that item's fields in params" }).optional();
+const ours = z.never({ error: coded(say.set_by_asiento()) }).optional();
+const oneOnly = z.never({ error: coded(say.one_item_only()) }).optional();
 const fields = <T extends z.ZodRawShape>(shape: T) =>
   z.looseObject({ ...shape, entity_id: ours, external_id: ours, transfers: oneOnly, collections: oneOnly });
 
@@ -53,49 +37,52 @@ const isGiven = (value: unknown): boolean => value !== undefined && value !== nu
 const exactlyOne = (first: string, second: string) =>
   z.refine<Params>(
     (params) => isGiven(params[first]) !== isGiven(params[second]),
-    `needs either ${first} or ${second}`,
+    coded(say.needs_one_of({ first, second })),
   );
 
-function firstOf(json: unknown, ...arrays: string[]): unknown {
-  return arrays.map((name) => (isRecord(json) && Array.isArray(json[name]) ? json[name][0] : undefined)).find(Boolean);
-}
-
-const DUPLICATE: ItemAnswer = { outcome: "unclear", reason: "Mono calls it a duplicate of an earlier request" };
-
-function reasonOf(item: unknown): string {
-  const holders = [item, firstOf(item, "errors"), isRecord(item) ? item.error : undefined];
-  const names = ["declination_reason", "state_reason", "reason", "error", "error_code", "message"];
-  const said = holders.flatMap((holder) => names.flatMap((name) => label(holder, name) ?? []));
-  return `Mono rejected the item${said.length ? `: ${said.join("; ")}` : ""}`;
-}
-
-export function readAccepted(item: unknown, batch: unknown = isRecord(item) ? item.batch : undefined): ItemAnswer {
-  const [provider_id, state] = [label(item, "id"), label(item, "state")];
-  if (state === "duplicated" || label(batch, "state") === "duplicated") return DUPLICATE;
-  if (!provider_id || !isRecord(item)) return { outcome: "unclear", reason: "Mono's answer names no id" };
-  return { outcome: "accepted", provider_id, batch_id: label(batch, "id"), batch_state: label(batch, "state"), item };
-}
-
-function readItem(item: unknown, batch?: unknown): ItemAnswer {
-  const isRefused = ["declined", "rejected", "failed"].includes(label(item, "state") ?? "");
-  return isRefused ? { outcome: "rejected", reason: reasonOf(item) } : readAccepted(item, batch);
-}
-
-const readLists =
-  (accepted: string[], rejected: string, duplicated: string) =>
-  (json: unknown): ItemAnswer => {
-    const known = firstOf(json, duplicated);
-    // A known collection comes back whole. A known transfer is looked up, since it may have ended.
-    if (known) return firstOf(known, "keys") ? readItem(known) : DUPLICATE;
-    const refused = firstOf(json, rejected);
-    return refused ? { outcome: "rejected", reason: reasonOf(refused) } : readItem(firstOf(json, ...accepted));
+const askedBy: Operation["askedBy"] = ({ body, amount }) => {
+  const json: unknown = JSON.parse(body);
+  const validation = label(json, "amount_validation") ?? "fixed";
+  return {
+    account_id: label(json, "tenant_account_id") ?? label(json, "account_id"),
+    least: validation === "fixed" || validation === "can_be_greater" ? (amount ?? 0n) : 0n,
+    most: validation === "fixed" || validation === "can_be_less" ? amount : null,
   };
+};
 
-const withExternalId = (params: Params, external_id: string) => ({ ...params, external_id });
+const COMMON = {
+  amountOf: (params: Params) =>
+    moneyInput.safeParse(params.amount ?? params.source_amount ?? params.target_amount).data,
+  askedBy,
+  describeFailure,
+  requestIdOf,
+  withoutPeople,
+};
+const BANKING = { ...COMMON, channel: "banking", keepsKey: true, renewsToken: false };
+// Bre-B may ignore the key, and then reject a target because an earlier attempt used it.
+const BREB = { ...COMMON, channel: "breb", keepsKey: false, renewsToken: true };
 
-export const OPERATIONS: Record<CommandKind, Operation> = {
+const PAYS: Pick<Operation, "sendsMoney" | "outcomeOf"> = {
+  sendsMoney: true,
+  outcomeOf: (resources, { amount }, batchEnd) => outcomeOfPayout(resources, amount, batchEnd),
+};
+const COLLECTS: typeof PAYS = {
+  sendsMoney: false,
+  outcomeOf: (resources, command) => outcomeOfCollection(resources, askedBy(command).least),
+};
+
+const linking =
+  (links: Record<string, "id" | "parent_id">): Operation["linkOf"] =>
+  ({ kind }) =>
+    links[kind];
+
+export const OPERATIONS: Record<CommandKind, MonoOperation> = {
   bank_transfer: {
-    product: "banking",
+    ...BANKING,
+    ...PAYS,
+    spanish: "transferencia",
+    canRefund: true,
+    canLookUp: true,
     path: "/v1/transfers",
     params: fields({
       account_id: accountIdInput,
@@ -109,10 +96,15 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
     }),
     body: ({ account_id, ...item }, entity_id) => ({ account_id, transfers: [{ ...item, entity_id }] }),
     read: (json) => readItem(firstOf(json, "transfers"), json),
-    lookup: { path: "/v1/transfers", kind: "bank_transfer" },
+    listed_as: "bank_transfer",
+    linkOf: linking({ bank_transfer: "id" }),
   },
   breb_transfer: {
-    product: "breb",
+    ...BREB,
+    ...PAYS,
+    spanish: "transferencia Bre-B",
+    canRefund: true,
+    canLookUp: true,
     path: "/api/v1/outgoing_transfers",
     params: fields({
       tenant_account_id: accountIdInput,
@@ -122,7 +114,7 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
     })
       .check(exactlyOne("query", "target_id"))
       .refine(({ amount, target_id }) => isGiven(amount ?? target_id), {
-        error: "is needed with a query",
+        error: coded(say.needed_with_query()),
         path: ["amount"],
       }),
     body: ({ tenant_account_id, ...item }, external_id) => ({
@@ -130,10 +122,14 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
       transfers: [{ ...item, external_id }],
     }),
     read: readLists(["accepted_transfers", "transfers"], "rejected_transfers", "duplicated_transfers"),
-    lookup: { path: "/api/v1/outgoing_transfers", kind: "outgoing_transfer" },
+    listed_as: "outgoing_transfer",
+    linkOf: linking({ outgoing_transfer: "id" }),
   },
   disbursement: {
-    product: "banking",
+    ...BANKING,
+    ...PAYS,
+    spanish: "desembolso",
+    isLooselyLinked: true,
     path: "/v1/core/payouts",
     params: fields({
       account_id: accountIdInput,
@@ -142,11 +138,16 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
       source_amount: money.nullish(),
       target_amount: money.nullish(),
     }).check(exactlyOne("source_amount", "target_amount")),
-    body: withExternalId,
+    body: (params, external_id) => ({ ...params, external_id }),
     read: (json) => readItem(json),
+    // Assumed: a payout's ledger transaction names it in id_in_origin. A fee may too, and says nothing of its fate.
+    linkOf: ({ kind, purpose, parent_id }) =>
+      kind === "ledger_transaction" && purpose === "payout" && parent_id ? "parent_id" : undefined,
   },
   collection_link: {
-    product: "banking",
+    ...BANKING,
+    ...COLLECTS,
+    spanish: "enlace de pago",
     path: "/v1/collection_links",
     params: fields({
       account_id: accountIdInput,
@@ -161,9 +162,12 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
       external_id,
     }),
     read: (json) => readItem(json),
+    linkOf: linking({ collection_intent: "parent_id" }),
   },
   breb_collection: {
-    product: "breb",
+    ...BREB,
+    ...COLLECTS,
+    spanish: "recaudo Bre-B",
     path: "/api/v1/collections",
     params: fields({ tenant_account_id: accountIdInput, usage_mode: idInput }),
     body: ({ tenant_account_id, ...item }, external_id) => ({
@@ -171,9 +175,12 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
       collections: [{ ...item, external_id }],
     }),
     read: readLists(["created"], "rejected", "duplicated"),
+    linkOf: linking({ collection: "id", collection_attempt: "parent_id" }),
   },
   card: {
-    product: "banking",
+    ...BANKING,
+    ...COLLECTS,
+    spanish: "tarjeta",
     path: "/v1/ledger/cards",
     params: fields({
       account_id: accountIdInput,
@@ -184,38 +191,6 @@ export const OPERATIONS: Record<CommandKind, Operation> = {
     // Mono's cards have no external id: the key alone guards them.
     body: (params) => params,
     read: (json) => readItem(json),
+    linkOf: linking({}),
   },
 };
-
-export function moneyOf(params: Params): z.infer<typeof moneyInput> | undefined {
-  return moneyInput.safeParse(params.amount ?? params.source_amount ?? params.target_amount).data;
-}
-
-export const externalIdOf = (row: unknown): string | null => label(row, "entity_id") ?? label(row, "external_id");
-
-/** What a command's stored body asks for: the account, and the bounds on what is paid. */
-export function askedBy({ body, amount }: { body: string; amount: bigint | null }): {
-  account_id: string | null;
-  least: bigint;
-  most: bigint | null;
-} {
-  const json: unknown = JSON.parse(body);
-  const validation = label(json, "amount_validation") ?? "fixed";
-  return {
-    account_id: label(json, "tenant_account_id") ?? label(json, "account_id"),
-    least: validation === "fixed" || validation === "can_be_greater" ? (amount ?? 0n) : 0n,
-    most: validation === "fixed" || validation === "can_be_less" ? amount : null,
-  };
-}
-
-const PERSONAL =
-  /^(target|query|cardholder|bank_account|(expected_)?(payee|payer|creditor|debtor)s?)$|document|(full|first|last|payer|payee)_name|email|phone/;
-
-/** An answer without the people whom it is about, at any depth, since any token with the scope `read` sees it. */
-export function withoutPeople(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutPeople);
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([name, inner]) => (PERSONAL.test(name) ? [] : [[name, withoutPeople(inner)]])),
-  );
-}

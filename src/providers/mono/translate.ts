@@ -2,13 +2,19 @@ import { z } from "zod";
 import type { Fact } from "../../lifecycle/resource.ts";
 import { EPOCH, type Instant, instantInput } from "../../platform/values/instant.ts";
 import { isRecord } from "../../platform/values/json.ts";
+import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
-import { accountIdInput, fact, label, reading, stateInput, unknownType } from "../fields.ts";
+import { accountIdInput, fact, label, movesNoMoney, reading, stateInput, unknownType } from "../fields.ts";
+import { lacksText, openJson } from "../json-body.ts";
 import { translatePayment } from "../payment-events.ts";
-import type { Envelope, Translation } from "../provider.ts";
+import type { Envelope, Opened, Translation } from "../provider.ts";
+import { MONO_KINDS } from "./kinds.ts";
+import { say } from "./messages.ts";
 
 // Each "Assumed" here is listed in docs/mono.md, to be confirmed in Mono's sandbox.
+
+const { lifecycles } = MONO_KINDS;
 
 const moving = z.object({ id: idInput, amount: moneyInput, updated_at: instantInput });
 const optionalId = idInput.nullish();
@@ -36,10 +42,13 @@ function described(
 }
 
 const bankTransfer = reading(
-  moving.extend({ state: stateInput("bank_transfer"), batch: z.object({ account_id: optionalAccount }).nullish() }),
+  moving.extend({
+    state: stateInput(lifecycles.bank_transfer),
+    batch: z.object({ account_id: optionalAccount }).nullish(),
+  }),
   (data, raw) => [
     fact({
-      kind: "bank_transfer",
+      lifecycle: lifecycles.bank_transfer,
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.batch?.account_id,
@@ -51,13 +60,13 @@ const bankTransfer = reading(
 // Assumed: collection_intent_confirmed carries the state approved_in_provider.
 const collectionIntent = reading(
   moving.extend({
-    state: stateInput("collection_intent"),
+    state: stateInput(lifecycles.collection_intent),
     account_id: optionalAccount,
     collection_link_id: optionalId,
   }),
   (data, raw) => [
     fact({
-      kind: "collection_intent",
+      lifecycle: lifecycles.collection_intent,
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.account_id,
@@ -76,7 +85,7 @@ const deposit = reading(
   }),
   (data, raw) => [
     fact({
-      kind: "deposit",
+      lifecycle: lifecycles.deposit,
       state: "credited",
       occurred_at: data.transaction_at,
       account_id: data.account?.id,
@@ -87,10 +96,10 @@ const deposit = reading(
 
 // Assumed: data is the REST resource.
 const outgoingTransfer = reading(
-  moving.extend({ state: stateInput("outgoing_transfer"), tenant_account_id: optionalAccount }),
+  moving.extend({ state: stateInput(lifecycles.outgoing_transfer), tenant_account_id: optionalAccount }),
   (data, raw) => [
     fact({
-      kind: "outgoing_transfer",
+      lifecycle: lifecycles.outgoing_transfer,
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.tenant_account_id,
@@ -102,17 +111,14 @@ const outgoingTransfer = reading(
 // Assumed: data is the attempt. A collection's amounts are running totals, and would post the same money twice.
 const collectionAttempt = reading(
   moving.extend({
-    id: idInput.refine(
-      (id) => !id.startsWith("bbcol_"),
-      "names a collection, where an attempt (bbcolat_…) was expected",
-    ),
-    state: stateInput("collection_attempt"),
+    id: idInput.refine((id) => !id.startsWith("bbcol_"), coded(say.collection_for_attempt())),
+    state: stateInput(lifecycles.collection_attempt),
     tenant_account_id: optionalAccount,
     collection_id: optionalId,
   }),
   (data, raw) => [
     fact({
-      kind: "collection_attempt",
+      lifecycle: lifecycles.collection_attempt,
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.tenant_account_id,
@@ -125,13 +131,13 @@ const collectionAttempt = reading(
 const collection = reading(
   z.object({
     id: idInput,
-    state: stateInput("collection"),
+    state: stateInput(lifecycles.collection),
     updated_at: instantInput,
     tenant_account_id: optionalAccount,
   }),
   (data, raw) => [
     fact({
-      kind: "collection",
+      lifecycle: lifecycles.collection,
       state: data.state,
       occurred_at: data.updated_at,
       account_id: data.tenant_account_id,
@@ -149,13 +155,13 @@ const ledgerTransaction = reading(
   z.object({
     id: idInput,
     amount: moneyInput,
-    operation_type: stateInput("ledger_transaction"),
+    operation_type: stateInput(lifecycles.ledger_transaction),
     transaction_at: instantInput,
     account_id: optionalAccount,
   }),
   (data, raw) => [
     fact({
-      kind: "ledger_transaction",
+      lifecycle: lifecycles.ledger_transaction,
       state: data.operation_type,
       occurred_at: data.transaction_at,
       account_id: data.account_id,
@@ -167,10 +173,10 @@ const ledgerTransaction = reading(
 );
 
 const cardTransactionAt = reading(
-  z.object({ id: idInput, type: stateInput("card_transaction") }),
+  z.object({ id: idInput, type: stateInput(lifecycles.card_transaction) }),
   (data, raw, occurred_at: Instant) => [
     fact({
-      kind: "card_transaction",
+      lifecycle: lifecycles.card_transaction,
       state: data.type,
       occurred_at,
       parent_id: label(raw, "original_transaction_id"),
@@ -187,8 +193,6 @@ function cardTransaction({ data, timestamp }: Envelope): Translation {
 }
 
 const ofData = (read: (data: unknown) => Translation) => (envelope: Envelope) => read(envelope.data);
-
-const movesNoMoney = ({ type }: Envelope): Translation => ({ outcome: "ignored", reason: `${type} moves no money` });
 
 function inBatch({ data }: Envelope): Translation {
   return Object.assign(bankTransfer(data), { batch: { id: label(inner(data, "batch"), "id") } });
@@ -214,6 +218,14 @@ const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [
   [/^card_transaction$/, cardTransaction],
   [/^(batch_(authorization_requested|sent)|card_token_otp|plastic_card_activation)$/, movesNoMoney],
 ];
+
+/** The envelope's timestamp is no part of the content, since it may change between retries. */
+export const openMono = (body: Uint8Array): Opened =>
+  openJson(body, ({ event, timestamp }) =>
+    isRecord(event) && typeof event.type === "string"
+      ? { type: event.type, data: event.data, timestamp, content: event }
+      : lacksText("event.type"),
+  );
 
 export function translateMono(envelope: Envelope): Translation {
   const { type, data, timestamp } = envelope;

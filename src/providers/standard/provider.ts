@@ -1,44 +1,55 @@
 import { createHmac } from "node:crypto";
 import { unknownType } from "../fields.ts";
+import { lacksText, openJson } from "../json-body.ts";
 import { translatePayment } from "../payment-events.ts";
 import type { Provider } from "../provider.ts";
+import { isUnixTime, noSignature, requireMatch, requireRecent } from "../signature.ts";
+
+const TOLERANCE_S = 300;
 
 const keyOf = (secret: string): string => secret.replace(/^whsec_/, "");
 
+const digest = (secret: string, id: string, time: string, body: Uint8Array): string =>
+  createHmac("sha256", Buffer.from(keyOf(secret), "base64"))
+    .update(`${id}.${time}.`)
+    .update(body)
+    .digest("base64");
+
 /** Any sender that signs per Standard Webhooks. */
 export const standard: Provider = {
-  signatureHeaders: "webhook-id, webhook-timestamp and webhook-signature headers",
+  title: "Standard Webhooks",
+  builtIn: { source: "payments", secret_env: "PAYMENTS_WEBHOOK_SECRET" },
 
   checkSecret: (secret) =>
     /^[A-Za-z0-9+/]{22,}={0,2}$/.test(keyOf(secret))
       ? undefined
       : "is not a Standard Webhooks secret: whsec_ and then at least 16 bytes in base64",
 
-  readSignature(header) {
+  checkSignature({ header, body, now_ms }, secrets) {
     // Svix sends the same headers under its own name.
-    const [id, time, offered] = ["id", "timestamp", "signature"].map(
+    const [id, time, list = ""] = ["id", "timestamp", "signature"].map(
       (name) => header(`webhook-${name}`) ?? header(`svix-${name}`),
     );
-    if (!id || !time || !offered) return undefined;
-    return { id, time, signatures: [...offered.matchAll(/(?:^|\s)v1,([^\s,]+)/g)].map((match) => match[1] ?? "") };
+    const offered = [...list.matchAll(/(?:^|\s)v1,([^\s,]+)/g)].map((match) => match[1] ?? "");
+    if (!id || !isUnixTime(time) || !offered.length)
+      throw noSignature("webhook-id, webhook-timestamp, webhook-signature");
+    requireMatch(offered, secrets, (secret) => digest(secret, id, time, body));
+    requireRecent(time, now_ms, TOLERANCE_S);
+    return { delivery_id: id };
   },
 
-  digest: (secret, { id, time }, body) =>
-    createHmac("sha256", Buffer.from(keyOf(secret), "base64"))
-      .update(`${id}.${time}.`)
-      .update(body)
-      .digest("base64"),
-
-  sign: (secret, body, signed) => ({
-    "webhook-id": signed.id,
-    "webhook-timestamp": signed.time,
-    "webhook-signature": `v1,${standard.digest(secret, signed, body)}`,
+  sign: (secret, body, { id, time }) => ({
+    "webhook-id": id,
+    "webhook-timestamp": time,
+    "webhook-signature": `v1,${digest(secret, id, time, body)}`,
   }),
 
   open: (body) =>
-    typeof body.type === "string"
-      ? { type: body.type, data: body.data, timestamp: body.timestamp, content: body }
-      : "type: must be text",
+    openJson(body, (json) =>
+      typeof json.type === "string"
+        ? { type: json.type, data: json.data, timestamp: json.timestamp, content: json }
+        : lacksText("type"),
+    ),
 
   translate: ({ type, data, timestamp }) =>
     translatePayment(type, data, { field: "timestamp", value: timestamp }) ?? unknownType(type),

@@ -1,10 +1,7 @@
 import { z } from "zod";
 import { listBalances } from "../../ledger/balances.ts";
 import { cashAccount } from "../../ledger/chart.ts";
-import { amountOutput, currencyInput } from "../../platform/values/money.ts";
-import { Refusal } from "../../platform/values/refusal.ts";
-import { label } from "../../providers/fields.ts";
-import type { MonoClient } from "../../providers/mono/client.ts";
+import { amountOutput } from "../../platform/values/money.ts";
 import type { Comparison } from "./compare.ts";
 
 export const balanceCheckView = z.object({
@@ -20,24 +17,18 @@ export const balanceCheckView = z.object({
 });
 type BalanceCheck = z.infer<typeof balanceCheckView>;
 
-const live = z.object({ available: z.object({ amount: z.int(), currency: currencyInput }) });
-
-export async function compareBalances(
-  { db, merchant, source, signal, report }: Comparison,
-  client: MonoClient,
-): Promise<BalanceCheck[]> {
-  const ids = new Set<string>();
-  for await (const page of client.pages({ product: "banking", path: "/v1/accounts" }, "accounts", signal)) {
-    for (const id of page.flatMap((row) => label(row, "id") ?? [])) ids.add(id);
-  }
+export async function compareBalances({
+  db,
+  merchant,
+  source,
+  connection,
+  signal,
+  report,
+}: Comparison): Promise<BalanceCheck[]> {
   const checks: BalanceCheck[] = [];
-  for (const id of ids) {
-    report(`balances: ${checks.length} of ${ids.size}`);
-    const path = `/v1/accounts/${encodeURIComponent(id)}/balances`;
-    const available = live.safeParse(await client.read({ product: "banking", path, query: { live: "true" } }, signal))
-      .data?.available;
-    if (!available) throw new Refusal(502, "mono_unreadable", `GET ${path}: the answer has no available amount`);
-    const [account, { amount, currency }] = [cashAccount(source.name, id), available];
+  for await (const { account_id, amount, currency } of connection.readBalances?.(signal) ?? []) {
+    report(`balances: ${checks.length}`);
+    const account = cashAccount(source.name, account_id);
     const ours = (await listBalances(db, merchant, { account, limit: 1000 })).data.find(
       (row) => row.account === account && row.currency === currency,
     );
@@ -47,7 +38,7 @@ export async function compareBalances(
       currency,
       at_mono: String(amount),
       in_books,
-      gap: String(BigInt(amount) - BigInt(in_books)),
+      gap: String(amount - BigInt(in_books)),
       pending_in,
       pending_out,
     });

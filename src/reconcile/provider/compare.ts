@@ -1,38 +1,40 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "drizzle-orm";
 import type { Source } from "../../config/config.ts";
 import { storeHealing } from "../../inbox/heal.ts";
 import { readEvent } from "../../inbox/read.ts";
 import { loadResources, resourceKey } from "../../ledger/resources/load.ts";
-import { advance } from "../../lifecycle/advance.ts";
+import { conflictOf } from "../../lifecycle/advance.ts";
 import { comparePositions } from "../../lifecycle/order.ts";
+import type { Staged } from "../../lifecycle/resource.ts";
 import { type Fact, isOpen, isSettled, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Job } from "../../platform/runs/runner.ts";
 import { instantAt } from "../../platform/values/clock.ts";
-import { formatMoney } from "../../platform/values/money.ts";
-import { Refusal } from "../../platform/values/refusal.ts";
-import { asWebhook, type ListedKind } from "../../providers/mono/lists.ts";
+import { type Message, moneyOf } from "../../platform/values/message.ts";
+import { untilProcessed } from "../../posting/queue.ts";
+import type { Connection, Held, Listing } from "../../providers/api.ts";
 import type { Difference, Differences } from "./differences.ts";
+import { say } from "./messages.ts";
 
 /** Longer than a weekend with a holiday. */
 const STUCK_AFTER_DAYS = 4;
 /** A webhook this recent may be newer than the page that was read. */
 export const FRESH_MS = 120_000;
-const PROCESSED_WITHIN_MS = 120_000;
 
 export interface Comparison extends Job {
   db: Db;
   source: Source;
+  /** The provider's name in messages. */
+  provider: string;
+  connection: Connection;
   began_ms: number;
   differences: Differences;
   /** What kept the run from reading everything. */
-  failures: string[];
+  failures: Message[];
 }
 
 export interface Row {
   fact: Fact;
-  /** As Mono listed it. */
+  /** As the provider listed it. */
   data: unknown;
   body: Buffer;
 }
@@ -40,32 +42,23 @@ export interface Row {
 /** Adds to a row what its webhook would have said, and it does not. */
 export type Complete = (row: Row) => Promise<Row>;
 
-export const describe = ({ state, amount, currency }: Pick<Fact, "state" | "amount" | "currency">): string =>
-  `${state}${amount && currency ? ` for ${formatMoney(amount, currency)}` : ""}`;
+export const describe = ({ state, amount, currency }: Pick<Fact, "state" | "amount" | "currency">): Message =>
+  amount && currency ? say.state_for_amount({ state, amount: moneyOf(amount, currency) }) : say.state_alone({ state });
 
-/** Mono's rows as the events that their webhooks would have been. One that cannot be read fails the run. */
-export function readRows({ source, failures }: Comparison, kind: ListedKind, rows: readonly unknown[]): Row[] {
+/** Rows as the events that their webhooks would have been. One that cannot be read fails the run. */
+export function readRows(
+  { source, provider, failures }: Comparison,
+  { kind, toEvent }: Listing,
+  rows: readonly unknown[],
+): Row[] {
   return rows.flatMap((row) => {
-    const body = asWebhook(kind, row);
+    const body = toEvent(row);
     const reading = readEvent({ ...source, ignore: [] }, body);
     if (reading.outcome === "facts") return [{ fact: reading.facts[0], data: row, body }];
-    if (failures.length < 10) failures.push(`Mono's ${kind} ${reading.apparent_id} cannot be read: ${reading.reason}`);
+    if (failures.length < 10)
+      failures.push(say.row_unreadable({ provider, kind, id: reading.apparent_id, reason: reading.reason }));
     return [];
   });
-}
-
-/** Waits for the events that are stored now, and not for those that keep arriving. */
-export async function untilProcessed({ db, merchant, signal }: Comparison): Promise<void> {
-  const live = sql`from inbox_queue where merchant = ${merchant.id} and lane = 0`;
-  const [{ last = null } = {}] = await db.execute(sql`select max(id) as last ${live}`);
-  for (
-    const began_ms = performance.now();
-    last && (await db.execute(sql`select ${live} and id <= ${last} limit 1`)).length;
-  ) {
-    if (performance.now() - began_ms > PROCESSED_WITHIN_MS)
-      throw new Refusal(503, "inbox_behind", "The inbox is too far behind to compare with Mono.");
-    await sleep(50, undefined, { signal });
-  }
 }
 
 async function loadHeld(
@@ -81,18 +74,14 @@ async function loadHeld(
 }
 
 /** A payer who walks away from a checkout leaves one of these, and that needs nobody. */
-export const isAbandoned = ({ kind, state }: Pick<Fact, "kind" | "state">): boolean =>
-  state === "created" && kind.startsWith("collection");
+export const isAbandoned = ({ lifecycle, state }: Staged): boolean => state === lifecycle.abandoned;
 
-export function stuckOpen(
-  { began_ms }: Comparison,
-  ours: Pick<Fact, "kind" | "id" | "state" | "amount" | "currency" | "occurred_at">,
-): Pick<Difference, "kind" | "message"> | undefined {
+export function stuckOpen({ began_ms }: Comparison, ours: Held): Pick<Difference, "kind" | "message"> | undefined {
   if (!isOpen(ours) || isAbandoned(ours) || ours.occurred_at >= instantAt(began_ms - STUCK_AFTER_DAYS * 86_400_000))
     return undefined;
   return {
     kind: "stuck_open",
-    message: `${ours.kind} ${ours.id} has been ${describe(ours)} since ${ours.occurred_at}`,
+    message: say.stuck_open({ kind: ours.kind, id: ours.id, state: describe(ours), since: ours.occurred_at }),
   };
 }
 
@@ -101,10 +90,9 @@ function disagreement(
   ours: Resource,
   theirs: Fact,
 ): Pick<Difference, "kind" | "message"> | undefined {
-  const name = `${theirs.kind} ${theirs.id}`;
-  const step = advance(ours, theirs, 0, null);
-  if (step.outcome === "conflict")
-    return { kind: "amount_mismatch", message: step.reason.replace("this event", "Mono") };
+  const { provider } = comparison;
+  const conflict = conflictOf(ours, theirs, provider);
+  if (conflict) return { kind: "amount_mismatch", message: conflict };
   if (
     ours.state !== theirs.state &&
     isSettled(ours) !== isSettled(theirs) &&
@@ -112,7 +100,13 @@ function disagreement(
   ) {
     return {
       kind: "state_mismatch",
-      message: `${name} is ${describe(ours)} in the books, and ${describe(theirs)} at Mono`,
+      message: say.state_mismatch({
+        kind: ours.kind,
+        id: ours.id,
+        ours: describe(ours),
+        theirs: describe(theirs),
+        provider,
+      }),
     };
   }
   return stuckOpen(comparison, ours);
@@ -124,7 +118,7 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
   const rows = source.ignore.length ? all.filter(({ body }) => readEvent(source, body).outcome === "facts") : all;
   const before = await loadHeld(comparison, rows);
   const isAhead = (fact: Fact, held: Resource | undefined) =>
-    !held || (comparePositions(fact.kind, fact, held) > 0 && advance(held, fact, 0, null).outcome !== "conflict");
+    !held || (comparePositions(fact.lifecycle, fact, held) > 0 && !conflictOf(held, fact));
   const healing = rows.filter(({ fact }) => isAhead(fact, before(fact)));
   if (healing.length) {
     const bodies: Buffer[] = [];
@@ -133,7 +127,7 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
       bodies.push((complete && needsLink ? await complete(row) : row).body);
     }
     await storeHealing(db, merchant, source, bodies);
-    await untilProcessed(comparison);
+    await untilProcessed(db, merchant, comparison.signal);
   }
   const after = healing.length ? await loadHeld(comparison, rows) : before;
 
@@ -142,7 +136,8 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
     const about = { subject: resourceKey(source.name, theirs), source: source.name, theirs };
     const differences: Difference[] = [];
     if (isAhead(theirs, was) && was?.state !== theirs.state) {
-      const message = `${theirs.kind} ${theirs.id} is ${describe(theirs)} at Mono, and was ${was ? describe(was) : "not"} in the books`;
+      const found = { kind: theirs.kind, id: theirs.id, theirs: describe(theirs), provider: comparison.provider };
+      const message = was ? say.older_state({ ...found, ours: describe(was) }) : say.missing_in_books(found);
       differences.push({
         ...about,
         kind: was ? "older_state" : "missing_in_books",

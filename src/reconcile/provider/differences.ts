@@ -7,6 +7,7 @@ import type { Fact } from "../../lifecycle/resource.ts";
 import { writeBooks } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
+import { type Message, wordingOutput } from "../../platform/values/message.ts";
 
 const MAX_LISTED = 1000;
 
@@ -36,7 +37,7 @@ export const differenceView = z
     resource_kind: z.string(),
     resource_id: z.string(),
     healed: z.boolean(),
-    message: z.string(),
+    message: wordingOutput,
     ours: sideView,
     theirs: sideView,
     exception_id: z.string().nullable(),
@@ -51,7 +52,7 @@ export interface Difference {
   /** Names what it is about, so that it is one exception however many runs see it. */
   subject: string;
   source: string;
-  message: string;
+  message: Message;
   /** What it rests on, where its message may change while that does not. */
   facts?: string;
   ours?: Side | undefined;

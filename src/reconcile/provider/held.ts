@@ -1,21 +1,15 @@
 import { sql } from "drizzle-orm";
-import { loadHeads } from "../../ledger/resources/load.ts";
+import { loadHeads, toLocated } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
-import type { Resource } from "../../lifecycle/resource.ts";
-import type { Kind } from "../../lifecycle/tables.ts";
 import { arrayOf, decodeRow } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { MAX_AHEAD_MS } from "../../posting/screen.ts";
+import type { Held } from "../../providers/api.ts";
 import type { Comparison } from "./compare.ts";
 
 const PAGE = 5000;
-
-export type Held = Pick<
-  Resource,
-  "kind" | "id" | "parent_id" | "state" | "occurred_at" | "amount" | "currency" | "account_id"
->;
 
 async function* pendingResources({ db, merchant, source }: Comparison): AsyncGenerator<Held[]> {
   for (let after = ["", ""]; ; ) {
@@ -24,7 +18,7 @@ async function* pendingResources({ db, merchant, source }: Comparison): AsyncGen
         select * from resources where merchant = ${merchant.id} and is_pending and scope = '' and source = ${source.name}
           and id >= ${after[0]} and (id, kind) > (${after[0]}, ${after[1]}) order by id, kind limit ${PAGE}`),
     );
-    const page = rows.map((row) => decodeRow(resources, row));
+    const page = rows.map((row) => toLocated(decodeRow(resources, row)).resource);
     yield page;
     const last = page[PAGE - 1];
     if (!last) return;
@@ -35,7 +29,7 @@ async function* pendingResources({ db, merchant, source }: Comparison): AsyncGen
 /** By their events, none of which arrives long before its own time. So nothing older than the range is read. */
 async function* changedResources(
   { db, merchant, source }: Comparison,
-  kinds: readonly Kind[],
+  kinds: readonly string[],
   from: Instant,
   to: Instant,
 ): AsyncGenerator<Held[]> {
@@ -64,19 +58,19 @@ async function* changedResources(
   }
 }
 
-/** What Mono ought to have, by kind and id: the resources that changed in the range, and all that are still open. */
+/** What the provider ought to have, by kind and id: the resources that changed in the range, and all that are still open. */
 export async function heldIn(
   comparison: Comparison,
-  kinds: readonly Kind[],
+  kinds: readonly string[],
   from: Instant,
   to: Instant,
-): Promise<Map<Kind, Map<string, Held>>> {
+): Promise<Map<string, Map<string, Held>>> {
   const held = new Map(kinds.map((kind) => [kind, new Map<string, Held>()]));
   for (const pages of [pendingResources(comparison), changedResources(comparison, kinds, from, to)]) {
     for await (const page of pages) {
       comparison.report("reading the books");
-      for (const { kind, id, parent_id, state, occurred_at, amount, currency, account_id } of page)
-        held.get(kind)?.set(id, { kind, id, parent_id, state, occurred_at, amount, currency, account_id });
+      for (const { lifecycle, kind, id, parent_id, state, occurred_at, amount, currency, account_id } of page)
+        held.get(kind)?.set(id, { lifecycle, kind, id, parent_id, state, occurred_at, amount, currency, account_id });
     }
   }
   return held;

@@ -1,19 +1,19 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { everyJournal, type JournalView } from "../../ledger/journals.ts";
-import type { Kind } from "../../lifecycle/tables.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import type { Instant } from "../../platform/values/instant.ts";
-import { formatMoney } from "../../platform/values/money.ts";
+import { type Message, moneyOf } from "../../platform/values/message.ts";
+import { kindsWhere, lifecycleOf } from "../../providers/registry.ts";
 import { isBooking } from "../statements/booking-key.ts";
 import type { Difference } from "./differences.ts";
+import { say } from "./messages.ts";
 
 const WINDOW_MS = 3 * 86_400_000;
-const SALES = ["collection_intent", "collection_attempt", "capture"];
-/** Movements with no id in common with the PSE credit or transfer whose money they may repeat. */
-const ECHOES = ["deposit", "ledger_transaction"];
+const SALES = kindsWhere(({ isSale }) => isSale);
+const ECHOES = kindsWhere(({ mayRepeat }) => mayRepeat);
 
 /** A journal's movement of cash. */
 interface Movement {
@@ -49,12 +49,12 @@ function toMovement(journal: JournalView): Movement | undefined {
   };
 }
 
-const nameOf = ({ kind, id, number }: Movement): string =>
-  kind ? `${kind} ${id}` : `journal ${number}, booked from a statement,`;
+const nameOf = ({ kind, id, number }: Movement): Message =>
+  kind ? say.resource_named({ kind, id }) : say.booking_named({ number });
 
 function sideOf({ kind, id, amount, currency }: Pick<Movement, "kind" | "id" | "amount" | "currency">) {
   return {
-    kind: kind as Kind,
+    kind: kind ?? "",
     id: id ?? "",
     state: "posted",
     amount: amount < 0n ? -amount : amount,
@@ -66,7 +66,11 @@ function sideOf({ kind, id, amount, currency }: Pick<Movement, "kind" | "id" | "
 /** Named by the journal that may be the repeat, so that it is one exception whichever twin it is paired with. */
 function toLookalike(echo: Movement, other: Movement): Difference {
   const ours = sideOf(echo.kind ? echo : other);
-  const message = `${nameOf(echo)} looks like the same ${formatMoney(ours.amount, ours.currency)} as ${nameOf(other)}`;
+  const message = say.same_money({
+    one: nameOf(echo),
+    amount: moneyOf(ours.amount, ours.currency),
+    other: nameOf(other),
+  });
   return {
     kind: "lookalike",
     subject: `journal/${echo.number}`,
@@ -81,8 +85,7 @@ function mayRepeat(echo: Movement, other: Movement): boolean {
   if (echo.is_booking) return !other.is_booking && echo.account === other.account;
   if (!ECHOES.includes(echo.kind ?? "") || ECHOES.includes(other.kind ?? "") || other.source !== echo.source)
     return false;
-  // Core names no account, so any may be the same one.
-  return echo.kind === "ledger_transaction" || echo.account === other.account;
+  return lifecycleOf(echo.kind ?? "").mayRepeat === "any_account" || echo.account === other.account;
 }
 
 /** Pairs movements of one amount that lie within a few days, each at most once, holding only those days in memory. */
@@ -137,7 +140,13 @@ async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly Journa
   return twins.flatMap((twin) => {
     const sale = sales[Number(twin.place) - 1] as JournalView;
     const movement = toMovement(sale);
-    const message = `${sale.reference} was paid twice: as ${sale.resource_kind} ${sale.resource_id} and as ${twin.kind} ${twin.id}`;
+    const message = say.order_paid_twice({
+      reference: sale.reference,
+      kind: sale.resource_kind,
+      id: sale.resource_id,
+      other_kind: twin.kind,
+      other_id: twin.id,
+    });
     return movement
       ? {
           kind: "lookalike",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Outbox } from "../../commands/outbox.ts";
-import type { Merchant, Source } from "../../config/config.ts";
+import type { Merchant, SourceApi } from "../../config/config.ts";
+import { sourceOf } from "../../config/config.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Page, PageInput } from "../../platform/db/page.ts";
@@ -9,15 +10,19 @@ import type { Finish, Job } from "../../platform/runs/runner.ts";
 import { getRun, listRuns, type Run, requestRun, runView, toRunView } from "../../platform/runs/runs.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
+import { fromStored, several } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
-import { listingsOf } from "../../providers/mono/lists.ts";
+import { untilProcessed } from "../../posting/queue.ts";
+import type { Held } from "../../providers/api.ts";
+import { PROVIDERS } from "../../providers/registry.ts";
 import { balanceCheckView, compareBalances } from "./balances.ts";
-import { type Comparison, describe, FRESH_MS, untilProcessed } from "./compare.ts";
+import { type Comparison, describe, FRESH_MS } from "./compare.ts";
 import { Differences, differenceView } from "./differences.ts";
-import { type Held, heldIn } from "./held.ts";
+import { heldIn } from "./held.ts";
 import { readListing } from "./listings.ts";
 import { findLookalikes } from "./lookalikes.ts";
+import { say } from "./messages.ts";
 
 export const reconciliationInput = z.strictObject({
   source: idInput.default("mono"),
@@ -47,16 +52,18 @@ export const reconciliationView = reconciliationSummaryView
 export type ReconciliationView = z.infer<typeof reconciliationView>;
 
 export function scopeFor(
-  { clientOf, clock }: Outbox,
+  { connectionOf, clock }: Outbox,
   merchant: Merchant,
   input: z.infer<typeof reconciliationInput>,
 ): Scope {
-  const { reconcile_days } = clientOf(merchant, input.source).access;
+  // Refuses a source that has no API.
+  connectionOf(merchant, input.source);
+  const { reconcile_days } = sourceOf(merchant, input.source).api as SourceApi;
   const to = input.to ? startOf(input.to, merchant.time_zone) : instantAt(clock());
   const from = input.from
     ? startOf(input.from, merchant.time_zone)
     : instantAt(Math.max(0, Date.parse(to) - reconcile_days * 86_400_000));
-  if (to <= from) throw Refusal.field(400, "invalid_field", "to", "must be after from");
+  if (to <= from) throw Refusal.field(400, "invalid_field", "to", say.range_empty());
   return { source: input.source, from, to };
 }
 
@@ -69,34 +76,37 @@ export function requestReconciliation(
 }
 
 async function reportMissing(
-  { differences, source, began_ms }: Comparison,
+  { differences, source, provider, began_ms }: Comparison,
   unseen: readonly Held[],
   to: string,
 ): Promise<void> {
   const before = [to, instantAt(began_ms - FRESH_MS)].sort()[0] ?? to;
-  const wasListed = ({ kind, account_id }: Held) =>
-    kind !== "ledger_transaction" || !account_id || source.api?.banking?.core_accounts.includes(account_id);
+
   const missing = unseen
-    .filter((held) => held.occurred_at < before && wasListed(held))
+    .filter((held) => held.occurred_at < before)
     .map((ours) => ({
       kind: "missing_at_mono" as const,
       subject: resourceKey(source.name, ours),
       source: source.name,
-      message: `${ours.kind} ${ours.id} is ${describe(ours)} in the books, and Mono does not have it`,
+      message: say.missing_at_provider({ kind: ours.kind, id: ours.id, ours: describe(ours), provider }),
       ours,
     }));
   for (let first = 0; first < missing.length; first += 500) await differences.add(missing.slice(first, first + 500));
 }
 
-/** One run against Mono's API. A part that cannot be read fails the run, and the other parts are still healed. */
-export async function reconcile({ db, clientOf, clock }: Outbox, job: Job): Promise<Finish> {
-  const [{ merchant }, range] = [job, scope.parse(JSON.parse(job.run.input))];
-  const client = clientOf(merchant, range.source);
+/** One run against a provider's API. A part that cannot be read fails the run, and the other parts are still healed. */
+export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): Promise<Finish> {
+  const { merchant } = job;
+  const range = scope.parse(JSON.parse(job.run.input));
+  const connection = connectionOf(merchant, range.source);
+  const source = sourceOf(merchant, range.source);
   const differences = new Differences(db, merchant);
   const comparison: Comparison = {
     ...job,
     db,
-    source: merchant.sources.get(range.source) as Source,
+    source,
+    provider: PROVIDERS[source.provider].title,
+    connection,
     began_ms: clock(),
     differences,
     failures: [],
@@ -104,11 +114,11 @@ export async function reconcile({ db, clientOf, clock }: Outbox, job: Job): Prom
   const attempt = <T>(part: Promise<T>) =>
     part.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      comparison.failures.push(error.message);
+      comparison.failures.push(error.reason);
     });
 
-  await untilProcessed(comparison);
-  const listings = listingsOf(client.access);
+  await untilProcessed(db, merchant, job.signal);
+  const { listings } = connection;
   const unseen = await heldIn(
     comparison,
     listings.map(({ kind }) => kind),
@@ -117,11 +127,8 @@ export async function reconcile({ db, clientOf, clock }: Outbox, job: Job): Prom
   );
   let compared = 0;
   for (const listing of listings)
-    compared +=
-      (await attempt(readListing(comparison, client, listing, range, unseen.get(listing.kind) ?? new Map()))) ?? 0;
-  const balances =
-    (client.access.banking?.reconcile.includes("balances") && (await attempt(compareBalances(comparison, client)))) ||
-    [];
+    compared += (await attempt(readListing(comparison, listing, range, unseen.get(listing.kind) ?? new Map()))) ?? 0;
+  const balances = (await attempt(compareBalances(comparison))) ?? [];
   if (!comparison.failures.length)
     await reportMissing(
       comparison,
@@ -135,13 +142,17 @@ export async function reconcile({ db, clientOf, clock }: Outbox, job: Job): Prom
   const { counts, listed } = differences;
   return {
     result: { compared, counts, balances, differences: [...listed.unhealed, ...listed.healed] },
-    error: comparison.failures.join("; ") || undefined,
+    error: comparison.failures.length ? several(comparison.failures) : undefined,
   };
 }
 
 function toView(run: Run): ReconciliationView {
   const nothing = { compared: 0, counts: { healed: 0, open: 0, dismissed: 0 }, balances: [], differences: [] };
-  return { ...toRunView(run), ...JSON.parse(run.input), ...(run.result ? JSON.parse(run.result) : nothing) };
+  return {
+    ...toRunView(run),
+    ...JSON.parse(run.input),
+    ...(run.result ? fromStored<typeof nothing>(run.result) : nothing),
+  };
 }
 
 export async function getReconciliation(db: Db, merchant: Merchant, id: number): Promise<ReconciliationView> {

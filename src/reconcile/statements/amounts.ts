@@ -1,6 +1,8 @@
+import type { Message } from "../../platform/values/message.ts";
 import { toMinorUnits } from "../../platform/values/money.ts";
 import type { Cell } from "./grid.ts";
 import { textOf } from "./header.ts";
+import { say } from "./messages.ts";
 
 export type Decimal = "point" | "comma";
 
@@ -37,18 +39,13 @@ export function possibleMarks(cell: Cell, currency: string): Decimal[] {
 }
 
 /** Signed minor units from the digits, or what is wrong. */
-export function readAmount(cell: Cell, currency: string, mark: Decimal): bigint | string {
+export function readAmount(cell: Cell, currency: string, mark: Decimal): bigint | Message {
   // A spreadsheet stores 0.1 + 0.2 with noise past the 15 digits that it shows.
   const isNumber = typeof cell === "object" && "digits" in cell;
   const shown = isNumber && /[.eE]/.test(cell.digits) ? String(Number(Number(cell.digits).toPrecision(15))) : cell;
   const { digits, isNegative } = bare(shown, currency);
   const [, whole, fraction = ""] = (digits.length < 40 && SHAPES[isNumber ? "point" : mark].exec(digits)) || [];
-  if (whole === undefined || !/\d/.test(digits))
-    return `is not an amount of ${currency} with a decimal ${mark}; see the option decimal`;
+  if (whole === undefined || !/\d/.test(digits)) return say.not_an_amount({ currency, mark });
   const amount = toMinorUnits(whole.replace(/\D/g, "") || "0", fraction, currency);
-  return amount === undefined
-    ? `has more digits than ${currency} holds, and is never rounded; see the option decimal`
-    : isNegative
-      ? -amount
-      : amount;
+  return amount === undefined ? say.amount_too_precise({ currency }) : isNegative ? -amount : amount;
 }

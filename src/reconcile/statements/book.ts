@@ -11,6 +11,7 @@ import { writeOnce } from "../../platform/requests/write-once.ts";
 import { addDays, startOf } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { noteInput } from "../../platform/values/text.ts";
+import { say } from "./messages.ts";
 import { statements } from "./schema.ts";
 import { isStatement, readStatementRow, type StatementDifference, type StatementRow } from "./view.ts";
 
@@ -30,19 +31,14 @@ async function refuseIfPostedSince(
   const [from, to] = [addDays(date, -statement.days), addDays(date, statement.days + 1)].map((day) =>
     startOf(day, merchant.time_zone),
   );
-  const [since] = await tx.execute(sql`
+  const [since] = await tx.execute<{ number: string }>(sql`
     select j.number from postings p join journals j on (j.merchant, j.number) = (p.merchant, p.journal_number)
     where p.merchant = ${merchant.id} and p.journal_number > ${statement.through_number} and ${isWithin(sql`p.account`, statement.account)}
       and p.currency = ${statement.currency} and case direction when 'debit' then amount else -amount end = ${String(amount)}
       and coalesce(j.original_at, j.effective_at) >= ${from} and coalesce(j.original_at, j.effective_at) < ${to}
       and not (j.source_key = any(array(select json_array_elements_text(${statement.booked}::json))))
     limit 1`);
-  if (since)
-    throw new Refusal(
-      409,
-      "statement_outdated",
-      `Journal ${since.number} has the same amount, and is newer than this match. Upload the statement again.`,
-    );
+  if (since) throw new Refusal(409, "statement_outdated", say.statement_outdated({ number: since.number }));
 }
 
 /** Posts a line that is only in the statement. The journal's unique key makes that once, whichever file holds the line. */
@@ -61,15 +57,9 @@ export function bookLine(
       const statement = await readStatementRow(tx, merchant, id);
       const differences: StatementDifference[] = JSON.parse(statement.differences);
       const line = differences.find(({ kind, row }) => kind === "only_in_statement" && row === input.row);
-      if (!line?.booking_key)
-        throw Refusal.field(
-          409,
-          "not_bookable",
-          "row",
-          `row ${input.row} is booked already, or is not a line that is only in the statement`,
-        );
+      if (!line?.booking_key) throw Refusal.field(409, "not_bookable", "row", say.row_not_bookable({ row: input.row }));
       if (isUnder(input.account, statement.account))
-        throw Refusal.field(422, "invalid_field", "account", "must be another account than the statement's own");
+        throw Refusal.field(422, "invalid_field", "account", say.account_is_statements());
 
       const signed = BigInt(line.statement_amount ?? 0);
       await refuseIfPostedSince(books, statement, line.date, signed);
@@ -87,12 +77,7 @@ export function bookLine(
       };
       const number = await postJournals(books, [draft]).catch((error: unknown) => {
         throw violates(error, "journals_once_per_movement")
-          ? Refusal.field(
-              409,
-              "not_bookable",
-              "row",
-              `row ${input.row} was booked before; correct it with a manual journal`,
-            )
+          ? Refusal.field(409, "not_bookable", "row", say.row_booked_before({ row: input.row }))
           : error;
       });
       await tx

@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { parse } from "csv-parse";
 import { Unzip, UnzipInflate } from "fflate";
+import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 import { type StatementOptions, unreadable } from "./options.ts";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
@@ -25,8 +27,7 @@ export interface Grid {
   read(limit?: number): Promise<Row[]>;
 }
 
-const tooLarge = (what: string) =>
-  new Refusal(413, "statement_too_large", `The statement ${what}. Split it by period.`);
+const tooLarge = (what: Message) => new Refusal(413, "statement_too_large", say.statement_too_large({ what }));
 
 async function readCsv(text: string, delimiter: string, limit: number | undefined): Promise<Row[]> {
   const rows: Row[] = [];
@@ -45,10 +46,9 @@ async function readCsv(text: string, delimiter: string, limit: number | undefine
     parser[end < text.length ? "write" : "end"](text.slice(at, end));
     at = end;
     await nextTurn();
-    if (rows.length > MAX_ROWS) throw tooLarge(`has more than ${MAX_ROWS} rows`);
+    if (rows.length > MAX_ROWS) throw tooLarge(say.too_many_rows({ rows: MAX_ROWS }));
   }
-  if (parser.errored && !limit)
-    throw unreadable(`Row ${rows.length + 1} is not valid CSV: a quote is not closed, or the row is too long.`);
+  if (parser.errored && !limit) throw unreadable(say.csv_invalid({ row: rows.length + 1 }));
   return rows;
 }
 
@@ -76,9 +76,9 @@ async function refuseIfHuge(bytes: Uint8Array): Promise<void> {
   unzip.register(UnzipInflate);
   for (let at = 0; at < bytes.length; at += 2 ** 13) {
     unzip.push(bytes.subarray(at, at + 2 ** 13), at + 2 ** 13 >= bytes.length);
-    if (size > MAX_UNPACKED_BYTES) throw tooLarge(`unpacks to more than ${MAX_UNPACKED_BYTES / 2 ** 20} MiB`);
+    if (size > MAX_UNPACKED_BYTES) throw tooLarge(say.unpacks_too_large({ mebibytes: MAX_UNPACKED_BYTES / 2 ** 20 }));
     if (rows > MAX_ROWS || rows * columns > MAX_CELLS)
-      throw tooLarge(`has more than ${MAX_ROWS} rows or ${MAX_CELLS} cells`);
+      throw tooLarge(say.too_many_cells({ rows: MAX_ROWS, cells: MAX_CELLS }));
     await nextTurn();
   }
 }
@@ -96,24 +96,19 @@ async function readSheets(bytes: Uint8Array): Promise<Grid[]> {
         data.slice(0, limit).map((cells, index) => ({ number: index + 1, cells: cells.map(toCell) })),
     }));
   } catch (error) {
-    throw error instanceof Refusal
-      ? error
-      : unreadable("The file is not a whole XLSX workbook. Save it again as XLSX or CSV.");
+    throw error instanceof Refusal ? error : unreadable(say.xlsx_broken());
   }
 }
 
 export async function gridsOf(bytes: Uint8Array, { encoding, delimiter }: StatementOptions): Promise<Grid[]> {
   const start = Buffer.from(bytes.subarray(0, 4)).toString("hex");
   if (start === "504b0304") return readSheets(bytes);
-  if (start === "d0cf11e0")
-    throw unreadable("The file is an old XLS workbook, or has a password. Save it as XLSX or CSV.");
+  if (start === "d0cf11e0") throw unreadable(say.xls_or_password());
   let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw unreadable(
-      `The file is not text in ${encoding}. Give the option encoding: windows-1252 for Excel's plain CSV, utf-16le for its Unicode text.`,
-    );
+    throw unreadable(say.other_encoding({ encoding }));
   }
   return (delimiter ? [DELIMITERS[delimiter]] : Object.values(DELIMITERS)).map((mark) => ({
     read: (limit) => readCsv(text, mark, limit),

@@ -1,4 +1,5 @@
 import type { Cell, Grid, Row } from "./grid.ts";
+import { say } from "./messages.ts";
 import { type StatementOptions, unreadable } from "./options.ts";
 
 const HEADER_WITHIN_ROWS = 50;
@@ -91,12 +92,10 @@ function check(layout: Layout, options: StatementOptions): Layout {
   for (const role of ["date", "amount", "debit", "credit", "direction", "reference", "description"] as const) {
     const named = options[`${role}_column`];
     if (named && !columns[role].length)
-      throw unreadable(`${role}_column: row ${header.number} has no heading "${named}".`);
+      throw unreadable(say.heading_not_found({ role, row: header.number, heading: named }));
     if (columns[role].length < 2 || ["direction", "reference", "description"].includes(role)) continue;
     const names = columns[role].map((column) => `"${headingOf(layout, column)}"`).join(" and ");
-    throw unreadable(
-      `Row ${header.number}: the columns ${names} could each be the ${role}. Name one with the option ${role}_column.`,
-    );
+    throw unreadable(say.columns_ambiguous({ row: header.number, names, role }));
   }
   // Two columns say which way the money went, and an amount beside them may have no sign.
   return {
@@ -127,7 +126,7 @@ export async function findHeader(
   options: StatementOptions,
 ): Promise<{ grid: Grid; layout: Layout }> {
   const wanted = grids.filter(({ sheet }) => !options.sheet || !sheet || folded(sheet) === folded(options.sheet));
-  if (!wanted.length) throw unreadable(`sheet: the workbook has no sheet named "${options.sheet}".`);
+  if (!wanted.length) throw unreadable(say.sheet_not_found({ sheet: options.sheet }));
   const seen = [];
   for (const grid of wanted) {
     const rows = (await grid.read(HEADER_WITHIN_ROWS)).slice(0, HEADER_WITHIN_ROWS);
@@ -140,20 +139,14 @@ export async function findHeader(
   });
   const [best, other] = found.sort((a, b) => byScore(a.layout, b.layout));
   if (best?.grid.sheet && other)
-    throw unreadable(
-      `The sheets "${best.grid.sheet}" and "${other.grid.sheet}" both hold movements. Name one with the option sheet.`,
-    );
+    throw unreadable(say.sheets_ambiguous({ first: best.grid.sheet, second: other.grid.sheet }));
   if (best) return { grid: best.grid, layout: check(best.layout, options) };
 
   const [nearest] = seen.flatMap(({ layouts }) => layouts).sort(byScore);
   if (!nearest || !scoreOf(nearest)) {
-    throw unreadable(
-      `The first ${HEADER_WITHIN_ROWS} rows hold no header with a date and an amount. Name them with the options date_column and amount_column, or check encoding.`,
-    );
+    throw unreadable(say.header_not_found({ rows: HEADER_WITHIN_ROWS }));
   }
   check(nearest, options);
-  const lack = hasMoney(nearest.columns)
-    ? "date column. Name it with the option date_column"
-    : "amount column. Name it with the option amount_column, or debit_column and credit_column";
-  throw unreadable(`Row ${nearest.header.number} looks like the header, and has no ${lack}.`);
+  const lack = hasMoney(nearest.columns) ? say.lacks_date_column() : say.lacks_amount_column();
+  throw unreadable(say.header_incomplete({ row: nearest.header.number, lack }));
 }

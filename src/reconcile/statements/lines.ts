@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Day } from "../../platform/values/calendar.ts";
+import { Message } from "../../platform/values/message.ts";
 import type { Refusal } from "../../platform/values/refusal.ts";
 import { storable } from "../../platform/values/text.ts";
 import { type Decimal, isBlank, possibleMarks, readAmount } from "./amounts.ts";
 import { type DateOrder, readDay } from "./dates.ts";
 import { type Cell, gridsOf, type Row } from "./grid.ts";
 import { findHeader, folded, headingOf, type Layout, type Role, textOf } from "./header.ts";
+import { say } from "./messages.ts";
 import { type StatementOptions, unreadable } from "./options.ts";
 
 export interface Line {
@@ -45,10 +47,10 @@ class Reader {
   texts = ({ cells }: Row, role: Role): string[] =>
     this.layout.columns[role].map((column) => storable(textOf(cells[column]))).filter(Boolean);
 
-  refuse(row: Row, role: Role, problem: string): Refusal {
+  refuse(row: Row, role: Role, problem: Message): Refusal {
     const heading = headingOf(this.layout, this.layout.columns[role][0] ?? 0);
     return unreadable(
-      `Row ${row.number}, column "${heading}": "${storable(textOf(this.cell(row, role)), 40)}" ${problem}.`,
+      say.in_cell({ row: row.number, heading, text: storable(textOf(this.cell(row, role)), 40), problem }),
     );
   }
 
@@ -91,11 +93,7 @@ class Reader {
         if (other && role !== "balance") doubt ??= [row, role];
       }
     }
-    if (doubt)
-      throw this.refuse(
-        ...doubt,
-        "may hold thousands or decimals. Give the option decimal: comma for 1.234,50 or point for 1,234.50",
-      );
+    if (doubt) throw this.refuse(...doubt, say.decimal_ambiguous());
     return this.options.decimal ?? "point";
   }
 
@@ -109,7 +107,7 @@ class Reader {
     const isMonthFirst = rows.some((row) => monthFirst(row) && !dayFirst(row));
     const isEnglish = /date/i.test(textOf(this.cell(this.layout.header, "date")));
     if (doubt && (isMonthFirst ? !isEnglish : isEnglish && decimal === "point")) {
-      throw this.refuse(doubt, "date", "may have the day or the month first. Give the option date_order: dmy or mdy");
+      throw this.refuse(doubt, "date", say.date_order_ambiguous());
     }
     return isMonthFirst ? "mdy" : "dmy";
   }
@@ -118,7 +116,7 @@ class Reader {
     const amount = isBlank(this.cell(row, role))
       ? 0n
       : readAmount(this.cell(row, role), this.options.currency, decimal);
-    if (typeof amount === "string") throw this.refuse(row, role, amount);
+    if (amount instanceof Message) throw this.refuse(row, role, amount);
     return amount;
   }
 
@@ -127,11 +125,7 @@ class Reader {
     const negative = rows.filter((row) => this.amount(row, "debit", decimal) < 0n);
     const positive = negative.length && rows.filter((row) => this.amount(row, "debit", decimal) > 0n).length;
     if (!this.options.debit_sign && negative[0] && positive && negative.length >= positive) {
-      throw this.refuse(
-        negative[0],
-        "debit",
-        "may be money out or its reversal. Give the option debit_sign: positive or negative",
-      );
+      throw this.refuse(negative[0], "debit", say.debit_sign_ambiguous());
     }
     const isSigned = this.options.debit_sign ? this.options.debit_sign === "negative" : negative.length > positive;
     return (row) => this.amount(row, "credit", decimal) + this.amount(row, "debit", decimal) * (isSigned ? 1n : -1n);
@@ -151,14 +145,9 @@ class Reader {
     const negative = rows.find((row) => amountOf(row) < 0n);
     if (negative && !rows.some((row) => isOut(row) && amountOf(row) > 0n)) return amountOf;
     if (negative)
-      throw this.refuse(
-        negative,
-        "amount",
-        `has a sign, though the column "${headingOf(this.layout, column)}" gives the others theirs. Write all in one way`,
-      );
+      throw this.refuse(negative, "amount", say.sign_given_twice({ heading: headingOf(this.layout, column) }));
     return (row) => {
-      if (!wayOf(row.cells[column]))
-        throw this.refuse(row, "direction", "does not say whether the money came in or went out");
+      if (!wayOf(row.cells[column])) throw this.refuse(row, "direction", say.direction_unknown());
       return isOut(row) ? -amountOf(row) : amountOf(row);
     };
   }
@@ -169,22 +158,19 @@ class Reader {
       /^\d{3}(\.\d+)?$/.test(textOf(row.cells[(this.layout.columns[role][0] ?? 0) + 1])) &&
       !/[.,]/.test(textOf(this.cell(row, role)));
     if (row.cells.some((cell) => typeof cell === "string" && /[\r\n]\d{1,4}[/-]\d\d?[/-]\d{1,4}[,;\t|]/.test(cell))) {
-      throw unreadable(`Row ${row.number} has a quote that is not closed, and runs on into the rows below.`);
+      throw unreadable(say.quote_not_closed({ row: row.number }));
     }
     if (row.cells.slice(width).some((cell) => textOf(cell) || this.moneyRoles.some(isCut))) {
-      throw unreadable(
-        `Row ${row.number} has more cells than the header's ${width}. An amount or a text that holds the delimiter needs quotes.`,
-      );
+      throw unreadable(say.row_too_wide({ row: row.number, width }));
     }
     const day = this.day(this.cell(row, "date"), order);
-    if (!day)
-      throw this.refuse(row, "date", `is not a date with its year, in the order ${order}; see the option date_order`);
+    if (!day) throw this.refuse(row, "date", say.not_a_date({ order }));
     const [role = "amount"] = this.moneyRoles;
     if (this.moneyRoles.every((each) => !textOf(this.cell(row, each))))
-      throw this.refuse(row, role, "is empty, so the row has no amount");
+      throw this.refuse(row, role, say.amount_empty());
     const [currency] = this.texts(row, "currency");
     if (currency && /^[A-Z]{3}$/i.test(currency) && currency.toUpperCase() !== this.options.currency)
-      throw this.refuse(row, "currency", `is not ${this.options.currency}; see the option currency`);
+      throw this.refuse(row, "currency", say.other_currency({ currency: this.options.currency }));
     return {
       row: row.number,
       day,
@@ -211,6 +197,6 @@ export async function readLines(bytes: Uint8Array, options: StatementOptions, ti
     const line = reader.line(row, order, signed);
     if (line.amount && lines.push(line) % 5000 === 0) await nextTurn();
   }
-  if (!lines.length) throw unreadable(`There are no movements below the header in row ${layout.header.number}.`);
+  if (!lines.length) throw unreadable(say.no_movements({ row: layout.header.number }));
   return lines;
 }

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { accountInput } from "../../ledger/chart.ts";
 import { dayInput } from "../../platform/values/calendar.ts";
+import { coded, type Message } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { searchInput } from "../../platform/values/text.ts";
+import { say } from "./messages.ts";
 
 function isEncoding(name: string): boolean {
   try {
@@ -35,10 +37,7 @@ export const statementOptions = z.object({
   debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
   reference_column: heading("the provider's id or your reference"),
   description_column: heading("the description"),
-  encoding: z
-    .string()
-    .refine(isEncoding, "must be an encoding such as utf-8, windows-1252 or utf-16le")
-    .default("utf-8"),
+  encoding: z.string().refine(isEncoding, coded(say.encoding_invalid())).default("utf-8"),
   delimiter: z.enum(["comma", "semicolon", "tab", "pipe"]).optional(),
   decimal: z.enum(["point", "comma"]).optional(),
   date_order: z.enum(["dmy", "mdy", "ymd"]).optional(),
@@ -46,4 +45,4 @@ export const statementOptions = z.object({
 });
 export type StatementOptions = z.infer<typeof statementOptions>;
 
-export const unreadable = (message: string): Refusal => new Refusal(422, "statement_unreadable", message);
+export const unreadable = (message: Message): Refusal => new Refusal(422, "statement_unreadable", message);

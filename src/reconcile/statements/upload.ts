@@ -6,12 +6,13 @@ import type { Db } from "../../platform/db/database.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
 import { addDays, dayOf } from "../../platform/values/calendar.ts";
-import { formatMoney } from "../../platform/values/money.ts";
+import { moneyOf } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { bookingKeys } from "./booking-key.ts";
 import { candidatesFor, type Period } from "./candidates.ts";
 import { type Line, readLines } from "./lines.ts";
 import { type Candidate, dayNumber, type Matching, matchLines } from "./match.ts";
+import { say } from "./messages.ts";
 import { type StatementOptions, unreadable } from "./options.ts";
 import { statements } from "./schema.ts";
 import { type BankStatementView, getBankStatement, type StatementDifference } from "./view.ts";
@@ -87,16 +88,11 @@ export async function uploadStatement(
 ): Promise<BankStatementView> {
   const [{ merchant }, { account, currency, days }] = [caller, options];
   if (!/^(assets|liabilities)/.test(account))
-    throw Refusal.field(
-      400,
-      "invalid_field",
-      "account",
-      "must be the account that mirrors the bank's, such as assets:mono:acc_1",
-    );
+    throw Refusal.field(400, "invalid_field", "account", say.account_not_a_banks());
   // The opening balance holds what came before the books' start.
   const start = merchant.books_start ? dayOf(merchant.books_start, merchant.time_zone) : "";
   const lines = (await readLines(bytes, options, merchant.time_zone)).filter(({ day }) => day >= start);
-  if (!lines.length) throw unreadable(`Every line is from before the books' start, ${start}.`);
+  if (!lines.length) throw unreadable(say.all_before_start({ start }));
   const span = [
     ...new Set(lines.map(({ day }) => day)),
     ...(options.from ? [options.from] : []),
@@ -131,7 +127,7 @@ export async function uploadStatement(
           .filter(({ kind }) => kind === "lookalike")
           .map(({ journal_ids: [journal, booking], books_amount, resource_id }) => {
             const amount = BigInt(books_amount?.replace("-", "") ?? 0);
-            const message = `journal ${booking}, booked from a statement, looks like the same ${formatMoney(amount, currency)} as journal ${journal}`;
+            const message = say.booking_repeats_journal({ booking, amount: moneyOf(amount, currency), journal });
             return {
               kind: "lookalike",
               subject: `journal/${booking}`,

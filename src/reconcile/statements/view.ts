@@ -5,6 +5,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import { say } from "./messages.ts";
 import { statements } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -64,7 +65,7 @@ export const isStatement = (merchant: Merchant, number: number) =>
 
 export async function readStatementRow(db: Db, merchant: Merchant, number: number): Promise<StatementRow> {
   const [row] = await db.select().from(statements).where(isStatement(merchant, number));
-  if (!row) throw new Refusal(404, "not_found", `There is no statement ${number}.`);
+  if (!row) throw new Refusal(404, "not_found", say.statement_not_found({ number }));
   return row;
 }
 

@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
+import { sourceOf } from "../../config/config.ts";
 import { identify } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
 import type { Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
-import { sourceOf } from "../../posting/process.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 

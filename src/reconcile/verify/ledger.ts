@@ -4,7 +4,7 @@ import { lastJournalNumber } from "../../ledger/journals.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
-import { formatMoney } from "../../platform/values/money.ts";
+import { formatMoney } from "../../platform/values/currency.ts";
 import type { Findings } from "./findings.ts";
 
 const JOURNALS_AT_A_TIME = 2000;

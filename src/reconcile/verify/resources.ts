@@ -3,16 +3,15 @@ import { accountAskedBy, findCommands } from "../../commands/link.ts";
 import type { Merchant } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
 import { isKeyedBy } from "../../ledger/journals.ts";
-import { flowOf } from "../../ledger/movements.ts";
 import { familyKey, type Located, loadHeads, loadParts, resourceKey } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
 import { refundable, totalsOf } from "../../lifecycle/payment.ts";
-import { isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
+import { flowOf, isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
-import { formatMoney } from "../../platform/values/money.ts";
+import { formatMoney } from "../../platform/values/currency.ts";
 import { deriveResources } from "./derive.ts";
 import type { Findings } from "./findings.ts";
 

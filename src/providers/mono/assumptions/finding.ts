@@ -1,11 +1,5 @@
 import { Refusal } from "../../../platform/values/refusal.ts";
-
-export interface Finding {
-  assumption: string;
-  /** `untested` when the sandbox holds nothing to tell by; `failed` when Mono could not be asked. */
-  result: "confirmed" | "wrong" | "untested" | "failed";
-  detail: string;
-}
+import type { Finding } from "../../api.ts";
 
 export type Result = Omit<Finding, "assumption">;
 export type Check = [assumption: string, run: () => Promise<Result>];

@@ -1,12 +1,13 @@
-import { randomBytes } from "node:crypto";
 import { instantAt } from "../../../platform/values/clock.ts";
 import { EPOCH } from "../../../platform/values/instant.ts";
-import { isRecord, parseJson } from "../../../platform/values/json.ts";
+import { isRecord } from "../../../platform/values/json.ts";
 import { label } from "../../fields.ts";
+import { externalIdOf } from "../answers.ts";
 import type { MonoClient, MonoRequest } from "../client.ts";
-import { externalIdOf } from "../commands.ts";
-import { asWebhook, intentsOfLink, type Listing, listingsOf } from "../lists.ts";
-import { mono } from "../provider.ts";
+import { keepsToLink } from "../listing.ts";
+import type { MonoList } from "../rows.ts";
+import { asWebhook, listsOf } from "../rows.ts";
+import { openMono, translateMono } from "../translate.ts";
 import { type Check, holds, untested } from "./finding.ts";
 
 const NO_ROWS = "the sandbox has none; make one and run this again";
@@ -15,15 +16,15 @@ async function firstPage(client: MonoClient, request: MonoRequest, array: string
   return (await client.pages(request, array).next()).value ?? [];
 }
 
-function problemWith({ kind }: Listing, row: unknown): string | undefined {
-  const envelope = mono.open(parseJson(asWebhook(kind, row)) as Record<string, unknown>);
-  const translation = typeof envelope === "string" ? undefined : mono.translate(envelope);
+function problemWith({ kind }: MonoList, row: unknown): string | undefined {
+  const { envelope } = openMono(asWebhook(kind, row));
+  const translation = envelope && translateMono(envelope);
   return translation?.outcome === "facts" ? undefined : `${label(row, "id")}: ${translation?.reason}`;
 }
 
 const timeOf = (row: unknown): number => Date.parse(label(row, "inserted_at") ?? label(row, "transaction_at") ?? "");
 
-function listChecks(client: MonoClient, listing: Listing): Check[] {
+function listChecks(client: MonoClient, listing: MonoList): Check[] {
   const { kind, array, byId } = listing;
   async function within(from: string, to: string): Promise<unknown[]> {
     const rows: unknown[] = [];
@@ -85,13 +86,9 @@ function listChecks(client: MonoClient, listing: Listing): Check[] {
   }
   if (kind === "collection_intent") {
     checks.push(
-      withRows("its list keeps to a link", async () => {
-        const json = await client.read({ ...intentsOfLink(`clink_${randomBytes(11).toString("hex")}`), mayLack: true });
-        return holds(
-          !(isRecord(json) && Array.isArray(json[array]) && json[array].length),
-          "healed payments will have no reference",
-        );
-      }),
+      withRows("its list keeps to a link", async () =>
+        holds(await keepsToLink(client), "healed payments will have no reference"),
+      ),
     );
   }
   if (kind === "ledger_transaction") {
@@ -111,7 +108,7 @@ function listChecks(client: MonoClient, listing: Listing): Check[] {
 }
 
 export function readChecks(client: MonoClient): Check[] {
-  const listings = listingsOf(client.access);
+  const listings = listsOf(client.access);
   const breb = listings.flatMap((listing) => listing.requests(EPOCH, EPOCH)).find(({ product }) => product === "breb");
   const signIn: Check[] = breb
     ? [

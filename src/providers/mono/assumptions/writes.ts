@@ -1,27 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { type Answer, isSuccess } from "../../../platform/calls/call.ts";
 import { toJson } from "../../../platform/values/json.ts";
+import { verbatim } from "../../../platform/values/message.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
+import type { ItemAnswer, Writes } from "../../api.ts";
 import { label } from "../../fields.ts";
-import { describeAnswer, type MonoClient } from "../client.ts";
-import { type CommandKind, type ItemAnswer, OPERATIONS } from "../commands.ts";
+import { describeFailure, type MonoClient } from "../client.ts";
+import { type CommandKind, OPERATIONS } from "../commands.ts";
 import { type Check, holds, type Result, untested } from "./finding.ts";
-
-/** What the user allowed to be created. */
-export interface Writes {
-  account_id?: string | undefined;
-  tenant_account_id?: string | undefined;
-  transfer?: unknown;
-}
 
 /** Sends one item again and again under one external id, as a command would. */
 function sender(client: MonoClient, kind: CommandKind, params: unknown) {
-  const { product, path, body, read, params: schema } = OPERATIONS[kind];
+  const { channel, path, body, read, params: schema } = OPERATIONS[kind];
   const external_id = `asiento-check-${randomUUID()}`;
   async function post(key: string, changes: object = {}): Promise<Answer> {
-    await client.paceFor({ product }).takeTurn();
-    return client.send({
-      product,
+    await client.of(channel).paceFor().takeTurn();
+    return client.of(channel).send({
       path,
       write: { key, body: toJson(body({ ...checked(schema, params), ...changes }, external_id)) },
     });
@@ -29,14 +23,13 @@ function sender(client: MonoClient, kind: CommandKind, params: unknown) {
   async function create(key: string): Promise<ItemAnswer> {
     const answer = await post(key);
     if (answer.status !== null && isSuccess(answer)) return read(answer.json);
-    throw new Refusal(502, "mono_unavailable", `POST ${path}: ${describeAnswer(answer)}`);
+    throw new Refusal(502, "mono_unavailable", verbatim(`POST ${path}: ${describeFailure(answer)}`));
   }
   return { post, create };
 }
 
-const idOf = (verdict: ItemAnswer): string | undefined =>
-  verdict.outcome === "accepted" ? verdict.provider_id : undefined;
-const whyNot = (verdict: ItemAnswer): string => ("reason" in verdict ? verdict.reason : "it was created anew");
+const idOf = (item: ItemAnswer): string | undefined => (item.outcome === "accepted" ? item.provider_id : undefined);
+const whyNot = (item: ItemAnswer): string => ("reason" in item ? String(item.reason) : "it was created anew");
 
 async function checkLink(client: MonoClient, account_id: string): Promise<Result> {
   const { post, create } = sender(client, "collection_link", {
@@ -45,7 +38,7 @@ async function checkLink(client: MonoClient, account_id: string): Promise<Result
   });
   const key = randomUUID();
   const first = await create(key);
-  if (first.outcome !== "accepted") return holds(false, first.reason);
+  if (first.outcome !== "accepted") return holds(false, whyNot(first));
   if (label(first.item, "amount_validation") !== "fixed") return holds(false, "the link's amount is not fixed");
   if (idOf(await create(key)) !== first.provider_id)
     return holds(false, "the same key made a second link: retries are not safe");
@@ -56,7 +49,7 @@ async function checkLink(client: MonoClient, account_id: string): Promise<Result
 async function checkCollection(client: MonoClient, tenant_account_id: string): Promise<Result> {
   const { create } = sender(client, "breb_collection", { tenant_account_id, usage_mode: "single_use" });
   const first = await create(randomUUID());
-  if (first.outcome !== "accepted") return holds(false, first.reason);
+  if (first.outcome !== "accepted") return holds(false, whyNot(first));
   const second = await create(randomUUID());
   return holds(idOf(second) === first.provider_id, whyNot(second));
 }
@@ -64,7 +57,7 @@ async function checkCollection(client: MonoClient, tenant_account_id: string): P
 async function checkTransfer(client: MonoClient, params: unknown): Promise<Result> {
   const { create } = sender(client, "bank_transfer", params);
   const first = await create(randomUUID());
-  if (first.outcome !== "accepted") return { result: "failed", detail: first.reason };
+  if (first.outcome !== "accepted") return { result: "failed", detail: whyNot(first) };
   const second = await create(randomUUID());
   return holds(second.outcome === "unclear", `${whyNot(second)}; only the idempotency key stops a second payment`);
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { ListedKind } from "../lists.ts";
+import type { ListedKind } from "../rows.ts";
 
 export type Row = Record<string, unknown> & {
   id: string;

@@ -1,4 +1,4 @@
-import type { ListedKind } from "../lists.ts";
+import type { ListedKind } from "../rows.ts";
 import { newId, type Row, shaped } from "./rows.ts";
 
 export type Body = Record<string, unknown> & { transfers?: Row[]; collections?: Row[] };

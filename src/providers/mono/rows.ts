@@ -1,10 +1,10 @@
-import type { MonoAccess } from "../../config/config.ts";
-import type { Kind } from "../../lifecycle/tables.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { isRecord, toJson } from "../../platform/values/json.ts";
 import { label } from "../fields.ts";
 import type { MonoRequest } from "./client.ts";
+import type { MonoKind } from "./kinds.ts";
+import type { MonoAccess } from "./settings.ts";
 
 /** For each kind that Mono lists, the type of the webhook that reports a state. */
 const WEBHOOK_TYPES = {
@@ -16,7 +16,7 @@ const WEBHOOK_TYPES = {
   collection_attempt: (state: string) =>
     `collection.attempt_${{ rejected: "unsuccessful", failed: "unsuccessful" }[state] ?? state}`,
   ledger_transaction: () => "ledger_account_transaction_created",
-} satisfies Partial<Record<Kind, (state: string) => string>>;
+} satisfies Partial<Record<MonoKind, (state: string) => string>>;
 
 export type ListedKind = keyof typeof WEBHOOK_TYPES;
 
@@ -29,7 +29,8 @@ export function asWebhook(kind: ListedKind, row: unknown): Buffer {
   );
 }
 
-export interface Listing {
+/** How one kind is asked for. */
+export interface MonoList {
   kind: ListedKind;
   array: string;
   requests(from: Instant, to: Instant): MonoRequest[];
@@ -59,8 +60,8 @@ const attemptsBetween = (from: Instant, to: Instant): MonoRequest => ({
 // Assumed: this spelling of a range.
 const between = (field: string, from: Instant, to: Instant) => ({ [`${field}[from]`]: from, [`${field}[until]`]: to });
 
-export function listingsOf({ banking, breb }: MonoAccess): Listing[] {
-  const listings: (Listing | false | undefined)[] = [
+export function listsOf({ banking, breb }: MonoAccess): MonoList[] {
+  const lists: (MonoList | false | undefined)[] = [
     banking?.reconcile.includes("bank_transfers") && {
       kind: "bank_transfer",
       array: "transfers",
@@ -106,5 +107,5 @@ export function listingsOf({ banking, breb }: MonoAccess): Listing[] {
           })),
       },
   ];
-  return listings.flatMap((listing) => listing || []);
+  return lists.flatMap((list) => list || []);
 }

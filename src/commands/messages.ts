@@ -1,0 +1,91 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  about_command: { en: "{kind} {id} for {reference}: {what}", es: "Orden {id} ({kind:word}) de {reference}: {what}" },
+  command_in_doubt: {
+    en: "Mono may or may not have carried it out. {reason}",
+    es: "No se sabe si Mono la ejecutó. {reason}",
+  },
+  paid_twice: {
+    en: "Mono paid it as {first} and again as {others}",
+    es: "Mono la pagó como {first} y otra vez como {others}",
+  },
+  paid_after_ending: {
+    en: "it was {state}, and Mono has now paid it",
+    es: "estaba en «{state:word}», y ahora Mono la pagó",
+  },
+  open_after_ending: {
+    en: "it was {state}, and Mono has it in progress",
+    es: "estaba en «{state:word}», y Mono la tiene en curso",
+  },
+  predecessor_revived: {
+    en: "the earlier command {id} for its reference did not fail after all",
+    es: "la orden anterior de su referencia, {id}, al final no falló",
+  },
+  other_amount_paid: {
+    en: "{asked} was asked, and {kind} {id} is for {paid}",
+    es: "se pidió {asked}, y {id} ({kind:word}) es por {paid}",
+  },
+  resend_key_expired: {
+    en: "Mono may have forgotten this command's key, and would pay again. Ask Mono, then say paid or not_paid.",
+    es: "Mono pudo olvidar la llave de esta orden, y la pagaría de nuevo. Pregunte a Mono y márquela como pagada o no pagada.",
+  },
+  resend_credential_changed: {
+    en: "Mono may not know this command's key under the new host or credential, and would pay again. Ask Mono, then say paid or not_paid.",
+    es: "Con el nuevo servidor o credencial, Mono podría no conocer la llave de esta orden y pagarla de nuevo. Pregunte a Mono y márquela como pagada o no pagada.",
+  },
+  command_not_unknown: {
+    en: "The command is {state}. Only an unknown one is resolved by hand.",
+    es: "La orden ya está en «{state:word}». Solo una incierta se resuelve a mano.",
+  },
+  person_decided: { en: "{by} said {action}: {note}", es: "{by} decidió «{action:word}»: {note}" },
+  too_many_at_once: {
+    en: "Only {limit} are resolved at a time. Ask again.",
+    es: "Solo se resuelven {limit} a la vez. Pídalo de nuevo.",
+  },
+  command_not_queued: { en: "The command is already {state}.", es: "La orden ya está en «{state:word}»." },
+  command_may_have_arrived: {
+    en: "The command may have reached Mono, so it cannot be canceled.",
+    es: "La orden pudo llegar a Mono, así que no se puede cancelar.",
+  },
+  person_canceled: { en: "{by} canceled it", es: "{by} la canceló" },
+  held_for_credential: {
+    en: "it was made for another host or credential, so it is not sent",
+    es: "se creó para otro servidor u otra credencial, así que no se envía",
+  },
+  held_for_key: {
+    en: "Mono may have forgotten its key, so it is not sent again",
+    es: "Mono pudo olvidar su llave, así que no se envía de nuevo",
+  },
+  held_for_age: { en: "it is over 23 hours old, so it is not sent", es: "tiene más de 23 horas, así que no se envía" },
+  last_attempt_cut: { en: "its last attempt was cut short", es: "su último intento se interrumpió" },
+  command_not_found: { en: "There is no command {id}.", es: "La orden {id} no existe." },
+  posted_before_answer: {
+    en: "its movement names no command and came before Mono's answer, so it was not posted to {account}",
+    es: "su movimiento no nombra ninguna orden y llegó antes que la respuesta de Mono, así que no se contabilizó en {account}",
+  },
+  reference_taken: {
+    en: "Mono may still pay it, and another command has its reference",
+    es: "Mono aún podría pagarla, y otra orden tiene su referencia",
+  },
+  spaces_around: { en: "must not start or end with a space", es: "no debe empezar ni terminar con un espacio" },
+  debits_no_account: {
+    en: "a {kind} debits no account",
+    es: "una orden de tipo «{kind:word}» no debita ninguna cuenta",
+  },
+  only_transfers_refund: { en: "only a transfer can be a refund", es: "solo una transferencia puede ser un reembolso" },
+  needed_for_refund: { en: "is needed for a refund", es: "es necesario para un reembolso" },
+  nothing_to_refund: {
+    en: "no PSE intent, Bre-B attempt or deposit {id} is posted",
+    es: "no hay un pago PSE, un pago Bre-B ni un depósito {id} contabilizado",
+  },
+  paid_in_other_currency: { en: "{id} was paid in {currency}", es: "{id} se pagó en {currency}" },
+  refund_too_large: {
+    en: "{left} of {id} is left to refund, counting refunds in flight",
+    es: "de {id} quedan {left} por reembolsar, contando los reembolsos en curso",
+  },
+  reference_in_use: {
+    en: "the command {id} for it is {state}; a new attempt is allowed only once that has failed",
+    es: "su orden {id} está en «{state:word}»; solo se admite otro intento cuando esa haya fallado",
+  },
+});

@@ -1,0 +1,55 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  account_name_invalid: {
+    en: "must start with {roots}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf",
+    es: "debe empezar por {roots}, y seguir en partes de letras, dígitos, _, . o - unidas por dos puntos, como expenses:taxes:gmf",
+  },
+  period_closed: {
+    en: "the books are closed through {through}; date the journal after that",
+    es: "los libros están cerrados hasta el {through}; use una fecha posterior",
+  },
+  period_not_over: {
+    en: "{through} has not ended yet in {time_zone}",
+    es: "el {through} aún no ha terminado en {time_zone}",
+  },
+  time_zone_changed: {
+    en: "This server has the time_zone {own}, and a newer one has {newer}. Restart it with the current configuration.",
+    es: "Este servidor tiene la zona {own}, y uno más nuevo tiene {newer}. Reinícielo con la configuración actual.",
+  },
+  period_closed_already: {
+    en: "the books are already closed through {through}",
+    es: "los libros ya están cerrados hasta el {through}",
+  },
+  journal_not_found: { en: "There is no journal {number}.", es: "El asiento {number} no existe." },
+  journal_one_sided: { en: "a journal needs a debit and a credit", es: "un asiento necesita un débito y un crédito" },
+  debits_exceed: { en: "debits exceed credits by {excess}", es: "los débitos superan a los créditos en {excess}" },
+  credits_exceed: { en: "credits exceed debits by {excess}", es: "los créditos superan a los débitos en {excess}" },
+  reversal_too_early: {
+    en: "must not be before the journal that it reverses, {effective_at}",
+    es: "no debe ser anterior al asiento que reversa, {effective_at}",
+  },
+  posted_by_event: {
+    en: "An event posted journal {number}, and a later one may reverse it. Correct it with a new manual journal.",
+    es: "Un evento contabilizó el asiento {number}, y otro podría reversarlo. Corríjalo con un nuevo asiento manual.",
+  },
+  journal_is_reversal: {
+    en: "Journal {number} is itself a reversal. Post a new manual journal.",
+    es: "El asiento {number} ya es una reversión. Registre un nuevo asiento manual.",
+  },
+  journal_reversed_already: {
+    en: "Journal {number} is already reversed.",
+    es: "El asiento {number} ya está reversado.",
+  },
+  account_unused: { en: "nothing was ever posted to {account}", es: "nunca se ha contabilizado nada en {account}" },
+  currency_needed: {
+    en: "is needed, since {account} holds {currency} and {other}",
+    es: "es necesaria, porque {account} tiene {currency} y {other}",
+  },
+  range_too_long: {
+    en: "must be within {days} days of from",
+    es: "debe estar a máximo {days} días de la fecha inicial",
+  },
+  ends_before_start: { en: "must not be before from", es: "no debe ser anterior a la fecha inicial" },
+  reference_or_search: { en: "give either reference or search", es: "indique reference o search, y solo uno" },
+});

@@ -1,0 +1,37 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  state_fixed: {
+    en: "{kind} {id} is a {held}, and {teller} calls it a {state}",
+    es: "{id} ({kind:word}) es «{held:word}», y {teller} lo llama «{state:word}»",
+  },
+  terms_differ: {
+    en: "{kind} {id} settled as {held}, and {teller} says {terms}",
+    es: "{id} ({kind:word}) se liquidó como {held}, y {teller} dice {terms}",
+  },
+  this_event: { en: "this event", es: "este evento" },
+  terms_alone: { en: "{amount}", es: "{amount}" },
+  terms_with_fee: { en: "{terms}, fee {fee}", es: "{terms}, comisión {fee}" },
+  terms_with_account: { en: "{terms}, account {account_id}", es: "{terms}, cuenta {account_id}" },
+  terms_with_parent: { en: "{terms}, part of {parent_id}", es: "{terms}, parte de {parent_id}" },
+  state_repeated: {
+    en: "{kind} {id} is already {held}; {state} again changes nothing",
+    es: "{id} ({kind:word}) ya está en «{held:word}»; repetirlo no cambia nada",
+  },
+  state_regressed: {
+    en: "{kind} {id} is already {held}, and does not go back to {state}",
+    es: "{id} ({kind:word}) ya está en «{held:word}» y no retrocede a «{state:word}»",
+  },
+  refund_not_covered: {
+    en: "refund {id} is for {amount}, and payment {payment_id} has {left} left to refund",
+    es: "El reembolso {id} es por {amount}, y al pago {payment_id} le quedan {left} por reembolsar",
+  },
+  states_contradict: {
+    en: "{kind} {id} was reported both {one} and {other}",
+    es: "{id} ({kind:word}) se informó como «{one:word}» y como «{other:word}»",
+  },
+  opening_changed: {
+    en: "{kind} {id} settled before the books' start, and has since become {state}",
+    es: "{id} ({kind:word}) se liquidó antes del inicio de los libros, y después pasó a «{state:word}»",
+  },
+});

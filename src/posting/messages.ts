@@ -1,0 +1,52 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  delivery_conflict: {
+    en: "event {event_id} arrived again with other content, which was kept and not applied",
+    es: "El evento {event_id} llegó de nuevo con otro contenido, que se guardó sin aplicar",
+  },
+  processing_failed: {
+    en: "processing failed {times} times: {error}",
+    es: "el procesamiento falló {times} veces: {error}",
+  },
+  about_event: { en: "event {event_id}: {reason}", es: "Evento {event_id}: {reason}" },
+  refund_rejected: { en: "refund {id} was rejected by a person", es: "una persona rechazó el reembolso {id}" },
+  refund_overtaken: {
+    en: "refund {id} is already {state}, and does not go back to succeeded",
+    es: "el reembolso {id} ya está en «{state:word}» y no retrocede a «exitoso»",
+  },
+  hidden_by_future_time: {
+    en: "{kind} {id} is {held} as of {ahead}, so its {state} was not applied",
+    es: "{id} ({kind:word}) está en «{held:word}» desde el {ahead}, así que su «{state:word}» no se aplicó",
+  },
+  event_unreadable: {
+    en: "event {event_id} cannot be read: {reason}",
+    es: "No se puede leer el evento {event_id}: {reason}",
+  },
+  exception_resolved_already: {
+    en: "Exception {id} was resolved at {resolved_at} ({action}).",
+    es: "La excepción {id} ya se resolvió el {resolved_at} ({action:word}).",
+  },
+  only_for_waiting_refund: {
+    en: "only a waiting refund can be {action}ed, and this is {kind}; dismiss it",
+    es: "solo un reembolso en espera se contabiliza o se rechaza, y esto es «{kind:word}»; descártela",
+  },
+  exception_not_found: { en: "There is no exception {id}.", es: "La excepción {id} no existe." },
+  resolve_the_command: {
+    en: "Say what became of the command, at /v1/commands/{id}/resolution. That closes this.",
+    es: "Esta se cierra al resolver su orden, {id}.",
+  },
+  inbox_behind: {
+    en: "Posting is too far behind for this. Try again when it has caught up.",
+    es: "La contabilización está demasiado atrasada para esto. Intente cuando se ponga al día.",
+  },
+  time_ahead: {
+    en: "{time}Z, which is over a day ahead of the delivery at {delivered}Z",
+    es: "{time}Z, más de un día después de su entrega, el {delivered}Z",
+  },
+  dated_ahead: { en: "it dates {kind} {id} {ahead}", es: "fecha {id} ({kind:word}) el {ahead}" },
+  id_is_dots: {
+    en: 'the id of its {kind} is "{id}", which no URL can name',
+    es: 'el id de su {kind:word} es "{id}", que ninguna URL puede nombrar',
+  },
+});

@@ -1,0 +1,138 @@
+// What commands and reconciliation ask of a provider's API.
+import type { z } from "zod";
+import type { Fact, Resource } from "../lifecycle/resource.ts";
+import type { Answer } from "../platform/calls/call.ts";
+import type { Instant } from "../platform/values/instant.ts";
+import type { Message } from "../platform/values/message.ts";
+import type { ClientOptions, Pacing, Priority } from "./client.ts";
+
+export type Connect = (options: ClientOptions) => Connection;
+
+/** One source's way to its provider's API. */
+export interface Connection {
+  /** The parts of the API that are configured, each with credentials of its own. */
+  channels: readonly string[];
+  paceFor(channel: string, priority: Priority): Pacing;
+  listings: readonly Listing[];
+  readBalances?(signal: AbortSignal): AsyncIterable<{ account_id: string; amount: bigint; currency: string }>;
+  listBanks?(kind: string): Promise<{ code: string; name: string }[]>;
+  sender?: Sender;
+  /** Tries what can be tried of Asiento's assumptions about the provider. */
+  checkAssumptions?(writes: Writes): Promise<Finding[]>;
+}
+
+export interface Sender {
+  /** One attempt at a command, neither paced nor retried. */
+  send(command: Sendable, signal: AbortSignal): Promise<Answer>;
+  /** Finds what was made for a command, with the events that report those of them that have ended. */
+  lookUp(command: Sendable, signal: AbortSignal): Promise<{ answer: Answer; found: Accepted[]; events: Uint8Array[] }>;
+}
+
+export type Held = Pick<
+  Resource,
+  "lifecycle" | "kind" | "id" | "parent_id" | "state" | "occurred_at" | "amount" | "currency" | "account_id"
+>;
+
+/** The reconciliation that a list is read for. */
+export interface ListReader {
+  range: { from: Instant; to: Instant };
+  signal: AbortSignal;
+  /** Compares rows with the books. */
+  take(rows: readonly unknown[]): Promise<void>;
+  /** The books have this resource, and no row for it has come yet. */
+  isUnseen(id: string): boolean;
+  /** The provider's ids of the commands of this kind that may have caused the fact, the likeliest first. */
+  likelyCauses(kind: string, fact: Fact): Promise<string[]>;
+}
+
+/** One of a provider's lists. */
+export interface Listing {
+  kind: string;
+  /** A row as the body of the webhook that would have reported it. */
+  toEvent(row: unknown): Buffer;
+  /** Reads the range. True when that took the whole list, so that what is unseen is not in it. */
+  readRange(reader: ListReader): Promise<boolean>;
+  /** Asks for one resource, however old. False where there is no way to. */
+  readOne(held: Held, reader: ListReader): Promise<boolean>;
+  /** False for a resource that the list would not have shown. */
+  covers(held: Held): boolean;
+  /** Gives a function that adds to a row what its webhook would have said, and it does not. */
+  completer?: ((reader: ListReader) => (row: unknown, fact: Fact) => Promise<unknown>) | undefined;
+}
+
+export interface Sendable {
+  id: string;
+  kind: string;
+  priority: Priority;
+  body: string;
+  key: string;
+}
+
+export interface Accepted {
+  outcome: "accepted";
+  provider_id: string;
+  batch_id: string | null;
+  batch_state: string | null;
+  item: Record<string, unknown>;
+}
+
+/** What a 2xx says of our one item. `unclear` settles nothing: a duplicate, or a shape that we do not know. */
+export type ItemAnswer = Accepted | { outcome: "rejected" | "unclear"; reason: Message };
+
+/** What became of one thing that the provider made for a command, from the most telling to the least. */
+export const FATES = ["paid", "open", "ended", "unclear"] as const;
+
+export interface Outcome {
+  fate: (typeof FATES)[number];
+  reason: Message | null;
+}
+
+export type Params = Record<string, unknown>;
+export type StoredCommand = { body: string; amount: bigint | null };
+
+/** One kind of command. */
+export interface Operation {
+  /** Its name in Spanish. */
+  spanish: string;
+  channel: string;
+  sendsMoney: boolean;
+  canRefund?: boolean;
+  canLookUp?: boolean;
+  /** Its movements name neither the command nor the account, and may be converted or split. */
+  isLooselyLinked?: boolean;
+  /** The key's first answer is its only one, so a rejection also holds for earlier attempts. */
+  keepsKey: boolean;
+  /** A 401 is worth one more attempt, with a new token. */
+  renewsToken: boolean;
+
+  params: z.ZodType<Params>;
+  amountOf(params: Params): { amount: bigint; currency: string } | undefined;
+  body(params: Params, external_id: string): object;
+  /** What a stored body asks for: the account, and the bounds on what is paid. */
+  askedBy(command: StoredCommand): { account_id: string | null; least: bigint; most: bigint | null };
+
+  read(json: unknown): ItemAnswer;
+  describeFailure(answer: Answer): Message;
+  /** The id that the provider's support asks for. */
+  requestIdOf(answer: Answer): string | null;
+  /** An answer as any reader may see it. */
+  withoutPeople(item: unknown): unknown;
+
+  /** Which of the fact's ids the provider gave the command, if this kind of command brings about such a fact. */
+  linkOf(fact: Fact): "id" | "parent_id" | undefined;
+  outcomeOf(resources: readonly Resource[], command: StoredCommand, batchEnd: string | null): Outcome;
+}
+
+/** What the user allows a check of assumptions to create. */
+export interface Writes {
+  account_id?: string | undefined;
+  tenant_account_id?: string | undefined;
+  transfer?: unknown;
+}
+
+export interface Finding {
+  assumption: string;
+  /** `untested` when the sandbox holds nothing to tell by; `failed` when the provider could not be asked. */
+  result: "confirmed" | "wrong" | "untested" | "failed";
+  detail: string;
+}

@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Answer, Call } from "../platform/calls/call.ts";
+import { isSuccess, within } from "../platform/calls/call.ts";
+import { fingerprintOf, type Pace } from "../platform/calls/pace.ts";
+import { floorOf, retryAt } from "../platform/calls/retry.ts";
+import type { Clock } from "../platform/values/clock.ts";
+import { instantAt } from "../platform/values/clock.ts";
+import type { Message } from "../platform/values/message.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
+
+export const RETRIES_S = [1, 2, 4, 8, 16];
+const RETRIED = [408, 429, 500, 502, 503, 504];
+/** A read that is told to wait longer fails, since waiting would hold up every later run. */
+const MAX_READ_WAIT_MS = 900_000;
+
+export const PRIORITIES = ["interactive", "batch"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export const isRetried = (answer: Answer): boolean =>
+  answer.status === null ? !answer.is_final : RETRIED.includes(answer.status);
+
+export type Pacing = Pick<Pace, "fingerprint" | "takeTurn" | "hold" | "heldUntil">;
+
+export interface ClientOptions {
+  clock: Clock;
+  timeout_ms: number;
+  call: Call;
+  paceOf(fingerprint: string): Pacing;
+}
+
+/** One host of a provider's, and how to be known there. */
+export interface Endpoint {
+  title: string;
+  url: string;
+  /** The lasting name of the credential that a request of this priority uses. */
+  credential(priority: Priority | undefined): string;
+  /** The token to send, or why there is none. */
+  bearer(priority: Priority | undefined, signal: AbortSignal): Promise<string | Answer>;
+  /** Where tokens expire: forgets the one that got a 401. */
+  forgetToken?: (() => void) | undefined;
+  describeFailure(answer: Answer): Message;
+  /** The `error_code` of a read that fails. */
+  error_code: string;
+}
+
+export interface ApiRequest {
+  path: string;
+  query?: Record<string, string>;
+  priority?: Priority;
+  /** Makes it a POST. */
+  write?: { body: string; key: string };
+}
+
+export type ReadRequest = ApiRequest & { mayLack?: boolean; schedule?: number[] };
+
+/** Calls to one endpoint, with the pacing, retries and deadlines that every provider gets. */
+export class ApiClient {
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly options: ClientOptions,
+  ) {}
+
+  paceFor(priority?: Priority): Pacing {
+    return this.options.paceOf(fingerprintOf(this.endpoint.url, this.endpoint.credential(priority)));
+  }
+
+  /** One request, neither paced nor retried. A Retry-After in its answer holds the credential. */
+  async send({ path, query, priority, write }: ApiRequest, stopping?: AbortSignal): Promise<Answer> {
+    const answer = await within(this.options.timeout_ms, stopping, async (signal) => {
+      const bearer = await this.endpoint.bearer(priority, signal);
+      if (typeof bearer !== "string") return bearer;
+      const headers = {
+        authorization: `Bearer ${bearer}`,
+        ...(write && { "content-type": "application/json", "x-idempotency-key": write.key }),
+      };
+      const url = `${this.endpoint.url}${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
+      return this.options.call(url, { method: write ? "POST" : "GET", headers, body: write?.body, signal });
+    });
+    if (answer.status === 401) this.endpoint.forgetToken?.();
+    const now_ms = this.options.clock();
+    const floor_ms = isSuccess(answer) ? now_ms : floorOf(answer, now_ms);
+    if (floor_ms > now_ms) await this.paceFor(priority).hold(floor_ms);
+    return answer;
+  }
+
+  #failure({ path }: ApiRequest, cause: Message): Refusal {
+    return new Refusal(502, this.endpoint.error_code, say.read_failed({ path, cause }));
+  }
+
+  /** Waits for the credential's turn, and out of any hold on it that ends within `patience_ms`. */
+  async #waitForTurn(request: ApiRequest, patience_ms: number, signal: AbortSignal | undefined): Promise<void> {
+    const pace = this.paceFor(request.priority);
+    for (;;) {
+      await pace.takeTurn(signal);
+      const until_ms = await pace.heldUntil();
+      const wait_ms = until_ms - this.options.clock();
+      if (wait_ms <= 0) return;
+      if (wait_ms > patience_ms)
+        throw this.#failure(request, say.asked_to_wait({ provider: this.endpoint.title, until: instantAt(until_ms) }));
+      await sleep(wait_ms, undefined, { signal });
+    }
+  }
+
+  /** A GET, paced and retried. Resolves to undefined on a 404 where `mayLack`; any other failure is a Refusal. */
+  async read(request: ReadRequest, signal?: AbortSignal): Promise<unknown> {
+    for (let tries = 1, hasRenewed = false; ; tries++) {
+      await this.#waitForTurn(request, request.schedule?.length === 0 ? 0 : MAX_READ_WAIT_MS, signal);
+      const answer = await this.send(request, signal);
+      if (answer.status !== null && isSuccess(answer) && answer.json !== undefined) return answer.json;
+      if (answer.status === 404 && request.mayLack) return undefined;
+      if (answer.status === 401 && this.endpoint.forgetToken && !hasRenewed) {
+        hasRenewed = true;
+        continue;
+      }
+      const now_ms = Date.now();
+      const next_ms = isRetried(answer) ? retryAt(request.schedule ?? RETRIES_S, tries, answer, now_ms) : undefined;
+      if (next_ms === undefined || next_ms - now_ms > MAX_READ_WAIT_MS)
+        throw this.#failure(request, this.endpoint.describeFailure(answer));
+      await sleep(next_ms - now_ms, undefined, { signal });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  field_not_text: { en: "{field}: must be text", es: "{field}: debe ser texto" },
+  body_gzipped: { en: "the body is compressed with gzip", es: "el contenido está comprimido con gzip" },
+  body_not_json: { en: "the body is not a JSON object", es: "el contenido no es un objeto JSON" },
+  state_expected: { en: "must be one of {states}", es: "debe ser uno de {states}" },
+  state_unknown: {
+    en: '"{state}" is unknown; it must be one of {states}',
+    es: '"{state}" es desconocido; debe ser uno de {states}',
+  },
+  type_unknown: {
+    en: "{type} is not a type that this release knows; replay it after an upgrade",
+    es: "esta versión no conoce el tipo {type}; reprocéselo tras actualizar",
+  },
+  moves_no_money: { en: "{type} moves no money", es: "{type} no mueve dinero" },
+  fee_in_other_currency: { en: "must be the amount's currency", es: "debe ser la moneda del valor" },
+  fee_too_large: { en: "must not exceed the amount", es: "no debe superar el valor" },
+  signature_missing: {
+    en: "The delivery has no readable signature in {headers}.",
+    es: "La entrega no trae una firma legible en {headers}.",
+  },
+  signature_mismatch: {
+    en: "The signature matches none of this source's secrets. Check the secret, and that no proxy rewrites the body.",
+    es: "La firma no coincide con ningún secreto de esta fuente. Revise el secreto, y que ningún proxy altere el contenido.",
+  },
+  signature_too_old: {
+    en: "The signature's time is {seconds} s behind this server's, and {allowed} s are allowed. Check both clocks.",
+    es: "La hora de la firma va {seconds} s por detrás de la del servidor, y se admiten {allowed} s. Revise ambos relojes.",
+  },
+  signature_too_new: {
+    en: "The signature's time is {seconds} s ahead of this server's, and {allowed} s are allowed. Check both clocks.",
+    es: "La hora de la firma va {seconds} s por delante de la del servidor, y se admiten {allowed} s. Revise ambos relojes.",
+  },
+  source_without_api: {
+    en: "this merchant has no source named {source} whose provider does that",
+    es: "este comercio no tiene una fuente {source} cuyo proveedor haga eso",
+  },
+  api_not_configured: {
+    en: "nothing is sent to {provider} for {source} until you set {variables}, or give the source its own in the config file",
+    es: "no se envía nada a {provider} para {source} hasta que defina {variables}, o configure la fuente en el archivo",
+  },
+  provider_answered: { en: "{provider} answered {status}", es: "{provider} respondió {status}" },
+  with_quote: { en: "{summary}: {quote}", es: "{summary}: {quote}" },
+  read_failed: { en: "GET {path}: {cause}", es: "GET {path}: {cause}" },
+  with_request_id: { en: "{cause} {request_id}", es: "{cause} {request_id}" },
+  asked_to_wait: {
+    en: "{provider} asked not to be called until {until}",
+    es: "{provider} pidió no ser llamado hasta el {until}",
+  },
+});

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { isOpen } from "../../lifecycle/resource.ts";
+import { isSuccess } from "../../platform/calls/call.ts";
+import { isRecord } from "../../platform/values/json.ts";
+import { currencyInput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import type { Connection, Sendable } from "../api.ts";
+import type { ClientOptions } from "../client.ts";
+import { label } from "../fields.ts";
+import { externalIdOf, readAccepted } from "./answers.ts";
+import { runChecks } from "./assumptions/finding.ts";
+import { readChecks } from "./assumptions/reads.ts";
+import { writeChecks } from "./assumptions/writes.ts";
+import { MonoClient } from "./client.ts";
+import type { CommandKind } from "./commands.ts";
+import { OPERATIONS } from "./commands.ts";
+import { MONO_KINDS } from "./kinds.ts";
+import { toListing } from "./listing.ts";
+import { say } from "./messages.ts";
+import { asWebhook, listsOf } from "./rows.ts";
+import type { MonoAccess } from "./settings.ts";
+
+const liveBalance = z.object({ available: z.object({ amount: z.int(), currency: currencyInput }) });
+const bankList = z.object({ banks: z.array(z.object({ code: z.coerce.string(), name: z.string() })) });
+
+async function* readBalances(client: MonoClient, signal: AbortSignal) {
+  const ids = new Set<string>();
+  for await (const page of client.pages({ product: "banking", path: "/v1/accounts" }, "accounts", signal)) {
+    for (const id of page.flatMap((row) => label(row, "id") ?? [])) ids.add(id);
+  }
+  for (const account_id of ids) {
+    const path = `/v1/accounts/${encodeURIComponent(account_id)}/balances`;
+    const json = await client.read({ product: "banking", path, query: { live: "true" } }, signal);
+    const available = liveBalance.safeParse(json).data?.available;
+    if (!available) throw new Refusal(502, "mono_unreadable", say.balance_missing({ path }));
+    yield { account_id, amount: BigInt(available.amount), currency: available.currency };
+  }
+}
+
+async function listBanks(client: MonoClient, kind: string): Promise<z.infer<typeof bankList>["banks"]> {
+  const json = await client.read({
+    product: "banking",
+    path: "/v1/banks",
+    query: { kind },
+    priority: "interactive",
+    schedule: [],
+  });
+  const parsed = bankList.safeParse(json);
+  if (!parsed.success) throw new Refusal(502, "mono_unreadable", say.banks_unreadable());
+  return parsed.data.banks;
+}
+
+async function lookUp(client: MonoClient, { id, kind, priority }: Sendable, signal: AbortSignal) {
+  const { channel, path, listed_as = "bank_transfer" } = OPERATIONS[kind as CommandKind];
+  const answer = await client.of(channel).send({ priority, path, query: { external_id: id } }, signal);
+  const json = answer.status !== null && isSuccess(answer) ? answer.json : undefined;
+  const rows = isRecord(json) && Array.isArray(json.transfers) ? json.transfers : [];
+  // The filter is not trusted: a row counts only if it bears our id.
+  const found = rows
+    .filter((row) => externalIdOf(row) === id)
+    .map((row) => readAccepted(row))
+    .filter((each) => each.outcome === "accepted");
+  const ended = found.filter(
+    ({ item }) => !isOpen({ lifecycle: MONO_KINDS.lifecycles[listed_as], state: String(item.state) }),
+  );
+  return { answer, found, events: ended.map(({ item }) => asWebhook(listed_as, item)) };
+}
+
+export function connectToMono(access: MonoAccess, options: ClientOptions): Connection {
+  const client = new MonoClient(access, options);
+  return {
+    channels: (["banking", "breb"] as const).filter((product) => access[product]),
+    paceFor: (channel, priority) => client.of(channel).paceFor(priority),
+    listings: listsOf(access).map((list) => toListing(client, list)),
+    readBalances: access.banking?.reconcile.includes("balances") ? (signal) => readBalances(client, signal) : undefined,
+    listBanks: (kind) => listBanks(client, kind),
+    sender: {
+      send({ kind, priority, body, key }, signal) {
+        const { channel, path } = OPERATIONS[kind as CommandKind];
+        return client.of(channel).send({ priority, path, write: { body, key } }, signal);
+      },
+      lookUp: (command, signal) => lookUp(client, command, signal),
+    },
+    checkAssumptions: (writes) => runChecks([...readChecks(client), ...writeChecks(client, writes)]),
+  };
+}

@@ -1,0 +1,12 @@
+import { defineMessages } from "../platform/values/message.ts";
+
+export const say = defineMessages({
+  resource_not_found: {
+    en: "The source {source} has no {kind} {id}.",
+    es: "La fuente {source} no tiene {id} ({kind:word}).",
+  },
+  id_ambiguous: {
+    en: "Several payments have a {kind} {id}. Add ?payment_id= to say which.",
+    es: "Varios pagos tienen {id} ({kind:word}). Agregue ?payment_id= para decir cuál.",
+  },
+});
