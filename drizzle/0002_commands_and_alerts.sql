@@ -1,3 +1,21 @@
+-- Takes tables from servers that are still running. One of their reads may hold one table and wait for another.
+CREATE FUNCTION lock_tables(names text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  LOOP
+    PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE usename = current_user AND application_name = 'asiento' AND pg_backend_pid() = ANY (pg_blocking_pids(pid))
+      AND wait_event = 'relation';
+    BEGIN
+      EXECUTE 'LOCK TABLE ' || names;
+      RETURN;
+    EXCEPTION WHEN deadlock_detected THEN
+      NULL;
+    END;
+  END LOOP;
+END $$;
+--> statement-breakpoint
+SELECT lock_tables('merchants, sources, commands, attempts, paces, exceptions, notifications, change_sets, resources, event_outcomes, journals, postings, balances, balance_spans');
+--> statement-breakpoint
 CREATE TABLE "alert_schedules" (
 	"merchant" text collate "C" PRIMARY KEY NOT NULL,
 	"next_at" timestamp with time zone NOT NULL,

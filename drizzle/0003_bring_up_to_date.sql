@@ -3,6 +3,7 @@
 -- Each credential's pace is in "credential_paces" now. A server of 0.1 sends nothing without this table.
 DROP TABLE paces;
 --> statement-breakpoint
+-- Step: marking open resources and commands
 UPDATE resources SET is_pending = true
 WHERE (kind, state) IN (
     ('payment', 'created'), ('payment', 'authorized'), ('refund', 'pending'),
@@ -53,6 +54,5 @@ BEGIN
   RETURN NULL;
 END $$;
 --> statement-breakpoint
-CREATE TRIGGER refuse_old_server BEFORE INSERT OR UPDATE ON resources EXECUTE FUNCTION refuse_old_server();
 CREATE TRIGGER refuse_old_server BEFORE INSERT OR UPDATE OF state ON commands EXECUTE FUNCTION refuse_old_server();
 CREATE TRIGGER refuse_old_server BEFORE UPDATE ON exceptions EXECUTE FUNCTION refuse_old_server();

@@ -44,7 +44,7 @@ async function endOfBatch(
   if (!batch_id) return batch_state;
   const [ended] = await db.execute<{ state: string }>(sql`
     select state from event_outcomes
-    where merchant = ${merchant} and resource_id = ${batch_id} and state in ('canceled', 'duplicated') order by state desc`);
+    where merchant = ${merchant} and apparent_id = ${batch_id} and state in ('canceled', 'duplicated') order by state desc`);
   return ended?.state ?? batch_state;
 }
 

@@ -1,7 +1,7 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import type { Located } from "../ledger/resources/load.ts";
-import { toLocated } from "../ledger/resources/load.ts";
+import type { Located, Saved } from "../ledger/resources/load.ts";
+import { isOrIsPartOf, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -79,17 +79,11 @@ export function withCommand(fact: Fact, command: Command, held: Resource | undef
 }
 
 /** The resources that belong to one of a command's records. */
-export async function resourcesOf(
-  db: Db,
-  { merchant, source, kind }: Command,
-  provider_id: string,
-): Promise<Resource[]> {
+export async function resourcesOf(db: Db, { merchant, source, kind }: Command, provider_id: string): Promise<Saved[]> {
   const rows = await db
     .select()
     .from(resources)
-    .where(
-      and(eq(resources.merchant, merchant), or(eq(resources.id, provider_id), eq(resources.parent_id, provider_id))),
-    )
+    .where(isOrIsPartOf({ id: merchant }, provider_id))
     .limit(1000);
   return rows
     .flatMap((row) => (row.source === source ? toLocated(row).resource : []))

@@ -2,7 +2,6 @@ import { and, desc, eq, lt, or } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
-import { resourceKey } from "../ledger/resources/load.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
@@ -86,14 +85,14 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
   if (!command) throw new Refusal(404, "not_found", say.command_not_found({ id }));
   const toView = (attempt: Attempt) =>
     attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
-  const keys: string[] = [];
+  const numbers: number[] = [];
   for (const record of command.records)
-    for (const resource of await resourcesOf(db, command, record.id)) keys.push(resourceKey(command.source, resource));
+    for (const { number } of await resourcesOf(db, command, record.id)) numbers.push(number);
   return {
     ...toCommandView(command),
     attempts: (await attemptsOf(db, command, "send")).map(toView),
     lookups: (await attemptsOf(db, command, "lookup")).map(toView),
-    journals: keys.length ? await journalsOfResources(db, merchant, keys) : [],
+    journals: numbers.length ? await journalsOfResources(db, merchant, numbers) : [],
   };
 }
 

@@ -61,7 +61,8 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
     const daily_since = source.api?.reconcile_daily ? sql`coalesce(daily_since, now())` : null;
     await tx.update(sources).set({ daily_since }).where(eq(sources.source, source.name));
     const dots = await tx.execute<{ event_id: string }>(
-      sql`select event_id from inbox_events where source = ${source.name} and event_id = any(${arrayOf(DOT_SEGMENTS, "text")})`,
+      sql`select event_id from unnest(${arrayOf(DOT_SEGMENTS, "text")}) as event_id
+        where (select true from inbox_events where source = ${source.name} and event_key = event_key_of(event_id))`,
     );
     source.dot_ids = dots.map(({ event_id }) => event_id);
   }

@@ -1,6 +1,7 @@
 import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
+import { eventIdOf } from "../inbox/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -39,9 +40,7 @@ async function read(db: Db, merchant: Merchant, where: SQL | undefined, limit: n
   const rows = await db
     .select({
       row: exceptions,
-      event_id: sql<
-        string | null
-      >`(select e.event_id from inbox_events e where e.merchant = exceptions.merchant and e.seq = exceptions.event_seq)`,
+      event_id: eventIdOf("exceptions"),
     })
     .from(exceptions)
     .where(and(eq(exceptions.merchant, merchant.id), where))

@@ -3,7 +3,8 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { type EventView, matching, readEvents } from "./events.ts";
+import type { FoundEvent } from "./events.ts";
+import { matching, readEvents } from "./events.ts";
 import { say } from "./messages.ts";
 import { inboxEvents, redeliveries } from "./schema.ts";
 
@@ -20,7 +21,7 @@ export interface EventKey {
   event_id: string;
 }
 
-export async function findEvent(db: Db, merchant: Merchant, key: EventKey): Promise<{ seq: number; view: EventView }> {
+export async function findEvent(db: Db, merchant: Merchant, key: EventKey): Promise<FoundEvent> {
   const [event] = await readEvents(db, matching(merchant, key).where, [], 1);
   if (!event) throw new Refusal(404, "not_found", say.event_not_found({ source: key.source, event_id: key.event_id }));
   return event;
@@ -32,7 +33,7 @@ const ofEvent = (merchant: Merchant, seq: number) =>
 export async function listDeliveries(
   db: Db,
   merchant: Merchant,
-  event: { seq: number; view: EventView },
+  event: FoundEvent,
 ): Promise<z.infer<typeof deliveryView>[]> {
   const later = await db
     .select({ received_at: redeliveries.received_at, differs: sql<boolean>`${redeliveries.body} is not null` })

@@ -1,6 +1,7 @@
 import { and, desc, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
+import { hasText } from "../platform/db/columns.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
@@ -47,7 +48,7 @@ const [events, outcomes] = [inboxEvents, eventOutcomes];
 export const withOutcome = and(eq(outcomes.merchant, events.merchant), eq(outcomes.event_seq, events.seq));
 
 /** An array, not a join, so that the planner starts from these few rows whatever its statistics say. */
-const among = (seqs: SQL): SQL => sql`${events.seq} = any(array(${seqs}))`;
+export const among = (seqs: SQL): SQL => sql`${events.seq} = any(array(${seqs}))`;
 
 function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
   // Nearly all are applied. The coalesce keeps a planner with young statistics from reading every outcome first.
@@ -59,6 +60,13 @@ function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
   );
 }
 
+/** The events of any resource with this id, of a payment's captures and refunds, and those that only seem to be. */
+const seqsAbout = (merchant: Merchant, id: string): SQL => sql`
+  select event_seq from event_outcomes where resource = any(array(
+    select number from resources r
+    where r.merchant = ${merchant.id} and (r.id = ${id} or (${hasText(sql`r.parent_id`, id)} and r.scope <> ''))))
+  union all select event_seq from event_outcomes where merchant = ${merchant.id} and apparent_id = ${id}`;
+
 /** The filter as a condition on events joined with their outcomes, and the columns whose index serves it in order. */
 export function matching(merchant: Merchant, filter: EventFilter) {
   const { source, event_id, status, type, resource_id, from, to } = filter;
@@ -67,13 +75,12 @@ export function matching(merchant: Merchant, filter: EventFilter) {
   const where = and(
     eq(events.merchant, merchant.id),
     source ? eq(events.source, source) : undefined,
-    event_id ? and(inArray(events.source, [...merchant.sources.keys()]), eq(events.event_id, event_id)) : undefined,
+    event_id
+      ? and(inArray(events.source, [...merchant.sources.keys()]), sql`${events.event_key} = event_key_of(${event_id})`)
+      : undefined,
     type ? eq(events.type, type) : undefined,
     status && hasStatus(merchant, status),
-    resource_id
-      ? among(sql`select event_seq from event_outcomes o
-                  where o.merchant = ${merchant.id} and (o.resource_id = ${resource_id} or o.payment_id = ${resource_id})`)
-      : undefined,
+    resource_id ? among(seqsAbout(merchant, resource_id)) : undefined,
     from ? gte(time, startOf(from, merchant.time_zone)) : undefined,
     to ? lt(time, startOf(to, merchant.time_zone)) : undefined,
   );
@@ -82,20 +89,26 @@ export function matching(merchant: Merchant, filter: EventFilter) {
 
 const ofEvent = sql.raw("x.merchant = inbox_events.merchant and x.event_seq = inbox_events.seq");
 
-export async function readEvents(
-  db: Db,
-  where: SQL | undefined,
-  order: SQL[],
-  limit: number,
-): Promise<{ seq: number; view: EventView }[]> {
+export interface FoundEvent {
+  seq: number;
+  /** The number of the resource that it is about. */
+  resource: number | null;
+  view: EventView;
+}
+
+export async function readEvents(db: Db, where: SQL | undefined, order: SQL[], limit: number): Promise<FoundEvent[]> {
   const rows = await db
     .select({
       seq: events.seq,
+      resource: outcomes.resource,
+      about: sql<Pick<EventView, "resource_kind" | "resource_id" | "payment_id"> | null>`(
+        select json_build_object('resource_kind', r.kind, 'resource_id', r.id, 'payment_id', nullif(r.scope, ''))
+        from resources r where r.number = event_outcomes.resource)`,
       last_error: sql<string | null>`case when ${outcomes.status} is null then (
         select x.last_error from inbox_queue x where ${ofEvent} and x.lane = ${LANES.live} and x.failures > 0 limit 1) end`,
       view: {
         source: events.source,
-        event_id: events.event_id,
+        event_id: sql<string>`event_id_of(${events.event_key})`,
         type: events.type,
         status: sql<Status>`coalesce(${outcomes.status}, 'pending')`,
         reason: outcomes.reason,
@@ -104,9 +117,7 @@ export async function readEvents(
           EventView["origin"]
         >`case when ${events.is_from_reconciliation} then 'reconciliation' else 'webhook' end`,
         received_at: events.received_at,
-        resource_kind: outcomes.resource_kind,
-        resource_id: outcomes.resource_id,
-        payment_id: outcomes.payment_id,
+        resource_id: outcomes.apparent_id,
         state: outcomes.state,
         occurred_at: outcomes.occurred_at,
       },
@@ -116,9 +127,16 @@ export async function readEvents(
     .where(where)
     .orderBy(...order)
     .limit(limit);
-  return rows.map(({ seq, view, last_error: error }) => ({
+  return rows.map(({ seq, resource, about, view, last_error: error }) => ({
     seq,
-    view: error ? { ...view, reason: say.will_be_retried({ error }) } : view,
+    resource,
+    view: {
+      ...view,
+      resource_kind: null,
+      payment_id: null,
+      ...about,
+      ...(error && { reason: say.will_be_retried({ error }) }),
+    },
   }));
 }
 

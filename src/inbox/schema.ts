@@ -1,3 +1,4 @@
+import type { SQL } from "drizzle-orm";
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
 import { bytes, counter, instant, key, message } from "../platform/db/columns.ts";
@@ -9,25 +10,32 @@ export type Status = (typeof STATUSES)[number];
 export const inboxEvents = pgTable(
   "inbox_events",
   {
-    merchant: key().notNull(),
     seq: counter().generatedByDefaultAsIdentity(),
-    source: key().notNull(),
-    event_id: key().notNull(),
-    type: key(),
-    /** Null where `event_id` is itself the hash. */
-    content_hash: text(),
-    is_from_reconciliation: boolean().notNull().default(false),
     received_at: instant().notNull().default(sql`now()`),
+    is_from_reconciliation: boolean().notNull().default(false),
+    merchant: key().notNull(),
+    source: key().notNull(),
+    type: key(),
+    /** Its id, in 32 bytes where that is a hash. The SQL functions `event_key_of` and `event_id_of` go between the two. */
+    event_key: bytes().notNull(),
+    /** Null where the id is itself the hash. */
+    content_hash: bytes(),
     body: bytes().notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.seq] }),
-    unique("inbox_events_once").on(table.source, table.event_id),
-    index("inbox_events_by_time").on(table.merchant, table.received_at, table.seq),
-    index("inbox_events_by_source").on(table.source, table.received_at, table.seq),
-    index("inbox_events_by_type").on(table.merchant, table.type, table.received_at, table.seq),
+    unique("inbox_events_once").on(table.source, table.event_key),
+    // Without seq, so that the many events of one batch, or of one type, share an entry.
+    index("inbox_events_by_time").on(table.merchant, table.received_at),
+    index("inbox_events_by_type").on(table.merchant, table.type),
   ],
 );
+
+/** The id of the event that a row names in its columns `merchant` and `event_seq`. */
+export const eventIdOf = (table: string): SQL<string | null> =>
+  sql.raw(
+    `(select event_id_of(e.event_key) from inbox_events e where (e.merchant, e.seq) = (${table}.merchant, ${table}.event_seq))`,
+  ) as SQL<string | null>;
 
 /** Every delivery after an event's first. */
 export const redeliveries = pgTable(
@@ -67,22 +75,22 @@ export const inboxQueue = pgTable(
 export const eventOutcomes = pgTable(
   "event_outcomes",
   {
-    merchant: key().notNull(),
     event_seq: counter().notNull(),
     received_at: instant().notNull(),
-    status: key().$type<Exclude<Status, "pending">>().notNull(),
-    reason: message(),
-    resource_kind: text(),
-    resource_id: key(),
-    /** Set for a capture or a refund. */
-    payment_id: key(),
-    state: text(),
+    /** The number of the resource that it is about, with the state and the time that it reports. */
+    resource: counter(),
     occurred_at: instant(),
+    merchant: key().notNull(),
+    status: key().$type<Exclude<Status, "pending">>().notNull(),
+    state: text(),
+    reason: message(),
+    /** What an event that has no resource seems to be about. */
+    apparent_id: key(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.event_seq] }),
-    index("event_outcomes_by_resource").on(table.merchant, table.resource_id),
-    index("event_outcomes_by_payment").on(table.merchant, table.payment_id).where(sql`payment_id is not null`),
+    index("event_outcomes_by_resource").on(table.resource).where(sql`resource is not null`),
+    index("event_outcomes_by_apparent_id").on(table.merchant, table.apparent_id).where(sql`apparent_id is not null`),
     index("event_outcomes_by_status")
       .on(table.merchant, table.status, table.received_at, table.event_seq)
       .where(sql`status <> 'applied'`),

@@ -63,8 +63,8 @@ async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<bool
     with seen as (
       select d.place, e.merchant, e.seq, e.differs, case when e.differs then substring(${bodies}, d.start, d.size) end as body
       from unnest(${arrays}) with ordinality as d (merchant, source, event_id, type, content_hash, is_healing, size, start, place), lateral (
-        select merchant, seq, coalesce(content_hash, event_id) <> coalesce(d.content_hash, d.event_id) as differs
-        from inbox_events where source = d.source and event_id = d.event_id limit 1
+        select merchant, seq, coalesce(content_hash, event_key) <> event_key_of(coalesce(d.content_hash, d.event_id)) as differs
+        from inbox_events where source = d.source and event_key = event_key_of(d.event_id) limit 1
       ) e
     ), recorded as (
       insert into redeliveries (merchant, event_seq, body) select merchant, seq, body from seen order by place

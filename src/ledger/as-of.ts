@@ -40,22 +40,21 @@ export async function sumsBefore(
   const query = sql`
     select b.account, b.currency, json_agg(s.debits::text order by m.place) as debits,
       json_agg(s.credits::text order by m.place) as credits,
-      (select max(number) from journals where merchant = ${merchant.id}) as last_number
+      (select max(number) from journal_rows where merchant = ${merchant.id}) as last_number
     from balances b,
       unnest(${arrayOf(moments, "timestamptz")}, ${arrayOf(smallestSpans, "bigint")}) with ordinality as m (moment, span, place),
       lateral (
         select coalesce(sum(debits), 0) as debits, coalesce(sum(credits), 0) as credits from (
           select whole.* from unnest(array[6, 12, 18, 24]) as size (bits), lateral (
             select debits, credits from balance_spans s
-            where (s.merchant, s.account, s.currency, s.bits) = (b.merchant, b.account, b.currency, size.bits)
+            where (s.account_key, s.bits) = (b.account_key, size.bits)
               and s.span >= case when size.bits = 24 then -64 else m.span >> size.bits << 6 end
               and s.span < m.span >> (size.bits - 6)
             offset 0
           ) whole
           union all
-          select case direction when 'debit' then amount end, case direction when 'credit' then amount end from postings p
-          where (p.merchant, p.account, p.currency) = (b.merchant, b.account, b.currency)
-            and p.effective_at >= to_timestamp(m.span * 64) and p.effective_at < m.moment
+          select case when is_debit then amount end, case when not is_debit then amount end from posting_rows p
+          where p.account_key = b.account_key and p.effective_at >= to_timestamp(m.span * 64) and p.effective_at < m.moment
         ) parts
       ) s
     where b.merchant = ${merchant.id} and ${isWithin(sql`b.account`, account)}

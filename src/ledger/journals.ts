@@ -1,6 +1,7 @@
-import { and, asc, desc, eq, gte, lt, max, type SQL, sql } from "drizzle-orm";
+import { type AnyColumn, and, asc, desc, eq, gte, lt, max, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
+import { eventIdOf } from "../inbox/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { everyPage, type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -12,7 +13,9 @@ import { idInput } from "../platform/values/text.ts";
 import type { Sum } from "./as-of.ts";
 import { accountInput, isUnder, isWithin } from "./chart.ts";
 import { say } from "./messages.ts";
-import { journals, postings } from "./schema.ts";
+import type { Located } from "./resources/load.ts";
+import { resourceKey } from "./resources/load.ts";
+import { journalRows, postingRows, withAccounts } from "./schema.ts";
 
 const text = z.string().nullable();
 
@@ -52,6 +55,23 @@ export const journalsInput = pageInput.extend({
   order: z.enum(["asc", "desc"]).default("asc").describe("By effective_at, then by number."),
 });
 
+export type PostingView = JournalView["postings"][number];
+
+const journals = journalRows;
+
+/** For a query of `journal_rows`. Amounts are text, since JSON numbers would round them. */
+export const postingsOfJournal = sql<PostingView[] | null>`(
+  select json_agg(json_build_object(
+    'account', a.account, 'direction', case when p.is_debit then 'debit' else 'credit' end, 'amount', p.amount::text, 'currency', a.currency
+  ) order by p.line)
+  from ${withAccounts} where p.merchant = journal_rows.merchant and p.journal_number = journal_rows.number)`;
+
+/** `mono/bank_transfer/trn_1#2` is the second posting of that transfer. Users keep these, so it must never change. */
+function sourceKeyOf({ own_key, ordinal }: typeof journals.$inferSelect, of: Located | null): string {
+  if (!of || !ordinal) return own_key ?? "";
+  return `${resourceKey(of.source, of.resource)}#${Math.abs(ordinal)}${ordinal < 0 ? "/reversal" : ""}`;
+}
+
 const OLDEST_FIRST = [asc(journals.effective_at), asc(journals.number)];
 
 async function readJournals(
@@ -64,28 +84,26 @@ async function readJournals(
   const rows = await db
     .select({
       journal: journals,
-      event_id: sql<
-        string | null
-      >`(select e.event_id from inbox_events e where e.merchant = journals.merchant and e.seq = journals.event_seq)`,
-      // Amounts as text, since JSON numbers would round them.
-      postings: sql<JournalView["postings"] | null>`(
-        select json_agg(json_build_object('account', p.account, 'direction', p.direction, 'amount', p.amount::text, 'currency', p.currency) order by p.line)
-        from postings p where p.merchant = journals.merchant and p.journal_number = journals.number)`,
+      event_id: eventIdOf("journal_rows"),
+      of: sql<Located | null>`(
+        select json_build_object('source', r.source, 'resource', json_build_object('kind', r.kind, 'id', r.id, 'parent_id', r.scope))
+        from resources r where r.number = journal_rows.resource)`,
+      postings: postingsOfJournal,
     })
     .from(journals)
     .where(and(eq(journals.merchant, merchant.id), where))
     .orderBy(...order)
     .limit(limit);
-  return rows.map(({ journal, event_id, postings }) => ({
+  return rows.map(({ journal, event_id, of, postings }) => ({
     id: String(journal.number),
-    source_key: journal.source_key,
+    source_key: sourceKeyOf(journal, of),
     effective_at: journal.effective_at,
     original_at: journal.original_at,
     recorded_at: journal.recorded_at,
-    source: journal.source,
+    source: of?.source ?? null,
     event_id,
-    resource_kind: journal.kind,
-    resource_id: journal.resource_id,
+    resource_kind: of?.resource.kind ?? null,
+    resource_id: of?.resource.id ?? null,
     reference: journal.reference,
     description: journal.description,
     counterparty_name: journal.counterparty_name,
@@ -95,18 +113,11 @@ async function readJournals(
   }));
 }
 
-/** A journal's key starts with its resource's, so one range of the unique index holds all of a resource's journals. */
-export const isKeyedBy = (sourceKey: SQL, resourceKey: SQL): SQL =>
-  sql`${sourceKey} > ${resourceKey} || '#' and ${sourceKey} < ${resourceKey} || '$'`;
+const ofResources = (numbers: readonly number[]): SQL =>
+  sql`${journals.number} = any(array(select number from journal_rows where resource = any(${arrayOf(numbers, "bigint")})))`;
 
-function ofResources(merchant: Merchant, keys: readonly string[]): SQL {
-  return sql`${journals.number} = any(array(
-    select j.number from unnest(${arrayOf(keys, "text")}) as r (key),
-      lateral (select number from journals where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)} offset 0) j))`;
-}
-
-export function journalsOfResources(db: Db, merchant: Merchant, keys: readonly string[]): Promise<JournalView[]> {
-  return readJournals(db, merchant, ofResources(merchant, keys), 1000);
+export function journalsOfResources(db: Db, merchant: Merchant, numbers: readonly number[]): Promise<JournalView[]> {
+  return readJournals(db, merchant, ofResources(numbers), 1000);
 }
 
 export function journalsByNumber(db: Db, merchant: Merchant, numbers: readonly number[]): Promise<JournalView[]> {
@@ -120,7 +131,7 @@ export async function getJournal(db: Db, merchant: Merchant, number: number): Pr
 }
 
 export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & {
-  resource_keys?: readonly string[] | undefined;
+  resources?: readonly number[] | undefined;
   /** Only with `account`. */
   currency?: string | undefined;
   /** Leaves out what was posted after this number, so that a long read sees one state of the books. */
@@ -128,10 +139,10 @@ export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & 
 };
 
 export async function listJournals(db: Db, merchant: Merchant, query: JournalQuery): Promise<Page<JournalView>> {
-  const { account, from, to, limit, resource_keys, through_number } = query;
+  const { account, from, to, limit, resources, through_number } = query;
   const last = readCursor(query.cursor, z.tuple([instantInput, z.int()]));
   const [direction, beyond] = query.order === "asc" ? [asc, sql`>`] : [desc, sql`<`];
-  const inRange = (time: typeof journals.effective_at | typeof postings.effective_at, number: SQL) =>
+  const inRange = (time: AnyColumn, number: SQL) =>
     and(
       from ? gte(time, startOf(from, merchant.time_zone)) : undefined,
       to ? lt(time, startOf(to, merchant.time_zone)) : undefined,
@@ -140,13 +151,13 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
     ) ?? sql`true`;
 
   // The first page of each account in the subtree, merged: no account's history is read beyond it.
-  const ofAccount = resource_keys
-    ? sql`exists (select from postings where merchant = ${merchant.id} and journal_number = journals.number and ${isWithin(postings.account, account)})`
+  const ofAccount = resources
+    ? sql`exists (select from ${withAccounts} where p.merchant = ${merchant.id} and p.journal_number = journal_rows.number and ${isWithin(sql`a.account`, account)})`
     : sql`${journals.number} = any(array(
         select journal_number from (
           select distinct p.effective_at, p.journal_number from balances b, lateral (
-            select distinct effective_at, journal_number from postings
-            where merchant = b.merchant and account = b.account and currency = b.currency and ${inRange(postings.effective_at, sql`journal_number`)}
+            select distinct effective_at, journal_number from posting_rows
+            where account_key = b.account_key and ${inRange(postingRows.effective_at, sql`journal_number`)}
             order by ${direction(sql`effective_at`)}, ${direction(sql`journal_number`)} limit ${limit + 1}
           ) p
           where b.merchant = ${merchant.id} and ${isWithin(sql`b.account`, account)}
@@ -155,8 +166,8 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
         ) page))`;
   const where = and(
     // An account's page is in range already, and the range's index must not be chosen over its few numbers.
-    account && !resource_keys ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
-    resource_keys && ofResources(merchant, resource_keys),
+    account && !resources ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
+    resources && ofResources(resources),
     account ? ofAccount : undefined,
   );
   const rows = await readJournals(db, merchant, where, limit + 1, [

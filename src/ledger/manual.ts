@@ -67,7 +67,7 @@ export function postManualJournal(
     refuseUnbalanced(input.postings);
     const effective_at = startOf(input.effective_at, books.merchant.time_zone);
     await refuseIfClosed(books, effective_at);
-    const number = await postJournals(books, [{ ...input, effective_at, source_key: `manual/${randomUUID()}` }]);
+    const number = await postJournals(books, [{ ...input, effective_at, key: `manual/${randomUUID()}` }]);
     return getJournal(books.tx, books.merchant, number);
   });
 }
@@ -105,7 +105,7 @@ export function reverseJournal(
       if (original.reverses) throw new Refusal(409, "is_reversal", say.journal_is_reversal({ number }));
       const { source_key, reference, counterparty_name, counterparty_document } = original;
       const draft = {
-        source_key: `${source_key}/reversal`,
+        key: `${source_key}/reversal`,
         reverses: source_key,
         effective_at: input.effective_at ? await reversalDate(books, original, input.effective_at) : null,
         description: input.description ?? `Reversal of journal ${number}`,
@@ -114,7 +114,7 @@ export function reverseJournal(
         counterparty_document,
       };
       const reversal = await postJournals(books, [draft]).catch((error: unknown) => {
-        if (!violates(error, "journals_once_per_movement", "journals_reversed_once")) throw error;
+        if (!violates(error, "journals_once_per_key", "journals_reversed_once")) throw error;
         throw new Refusal(409, "already_reversed", say.journal_reversed_already({ number }));
       });
       return getJournal(books.tx, books.merchant, reversal);

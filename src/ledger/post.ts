@@ -1,30 +1,25 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, insertRows, parameter, writeTogether } from "../platform/db/rows.ts";
 import { type Instant, toInstant } from "../platform/values/instant.ts";
+import type { PostingView } from "./journals.ts";
+import { postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
-import { balances, journals, postings } from "./schema.ts";
+import { balances, journalRows, postingRows } from "./schema.ts";
 
 type Labels = Pick<
-  typeof journals.$inferInsert,
-  | "event_seq"
-  | "source"
-  | "kind"
-  | "resource_id"
-  | "reference"
-  | "counterparty_name"
-  | "counterparty_document"
-  | "description"
+  typeof journalRows.$inferInsert,
+  "event_seq" | "reference" | "counterparty_name" | "counterparty_document" | "description"
 >;
 
-/**
- * A journal to post: its own postings, those of the journal with the key `repeats`, or the mirror of the journal with
- * the key `reverses`, by default on its date.
- */
-export type Draft = Labels & { source_key: string } & (
+/** What a journal is posted once under: a key of its own, or its place among a resource's journals. */
+export type JournalKey = string | { resource: number; ordinal: number };
+
+/** A journal to post: its own postings, those of the journal `repeats`, or the mirror of `reverses`, by default on its date. */
+export type Draft = Labels & { key: JournalKey } & (
     | { effective_at: Instant; postings: Posting[] }
-    | { effective_at: Instant; repeats: string }
-    | { effective_at: Instant | null; reverses: string }
+    | { effective_at: Instant; repeats: JournalKey }
+    | { effective_at: Instant | null; reverses: JournalKey }
   );
 
 interface Original {
@@ -33,24 +28,72 @@ interface Original {
   postings: Posting[];
 }
 
-async function loadOriginals({ tx, merchant }: Books, keys: string[]): Promise<Map<string, Original>> {
-  const originals = new Map<string, Original>();
-  if (!keys.length) return originals;
-  const rows = await tx
-    .select({ source_key: journals.source_key, posting: postings })
-    .from(journals)
-    .innerJoin(postings, and(eq(postings.merchant, journals.merchant), eq(postings.journal_number, journals.number)))
-    .where(and(eq(journals.merchant, merchant.id), sql`${journals.source_key} = any(${arrayOf(keys, "text")})`));
-  for (const { source_key, posting } of rows.sort((a, b) => a.posting.line - b.posting.line)) {
-    const original = originals.get(source_key) ?? {
-      number: posting.journal_number,
-      effective_at: posting.effective_at,
-      postings: [],
-    };
-    original.postings.push(posting);
-    originals.set(source_key, original);
-  }
-  return originals;
+const textOf = (key: JournalKey): string => (typeof key === "string" ? key : `${key.resource} ${key.ordinal}`);
+
+async function loadOriginals({ tx, merchant }: Books, keys: readonly JournalKey[]): Promise<Map<string, Original>> {
+  if (!keys.length) return new Map();
+  const own = keys.filter((key) => typeof key === "string");
+  const placed = keys.filter((key) => typeof key !== "string");
+  const rows = await tx.execute<{ key: string; number: number; effective_at: string; postings: PostingView[] }>(sql`
+    select coalesce(own_key, resource || ' ' || ordinal) as key, number::float8, effective_at, ${postingsOfJournal} as postings
+    from journal_rows where merchant = ${merchant.id} and number = any(array(
+      select number from journal_rows where merchant = ${merchant.id} and own_key = any(${arrayOf(own, "text")})
+      union all
+      select (select number from journal_rows j where (j.resource, j.ordinal) = (wanted.resource, wanted.ordinal))
+      from unnest(${arrayOf(
+        placed.map(({ resource }) => resource),
+        "bigint",
+      )}, ${arrayOf(
+        placed.map(({ ordinal }) => ordinal),
+        "int",
+      )}) as wanted (resource, ordinal)))`);
+  return new Map(
+    rows.map(({ key, number, effective_at, postings }) => [
+      key,
+      {
+        number,
+        effective_at: toInstant(effective_at),
+        postings: postings.map((each) => ({ ...each, amount: BigInt(each.amount) })),
+      },
+    ]),
+  );
+}
+
+const nameOf = ({ account, currency }: Posting): string => `${account} ${currency}`;
+
+/** The next journal's number, the first open moment, and each account's key, which is given here if it has none. */
+async function prepare({ tx, merchant }: Books, postings: readonly Posting[]) {
+  const accounts = [...new Map(postings.map((posting) => [nameOf(posting), posting])).values()];
+  const id = parameter(merchant.id);
+  const [head] = await tx.execute<{
+    last_number: string | null;
+    open_from: string | null;
+    keys: Record<string, number>;
+  }>(sql`
+    with known as (
+      select *, (select account_key from balances b where (b.merchant, b.account, b.currency) = (${id}, w.account, w.currency))
+      from unnest(${arrayOf(
+        accounts.map(({ account }) => account),
+        "text",
+      )}, ${arrayOf(
+        accounts.map(({ currency }) => currency),
+        "text",
+      )}) as w (account, currency)
+    ), added as (
+      insert into balances (merchant, account, currency, account_key)
+      select ${id}, account, currency, nextval('account_keys') from known where account_key is null
+      on conflict (merchant, account, currency) do update set account_key = excluded.account_key
+      returning account, currency, account_key
+    )
+    select (select max(number) from journal_rows where merchant = ${id}) as last_number,
+      (select max(open_from) from closings where merchant = ${id}) as open_from,
+      json_object_agg(account || ' ' || currency, account_key) as keys
+    from (table known union all table added) both_kinds where account_key is not null`);
+  return {
+    first: Number(head?.last_number ?? 0) + 1,
+    open_from: head?.open_from ? toInstant(head.open_from) : "",
+    accountKeys: head?.keys ?? {},
+  };
 }
 
 /** Posts journals under consecutive numbers, and returns the first. One dated in a closed period goes to the first open day. */
@@ -61,42 +104,50 @@ export async function postJournals(
 ): Promise<number> {
   if (!drafts.length) return writeTogether(books.tx, alongside).then(() => 0);
   const { tx, merchant } = books;
-  const [head] = await tx.execute<{ last_number: string | null; open_from: string | null }>(sql`
-    select (select max(number) from journals where merchant = ${parameter(merchant.id)}) as last_number,
-           (select max(open_from) from closings where merchant = ${parameter(merchant.id)}) as open_from`);
-  const first = Number(head?.last_number ?? 0) + 1;
-  const openFrom = head?.open_from ? toInstant(head.open_from) : "";
   const named = drafts.flatMap((draft) =>
-    "reverses" in draft ? draft.reverses : "repeats" in draft ? draft.repeats : [],
+    "reverses" in draft ? [draft.reverses] : "repeats" in draft ? [draft.repeats] : [],
   );
   const originals = await loadOriginals(books, named);
+  const { first, open_from, accountKeys } = await prepare(
+    books,
+    [...drafts, ...originals.values()].flatMap((each) => ("postings" in each ? each.postings : [])),
+  );
 
-  const postingRows: Omit<typeof postings.$inferInsert, "merchant">[] = [];
-  const journalRows = drafts.map((draft, index) => {
+  const lines: Omit<typeof postingRows.$inferInsert, "merchant">[] = [];
+  const journals = drafts.map((draft, index) => {
+    const { key } = draft;
     const number = first + index;
-    const original = "reverses" in draft ? originals.get(draft.reverses) : undefined;
-    const own = "postings" in draft ? draft : "repeats" in draft ? originals.get(draft.repeats) : undefined;
-    const lines = original ? mirror(original.postings) : own?.postings;
+    const original = "reverses" in draft ? originals.get(textOf(draft.reverses)) : undefined;
+    const own = "postings" in draft ? draft : "repeats" in draft ? originals.get(textOf(draft.repeats)) : undefined;
+    const postings = original ? mirror(original.postings) : own?.postings;
     const own_date = draft.effective_at ?? original?.effective_at;
-    if (!lines || !own_date) throw new Error(`${draft.source_key} names a journal that is not in the ledger`);
-    const isClosed = own_date < openFrom;
-    const effective_at = isClosed ? openFrom : own_date;
-    if (named.length) originals.set(draft.source_key, { number, effective_at, postings: lines });
-    for (const [line, { account, direction, amount, currency }] of lines.entries()) {
-      postingRows.push({ journal_number: number, line: line + 1, effective_at, account, direction, amount, currency });
+    if (!postings || !own_date) throw new Error(`journal ${textOf(key)} names a journal that is not in the ledger`);
+    const isClosed = own_date < open_from;
+    const effective_at = isClosed ? open_from : own_date;
+    if (named.length) originals.set(textOf(key), { number, effective_at, postings });
+    for (const [place, posting] of postings.entries()) {
+      const account_key = accountKeys[nameOf(posting)] as number;
+      lines.push({
+        journal_number: number,
+        line: place + 1,
+        effective_at,
+        account_key,
+        is_debit: posting.direction === "debit",
+        amount: posting.amount,
+      });
     }
     books.changes.push(["journal", number]);
+    const isOwn = typeof key === "string";
     return {
       number,
-      source_key: draft.source_key,
+      own_key: isOwn ? key : null,
+      resource: isOwn ? null : key.resource,
+      ordinal: isOwn ? null : key.ordinal,
       effective_at,
       original_at: isClosed ? own_date : null,
-      posting_count: lines.length,
+      posting_count: postings.length,
       reverses: original?.number,
       event_seq: draft.event_seq,
-      source: draft.source,
-      kind: draft.kind,
-      resource_id: draft.resource_id,
       reference: draft.reference,
       counterparty_name: draft.counterparty_name,
       counterparty_document: draft.counterparty_document,
@@ -106,8 +157,8 @@ export async function postJournals(
   // One statement, because the database checks at the end of each that every new journal is whole.
   await writeTogether(tx, [
     ...alongside,
-    insertRows(journals, merchant.id, journalRows),
-    insertRows(postings, merchant.id, postingRows),
+    insertRows(journalRows, merchant.id, journals),
+    insertRows(postingRows, merchant.id, lines),
   ]);
   return first;
 }

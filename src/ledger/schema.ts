@@ -1,38 +1,41 @@
 import { sql } from "drizzle-orm";
 import {
+  boolean,
   check,
   date,
   index,
   integer,
   numeric,
+  pgSequence,
   pgTable,
   primaryKey,
   smallint,
   text,
-  unique,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../platform/db/columns.ts";
 
-// The triggers that keep these tables balanced, immutable and summed are in drizzle/0001_guards.sql.
+// The views `journals` and `postings` show these rows to people. They and the triggers that keep the rows balanced,
+// immutable and summed are in drizzle/0004_lighter_storage.sql.
 
-export const journals = pgTable(
-  "journals",
+export const journalRows = pgTable(
+  "journal_rows",
   {
-    merchant: key().notNull(),
     /** Consecutive within the merchant. */
     number: counter().notNull(),
-    source_key: key().notNull(),
     effective_at: instant().notNull(),
     /** The journal's own date, when a closed period moved it to the first open day. */
     original_at: instant(),
     recorded_at: instant().notNull().default(sql`now()`),
-    posting_count: smallint().notNull(),
     reverses: counter(),
     event_seq: counter(),
-    source: text(),
-    kind: text(),
-    resource_id: text(),
+    /** The resource whose money it moves, and which of that one's journals it is: 2 is the second, and -2 its reversal. */
+    resource: counter(),
+    ordinal: integer(),
+    posting_count: smallint().notNull(),
+    merchant: key().notNull(),
+    /** The key of a journal that has no resource. */
+    own_key: key(),
     reference: text(),
     counterparty_name: text(),
     counterparty_document: text(),
@@ -40,37 +43,41 @@ export const journals = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.number] }),
-    unique("journals_once_per_movement").on(table.merchant, table.source_key),
+    uniqueIndex("journals_once_per_movement").on(table.resource, table.ordinal).where(sql`resource is not null`),
+    uniqueIndex("journals_once_per_key").on(table.merchant, table.own_key).where(sql`own_key is not null`),
     uniqueIndex("journals_reversed_once").on(table.merchant, table.reverses).where(sql`reverses is not null`),
     index("journals_by_date").on(table.merchant, table.effective_at, table.number),
     check("journals_have_postings", sql`posting_count >= 2`),
+    check(
+      "journals_have_one_key",
+      sql`(resource is null) = (ordinal is null) and (resource is null) <> (own_key is null)`,
+    ),
   ],
 );
 
-export const postings = pgTable(
-  "postings",
+export const postingRows = pgTable(
+  "posting_rows",
   {
-    merchant: key().notNull(),
     journal_number: counter().notNull(),
-    line: smallint().notNull(),
     effective_at: instant().notNull(),
-    account: key().notNull(),
-    direction: text().$type<"debit" | "credit">().notNull(),
     amount: minorUnits().notNull(),
-    currency: key().notNull(),
+    /** Its account and currency, by their row in `balances`. */
+    account_key: integer().notNull(),
+    line: smallint().notNull(),
+    is_debit: boolean().notNull(),
+    merchant: key().notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.journal_number, table.line] }),
-    index("postings_by_account").on(
-      table.merchant,
-      table.account,
-      table.currency,
-      table.effective_at,
-      table.journal_number,
-    ),
-    check("postings_well_formed", sql`amount > 0 and line > 0 and direction in ('debit', 'credit')`),
+    index("postings_by_account").on(table.account_key, table.effective_at, table.journal_number),
+    check("postings_well_formed", sql`amount > 0 and line > 0`),
   ],
 );
+
+/** A query's source of postings, as `p`, with each one's account and currency, as `a`. */
+export const withAccounts = sql`posting_rows p, lateral (select account, currency from balances where account_key = p.account_key limit 1) a`;
+
+export const accountKeys = pgSequence("account_keys", { maxValue: 2 ** 31 - 1 });
 
 const sum = () => numeric({ mode: "bigint" }).notNull().default(sql`0`);
 
@@ -84,6 +91,8 @@ export const balances = pgTable(
     credits: sum(),
     pending_in: sum(),
     pending_out: sum(),
+    /** Given at its first posting. */
+    account_key: integer().unique("balances_by_key"),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.account, table.currency] })],
 );
@@ -92,9 +101,7 @@ export const balances = pgTable(
 export const balanceSpans = pgTable(
   "balance_spans",
   {
-    merchant: key().notNull(),
-    account: key().notNull(),
-    currency: key().notNull(),
+    account_key: integer().notNull(),
     /** The span is 2^bits seconds long. */
     bits: integer().notNull(),
     /** Its start, in spans since 1970. */
@@ -102,7 +109,7 @@ export const balanceSpans = pgTable(
     debits: sum(),
     credits: sum(),
   },
-  (table) => [primaryKey({ columns: [table.merchant, table.account, table.currency, table.bits, table.span] })],
+  (table) => [primaryKey({ columns: [table.account_key, table.bits, table.span] })],
 );
 
 export const closings = pgTable(

@@ -16,7 +16,7 @@ export const isTaken = (status: Status | null): boolean => isFinal(status) || st
 
 export function savingOutcomes({ merchant }: Books, outcomes: readonly EventOutcome[], mayExist = true): SQL {
   const replace = sql`on conflict (merchant, event_seq) do update
-    set ${overwrite(["status", "reason", "resource_kind", "resource_id", "payment_id", "state", "occurred_at"])}`;
+    set ${overwrite(["status", "reason", "resource", "apparent_id", "state", "occurred_at"])}`;
   return sql`${insertRows(eventOutcomes, merchant.id, outcomes)} ${mayExist ? replace : sql``}`;
 }
 

@@ -6,7 +6,7 @@ import { type Reading, readEvent } from "../inbox/read.ts";
 import { LANES } from "../inbox/schema.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
 import { decide } from "../lifecycle/decide.ts";
-import { type Fact, scopeOf } from "../lifecycle/resource.ts";
+import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { applyDecisions, type Decided } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
@@ -16,17 +16,20 @@ import type { Claimed } from "./queue.ts";
 import { aheadOf, objectionToFacts } from "./screen.ts";
 import { WorkingSet } from "./working-set.ts";
 
-type EventResult = Pick<EventOutcome, "status" | "reason"> & { fact?: Fact };
+type EventResult = Pick<EventOutcome, "status" | "reason"> & { fact?: Fact; resource?: number };
 
-export function toOutcome(event: Claimed, { status, reason, fact }: EventResult, reading?: Reading): EventOutcome {
+export function toOutcome(
+  event: Claimed,
+  { status, reason, fact, resource }: EventResult,
+  reading?: Reading,
+): EventOutcome {
   return {
     event_seq: event.seq,
     received_at: event.received_at,
     status,
     reason,
-    resource_kind: fact?.kind ?? null,
-    resource_id: fact?.id ?? reading?.apparent_id ?? null,
-    payment_id: (fact && scopeOf(fact)) || null,
+    resource: resource ?? null,
+    apparent_id: reading?.apparent_id ?? null,
     state: fact?.state ?? reading?.batch?.end ?? null,
     occurred_at: fact?.occurred_at ?? null,
   };
@@ -98,7 +101,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
         about: held,
       });
     }
-    return { status: outcome, reason, fact };
+    return { status: outcome, reason, fact, resource: known.numberOf(resourceKey(source, fact)) };
   }
 
   const outcomes: EventOutcome[] = [];
@@ -127,7 +130,12 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   }
 
   const isReplay = events.some(({ event }) => event.status !== null);
-  await applyDecisions(books, decisions, outcomes.length ? [savingOutcomes(books, outcomes, isReplay)] : []);
+  await applyDecisions(
+    books,
+    known.numberOf,
+    decisions,
+    outcomes.length ? [savingOutcomes(books, outcomes, isReplay)] : [],
+  );
   await releaseOutcomes(
     books,
     decisions.flatMap(({ effects }) => effects),

@@ -36,7 +36,7 @@ async function readContents({ tx, merchant }: Books, seqs: number[]): Promise<Ma
   if (!seqs.length) return new Map();
   const rows = await tx.execute<Content & { seq: number }>(sql`
     select e.* from unnest(${arrayOf(seqs, "bigint")}) as wanted (seq), lateral (
-      select seq::float8, source, event_id, received_at, body from inbox_events
+      select seq::float8, source, event_id_of(event_key) as event_id, received_at, body from inbox_events
       where merchant = ${merchant.id} and seq = wanted.seq limit 1
     ) e`);
   return new Map(rows.map((row) => [row.seq, row]));

@@ -47,7 +47,7 @@ async function decideWaitingRefund(books: Books, row: Row, action: "post" | "rej
   if (!refund || !isWaiting(refund)) throw alreadyResolved(row);
   const before = known.familyFor(located);
   const decision = decideRefund(before, refund, action, known.calendar);
-  await applyDecisions(books, [{ source, before, ...decision }]);
+  await applyDecisions(books, known.numberOf, [{ source, before, ...decision }]);
   await releaseOutcomes(books, decision.effects);
 }
 

@@ -15,7 +15,7 @@ const MAX_BATCH = 1000;
 /** How often to look for work that another server stored, or that has finished backing off. */
 const POLL_MS = 250;
 const UNTIL_WOKEN_MS = 3_600_000;
-const TIDY_AFTER_EVENTS = 20_000;
+const TIDY_AFTER_EVENTS = 5000;
 /** A batch of this size shows load, and then a short wait buys a larger batch for the same fixed cost. */
 const GATHER_FROM_EVENTS = 16;
 const GATHER_MS = 40;

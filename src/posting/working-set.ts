@@ -1,10 +1,14 @@
 import { listClosings } from "../ledger/closing.ts";
+import type { Saved } from "../ledger/resources/load.ts";
 import { familyKey, type Located, loadPendingParts, loadResources, resourceKey } from "../ledger/resources/load.ts";
+import type { NumberOf } from "../ledger/resources/save.ts";
+import { newResourceNumbers } from "../ledger/resources/save.ts";
 import type { Calendar, Family, Tracked } from "../lifecycle/decide.ts";
 import { bearsOnMoney } from "../lifecycle/entries.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { later } from "../platform/values/instant.ts";
 import { loadHistories } from "./histories.ts";
 
@@ -17,13 +21,37 @@ export type Wanted = Located<Subject> & { is_new: boolean };
 const mayFreeRefunds = (fact: Subject): boolean =>
   fact.kind === "capture" || (fact.kind === "refund" && bearsOnMoney(fact) && !isSettled(fact));
 
+async function numbering(
+  books: Books,
+  wanted: readonly Located[],
+  stored: ReadonlyMap<string, Saved>,
+): Promise<NumberOf> {
+  const unknown = new Set<string>();
+  for (const each of wanted) {
+    unknown.add(resourceKey(each.source, each.resource));
+    if (scopeOf(each.resource)) unknown.add(familyKey(each));
+  }
+  for (const key of stored.keys()) unknown.delete(key);
+  const fresh = await newResourceNumbers(books, unknown.size);
+  const numbers = new Map([...unknown].map((key, index) => [key, fresh[index]]));
+  return (key) => {
+    const number = stored.get(key)?.number ?? numbers.get(key);
+    if (!number) throw new Error(`${key} is not among the resources of this batch`);
+    return number;
+  };
+}
+
 /** The resources that a batch decides on, as they stand. It never holds more of a payment than the batch needs. */
 export class WorkingSet {
   readonly #resources = new Map<string, Tracked>();
   /** The keys of each payment's waiting refunds. */
   readonly #waiting = new Map<string, Set<string>>();
 
-  private constructor(readonly calendar: Calendar) {}
+  private constructor(
+    readonly calendar: Calendar,
+    /** Also knows the resources that the batch may add. */
+    readonly numberOf: NumberOf,
+  ) {}
 
   static async load(books: Books, wanted: readonly Wanted[]): Promise<WorkingSet> {
     const { tx, merchant } = books;
@@ -34,24 +62,25 @@ export class WorkingSet {
       merchant,
       freeing.map(({ resource }) => scopeOf(resource)),
     );
-    const held = wanted.flatMap(({ source, resource: fact, is_new }) => {
-      const resource = is_new && bearsOnMoney(fact) && stored.get(resourceKey(source, fact));
-      return resource ? [{ source, resource }] : [];
-    });
+    for (const { source, resource } of pending) stored.set(resourceKey(source, resource), resource);
+    const held = wanted.flatMap(
+      ({ source, resource: fact, is_new }) =>
+        (is_new && bearsOnMoney(fact) && stored.get(resourceKey(source, fact))) || [],
+    );
     const histories = await loadHistories(
       books,
-      [...held, ...pending].filter(({ resource }) => bearsOnMoney(resource)),
+      [...held, ...pending.map(({ resource }) => resource)].filter(bearsOnMoney),
     );
 
     // All that is dated in a closed period counts on the first open day.
     const open_from = (histories.size && (await listClosings(tx, merchant, { limit: 1 })).data[0]?.open_from) || "";
-    const set = new WorkingSet({
+    const calendar = {
       books_start: merchant.books_start,
-      dayOf: (at) => dayOf(later(at, open_from), merchant.time_zone),
-    });
-    for (const { source, resource } of pending) stored.set(resourceKey(source, resource), resource);
+      dayOf: (at: Instant) => dayOf(later(at, open_from), merchant.time_zone),
+    };
+    const set = new WorkingSet(calendar, await numbering(books, wanted, stored));
     for (const [key, resource] of stored)
-      set.#put(key.slice(0, key.indexOf("/")), Object.assign(resource, { history: histories.get(key) }));
+      set.#put(key.slice(0, key.indexOf("/")), Object.assign(resource, { history: histories.get(resource.number) }));
     return set;
   }
 

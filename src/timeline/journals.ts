@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { type JournalView, type journalsInput, listJournals } from "../ledger/journals.ts";
-import { resourceKeysOf } from "../ledger/resources/find.ts";
+import { resourceNumbersOf } from "../ledger/resources/find.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Page } from "../platform/db/page.ts";
 
@@ -10,6 +10,6 @@ export async function findJournals(
   merchant: Merchant,
   input: z.infer<typeof journalsInput>,
 ): Promise<Page<JournalView>> {
-  const resource_keys = input.resource_id ? await resourceKeysOf(db, merchant, input.resource_id) : undefined;
-  return listJournals(db, merchant, { ...input, resource_keys });
+  const resources = input.resource_id ? await resourceNumbersOf(db, merchant, input.resource_id) : undefined;
+  return listJournals(db, merchant, { ...input, resources });
 }

@@ -1,14 +1,14 @@
-import { and, desc, eq, or } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import { eventView, matching, readEvents } from "../inbox/events.ts";
-import { eventOutcomes, inboxEvents } from "../inbox/schema.ts";
+import { among, eventView, matching, readEvents } from "../inbox/events.ts";
+import { inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { resourceView, toResourceView } from "../ledger/resources/find.ts";
-import { completeTotals, loadParts, resourceKey, toLocated } from "../ledger/resources/load.ts";
+import { completeTotals, loadParts, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
-import { scopeOf } from "../lifecycle/resource.ts";
 import type { Db } from "../platform/db/database.ts";
+import { arrayOf } from "../platform/db/rows.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
@@ -52,22 +52,17 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
   const parts = (await loadParts(db, merchant, kind === "payment" ? [id] : []))
     .flatMap((part) => (part.source === source ? part.resource : []))
     .sort((a, b) => a.first_seq - b.first_seq);
-  const scope = scopeOf(resource);
-  const isOwn = and(eq(eventOutcomes.resource_kind, kind), scope ? eq(eventOutcomes.payment_id, scope) : undefined);
-  const isUnreadable = eq(eventOutcomes.status, "invalid");
+  const numbers = [resource, ...parts].map(({ number }) => number);
   const where = and(
-    matching(merchant, { source, resource_id: id }).where,
-    or(isOwn, isUnreadable, kind === "payment" ? eq(eventOutcomes.payment_id, id) : undefined),
+    matching(merchant, { source }).where,
+    among(sql`select event_seq from event_outcomes where resource = any(${arrayOf(numbers, "bigint")})
+      union all select event_seq from event_outcomes where merchant = ${merchant.id} and apparent_id = ${id} and status = 'invalid'`),
   );
   const history = await readEvents(db, where, [desc(inboxEvents.seq)], MAX_HISTORY);
   return {
     ...toResourceView(source, resource),
     parts: parts.map((part) => toResourceView(source, part)),
     history: history.map(({ view }) => view).reverse(),
-    journals: await journalsOfResources(
-      db,
-      merchant,
-      [resource, ...parts].map((each) => resourceKey(source, each)),
-    ),
+    journals: await journalsOfResources(db, merchant, numbers),
   };
 }

@@ -71,7 +71,7 @@ export async function searchLoosely(db: Db, merchant: Merchant, text: string): P
   if (!words) return [];
   const similar = await db.execute<{ reference: string }>(sql`
     select reference from (
-      select reference, number from journals where merchant = ${merchant.id} order by number desc limit ${RECENT_JOURNALS}
+      select reference, number from journal_rows where merchant = ${merchant.id} order by number desc limit ${RECENT_JOURNALS}
     ) recent where reference ilike ${`%${words.join("%")}%`} group by reference order by max(number) desc limit ${MAX_SIMILAR}`);
   const matches: Match[] = [];
   for (const { reference } of similar) matches.push(...(await search(db, merchant, reference)));

@@ -70,7 +70,7 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
     const rival = postgres(storage.DATABASE_URL, { max: 1 });
     afterFile(() => rival.end());
     await rival.begin(async (tx) => {
-      await tx`lock table journals`;
+      await tx`lock table journal_rows`;
       await frozen.deliver(credited({ amount: 5 }));
       await until("a waiting worker", async () => (await query(storage.DATABASE_URL, WAITING)).length);
       proxy.silence();
@@ -88,7 +88,7 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
     let stored;
     await rival.begin(async (tx) => {
       await tx`set local deadlock_timeout = '1min'`;
-      await tx`lock table journals`;
+      await tx`lock table journal_rows`;
       stored = (await app.deliver(credited())).json;
       await until("a waiting worker", async () => (await app.sql(WAITING)).length);
       await tx`select pg_advisory_xact_lock(hashtextextended('asiento books default', 0))`;

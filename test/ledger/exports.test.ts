@@ -161,8 +161,8 @@ it.skipIf(lacksPostgres())("on PostgreSQL, a failure midway cannot pass for a wh
     Array.from({ length: 520 }, (_, time) => credited({ time })),
     [],
   );
-  await broken.sql(`alter table postings rename to kept;
-    create view postings as select merchant, journal_number, line, effective_at, account, direction, currency,
+  await broken.sql(`alter table posting_rows rename to kept;
+    create view posting_rows as select merchant, journal_number, line, effective_at, account_key, is_debit,
       amount / (effective_at < '2026-03-10T15:08:35Z')::int as amount from kept`);
   for (const format of ["csv", "xlsx", "hledger"]) {
     await expect(broken.get("/v1/exports/journals", { format })).rejects.toThrow("terminated");

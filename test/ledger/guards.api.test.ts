@@ -7,27 +7,56 @@ import { describeError } from "../../src/platform/db/errors.ts";
 import { migrate } from "../../src/platform/db/migrate.ts";
 import { afterFile, newStorage } from "../support/launch.ts";
 
-const { db, close } = await openDatabase(loadStorage(await newStorage()), pino({ level: "silent" }));
+const log = pino({ level: "silent" });
+const { db, close } = await openDatabase(loadStorage(await newStorage()), log);
 afterFile(close);
 
 const attempt = (text) => db.execute(sql.raw(text)).then(() => "done", describeError);
 const DATE = "'2026-03-10T00:00:00Z'";
-const journal = (number, { key = `k${number}`, count = 2, reverses = null, event = null } = {}) =>
-  `insert into journals (merchant, number, source_key, effective_at, posting_count, reverses, event_seq)
-   values ('m', ${number}, '${key}', ${DATE}, ${count}, ${reverses}, ${event})`;
+const ACCOUNT_KEYS = { COP: 1, USD: 2, theirs: 3 };
+await db.execute(sql`
+  insert into balances (merchant, account, currency, account_key)
+  values ('m', 'assets:x', 'COP', 1), ('m', 'assets:x', 'USD', 2), ('other', 'assets:x', 'COP', 3)`);
+const resource = (number, merchant) =>
+  `insert into resources values (${number}, 1, 1, ${DATE}, 5, 0, 0, false, false, false, false, '${merchant}', 'r', 's', 'k', '', null, 'paid',
+     null, null, null, null, null, null, null, '')`;
+await db.execute(sql.raw(`${resource(1, "m")}; ${resource(2, "other")}`));
+
+const journal = (number, { key = `k${number}`, of = null, count = 2, reverses = null, event = null } = {}) =>
+  `insert into journal_rows (merchant, number, own_key, resource, ordinal, effective_at, posting_count, reverses, event_seq)
+   values ('m', ${number}, ${of ? `null, ${of}, 1` : `'${key}', null, null`}, ${DATE}, ${count}, ${reverses}, ${event})`;
 const postings = (number, lines = ["debit 5 COP", "credit 5 COP"], first = 1) =>
-  `insert into postings values ${lines.map((line, index) => {
-    const [direction, amount, currency] = line.split(" ");
-    return `('m', ${number}, ${first + index}, ${DATE}, 'assets:x', '${direction}', ${amount}, '${currency}')`;
+  `insert into posting_rows values ${lines.map((line, index) => {
+    const [direction, amount, account] = line.split(" ");
+    return `(${number}, ${DATE}, ${amount}, ${ACCOUNT_KEYS[account] ?? 99}, ${first + index}, ${direction === "debit"}, 'm')`;
   })}`;
 const post = (number, options, lines) => `with j as (${journal(number, options)}) ${postings(number, lines)}`;
 
 it("takes a balanced journal, and its reversal", async () => {
-  expect([await attempt(post(1)), await attempt(post(2, { reverses: 1 }))]).toEqual(["done", "done"]);
+  expect([await attempt(post(1, { of: 1 })), await attempt(post(2, { reverses: 1 }))]).toEqual(["done", "done"]);
 });
 
+it.each(["ab".repeat(32), "AB".repeat(32), "x".repeat(32), "ñ".repeat(16), "evt_1", "ab".repeat(16)])(
+  "gives the event id %s a key that no other has, and gets it back",
+  async (id) => {
+    const [found] = await db.execute(
+      sql`select event_id_of(event_key_of(${id})) as id, octet_length(event_key_of(${id})) = 32 as is_hash`,
+    );
+    expect(found).toEqual({ id, is_hash: id === "ab".repeat(32) });
+  },
+);
+
 it.each([
-  ["a second journal for one movement", post(3, { key: "k1" }), /journals_once_per_movement/],
+  ["a second journal for one movement", post(3, { of: 1 }), /journals_once_per_movement/],
+  ["a second journal under one key", post(3, { key: "k2" }), /journals_once_per_key/],
+  ["a second row for one resource", resource(3, "m"), /resources_once/],
+  ["a journal of another merchant's resource", post(3, { of: 2 }), /resource that its merchant does not have/],
+  ["a posting to no account", post(3, {}, ["debit 5 none", "credit 5 none"]), /account that its merchant/],
+  ["a posting to another merchant's account", post(3, {}, ["debit 5 COP", "credit 5 theirs"]), /account that its/],
+  ["a new name for an account", "update balances set account = 'assets:y'", /append-only/],
+  ["a new key for an account", "update balances set account_key = 9 where account_key = 1", /append-only/],
+  ["a new id for a resource", "update resources set id = 'x'", /append-only/],
+  ["a change through a view", "update journals set reference = 'x'", /append-only/],
   ["a second reversal", post(3, { reverses: 1 }), /journals_reversed_once/],
   ["a reversal of nothing", post(3, { reverses: 99 }), /does not exist/],
   ["a journal of an unknown event", post(3, { event: 99 }), /not in the inbox/],
@@ -38,7 +67,7 @@ it.each([
   ["a journal that leaves room for more", post(3, { count: 4 }), /exactly the postings/],
   ["postings added to an old journal", postings(1, undefined, 3), /exactly the postings/],
   ["postings without a journal", postings(9), /exactly the postings/],
-  ...["journals", "postings", "inbox_events"].flatMap((table) =>
+  ...["journal_rows", "posting_rows", "inbox_events", "resources", "balances"].flatMap((table) =>
     [`update ${table} set merchant = 'x'`, `delete from ${table}`, `truncate ${table}`].map((text) => [
       text,
       text,
@@ -50,13 +79,13 @@ it.each([
 });
 
 it("refuses a database from a newer release", async () => {
-  expect(await migrate(db)).toBe(0);
+  expect(await migrate(db, log)).toBe(0);
   await attempt("insert into asiento_migrations (number, hash) values (99, 'future')");
-  await expect(migrate(db)).rejects.toThrow(/newer release/);
+  await expect(migrate(db, log)).rejects.toThrow(/newer release/);
   await attempt("delete from asiento_migrations where number = 99");
 });
 
 it("notices a migration that is not the one that was applied", async () => {
   await attempt("update asiento_migrations set hash = 'another' where number = 2");
-  await expect(migrate(db)).rejects.toThrow(/0001_guards is not the one that this database was given/);
+  await expect(migrate(db, log)).rejects.toThrow(/0001_guards is not the one that this database was given/);
 });

@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { describe, expect, it } from "vitest";
+import { query } from "../support/cluster.ts";
 import { HOUR } from "../support/commanding.ts";
 import { capture, transfer } from "../support/events.ts";
-import { afterFile, launch } from "../support/launch.ts";
+import { afterFile, lacksPostgres, launch } from "../support/launch.ts";
 import { payout, quickSource, reaches, startStandIn, writesTo } from "../support/mono.ts";
 import { RELEASED, releasedStorage } from "../support/released.ts";
 
@@ -61,4 +63,34 @@ describe("what version 0.1 stored", async () => {
       rejected: 202,
     });
   });
+});
+
+describe("the views journals and postings", () => {
+  it.skipIf(lacksPostgres() || process.env.TEST_EMBEDDED)(
+    "give the rows that the tables gave, also to a user's own view and role",
+    async () => {
+      const role = `reader_${randomUUID().slice(0, 8)}`;
+      const { DATABASE_URL } = await releasedStorage(`
+        create role ${role}; grant select on journals to ${role};
+        create view sales with (security_barrier) as
+          select j.source_key, p.account, p.amount from journals j join postings p on (p.merchant, p.journal_number) = (j.merchant, j.number)`);
+      const read = () =>
+        Promise.all(
+          ["journals", "postings", "sales"].map((name) =>
+            query(DATABASE_URL, `select t::text from ${name} t order by 1`),
+          ),
+        );
+      const before = await read();
+      const app = await launch({ DATABASE_URL });
+      expect([before[0].length > 10, await read()]).toEqual([true, before]);
+      expect(await app.sql(`select has_table_privilege('${role}', 'journals', 'select') as may`)).toEqual([
+        { may: true },
+      ]);
+    },
+  );
+});
+
+it("names what a user built on an old table, and leaves the data as it was", async () => {
+  const blocked = await releasedStorage("create materialized view monthly as select count(*) from postings");
+  await expect(launch(blocked)).rejects.toThrow(/materialized view monthly depends on.*Drop it/s);
 });

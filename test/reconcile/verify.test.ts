@@ -44,22 +44,24 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
     return app;
   }
   const INTENT = "mono/collection_intent/cint_1";
+  const FEES = "(select account_key from balances where account = 'expenses:fees')";
 
   it.for([
-    ["update postings set amount = 999 where journal_number = 1", `cash ${INTENT}`],
-    ["update postings set account = 'assets:elsewhere' where journal_number = 1 and line = 1", `cash ${INTENT}`],
-    ["update postings set amount = 5 where journal_number = 4 and line = 1", "journal journal 4"],
-    ["delete from postings where journal_number = 4; delete from journals where number = 4", "journal journal 4"],
+    ["update posting_rows set amount = 999 where journal_number = 1", `cash ${INTENT}`],
+    [`update posting_rows set account_key = ${FEES} where journal_number = 1 and line = 1`, `cash ${INTENT}`],
+    ["update posting_rows set account_key = 99 where journal_number = 4 and line = 1", "journal journal 4"],
+    ["update posting_rows set amount = 5 where journal_number = 4 and line = 1", "journal journal 4"],
     [
-      "delete from postings where journal_number = 5; delete from journals where number = 5",
+      "delete from posting_rows where journal_number = 4; delete from journal_rows where number = 4",
+      "journal journal 4",
+    ],
+    [
+      "delete from posting_rows where journal_number = 5; delete from journal_rows where number = 5",
       "cash payments/refund/pay_2/ref_2",
     ],
-    ["update journals set effective_at = '2020-01-01' where number = 2", "journal journal 2"],
+    ["update journal_rows set effective_at = '2020-01-01' where number = 2", "journal journal 2"],
     ["update balances set debits = debits + 1 where account = 'expenses:fees'", "balance expenses:fees COP"],
-    [
-      "update balance_spans set span = span + 1 where account = 'expenses:fees' and bits = 12",
-      "balance expenses:fees COP",
-    ],
+    [`update balance_spans set span = span + 1 where account_key = ${FEES} and bits = 12`, "balance expenses:fees COP"],
     ["update resources set state = 'failed' where id = 'cint_1'", `state ${INTENT}`],
     ["delete from resources where id = 'cint_1'", "journal journal 1"],
     ["delete from inbox_events where source = 'mono'", `state ${INTENT}`],

@@ -15,7 +15,7 @@ const responses = answers(200, z.object({ status: z.literal("ok") }));
 
 /** Why deliveries cannot be stored, if they cannot. A write that changes no row fails as a real one would. */
 function findObstacle(db: Db): Promise<Message | undefined> {
-  return db.execute(sql`delete from inbox_queue where false`).then(() => undefined, causeOfOutage);
+  return db.execute(sql`delete from unsent_alerts where false`).then(() => undefined, causeOfOutage);
 }
 
 export function healthRoutes(api: Api, db: Db): void {

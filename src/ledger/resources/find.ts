@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
+import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { coded } from "../../platform/values/message.ts";
@@ -11,7 +12,7 @@ import { searchInput } from "../../platform/values/text.ts";
 import { KINDS } from "../../providers/registry.ts";
 import { cashAccount } from "../chart.ts";
 import { say } from "../messages.ts";
-import { completeTotals, resourceKey, toLocated } from "./load.ts";
+import { completeTotals, isOrIsPartOf, toLocated } from "./load.ts";
 import { resources } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -108,25 +109,25 @@ export async function findResources(
   input: z.infer<typeof resourcesInput>,
 ): Promise<Page<ResourceView>> {
   const text = input.reference ?? input.search ?? "";
-  const columns = [
-    resources.external_id,
-    resources.reference,
-    ...(input.search ? [resources.id, resources.parent_id] : []),
+  const conditions = [
+    hasText(resources.external_id, text),
+    hasText(resources.reference, text),
+    ...(input.search ? [eq(resources.id, text), hasText(resources.parent_id, text)] : []),
   ];
   const last = readCursor(input.cursor, z.tuple([z.int(), z.enum(KINDS)]));
   const beyond: SQL | undefined = last && sql`(${resources.first_seq}, ${resources.kind}) < (${last[0]}, ${last[1]})`;
   // A query for each index, since a reference may be shared by very many resources.
   const matches = await Promise.all(
-    columns.map((column) =>
+    conditions.map((condition) =>
       db
         .select()
         .from(resources)
-        .where(and(eq(resources.merchant, merchant.id), eq(column, text), beyond))
+        .where(and(eq(resources.merchant, merchant.id), condition, beyond))
         .orderBy(desc(resources.first_seq), desc(resources.kind))
         .limit(input.limit + 1),
     ),
   );
-  const rows = [...new Map(matches.flat().map((row) => [resourceKey(row.source, row), row])).values()];
+  const rows = [...new Map(matches.flat().map((row) => [row.number, row])).values()];
   rows.sort((a, b) => b.first_seq - a.first_seq || (a.kind < b.kind ? 1 : -1));
   const page = toPage(rows, input.limit, ({ first_seq, kind }) => [first_seq, kind]);
   const located = page.data.map(toLocated);
@@ -134,16 +135,11 @@ export async function findResources(
   return { ...page, data: located.map(({ source, resource }) => toResourceView(source, resource)) };
 }
 
-/** The keys of every resource with this id, and of the captures and refunds of a payment with it. */
-export async function resourceKeysOf(db: Db, merchant: Merchant, id: string): Promise<string[]> {
+/** The numbers of every resource with this id, and of the captures and refunds of a payment with it. */
+export async function resourceNumbersOf(db: Db, merchant: Merchant, id: string): Promise<number[]> {
   const rows = await db
-    .select({ source: resources.source, kind: resources.kind, id: resources.id, parent_id: resources.parent_id })
+    .select({ number: resources.number })
     .from(resources)
-    .where(
-      and(
-        eq(resources.merchant, merchant.id),
-        or(eq(resources.id, id), and(eq(resources.parent_id, id), eq(resources.scope, id))),
-      ),
-    );
-  return rows.map((row) => resourceKey(row.source, row));
+    .where(and(isOrIsPartOf(merchant, id), or(eq(resources.id, id), eq(resources.scope, id))));
+  return rows.map(({ number }) => number);
 }

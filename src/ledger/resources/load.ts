@@ -2,6 +2,8 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { totalsOf } from "../../lifecycle/payment.ts";
 import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../../lifecycle/resource.ts";
+import { writeTerms } from "../../lifecycle/terms.ts";
+import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
 import { lifecycleOf } from "../../providers/registry.ts";
@@ -10,15 +12,28 @@ import { resources } from "./schema.ts";
 type Identity = Pick<Fact, "kind" | "id" | "parent_id">;
 export type Located<T = Identity> = { source: string; resource: T };
 
+export type Saved = Resource & { number: number };
+
 export const resourceKey = (source: string, resource: Identity): string => `${source}/${pathOf(resource)}`;
 
 /** The key of a capture's or a refund's payment; for any other resource, its own. */
 export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
 
-export function toLocated(row: typeof resources.$inferSelect): Located<Resource> {
+export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
   const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = row;
-  return { source, resource: Object.assign(resource, { lifecycle: lifecycleOf(row.kind) }) };
+  return {
+    source,
+    resource: Object.assign(resource, {
+      lifecycle: lifecycleOf(row.kind),
+      seen_states: row.seen_states || row.state,
+      settled_terms: row.settled_terms === "" ? writeTerms(row) : row.settled_terms,
+    }),
+  };
 }
+
+/** The resources with this id, and those that are part of one with it. */
+export const isOrIsPartOf = (merchant: Pick<Merchant, "id">, id: string): SQL =>
+  sql`${resources.merchant} = ${merchant.id} and (${resources.id} = ${id} or ${hasText(resources.parent_id, id)})`;
 
 /** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
 async function lookUp(
@@ -26,7 +41,7 @@ async function lookUp(
   merchant: Merchant,
   wanted: readonly [id: string, scope: string][],
   matches: SQL,
-): Promise<Located<Resource>[]> {
+): Promise<Located<Saved>[]> {
   if (!wanted.length) return [];
   const distinct = [...new Map(wanted.map((pair) => [`${pair[0]}\n${pair[1]}`, pair])).values()];
   const column = (index: number) =>
@@ -41,17 +56,17 @@ async function lookUp(
 }
 
 /** Every capture and refund of the payments with these ids, from any source. */
-export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
     merchant,
     ids.map((id) => [id, id]),
-    sql`parent_id = wanted.id and scope <> ''`,
+    sql`${hasText(sql`parent_id`, sql`wanted.id`)} and scope <> ''`,
   );
 }
 
 /** The same, but only the refunds that are not in the books yet. */
-export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
     merchant,
@@ -73,8 +88,16 @@ export async function completeTotals(db: Db, merchant: Merchant, found: readonly
   for (const payment of lacking) payment.resource.totals = totalsOf(parts.get(familyKey(payment)) ?? []);
 }
 
+export async function loadNumbered(db: Db, numbers: readonly number[]): Promise<Located<Saved>[]> {
+  const rows = await db
+    .select()
+    .from(resources)
+    .where(sql`number = any(${arrayOf(numbers, "bigint")})`);
+  return rows.map(toLocated);
+}
+
 /** The resources with these ids that belong to no payment, from any source and of any kind. */
-export function loadHeads(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Resource>[]> {
+export function loadHeads(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
     merchant,
@@ -88,7 +111,7 @@ export async function loadResources(
   db: Db,
   merchant: Merchant,
   wanted: readonly Located[],
-): Promise<Map<string, Resource>> {
+): Promise<Map<string, Saved>> {
   const pairs = wanted.flatMap(({ resource }): [string, string][] => {
     const scope = scopeOf(resource);
     return scope

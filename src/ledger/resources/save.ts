@@ -2,8 +2,9 @@ import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import type { Family } from "../../lifecycle/decide.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { flowOf, isPending, type Resource, scopeOf } from "../../lifecycle/resource.ts";
+import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../platform/books/write.ts";
-import { insertRows, overwrite } from "../../platform/db/rows.ts";
+import { insertRows, overwrite, parameter } from "../../platform/db/rows.ts";
 import { cashAccount } from "../chart.ts";
 import { addingPending, type PendingChange } from "../post.ts";
 import { resources } from "./schema.ts";
@@ -15,10 +16,34 @@ export interface Transition {
   family: Family;
 }
 
-type Row = Resource & { source: string; scope: string; is_pending: boolean };
+/** A resource's number, by its `resourceKey`. */
+export type NumberOf = (key: string) => number;
 
-const KEY = ["merchant", "id", "source", "kind", "scope"];
-const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !KEY.includes(name));
+type Row = Omit<typeof resources.$inferInsert, "merchant">;
+
+const IDENTITY = ["number", "merchant", "id", "source", "kind", "scope"];
+const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !IDENTITY.includes(name));
+
+function toRow(source: string, resource: Resource, number: number): Row {
+  const { state, seen_states, settled_terms } = resource;
+  return Object.assign({}, resource, {
+    number,
+    source,
+    scope: scopeOf(resource),
+    is_pending: isPending(resource),
+    seen_states: seen_states === state ? "" : seen_states,
+    settled_terms: settled_terms === writeTerms(resource) ? "" : settled_terms,
+  });
+}
+
+/** Numbers for resources that may be about to be saved. One that goes unused leaves a harmless gap. */
+export async function newResourceNumbers({ tx }: Books, count: number): Promise<number[]> {
+  if (!count) return [];
+  const [row] = await tx.execute<{ numbers: number[] }>(
+    sql`select json_agg(nextval('resources_number_seq')) as numbers from generate_series(1, ${parameter(count, "int")})`,
+  );
+  return row?.numbers ?? [];
+}
 
 /** What a resource adds to its account's pending amounts. */
 function pendingOf(source: string, resource: Resource): PendingChange | undefined {
@@ -32,7 +57,7 @@ const shownState = (resource: Resource): string =>
   resource.kind === "payment" ? summaryOf(resource).state : resource.state;
 
 /** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */
-export function savingResources(books: Books, transitions: readonly Transition[]): SQL[] {
+export function savingResources(books: Books, transitions: readonly Transition[], numberOf: NumberOf): SQL[] {
   // Apart, because a plain insert costs a third less than an upsert.
   const [added, changed] = [new Map<string, Row>(), new Map<string, Row>()];
   const pending = new Map<string, PendingChange>();
@@ -53,12 +78,7 @@ export function savingResources(books: Books, transitions: readonly Transition[]
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;
       const key = `${source}/${path}`;
-      (held && !added.has(key) ? changed : added).set(key, {
-        source,
-        scope,
-        is_pending: isPending(resource),
-        ...resource,
-      });
+      (held && !added.has(key) ? changed : added).set(key, toRow(source, resource, numberOf(key)));
       count(held && pendingOf(source, held), -1n);
       count(pendingOf(source, resource), 1n);
     }
@@ -66,8 +86,7 @@ export function savingResources(books: Books, transitions: readonly Transition[]
   const insert = (rows: Map<string, Row>) => insertRows(resources, books.merchant.id, [...rows.values()]);
   return [
     added.size && insert(added),
-    changed.size &&
-      sql`${insert(changed)} on conflict (${sql.raw(KEY.join(", "))}) do update set ${overwrite(OVERWRITTEN)}`,
+    changed.size && sql`${insert(changed)} on conflict (number) do update set ${overwrite(OVERWRITTEN)}`,
     pending.size && addingPending(books, [...pending.values()]),
   ].flatMap((write) => write || []);
 }

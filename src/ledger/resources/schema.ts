@@ -1,12 +1,25 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, text, unique } from "drizzle-orm/pg-core";
 import type { Fact, Position, Total } from "../../lifecycle/resource.ts";
-import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
+import { byHash, counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 
-/** The fields are described on `Resource`. */
+/** The fields are described on `Resource`. Those of a fixed width come first, which leaves no padding between them. */
 export const resources = pgTable(
   "resources",
   {
+    /** What journals and outcomes know it by. */
+    number: counter().primaryKey().generatedByDefaultAsIdentity(),
+    first_seq: counter().notNull(),
+    event_seq: counter().notNull(),
+    occurred_at: instant().notNull(),
+    amount: minorUnits(),
+    fee: minorUnits().notNull(),
+    times_posted: integer().notNull(),
+    is_correction: boolean().notNull(),
+    is_posted: boolean().notNull(),
+    is_rejected: boolean().notNull(),
+    /** Follows from the rest, and is here for its index. */
+    is_pending: boolean().notNull(),
     merchant: key().notNull(),
     id: key().notNull(),
     source: key().notNull(),
@@ -15,39 +28,27 @@ export const resources = pgTable(
     scope: key().notNull(),
     parent_id: key(),
     state: text().notNull(),
-    occurred_at: instant().notNull(),
-    is_correction: boolean().notNull(),
-    amount: minorUnits(),
     currency: text(),
-    fee: minorUnits().notNull(),
     account_id: text(),
     purpose: text().$type<NonNullable<Fact["purpose"]>>(),
     external_id: key(),
     reference: key(),
     counterparty_name: text(),
     counterparty_document: text(),
-    first_seq: counter().notNull(),
-    event_seq: counter().notNull(),
+    /** Empty where it is the state alone. */
     seen_states: text().notNull(),
+    /** Empty where they are the row's own. */
     settled_terms: text(),
     before_start: jsonb().$type<Position>(),
-    times_posted: integer().notNull(),
-    is_posted: boolean().notNull(),
-    is_rejected: boolean().notNull().default(false),
-    /** Follows from the rest, and is here for its index. */
-    is_pending: boolean().notNull().default(false),
     /** Null also on a payment that has not changed since version 0.1. */
     totals: jsonb().$type<Total[]>(),
   },
   (table) => [
-    primaryKey({ columns: [table.merchant, table.id, table.source, table.kind, table.scope] }),
-    index("resources_by_parent").on(table.merchant, table.parent_id, table.first_seq).where(sql`parent_id is not null`),
+    unique("resources_once").on(table.merchant, table.id, table.source, table.kind, table.scope),
     index("resources_pending").on(table.merchant, table.scope, table.id).where(sql`is_pending`),
-    index("resources_by_external_id")
-      .on(table.merchant, table.external_id, table.first_seq)
-      .where(sql`external_id is not null`),
-    index("resources_by_reference")
-      .on(table.merchant, table.reference, table.first_seq)
-      .where(sql`reference is not null`),
+    index("resources_by_parent").on(byHash("parent_id")).where(sql`parent_id is not null`),
+    index("resources_by_external_id").on(byHash("external_id")).where(sql`external_id is not null`),
+    // In order too, since every payment of a shop may have the same one.
+    index("resources_by_reference").on(byHash("reference"), table.first_seq).where(sql`reference is not null`),
   ],
 );

@@ -1,3 +1,5 @@
+import type { SQL } from "drizzle-orm";
+import { type SQLWrapper, sql } from "drizzle-orm";
 import { bigint, customType } from "drizzle-orm/pg-core";
 import { type Instant, toInstant } from "../values/instant.ts";
 import { type Message, readMessage, toStored } from "../values/message.ts";
@@ -21,3 +23,12 @@ export const message = customType<{ data: Message; driverData: string }>({
   toDriver: toStored,
   fromDriver: readMessage,
 });
+
+const hashOf = (text: SQLWrapper | string): SQL => sql`hashtext(${text})`;
+
+/** An index on a text's hash takes a third of the room of one on the text, and serves `hasText`. */
+export const byHash = (column: string): SQL => hashOf(sql.raw(column));
+
+export function hasText(column: SQLWrapper, text: SQLWrapper | string): SQL {
+  return sql`(${hashOf(column)} = ${hashOf(text)} and ${column} = ${text})`;
+}

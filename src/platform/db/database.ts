@@ -25,7 +25,7 @@ const QUERY_TIMEOUT_S = 5;
 
 async function openPostgres(given: Server, log: Logger): Promise<Database> {
   const { server, description } = await prepareServer(given, log);
-  const migrationsApplied = await withConnection(server, log, (client) => migrate(drizzle(client)));
+  const migrationsApplied = await withConnection(server, log, (client) => migrate(drizzle(client), log));
   const general = connect(server, log, { max: 8, query_timeout: QUERY_TIMEOUT_S, queue_timeout: QUERY_TIMEOUT_S });
   const intake = connect(server, log, { max: 2, query_timeout: QUERY_TIMEOUT_S });
   const db = drizzle(general);
@@ -49,7 +49,7 @@ export async function openDatabase(storage: Storage, log: Logger): Promise<Datab
   const db = drizzle(client);
   const description = `the embedded database in ${storage.dataDir}`;
   try {
-    return { db, intake: db, description, migrationsApplied: await migrate(db), close };
+    return { db, intake: db, description, migrationsApplied: await migrate(db, log), close };
   } catch (error) {
     await close();
     throw error;

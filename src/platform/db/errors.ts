@@ -46,6 +46,12 @@ export function violates(error: unknown, ...constraints: string[]): boolean {
   return cause instanceof postgres.PostgresError && constraints.includes(cause.constraint_name ?? "");
 }
 
+/** What keeps a table from being dropped, where that is the error. */
+export function dependantsIn(error: unknown): string | undefined {
+  const cause = unwrap(error);
+  return cause instanceof postgres.PostgresError && cause.code === "2BP01" ? cause.detail : undefined;
+}
+
 /** An error in words that are safe to log and to store. */
 export function describeError(error: unknown): string {
   const cause = unwrap(error);

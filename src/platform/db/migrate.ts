@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { sql } from "drizzle-orm";
+import type { Logger } from "pino";
 import { sha256 } from "../values/json.ts";
 import { SetupError } from "../values/refusal.ts";
 import type { Db } from "./database.ts";
+import { dependantsIn } from "./errors.ts";
 import { arrayOf } from "./rows.ts";
 
 interface Migration {
@@ -11,6 +13,8 @@ interface Migration {
   /** Of the text with either line ending, since git may check a file out with CRLF. */
   hashes: string[];
 }
+
+const STEP = /(?<=^-- Step: ).+/gm;
 
 const readFile = (name: string): string => readFileSync(new URL(`../../../drizzle/${name}`, import.meta.url), "utf8");
 
@@ -57,8 +61,19 @@ async function appliedHashes(tx: Db, known: readonly Migration[]): Promise<strin
   return applied.map(({ hash }) => hash);
 }
 
-/** Applies the migrations that are new, in the session's schema, under one lock and in one transaction. Returns how many. */
-export function migrate(db: Db): Promise<number> {
+function nameDependants(error: unknown): never {
+  const dependants = dependantsIn(error)?.replaceAll("asiento_old_", "");
+  if (!dependants) throw error;
+  throw new SetupError(
+    `Nothing was changed: the upgrade replaces a table, and ${dependants}. Drop it, start again, and then create it again.`,
+  );
+}
+
+/**
+ * Applies the migrations that are new, in the session's schema, under one lock and in one transaction. Returns how many.
+ * In a database that has data, each line `-- Step: …` of theirs is logged as it is reached.
+ */
+export function migrate(db: Db, log: Logger): Promise<number> {
   const known = readMigrations();
   return db.transaction(async (tx) => {
     await tx.execute(sql`select set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true)`);
@@ -74,6 +89,7 @@ export function migrate(db: Db): Promise<number> {
       await tx.execute(
         sql`select pg_advisory_xact_lock(hashtextextended('asiento books ' || merchant, 0)) from merchants`,
       );
+    const steps = known.slice(applied.length).flatMap(({ text }) => text.match(STEP) ?? []);
     for (const [index, { name, text, hashes }] of known.entries()) {
       const hash = applied[index];
       if (hash !== undefined && !hashes.includes(hash)) {
@@ -83,8 +99,11 @@ export function migrate(db: Db): Promise<number> {
       }
       if (hash !== undefined) continue;
       // drizzle-kit names the schema public in foreign keys.
-      for (const statement of text.replaceAll('"public".', "").split("--> statement-breakpoint"))
-        await tx.execute(sql.raw(statement));
+      for (const statement of text.replaceAll('"public".', "").split("--> statement-breakpoint")) {
+        const [step] = (applied.length && statement.match(STEP)) || [];
+        if (step) log.warn(`migrating, step ${steps.indexOf(step) + 1} of ${steps.length}: ${step}`);
+        await tx.execute(sql.raw(statement)).catch(nameDependants);
+      }
       await tx.execute(sql`insert into asiento_migrations (number, hash) values (${index + 1}, ${hashes[0]})`);
     }
     return known.length - applied.length;

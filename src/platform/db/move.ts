@@ -75,7 +75,7 @@ export async function moveToPostgres(options: {
   const embedded = await openDatabase({ dataDir }, log);
   await withConnection(server, log, async (client) => {
     const target = drizzle(client);
-    await migrate(target);
+    await migrate(target, log);
     await embedded.db.transaction((from) => target.transaction((to) => copyAll(from, to, onTable)));
   }).finally(embedded.close);
   return description;

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
-import { loadHeads, toLocated } from "../../ledger/resources/load.ts";
+import { loadNumbered, toLocated } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
-import { arrayOf, decodeRow } from "../../platform/db/rows.ts";
+import { decodeRow } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import type { Instant } from "../../platform/values/instant.ts";
@@ -29,28 +29,24 @@ async function* pendingResources({ db, merchant, source }: Comparison): AsyncGen
 /** By their events, none of which arrives long before its own time. So nothing older than the range is read. */
 async function* changedResources(
   { db, merchant, source }: Comparison,
-  kinds: readonly string[],
   from: Instant,
   to: Instant,
 ): AsyncGenerator<Held[]> {
   for (let after = { received_at: instantAt(Math.max(0, Date.parse(from) - MAX_AHEAD_MS)), seq: "0" }; ; ) {
     const events = await inSnapshot(db, (tx) =>
-      tx.execute<typeof after & { id: string | null }>(sql`
-        select received_at, seq, (
-          select resource_id from event_outcomes where merchant = e.merchant and event_seq = e.seq
-            and resource_kind = any(${arrayOf(kinds, "text")}) and occurred_at >= ${from} and occurred_at < ${to}) as id
-        from inbox_events e where source = ${source.name} and (received_at, seq) > (${after.received_at}, ${after.seq})
+      tx.execute<typeof after & { resource: number | null }>(sql`
+        select received_at, seq, case when source = ${source.name} then (
+          select resource::float8 from event_outcomes
+          where merchant = e.merchant and event_seq = e.seq and occurred_at >= ${from} and occurred_at < ${to}) end as resource
+        from inbox_events e where merchant = ${merchant.id} and (received_at, seq) > (${after.received_at}, ${after.seq})
         order by received_at, seq limit ${PAGE}`),
     );
-    const found = await loadHeads(
+    const found = await loadNumbered(
       db,
-      merchant,
-      events.flatMap(({ id }) => id ?? []),
+      events.flatMap(({ resource }) => resource ?? []),
     );
     yield found.flatMap((each) =>
-      each.source === source.name && each.resource.occurred_at >= from && each.resource.occurred_at < to
-        ? each.resource
-        : [],
+      each.resource.occurred_at >= from && each.resource.occurred_at < to ? each.resource : [],
     );
     const last = events[PAGE - 1];
     if (!last) return;
@@ -66,7 +62,7 @@ export async function heldIn(
   to: Instant,
 ): Promise<Map<string, Map<string, Held>>> {
   const held = new Map(kinds.map((kind) => [kind, new Map<string, Held>()]));
-  for (const pages of [pendingResources(comparison), changedResources(comparison, kinds, from, to)]) {
+  for (const pages of [pendingResources(comparison), changedResources(comparison, from, to)]) {
     for await (const page of pages) {
       comparison.report("reading the books");
       for (const { lifecycle, kind, id, parent_id, state, occurred_at, amount, currency, account_id } of page)

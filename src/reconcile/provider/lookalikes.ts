@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { everyJournal, type JournalView } from "../../ledger/journals.ts";
+import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { instantAt } from "../../platform/values/clock.ts";
@@ -126,15 +127,17 @@ async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly Journa
 
   const isSale = sql`merchant = ${merchant.id} and is_posted and kind = any(${arrayOf(SALES, "text")})`;
   const isOtherRail = sql`${isSale} and kind <> sale.kind`;
+  const byExternalId = hasText(sql`external_id`, sql`sale.reference`);
+  const byReference = sql`${hasText(sql`reference`, sql`sale.reference`)} and external_id is null`;
   const twins = await db.execute<{ place: string; kind: string; id: string; payments: string }>(sql`
     select sale.place, twin.*, (
       select count(*) from (
-        select from resources where ${isSale} and (external_id = sale.reference or (reference = sale.reference and external_id is null)) limit 100
+        select from resources where ${isSale} and (${byExternalId} or (${byReference})) limit 100
       ) paid) as payments
     from unnest(${column((each) => each.reference)}, ${column((each) => each.resource_kind)}) with ordinality as sale (reference, kind, place),
       lateral (
-        (select kind, id from resources where ${isOtherRail} and external_id = sale.reference limit 1)
-        union all (select kind, id from resources where ${isOtherRail} and reference = sale.reference and external_id is null limit 1)
+        (select kind, id from resources where ${isOtherRail} and ${byExternalId} limit 1)
+        union all (select kind, id from resources where ${isOtherRail} and ${byReference} limit 1)
         limit 1
       ) twin`);
   return twins.flatMap((twin) => {
@@ -162,7 +165,7 @@ async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly Journa
 
 async function reversedAmong(db: Db, merchant: Merchant, journals: readonly JournalView[]): Promise<Set<string>> {
   const rows = await db.execute<{ reverses: string }>(sql`
-    select reverses::text from journals where merchant = ${merchant.id} and reverses = any(${arrayOf(
+    select reverses::text from journal_rows where merchant = ${merchant.id} and reverses = any(${arrayOf(
       journals.map(({ id }) => id),
       "bigint",
     )})`);

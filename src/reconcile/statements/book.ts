@@ -3,6 +3,7 @@ import { z } from "zod";
 import { accountInput, isUnder, isWithin } from "../../ledger/chart.ts";
 import { getJournal, type JournalView } from "../../ledger/journals.ts";
 import { postJournals } from "../../ledger/post.ts";
+import { withAccounts } from "../../ledger/schema.ts";
 import type { Books } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { violates } from "../../platform/db/errors.ts";
@@ -32,11 +33,11 @@ async function refuseIfPostedSince(
     startOf(day, merchant.time_zone),
   );
   const [since] = await tx.execute<{ number: string }>(sql`
-    select j.number from postings p join journals j on (j.merchant, j.number) = (p.merchant, p.journal_number)
-    where p.merchant = ${merchant.id} and p.journal_number > ${statement.through_number} and ${isWithin(sql`p.account`, statement.account)}
-      and p.currency = ${statement.currency} and case direction when 'debit' then amount else -amount end = ${String(amount)}
+    select j.number from ${withAccounts}, lateral (select * from journal_rows where (merchant, number) = (p.merchant, p.journal_number) limit 1) j
+    where p.merchant = ${merchant.id} and p.journal_number > ${statement.through_number} and ${isWithin(sql`a.account`, statement.account)}
+      and a.currency = ${statement.currency} and case when is_debit then amount else -amount end = ${String(amount)}
       and coalesce(j.original_at, j.effective_at) >= ${from} and coalesce(j.original_at, j.effective_at) < ${to}
-      and not (j.source_key = any(array(select json_array_elements_text(${statement.booked}::json))))
+      and coalesce(j.own_key, '') <> all(array(select json_array_elements_text(${statement.booked}::json)))
     limit 1`);
   if (since) throw new Refusal(409, "statement_outdated", say.statement_outdated({ number: since.number }));
 }
@@ -66,7 +67,7 @@ export function bookLine(
       const money = { amount: signed < 0n ? -signed : signed, currency: statement.currency };
       const [debited, credited] = signed < 0n ? [input.account, statement.account] : [statement.account, input.account];
       const draft = {
-        source_key: line.booking_key,
+        key: line.booking_key,
         effective_at: startOf(line.date, merchant.time_zone),
         reference: line.reference,
         description: input.description ?? line.description ?? `Statement ${id}, row ${input.row}`,
@@ -76,7 +77,7 @@ export function bookLine(
         ],
       };
       const number = await postJournals(books, [draft]).catch((error: unknown) => {
-        throw violates(error, "journals_once_per_movement")
+        throw violates(error, "journals_once_per_key")
           ? Refusal.field(409, "not_bookable", "row", say.row_booked_before({ row: input.row }))
           : error;
       });

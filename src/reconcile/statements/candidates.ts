@@ -1,9 +1,9 @@
+import type { SQL } from "drizzle-orm";
 import { and, eq, gte, lte, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { listClosings } from "../../ledger/closing.ts";
 import { effectOn, everyJournal, type JournalView, journalsOfResources } from "../../ledger/journals.ts";
-import { resourceKey } from "../../ledger/resources/load.ts";
-import type { Resource } from "../../lifecycle/resource.ts";
+import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { addDays, type Day, dayOf } from "../../platform/values/calendar.ts";
@@ -78,17 +78,18 @@ async function entriesNamedBy(
   const withAmount = new Set(lines.flatMap((line) => namesIn(line).map((name) => `${line.amount} ${name}`)));
   for (let first = 0; first < names.length; first += NAMES_AT_A_TIME) {
     const some = names.slice(first, first + NAMES_AT_A_TIME);
-    const latestWith = (column: string) => sql`(
-      select source, kind, id, parent_id from resources
-      where merchant = ${merchant.id} and ${sql.raw(column)} = wanted.name and times_posted > 0 order by first_seq desc limit 1)`;
-    const named = await db.execute<Pick<Resource, "kind" | "id" | "parent_id"> & { source: string }>(sql`
-      select distinct found.* from unnest(${arrayOf(some, "text")}) as wanted (name),
-        lateral (${latestWith("id")} union all ${latestWith("external_id")} union all ${latestWith("reference")}) found`);
+    const name = sql`wanted.name`;
+    const latest = (condition: SQL) => sql`(
+      select number::float8 from resources where merchant = ${merchant.id} and ${condition} and times_posted > 0 order by first_seq desc limit 1)`;
+    const named = await db.execute<{ number: number }>(sql`
+      select distinct found.* from unnest(${arrayOf(some, "text")}) as wanted (name), lateral (
+        ${latest(sql`id = ${name}`)} union all ${latest(hasText(sql`external_id`, name))} union all ${latest(hasText(sql`reference`, name))}
+      ) found`);
     if (!named.length) continue;
     const journals = await journalsOfResources(
       db,
       merchant,
-      named.map((resource) => resourceKey(resource.source, resource)),
+      named.map(({ number }) => number),
     );
     // A reference may be used again month after month, so it counts only with the same amount.
     entries.push(

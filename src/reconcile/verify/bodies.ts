@@ -27,7 +27,8 @@ export async function* withBodies(
       bytes += events[next]?.size ?? 0;
     }
     yield* await db.execute<Stored>(sql`
-      select seq::float8, source, event_id, content_hash, received_at, body from inbox_events
+      select seq::float8, source, event_id_of(event_key) as event_id, encode(content_hash, 'hex') as content_hash, received_at, body
+      from inbox_events
       where merchant = ${merchant.id} and seq = any(${arrayOf(seqs, "bigint")}) order by seq`);
   }
 }

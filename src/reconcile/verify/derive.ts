@@ -9,42 +9,37 @@ import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
+import { say } from "./messages.ts";
 
 /**
- * The resources with these ids, and their captures and refunds, as the raw bytes of their events make them. Stale
+ * The resources with these numbers, as the raw bytes of their events make them. Stale
  * events count too, since a repeat moves the clock that a later flip is measured against.
  */
 export async function deriveResources(
   tx: Db,
   merchant: Merchant,
-  ids: readonly string[],
+  numbers: readonly number[],
   findings: Findings,
 ): Promise<Map<string, Resource>> {
   const events = await tx.execute<{ seq: number; size: number }>(sql`
     select o.event_seq::float8 as seq, (select octet_length(body) from inbox_events where merchant = o.merchant and seq = o.event_seq) as size
-    from unnest(${arrayOf(ids, "text")}) as wanted (id), lateral (
-      select * from event_outcomes where merchant = ${merchant.id} and resource_id = wanted.id and payment_id is null
-      union all
-      select * from event_outcomes where merchant = ${merchant.id} and payment_id = wanted.id
-      offset 0
-    ) o
-    where o.status in ('applied', 'stale', 'waiting') order by 1`);
+    from event_outcomes o where resource = any(${arrayOf(numbers, "bigint")}) and o.status in ('applied', 'stale', 'waiting') order by 1`);
 
   const derived = new Map<string, Resource>();
   for await (const { seq, source, event_id, content_hash, body } of withBodies(tx, merchant, events)) {
     // A type that the source ignores today was still applied then.
     const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [] }, body);
     if ((identity.content_hash ?? identity.event_id) !== (content_hash ?? event_id)) {
-      findings.add("event", `${source}/${event_id}`, "its bytes are not those that were received");
+      findings.add("event", `${source}/${event_id}`, say.bytes_changed());
     }
     if (reading?.outcome !== "facts") {
-      findings.add("event", `${source}/${event_id}`, `it was applied, and cannot be read now: ${reading?.reason}`);
+      findings.add("event", `${source}/${event_id}`, say.applied_but_unreadable({ reason: reading?.reason }));
       continue;
     }
     for (const fact of reading.facts) {
       const step = advance(derived.get(resourceKey(source, fact)), fact, seq, merchant.books_start);
       if (step.outcome === "conflict")
-        findings.add("event", `${source}/${event_id}`, `it was applied, though ${step.reason}`);
+        findings.add("event", `${source}/${event_id}`, say.applied_despite({ reason: step.reason }));
       else derived.set(resourceKey(source, fact), step.resource);
     }
   }

@@ -7,6 +7,7 @@ import type { Job } from "../../platform/runs/runner.ts";
 import { objectionToFacts } from "../../posting/screen.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
+import { say } from "./messages.ts";
 
 const PAGE = 2000;
 
@@ -24,17 +25,17 @@ export async function verifyEvents(db: Db, { merchant, report }: Job, findings: 
   const [end] = await db.execute(
     sql`select coalesce(max(seq), 0) as seq from inbox_events where merchant = ${merchant.id}`,
   );
-  const hasResource = (id: string, kind: string, scope: string) => sql`coalesce((
-    select true from resources r
-    where (r.merchant, r.id, r.source, r.kind, r.scope) = (e.merchant, ${sql.raw(id)}, e.source, ${sql.raw(kind)} collate "C", ${sql.raw(scope)})), false)`;
+  const hasResource = sql`coalesce((
+    select r.scope = '' or (
+      select true from resources p where (p.merchant, p.id, p.source, p.kind, p.scope) = (r.merchant, r.scope, r.source, 'payment', ''))
+    from resources r where r.number = o.resource), false)`;
   for (let after = 0; ; ) {
     report(`events: ${findings.checked.events}`);
     const rows = await inSnapshot(db, (tx) =>
       tx.execute<Row>(sql`
-        select e.seq::float8, octet_length(e.body) as size, e.source, e.event_id, o.status, case
+        select e.seq::float8, octet_length(e.body) as size, e.source, event_id_of(e.event_key) as event_id, o.status, case
           when o.status is null then e.seq in (select event_seq from inbox_queue where merchant = ${merchant.id})
-          when o.status in ('applied', 'stale', 'waiting') then ${hasResource("o.resource_id", "o.resource_kind", "coalesce(o.payment_id, '')")}
-            and (o.payment_id is null or ${hasResource("o.payment_id", "'payment'", "''")})
+          when o.status in ('applied', 'stale', 'waiting') then ${hasResource}
           else true end as is_accounted_for
         from (select * from inbox_events where merchant = ${merchant.id} and seq > ${after} and seq <= ${end?.seq} order by seq limit ${PAGE}) e
           left join lateral (select * from event_outcomes where merchant = e.merchant and event_seq = e.seq limit 1) o on true
@@ -44,7 +45,7 @@ export async function verifyEvents(db: Db, { merchant, report }: Job, findings: 
       findings.add(
         "event",
         `${source}/${event_id}`,
-        status ? `it is ${status}, and its resource is gone` : "it was never processed and is not queued; replay it",
+        status ? say.event_without_resource({ status }) : say.event_forgotten(),
       );
     }
     const setAside = rows.filter(({ status }) => status === "ignored" || status === "invalid" || status === "dead");

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { type Message, wordingOutput } from "../../platform/values/message.ts";
 
 const MAX_LISTED = 1000;
 
 const problemView = z.object({
   kind: z.enum(["event", "state", "cash", "refund", "journal", "balance"]),
   subject: z.string().describe("The event, resource, journal or account."),
-  message: z.string(),
+  message: wordingOutput,
 });
 type Problem = z.infer<typeof problemView>;
 
@@ -26,7 +27,7 @@ export class Findings implements z.infer<typeof findingsView> {
   replay_needed_count = 0;
   checked = { events: 0, resources: 0, journals: 0 };
 
-  add(kind: Problem["kind"], subject: string, message: string): void {
+  add(kind: Problem["kind"], subject: string, message: Message): void {
     if (++this.problem_count <= MAX_LISTED) this.problems.push({ kind, subject, message });
   }
 

@@ -1,11 +1,13 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { lastJournalNumber } from "../../ledger/journals.ts";
+import { withAccounts } from "../../ledger/schema.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
-import { formatMoney } from "../../platform/values/currency.ts";
+import { moneyOf } from "../../platform/values/message.ts";
 import type { Findings } from "./findings.ts";
+import { say } from "./messages.ts";
 
 const JOURNALS_AT_A_TIME = 2000;
 const SPANS_AT_A_TIME = 50_000;
@@ -28,8 +30,13 @@ class Gaps {
 }
 
 const tallied = (rows: SQL) => sql`
-  select account, currency, bits, sum(debits) as debits, sum(credits) as credits, sum((debits + 3 * credits) * span) as dated
-  from (${rows}) summed group by 1, 2, 3`;
+  select account, currency, summed.* from (
+    select account_key, bits, sum(debits) as debits, sum(credits) as credits, sum((debits + 3 * credits) * span) as dated
+    from (${rows}) given group by 1, 2
+  ) summed, lateral (select account, currency from balances where account_key = summed.account_key limit 1) named`;
+
+type Fault =
+  "journal_missing" | "postings_missing" | "journal_unbalanced" | "postings_misdated" | "journal_without_resource";
 
 async function checkJournals(
   tx: Db,
@@ -38,49 +45,48 @@ async function checkJournals(
   findings: Findings,
   gaps: Gaps,
 ): Promise<void> {
-  const postings = sql`select * from postings where merchant = ${merchant.id} and journal_number between ${first} and ${last}`;
-  const faults = await tx.execute<{ number: string; fault: string }>(sql`
+  const faults = await tx.execute<{ number: string; fault: Fault; written: number; found: number }>(sql`
     select * from (
-      select n.number, case
-        when j.number is null then 'it is missing from the numbering'
-        when p.lines is distinct from j.posting_count then format('it was written with %s postings, and has %s', j.posting_count, coalesce(p.lines, 0))
-        when not p.is_balanced then 'it does not sum to zero'
-        when p.first_at <> j.effective_at or p.last_at <> j.effective_at then 'its postings have another date'
-        when j.kind is not null and not exists (
-          select from resources r where r.merchant = j.merchant and r.id = j.resource_id collate "C"
-            and (r.source, r.kind) = (j.source collate "C", j.kind collate "C") offset 0) then 'its resource is gone'
+      select n.number, j.posting_count as written, coalesce(p.lines, 0)::int as found, case
+        when j.number is null then 'journal_missing'
+        when p.lines is distinct from j.posting_count then 'postings_missing'
+        when not p.is_balanced then 'journal_unbalanced'
+        when p.first_at <> j.effective_at or p.last_at <> j.effective_at then 'postings_misdated'
+        when j.resource is not null and (select true from resources where number = j.resource) is null then 'journal_without_resource'
         end as fault
       from generate_series(${first}::bigint, ${last}::bigint) as n (number)
-        left join lateral (select * from journals where merchant = ${merchant.id} and number = n.number limit 1) j on true,
+        left join lateral (select * from journal_rows where merchant = ${merchant.id} and number = n.number limit 1) j on true,
         lateral (
           select sum(lines) as lines, bool_and(net = 0) as is_balanced, min(first_at) as first_at, max(last_at) as last_at from (
-            select count(*) as lines, sum(case direction when 'debit' then amount else -amount end) as net,
+            select count(*) as lines, sum(case when is_debit then amount else -amount end) as net,
               min(effective_at) as first_at, max(effective_at) as last_at
-            from postings where merchant = ${merchant.id} and journal_number = n.number group by currency) by_currency
+            from ${withAccounts} where merchant = ${merchant.id} and journal_number = n.number group by currency) by_currency
         ) p
       offset 0
     ) checked where fault is not null`);
-  for (const { number, fault } of faults) findings.add("journal", `journal ${number}`, fault);
+  for (const { number, fault, ...counts } of faults) findings.add("journal", `journal ${number}`, say[fault](counts));
   const spread = sql`
-    select account, currency, bits, case direction when 'debit' then amount else 0 end::numeric as debits,
-      case direction when 'credit' then amount else 0 end::numeric as credits,
+    select account_key, bits, case when is_debit then amount else 0 end::numeric as debits,
+      case when is_debit then 0 else amount end::numeric as credits,
       case bits when 0 then 0 else floor(date_part('epoch', date_trunc('second', effective_at)))::bigint >> bits end as span
-    from (${postings}) p, unnest(array[0, 6, 12, 18, 24]) as bits`;
+    from posting_rows, unnest(array[0, 6, 12, 18, 24]) as bits
+    where merchant = ${merchant.id} and journal_number between ${first} and ${last}`;
   gaps.add(await tx.execute<Tally>(tallied(spread)), 1n);
   findings.checked.journals = last;
 }
 
 async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps): Promise<void> {
   gaps.add(
-    await tx.execute<Tally>(tallied(sql`select *, 0 as bits, 0 as span from balances where merchant = ${merchant.id}`)),
+    await tx.execute<Tally>(sql`select *, 0 as bits, 0 as dated from balances where merchant = ${merchant.id}`),
     -1n,
   );
-  const order = sql`account, currency, bits, span`;
+  const order = sql`account_key, bits, span`;
+  const isOurs = sql`account_key = any(array(select account_key from balances where merchant = ${merchant.id}))`;
   for (let isAfter: SQL | undefined = sql`true`; isAfter; ) {
-    const rest: SQL = sql`select * from balance_spans where merchant = ${merchant.id} and ${isAfter} order by ${order}`;
+    const rest: SQL = sql`select * from balance_spans where ${isOurs} and ${isAfter} order by ${order}`;
     gaps.add(await tx.execute<Tally>(tallied(sql`${rest} limit ${SPANS_AT_A_TIME}`)), -1n);
     const [last] = await tx.execute(sql`${rest} offset ${SPANS_AT_A_TIME - 1} limit 1`);
-    isAfter = last && sql`(${order}) > (${last.account}, ${last.currency}, ${last.bits}, ${last.span})`;
+    isAfter = last && sql`(${order}) > (${last.account_key}, ${last.bits}, ${last.span})`;
   }
 }
 
@@ -100,7 +106,7 @@ export async function verifyLedger(db: Db, { merchant, report }: Job, findings: 
     await catchUp((work) => inSnapshot(db, work), await lastJournalNumber(db, merchant));
   await inSnapshot(db, async (tx) => {
     const [stray] = await tx.execute(
-      sql`select max(journal_number) as last from postings where merchant = ${merchant.id}`,
+      sql`select max(journal_number) as last from posting_rows where merchant = ${merchant.id}`,
     );
     await catchUp((work) => work(tx), Math.max(await lastJournalNumber(tx, merchant), Number(stray?.last ?? 0)));
     await subtractStored(tx, merchant, gaps);
@@ -111,13 +117,7 @@ export async function verifyLedger(db: Db, { merchant, report }: Job, findings: 
     const subject = `${tally.account} ${tally.currency}`;
     if ((!debits && !credits && !dated) || named.has(subject)) continue;
     named.add(subject);
-    const by = `${formatMoney(debits, tally.currency)} in debits and ${formatMoney(credits, tally.currency)} in credits`;
-    findings.add(
-      "balance",
-      subject,
-      tally.bits
-        ? "its stored sums by date differ from its postings"
-        : `its postings exceed its stored balance by ${by}`,
-    );
+    const by = { debits: moneyOf(debits, tally.currency), credits: moneyOf(credits, tally.currency) };
+    findings.add("balance", subject, tally.bits ? say.spans_differ() : say.balance_differs(by));
   }
 }

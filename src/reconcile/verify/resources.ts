@@ -2,9 +2,10 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { accountAskedBy, findCommands } from "../../commands/link.ts";
 import type { Merchant } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
-import { isKeyedBy } from "../../ledger/journals.ts";
+import type { Saved } from "../../ledger/resources/load.ts";
 import { familyKey, type Located, loadHeads, loadParts, resourceKey } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
+import { withAccounts } from "../../ledger/schema.ts";
 import { refundable, totalsOf } from "../../lifecycle/payment.ts";
 import { flowOf, isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -12,34 +13,33 @@ import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
+import { moneyOf } from "../../platform/values/message.ts";
 import { deriveResources } from "./derive.ts";
 import type { Findings } from "./findings.ts";
+import { say } from "./messages.ts";
 
 const PAGE = 250;
 
 /** A resource's postings, net of their reversals. */
 type Booked = {
-  key: string;
+  resource: number;
   account: string;
   currency: string;
   side: "debit" | "credit";
   net: string;
 };
 
-async function readBooked(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, Booked[]>> {
+async function readBooked(tx: Db, merchant: Merchant, numbers: number[]): Promise<Map<number, Booked[]>> {
   const rows = await tx.execute<Booked>(sql`
-    select r.key, p.* from unnest(${arrayOf(keys, "text")}) as r (key), lateral (
-      select account, currency, case when (direction = 'debit') = (j.sign = 1) then 'debit' else 'credit' end as side,
-        sum(amount * j.sign) as net
-      from (
-        select number, case when reverses is null then 1 else -1 end as sign from journals
-        where merchant = ${merchant.id} and ${isKeyedBy(sql`source_key`, sql`r.key`)} offset 0
-      ) j, lateral (select * from postings where merchant = ${merchant.id} and journal_number = j.number offset 0) p
-      group by 1, 2, 3 having sum(amount * j.sign) <> 0
-    ) p`);
-  const byKey = new Map<string, Booked[]>();
-  for (const row of rows) byKey.set(row.key, [...(byKey.get(row.key) ?? []), row]);
-  return byKey;
+    select resource::float8, account, currency, case when is_debit = (j.sign = 1) then 'debit' else 'credit' end as side, sum(amount * j.sign) as net
+    from (
+      select resource, number, case when reverses is null then 1 else -1 end as sign from journal_rows
+      where resource = any(${arrayOf(numbers, "bigint")}) offset 0
+    ) j, lateral (select * from ${withAccounts} where merchant = ${merchant.id} and journal_number = j.number offset 0) posted
+    group by 1, 2, 3, 4 having sum(amount * j.sign) <> 0`);
+  const byResource = new Map<number, Booked[]>();
+  for (const row of rows) byResource.set(row.resource, [...(byResource.get(row.resource) ?? []), row]);
+  return byResource;
 }
 
 /** What people decided on these refunds, by key. */
@@ -82,13 +82,14 @@ function checkCash(source: string, resource: Resource, booked: Booked[], finding
   const expected = resource.is_posted ? owed - fee : 0n;
   if (moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length))
     return;
-  const money = (value: bigint) => formatMoney(value, currency ?? "XXX");
-  const found =
-    booked.map((row) => `${row.side} ${row.account} ${formatMoney(row.net, row.currency)}`).join(", ") || "nothing";
+  const postings = booked.map((row) =>
+    say.posting_found({ side: row.side, account: row.account, amount: moneyOf(row.net, row.currency) }),
+  );
+  const found = postings.length ? postings : say.nothing_found();
   findings.add(
     "cash",
     resourceKey(source, resource),
-    `its events ${side} ${cash} with ${money(expected)}, and its journals come to ${found}`,
+    say.cash_differs({ side, account: cash, amount: moneyOf(expected, currency ?? "XXX"), found }),
   );
 }
 
@@ -104,13 +105,9 @@ function checkRefunds(
   const unaidedTotals = totalsOf(unaided);
   for (const refund of family.filter(({ kind }) => kind === "refund")) {
     if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(totals, refund.currency)) {
-      findings.add("refund", resourceKey(source, refund), "its payment's captures cover it, and it is not posted");
+      findings.add("refund", resourceKey(source, refund), say.refund_held_back());
     } else if (refund.is_posted && !isForced(refund) && refundable(unaidedTotals, refund.currency) < 0n) {
-      findings.add(
-        "refund",
-        resourceKey(source, refund),
-        "it is posted beyond its payment's captures, and no person decided so",
-      );
+      findings.add("refund", resourceKey(source, refund), say.refund_uncovered());
     }
   }
 }
@@ -120,37 +117,33 @@ function checkTotals(source: string, stored: Resource[], findings: Findings): vo
   const sums = (totals: Resource["totals"]) =>
     (totals ?? [])
       .flatMap(({ currency, captured, refunded }) =>
-        captured + refunded === "00" ? [] : `${captured} less ${refunded} ${currency}`,
+        captured + refunded === "00" ? [] : `${formatMoney(captured, currency)} - ${formatMoney(refunded, currency)}`,
       )
       .sort()
       .join(", ");
   const parts = sums(totalsOf(stored));
   if (payment?.totals && sums(payment.totals) !== parts)
-    findings.add(
-      "state",
-      resourceKey(source, payment),
-      `its stored totals are ${sums(payment.totals)}, and its parts come to ${parts}`,
-    );
+    findings.add("state", resourceKey(source, payment), say.totals_differ({ stored: sums(payment.totals), parts }));
 }
 
 async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: Findings): Promise<void> {
   const found = [...(await loadHeads(tx, merchant, ids)), ...(await loadParts(tx, merchant, ids))];
-  const families = new Map(found.map((each) => [familyKey(each), { source: each.source, stored: [] as Resource[] }]));
+  const families = new Map(found.map((each) => [familyKey(each), { source: each.source, stored: [] as Saved[] }]));
   for (const each of found) families.get(familyKey(each))?.stored.push(each.resource);
   const keys = found.map(({ source, resource }) => resourceKey(source, resource));
-  const derived = await deriveResources(tx, merchant, ids, findings);
+  const numbers = found.map(({ resource }) => resource.number);
+  const derived = await deriveResources(tx, merchant, numbers, findings);
   await addAskedAccounts(tx, merchant, found, derived);
-  const booked = await readBooked(tx, merchant, keys);
+  const booked = await readBooked(tx, merchant, numbers);
   const decisions = await readDecisions(
     tx,
     merchant,
     keys.filter((key) => key.includes("/refund/")),
   );
   const describe = (resource: Resource) =>
-    `${resource.state}${isSettled(resource) ? ` for ${resource.amount} ${resource.currency}` : ""}`;
+    `${resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
 
   for (const { source, stored } of families.values()) {
-    const bookedOf = (resource: Resource) => booked.get(resourceKey(source, resource)) ?? [];
     const family = stored.flatMap((held) => {
       findings.checked.resources++;
       const key = resourceKey(source, held);
@@ -159,21 +152,17 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
         findings.add(
           "state",
           key,
-          `it is stored as ${describe(held)}, and ${resource ? `its events make it ${describe(resource)}` : "has no event"}`,
+          resource
+            ? say.state_differs({ stored: describe(held), derived: describe(resource) })
+            : say.resource_without_event({ stored: describe(held) }),
         );
       }
       if (!resource) return [];
       resource.is_rejected = decisions.get(key) === "reject";
-      if (resource.is_rejected !== held.is_rejected)
-        findings.add(
-          "refund",
-          key,
-          `it is marked as ${held.is_rejected ? "" : "not "}rejected, against what people decided`,
-        );
+      if (resource.is_rejected !== held.is_rejected) findings.add("refund", key, say.rejection_differs());
       resource.is_posted = isWaiting(resource) && (resource.kind !== "refund" || held.is_posted);
-      if (resource.is_posted !== held.is_posted)
-        findings.add("state", key, `it is marked as ${held.is_posted ? "" : "not "}posted, against its events`);
-      checkCash(source, resource, bookedOf(resource), findings);
+      if (resource.is_posted !== held.is_posted) findings.add("state", key, say.posted_mark_differs());
+      checkCash(source, resource, booked.get(held.number) ?? [], findings);
       return [resource];
     });
     checkRefunds(source, family, (refund) => decisions.get(resourceKey(source, refund)) === "post", findings);

@@ -3,6 +3,7 @@ import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Finish, Job } from "../../platform/runs/runner.ts";
 import { getRun, runView, toRunView } from "../../platform/runs/runs.ts";
+import { fromStored } from "../../platform/values/message.ts";
 import { verifyEvents } from "./events.ts";
 import { Findings, findingsView } from "./findings.ts";
 import { verifyLedger } from "./ledger.ts";
@@ -22,7 +23,7 @@ export async function verify(db: Db, job: Job): Promise<Finish> {
 
 export async function getVerification(db: Db, merchant: Merchant, id: number): Promise<VerificationView> {
   const run = await getRun(db, merchant, "verification", id);
-  const findings: Findings = run.result ? JSON.parse(run.result) : new Findings();
+  const findings: Findings = run.result ? fromStored(run.result) : new Findings();
   return {
     ...toRunView(run),
     ok: run.state === "running" ? null : run.state === "done" && !findings.problem_count,
