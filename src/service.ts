@@ -21,6 +21,7 @@ import { openDatabase } from "./platform/db/database.ts";
 import { startRunner } from "./platform/runs/runner.ts";
 import type { Clock } from "./platform/values/clock.ts";
 import { startWorker } from "./posting/worker.ts";
+import { expire, startRetention } from "./privacy/retention.ts";
 import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
 import { reconcile } from "./reconcile/provider/reconcile.ts";
 import { verify } from "./reconcile/verify/verify.ts";
@@ -73,6 +74,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const intake = startIntake({ db: database.intake, log, readings, onStored: worker.wake });
   const bodies = startBodyReader();
 
+  const retaining = merchants.filter(({ retention }) => retention);
   const background = [
     worker,
     outbox,
@@ -80,6 +82,8 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),
+    startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
+    startRetention(retaining, { db, log, clock }),
     ...merchants.flatMap((merchant) =>
       merchant.alert_url
         ? [startAlerting(merchant, merchant.alert_url, { db, log, clock, call }), startWatching(merchant, { db, log })]

@@ -17,6 +17,7 @@ import { exceptionRoutes } from "./routes/exceptions.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { privacyRoutes } from "./routes/privacy.ts";
 import { reconciliationRoutes } from "./routes/reconcile.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
@@ -62,6 +63,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   commandRoutes(api, outbox);
   feedRoutes(api, outbox);
   reconciliationRoutes(api, outbox);
+  privacyRoutes(api, db);
   operationRoutes(api, outbox, metricsOf);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

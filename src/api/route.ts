@@ -1,12 +1,13 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Merchant, Scope } from "../config/config.ts";
+import type { Merchant, Scope, Token } from "../config/config.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { keyFromHeader } from "../platform/requests/keys.ts";
 import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, TooDeep } from "../platform/values/json.ts";
 import { checked, describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput, numberInput } from "../platform/values/text.ts";
+import { requirePersonalData, visibleTo } from "../privacy/hide.ts";
 import { requireScope } from "./access.ts";
 import type { Api, ApiEnv } from "./api.ts";
 import { errorView, requestId } from "./errors.ts";
@@ -63,6 +64,8 @@ interface Operation<P = z.ZodObject, Q = z.ZodObject, B = z.ZodType, A = z.ZodTy
   summary: string;
   /** By default `read` for GET, and `operate` for POST. */
   scope?: Scope;
+  /** Refused to a token that sees no personal data. Any other answer has the names taken out for it. */
+  showsPeople?: boolean;
   params?: P;
   query?: Q;
   /** Describes the optional headers that the handler reads itself. */
@@ -76,6 +79,7 @@ interface Operation<P = z.ZodObject, Q = z.ZodObject, B = z.ZodType, A = z.ZodTy
 }
 
 interface Call<P, Q, B> {
+  token: Token;
   merchant: Merchant;
   caller: Caller;
   params: z.output<P>;
@@ -129,6 +133,7 @@ export function routesOf(api: Api, tag: string) {
     api[method](path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
       const { token } = c.var;
       requireScope(token, scope);
+      if (operation.showsPeople) requirePersonalData(token);
       const content = operation.body && (await readJson(c));
       // A scraper may add parameters of its own to /metrics.
       const query = path.startsWith("/v1/")
@@ -141,11 +146,11 @@ export function routesOf(api: Api, tag: string) {
       } as Pick<Call<P, Q, B>, "params" | "query" | "body">;
       const { merchant } = token;
       const caller = { merchant, token: token.name, request_id: requestId(c), key: readKey(c, operation.key), content };
-      const answer: unknown = await handle({ merchant, caller, ...input, c });
+      const answer: unknown = await handle({ token, merchant, caller, ...input, c });
       if (answer instanceof Response) return answer;
       if (isRecord(answer) && typeof answer.next_cursor === "string")
         answer.next_cursor = withFilters(answer.next_cursor, query);
-      return c.json(answer as object, status);
+      return c.json(visibleTo(token, answer as object), status);
     });
   };
 }

@@ -10,6 +10,7 @@ import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
+import { privacyCommands } from "./privacy.ts";
 import { reconcileCommands } from "./reconcile.ts";
 import { reportCommands } from "./reports.ts";
 import { reviewCommands } from "./review.ts";
@@ -39,6 +40,7 @@ for (const register of [
   commandCommands,
   feedCommands,
   reconcileCommands,
+  privacyCommands,
   checkMonoCommand,
 ])
   register(program);

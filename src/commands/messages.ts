@@ -26,6 +26,10 @@ export const say = defineMessages({
     en: "{asked} was asked, and {kind} {id} is for {paid}",
     es: "se pidió {asked}, y {id} ({kind:word}) es por {paid}",
   },
+  resend_erased: {
+    en: "Its payee was erased, so it cannot be sent again. Mark it as not paid, and submit a new command.",
+    es: "Su beneficiario fue borrado, así que no se puede reenviar. Márquela como no pagada y envíe una orden nueva.",
+  },
   resend_key_expired: {
     en: "Mono may have forgotten this command's key, and would pay again. Ask Mono, then say paid or not_paid.",
     es: "Mono pudo olvidar la llave de esta orden, y la pagaría de nuevo. Pregunte a Mono y márquela como pagada o no pagada.",

@@ -46,6 +46,7 @@ async function resend(
   const sent = await attemptsOf(books.tx, command, "send");
   const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
 
+  if (command.erased_hash) throw new Refusal(409, "erased", say.resend_erased());
   if (isKeyExpired(sent, due_ms)) throw new Refusal(409, "key_expired", say.resend_key_expired());
   if (isInDoubt(sent) && isForAnother(command, fingerprint))
     throw new Refusal(409, "credential_changed", say.resend_credential_changed());

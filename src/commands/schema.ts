@@ -11,7 +11,7 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
-import { counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
+import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/client.ts";
 
 import type { CommandState, Decision, Stop } from "./state.ts";
@@ -43,6 +43,8 @@ export const commands = pgTable(
     currency: text(),
     /** What every attempt sends. */
     body: text().notNull(),
+    /** The hash of the body as an erasure left it. */
+    erased_hash: bytes(),
     mono_key: uuid().notNull(),
     /** The fingerprint of the host and the credential that it is for. */
     credential: text(),

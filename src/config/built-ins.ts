@@ -34,7 +34,7 @@ export function withBuiltIns(declared: Declared, env: Environment): Declared {
     if (source?.provider === provider) base.sources[name] = withApi(source, env);
   }
   if (isFree("ASIENTO_API_TOKEN"))
-    base.tokens.ASIENTO_API_TOKEN = { secret_env: "ASIENTO_API_TOKEN", scopes: [...SCOPES] };
+    base.tokens.ASIENTO_API_TOKEN = { secret_env: "ASIENTO_API_TOKEN", scopes: [...SCOPES], personal_data: true };
   const url = readUrl(env, "ASIENTO_NOTIFY_URL");
   if (url) base.notify ??= { url, secret_env: "ASIENTO_NOTIFY_SECRET" };
   return { ...declared, default: base };

@@ -39,6 +39,8 @@ export interface Merchant {
   notify: { url: string; secrets: string[] } | undefined;
   /** Where people are told of trouble. It holds a secret. */
   alert_url: string | undefined;
+  /** After how long personal data is erased by itself. */
+  retention: { days: number; keep_identity: boolean } | undefined;
 }
 
 export interface Token {
@@ -46,6 +48,8 @@ export interface Token {
   secret: string;
   merchant: Merchant;
   scopes: readonly Scope[];
+  /** Whether it sees names, documents, typed texts and raw bodies. */
+  personal_data: boolean;
 }
 
 export interface Config {

@@ -43,15 +43,20 @@ const postingRule = z.strictObject({
   account: accountInput,
 });
 
+const tokenFile = z.strictObject({
+  secret_env: variableInput,
+  scopes: z.array(z.enum(SCOPES)).min(1),
+  personal_data: z.boolean().default(true),
+});
+
 export const merchantFile = z.strictObject({
   time_zone: z.string().refine(isTimeZone, "must be a time zone such as America/Bogota").default("America/Bogota"),
   books_start: dayInput.optional(),
   sources: z.record(name, sourceFile).default({}),
   notify: z.strictObject({ url: urlInput, secret_env: variableInput }).optional(),
   alert_url_env: variableInput.optional(),
-  tokens: z
-    .record(name, z.strictObject({ secret_env: variableInput, scopes: z.array(z.enum(SCOPES)).min(1) }))
-    .default({}),
+  tokens: z.record(name, tokenFile).default({}),
+  retention: z.strictObject({ days: z.int().min(1).max(36_600), keep_identity: z.boolean().default(true) }).optional(),
   posting_rules: z.array(postingRule).default([]),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });

@@ -29,7 +29,7 @@ function readAlertUrl(env: Environment, variable: string | undefined): string | 
 }
 
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
-  const { time_zone, posting_rules, account_codes } = file;
+  const { time_zone, posting_rules, account_codes, retention } = file;
   const stray = posting_rules.find(({ source }) => source && !(source in file.sources));
   if (stray)
     throw new SetupError(
@@ -52,18 +52,19 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules,
     account_codes,
+    retention,
   };
 }
 
 function toTokens(merchant: Merchant, file: MerchantFile, env: Environment): Token[] {
-  return Object.entries(file.tokens).map(([name, { secret_env, scopes }]) => {
+  return Object.entries(file.tokens).map(([name, { secret_env, scopes, personal_data }]) => {
     const secret = readSecret(env, secret_env, `the token ${name}`);
     if (secret.length < MIN_TOKEN_LENGTH || !/^[!-~]+$/.test(secret)) {
       throw new SetupError(
         `${secret_env} must be at least ${MIN_TOKEN_LENGTH} ASCII characters without spaces. Make one with: openssl rand -hex 24`,
       );
     }
-    return { name, secret, merchant, scopes };
+    return { name, secret, merchant, scopes, personal_data };
   });
 }
 

@@ -14,6 +14,7 @@ import type { Token } from "../config/config.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
+import { visibleTo } from "../privacy/hide.ts";
 import { MAX_FILE_BYTES } from "../reconcile/statements/grid.ts";
 import { readStatus } from "../timeline/status.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
@@ -89,7 +90,7 @@ export function createConsole(options: {
     };
     const result = await action.run(v, caller, file);
     if (typeof result === "string") return v.c.redirect(result, 303);
-    Object.assign(v, { outcome: result, form: {} });
+    Object.assign(v, "shown" in result ? { result: result.shown } : { outcome: result, form: {} });
     return undefined;
   }
 
@@ -111,6 +112,8 @@ export function createConsole(options: {
       merchant,
       can: (scope) => token.scopes.includes(scope),
       form: {},
+      visible: (view) => visibleTo(token, view),
+      message: (message) => frame.message(visibleTo(token, message)),
     };
     let refusal: Refusal | undefined;
     const refused = (error: unknown) => {

@@ -8,7 +8,8 @@ export const aboutOf = (
   v: PageRequest,
   { description, resource_kind, reverses }: Pick<JournalView, "description" | "resource_kind" | "reverses">,
 ): string =>
-  description ?? `${capital(v.word(resource_kind ?? ""))}${reverses ? v.t(", reversed", ", reversión") : ""}`;
+  (v.token.personal_data ? description : null) ??
+  `${capital(v.word(resource_kind ?? "journal"))}${reverses ? v.t(", reversed", ", reversión") : ""}`;
 
 export const JournalLink: FC<{ v: PageRequest; id: string }> = ({ v, id }) => (
   <a href={v.href(`/journals/${id}`)}>#{id}</a>

@@ -100,7 +100,7 @@ const Outcome: FC<{ v: PageRequest; of: BulkView }> = ({ v, of: { resolved, resu
 );
 
 function menuOf(
-  { t }: PageRequest,
+  { t, token, can }: PageRequest,
   status: StatusView | undefined,
 ): [group: string, [path: string, label: string, count?: number][]][] {
   return [
@@ -126,6 +126,9 @@ function menuOf(
         ["/health", t("Health", "Estado"), status && stuckCount(status)],
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
+        ...(can("operate") && token.personal_data
+          ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]]
+          : []),
         ["/api", t("API reference", "Referencia de API")],
       ],
     ],

@@ -35,12 +35,16 @@ export interface PageRequest extends PageContext {
   form: Fields;
   /** What a decision on several rows did to each. */
   outcome?: BulkView;
+  /** What an action gave for the page to show, such as a preview. */
+  result?: Child;
+  /** A view without the names and typed texts that the token may not see. */
+  visible<T>(view: T): T;
 }
 
 export interface Action {
   scope: Scope;
-  /** Resolves to the address to show next, or to an outcome to show on this page. */
-  run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView>;
+  /** Resolves to the address to show next, or to what to show on this page. */
+  run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
 }
 
 export interface Page {

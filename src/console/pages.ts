@@ -20,6 +20,7 @@ import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
 import { newJournal } from "./pages/new-journal.tsx";
 import { overview } from "./pages/overview.tsx";
+import { personalData } from "./pages/personal-data.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
 import { results, timeline } from "./pages/timeline.tsx";
@@ -35,8 +36,8 @@ export function allPages(log: Logger): Page[] {
     ) => Contents | Promise<Contents>,
   ): Page => ({
     path: `/exports/${name}`,
-    show: async ({ db, merchant, query }) =>
-      download(await read(db, merchant, checked(filter, query)), merchant, checked(formatInput, query), log),
+    show: async ({ db, merchant, token, query }) =>
+      download(await read(db, merchant, checked(filter, query)), token, checked(formatInput, query), log),
   });
   return [
     overview,
@@ -56,6 +57,7 @@ export function allPages(log: Logger): Page[] {
     events,
     replaying,
     commands,
+    personalData,
     exporting("journals", journalsFilter, journalContents),
     exporting("statement", accountStatementFilter, accountStatementContents),
     exporting("trial-balance", trialBalanceInput, trialBalanceContents),

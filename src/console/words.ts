@@ -6,6 +6,7 @@ import type { Status } from "../inbox/schema.ts";
 import type { Receipt } from "../inbox/store.ts";
 import type { Run } from "../platform/runs/runs.ts";
 import type { RunKind } from "../platform/runs/schema.ts";
+import type { RecordKind } from "../privacy/places.ts";
 import type { DifferenceView } from "../reconcile/provider/differences.ts";
 import type { StatementDifference } from "../reconcile/statements/view.ts";
 
@@ -15,6 +16,8 @@ type Word =
   | CommandState
   | ExceptionKind
   | RunKind
+  | RecordKind
+  | "document"
   | Run["state"]
   | NonNullable<(typeof exceptions.$inferSelect)["action"]>
   | ExceptionView["state"]
@@ -48,6 +51,18 @@ type Word =
 
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
+  audit_entry: "auditoría",
+  change: "cambio notificado",
+  command: "orden",
+  document: "documento",
+  event: "evento",
+  exception: "excepción",
+  journal: "asiento",
+  resource: "pago",
+  retention: "retención de datos",
+  run: "ejecución",
+  statement: "extracto",
+  stored_answer: "respuesta guardada",
   accepted: "aceptado",
   account: "cuenta",
   action: "decisión",

@@ -6,7 +6,7 @@ import { bytes, counter, instant, key, message } from "../platform/db/columns.ts
 export const STATUSES = ["pending", "applied", "stale", "waiting", "ignored", "invalid", "conflict", "dead"] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** Each event as it first arrived. Never changed, so the wide row is written only once. */
+/** Each event as it first arrived. Only an erasure changes it, so the wide row is written only once. */
 export const inboxEvents = pgTable(
   "inbox_events",
   {
@@ -21,6 +21,8 @@ export const inboxEvents = pgTable(
     /** Null where the id is itself the hash. */
     content_hash: bytes(),
     body: bytes().notNull(),
+    /** The hash of the body as an erasure left it. */
+    erased_hash: bytes(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.seq] }),
@@ -47,6 +49,7 @@ export const redeliveries = pgTable(
     received_at: instant().notNull().default(sql`now()`),
     /** Kept only when its content differs from the first's. */
     body: bytes(),
+    erased_hash: bytes(),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.event_seq, table.id] })],
 );

@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { compareText } from "../lifecycle/order.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayList, type Column, parameter } from "../platform/db/rows.ts";
+import { ERASED } from "../privacy/fields.ts";
 import type { Identity, Reading } from "./read.ts";
 import type { ReadingCache } from "./reading-cache.ts";
 import { LANES } from "./schema.ts";
@@ -53,7 +54,7 @@ async function insertNew(
   return { stored, received_at: row?.received_at ?? "" };
 }
 
-/** A statement of its own, since only a new one sees the event that another server committed a moment ago. */
+/** A statement of its own, since only a new one sees the event that another server committed a moment ago. A body that differs is kept, unless its event was erased. */
 async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<boolean[]> {
   // A hash for an id leaves no room for other content, so such a body need not travel again.
   const { arrays, bodies } = asArrays(
@@ -61,9 +62,13 @@ async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<bool
   );
   const seen = await db.execute<{ differs: boolean }>(sql`
     with seen as (
-      select d.place, e.merchant, e.seq, e.differs, case when e.differs then substring(${bodies}, d.start, d.size) end as body
+      select d.place, e.merchant, e.seq, e.differs, case
+        when not e.differs then null
+        when e.is_erased or exists (select from redeliveries r where (r.merchant, r.event_seq) = (e.merchant, e.seq) and erased_hash is not null)
+          then convert_to(${parameter(ERASED)}, 'UTF8')
+        else substring(${bodies}, d.start, d.size) end as body
       from unnest(${arrays}) with ordinality as d (merchant, source, event_id, type, content_hash, is_healing, size, start, place), lateral (
-        select merchant, seq, coalesce(content_hash, event_key) <> event_key_of(coalesce(d.content_hash, d.event_id)) as differs
+        select merchant, seq, erased_hash is not null as is_erased, coalesce(content_hash, event_key) <> event_key_of(coalesce(d.content_hash, d.event_id)) as differs
         from inbox_events where source = d.source and event_key = event_key_of(d.event_id) limit 1
       ) e
     ), recorded as (

@@ -104,6 +104,9 @@ it("takes and answers what the document says, in every operation", async () => {
   clock.skip(3_600_000);
   await call("resendNotifications", {}, {});
 
+  await call("reportPersonalData", {}, { document: "1000000009" });
+  await call("erasePerson", {}, { document: "1000000009" });
+
   for (const id of untried) await call(id);
   expectFit(
     operations[0].responses.default.content["application/json"].schema,

@@ -30,6 +30,7 @@ export function eventRoutes(api: Api, db: Db): void {
       id: "getRawDelivery",
       summary: "Read a delivery's bytes as they arrived",
       scope: "operate",
+      showsPeople: true,
       params,
       query: ofDelivery,
       answer: "The body.",

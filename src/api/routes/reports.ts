@@ -50,7 +50,7 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
   route(
     "GET /v1/exports/journals",
     { id: "exportJournals", summary: "Export journals", query: journalsFilter.safeExtend(formatInput.shape), answer },
-    async ({ merchant, query }) => download(journalContents(db, merchant, query), merchant, query, log),
+    async ({ token, merchant, query }) => download(journalContents(db, merchant, query), token, query, log),
   );
   route(
     "GET /v1/exports/statement",
@@ -60,7 +60,8 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
       query: accountStatementFilter.safeExtend(formatInput.shape),
       answer,
     },
-    async ({ merchant, query }) => download(await accountStatementContents(db, merchant, query), merchant, query, log),
+    async ({ token, merchant, query }) =>
+      download(await accountStatementContents(db, merchant, query), token, query, log),
   );
   route(
     "GET /v1/exports/trial-balance",
@@ -70,6 +71,6 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
       query: trialBalanceInput.extend(formatInput.shape),
       answer,
     },
-    async ({ merchant, query }) => download(await trialBalanceContents(db, merchant, query), merchant, query, log),
+    async ({ token, merchant, query }) => download(await trialBalanceContents(db, merchant, query), token, query, log),
   );
 }

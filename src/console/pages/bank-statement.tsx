@@ -123,7 +123,10 @@ export const bankStatement: Page = {
               [t("Difference", "Diferencia"), (row) => <Badge v={v} of={row.kind} />],
               [t("Row", "Fila"), (row) => row.row, "num"],
               [t("Date", "Fecha"), (row) => v.day(row.date), "time"],
-              [t("Description", "Descripción"), (row) => [row.reference, row.description].filter(Boolean).join(" · ")],
+              [
+                t("Description", "Descripción"),
+                (row) => [row.reference, v.visible(row).description].filter(Boolean).join(" · "),
+              ],
               [t("Statement", "Extracto"), (row) => orBlank(v, row.statement_amount, currency), "num"],
               [t("Books", "Libros"), (row) => orBlank(v, row.books_amount, currency), "num"],
               [t("Journal", "Asiento"), remedy],

@@ -64,7 +64,7 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
         {resolution ? (
           <p>
             <Badge v={v} of={resolution.action ?? "resolved"} />{" "}
-            {[resolution.by, resolution.note].filter(Boolean).join(": ")}
+            {[resolution.by, v.visible(resolution).note].filter(Boolean).join(": ")}
           </p>
         ) : (
           <p class="advice">{v.message(row.advice)}</p>

@@ -46,7 +46,8 @@ export const journal: Page = {
   path: "/journals/:id",
   section: "/journals",
   async show(v) {
-    const [{ t }, row] = [v, await getJournal(v.db, v.merchant, idOf(v))];
+    const { t } = v;
+    const row = v.visible(await getJournal(v.db, v.merchant, idOf(v)));
     const facts = [
       v.date(row.effective_at),
       row.original_at && `${t("its own date", "fecha original")}: ${v.date(row.original_at)}`,

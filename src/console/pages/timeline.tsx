@@ -32,6 +32,7 @@ function indented(body: Buffer): string {
 }
 
 async function payloadOf(v: PageRequest, event: EventView, delivery: number): Promise<Child> {
+  if (!v.token.personal_data) return null;
   if (!v.can("operate")) return null;
   if (PROVIDERS[sourceOf(v.merchant, event.source).provider].secretTypes?.includes(event.type ?? ""))
     return (
@@ -124,7 +125,7 @@ export const timeline: Page = {
   path: "/timeline",
   async show(v) {
     const { t } = v;
-    const { resource, command, steps } = await readStory(v.db, v.merchant, checked(subjectInput, v.query));
+    const { resource, command, steps } = v.visible(await readStory(v.db, v.merchant, checked(subjectInput, v.query)));
     const items = [];
     for (const step of steps) {
       const [heading, ...details] = await tell(v, step);

@@ -1,10 +1,12 @@
 import type { Logger } from "pino";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Token } from "../../config/config.ts";
 import { loggable } from "../../platform/db/errors.ts";
+import { HIDDEN_FIELDS, visibleTo } from "../../privacy/hide.ts";
 import type { Contents } from "./contents.ts";
 import { CSV_FAILURE, writeCsv } from "./csv.ts";
 import { HLEDGER_FAILURE, HLEDGER_HEAD, writeTransaction } from "./hledger.ts";
+import type { Cell, Sheet } from "./sheet.ts";
 import { writeXlsx } from "./xlsx.ts";
 
 export const formatInput = z.object({
@@ -23,21 +25,33 @@ const FORMATS = {
   hledger: { extension: "journal", type: "text/plain; charset=utf-8", failure: HLEDGER_FAILURE },
 };
 
+async function* visibleRows({ headings, rows }: Sheet, token: Token): AsyncGenerator<Cell[][]> {
+  const isHidden = headings.map((heading) => HIDDEN_FIELDS.includes(heading));
+  for await (const batch of rows)
+    yield token.personal_data
+      ? batch
+      : batch.map((cells) => cells.map((cell, index) => (isHidden[index] ? null : cell)));
+}
+
 async function* write(
-  { sheet, entries }: Contents,
-  merchant: Merchant,
+  contents: Contents,
+  token: Token,
   { format, decimal }: Format,
 ): AsyncGenerator<string | Uint8Array> {
+  const sheet = { ...contents.sheet, rows: visibleRows(contents.sheet, token) };
   if (format === "csv") return yield* writeCsv(sheet, decimal);
   if (format === "xlsx") return yield* writeXlsx(sheet);
   yield HLEDGER_HEAD;
-  for await (const batch of entries) yield batch.map((entry) => writeTransaction(entry, merchant)).join("");
+  for await (const batch of contents.entries)
+    yield visibleTo(token, batch)
+      .map((entry) => writeTransaction(entry, token.merchant))
+      .join("");
 }
 
 /** The export as a download, made as fast as it is read. A failure spoils the file and then cuts the connection. */
-export function download(contents: Contents, merchant: Merchant, options: Format, log: Logger): Response {
+export function download(contents: Contents, token: Token, options: Format, log: Logger): Response {
   const { extension, type, failure } = FORMATS[options.format];
-  const chunks = write(contents, merchant, options);
+  const chunks = write(contents, token, options);
   let hasFailed = false;
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {

@@ -10,6 +10,7 @@ type Stored = {
   source: string;
   event_id: string;
   content_hash: string | null;
+  erased_hash: string | null;
   received_at: string;
   body: Buffer;
 };
@@ -27,7 +28,8 @@ export async function* withBodies(
       bytes += events[next]?.size ?? 0;
     }
     yield* await db.execute<Stored>(sql`
-      select seq::float8, source, event_id_of(event_key) as event_id, encode(content_hash, 'hex') as content_hash, received_at, body
+      select seq::float8, source, event_id_of(event_key) as event_id, encode(content_hash, 'hex') as content_hash,
+        encode(erased_hash, 'hex') as erased_hash, received_at, body
       from inbox_events
       where merchant = ${merchant.id} and seq = any(${arrayOf(seqs, "bigint")}) order by seq`);
   }

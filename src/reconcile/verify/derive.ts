@@ -7,6 +7,7 @@ import { advance } from "../../lifecycle/advance.ts";
 import type { Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
+import { sha256 } from "../../platform/values/json.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
@@ -26,12 +27,13 @@ export async function deriveResources(
     from event_outcomes o where resource = any(${arrayOf(numbers, "bigint")}) and o.status in ('applied', 'stale', 'waiting') order by 1`);
 
   const derived = new Map<string, Resource>();
-  for await (const { seq, source, event_id, content_hash, body } of withBodies(tx, merchant, events)) {
+  for await (const { seq, source, event_id, content_hash, erased_hash, body } of withBodies(tx, merchant, events)) {
     // A type that the source ignores today was still applied then.
     const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [] }, body);
-    if ((identity.content_hash ?? identity.event_id) !== (content_hash ?? event_id)) {
-      findings.add("event", `${source}/${event_id}`, say.bytes_changed());
-    }
+    const isIntact = erased_hash
+      ? sha256(body) === erased_hash
+      : (identity.content_hash ?? identity.event_id) === (content_hash ?? event_id);
+    if (!isIntact) findings.add("event", `${source}/${event_id}`, say.bytes_changed());
     if (reading?.outcome !== "facts") {
       findings.add("event", `${source}/${event_id}`, say.applied_but_unreadable({ reason: reading?.reason }));
       continue;

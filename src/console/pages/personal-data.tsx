@@ -1,0 +1,131 @@
+import type { FC } from "hono/jsx";
+import { checked } from "../../platform/values/refusal.ts";
+import { type ErasureView, erase, erasureInput } from "../../privacy/erase.ts";
+import { requirePersonalData } from "../../privacy/hide.ts";
+import { type PersonReport, personReportInput, reportPerson } from "../../privacy/report.ts";
+import { JournalsTable } from "../journal-parts.tsx";
+import type { Action, Page, PageRequest } from "../page-request.ts";
+import { Act, Card, capital, Field, Table, Tiles } from "../parts.tsx";
+
+const Report: FC<{ v: PageRequest; report: PersonReport }> = ({ v, report: { records, journals } }) => (
+  <>
+    <Card title={v.t("What is held", "Datos que se guardan")}>
+      <Table
+        name={v.t("Records", "Registros")}
+        rows={records}
+        empty={v.t("Nothing is held on this document.", "No se guarda nada de este documento.")}
+        columns={[
+          [v.t("Record", "Registro"), (row) => capital(v.word(row.kind))],
+          [v.t("Reference", "Referencia"), (row) => row.reference ?? row.id, "id"],
+          [v.t("When", "Cuándo"), (row) => v.time(row.at), "time"],
+          [v.t("Data", "Datos"), (row) => [...new Set(Object.values(row.data))].join(" · ")],
+        ]}
+      />
+    </Card>
+    {journals.length > 0 && (
+      <Card title={v.t("Their journals", "Sus asientos")}>
+        <JournalsTable v={v} journals={journals} />
+      </Card>
+    )}
+  </>
+);
+
+const Counts: FC<{ v: PageRequest; erasure: ErasureView }> = ({ v, erasure }) => (
+  <Card
+    title={
+      erasure.dry_run ? v.t("It would be erased from", "Se borraría de") : v.t("It was erased from", "Se borró de")
+    }
+  >
+    <div class="stack">
+      <Tiles
+        tiles={[
+          [v.t("Events", "Eventos"), v.count(erasure.events)],
+          [v.t("Journals", "Asientos"), v.count(erasure.journals)],
+          [v.t("Commands", "Órdenes"), v.count(erasure.commands)],
+          [v.t("Other records", "Otros registros"), v.count(erasure.other_records)],
+        ]}
+      />
+      {erasure.warnings.map((warning) => (
+        <p class="notice bad">{v.message(warning)}</p>
+      ))}
+      {erasure.dry_run && (
+        <Act v={v} does="erase" fields={{ document: v.form.document, extent: v.form.extent }}>
+          <button type="submit" class="primary">
+            {v.t("Erase for good", "Borrar definitivamente")}
+          </button>
+        </Act>
+      )}
+    </div>
+  </Card>
+);
+
+const erasing = (dry_run: boolean): Action => ({
+  scope: "operate",
+  async run(v, caller) {
+    requirePersonalData(v.token);
+    const input = checked(erasureInput, { document: v.form.document, keep_identity: v.form.extent !== "all", dry_run });
+    const erasure = await erase(v.db, caller, input);
+    if (!dry_run) v.form = {};
+    return { shown: <Counts v={v} erasure={erasure} /> };
+  },
+});
+
+export const personalData: Page = {
+  path: "/personal-data",
+  async show(v) {
+    const { t } = v;
+    requirePersonalData(v.token);
+    const { retention } = v.merchant;
+    const document = <Field label={t("Document", "Documento")} name="document" from={v.form} required />;
+    const body = (
+      <>
+        <p class="quiet">
+          {retention
+            ? t(
+                `Personal data is erased by itself after ${retention.days} days${retention.keep_identity ? ", except for names and documents" : ""}.`,
+                `Los datos personales se borran solos a los ${retention.days} días${retention.keep_identity ? ", salvo nombres y documentos" : ""}.`,
+              )
+            : t(
+                "Personal data is kept until someone erases it.",
+                "Los datos personales se guardan hasta que alguien los borre.",
+              )}{" "}
+          {t(
+            "Amounts, keys and references always stay.",
+            "Los valores, las claves y las referencias siempre se conservan.",
+          )}
+        </p>
+        <Act v={v} does="report">
+          {document}
+          <button type="submit">{t("Show what is held", "Ver qué se guarda")}</button>
+        </Act>
+        <Act v={v} does="preview">
+          {document}
+          <Field
+            label={t("Erase", "Borrar")}
+            name="extent"
+            from={v.form}
+            options={[
+              ["contacts", t("All but the name and the document", "Todo menos el nombre y el documento")],
+              ["all", t("Everything", "Todo")],
+            ]}
+          />
+          <button type="submit">{t("Preview the erasure", "Previsualizar el borrado")}</button>
+        </Act>
+        {v.result}
+      </>
+    );
+    return { title: t("Personal data", "Datos personales"), body };
+  },
+  actions: {
+    report: {
+      scope: "operate",
+      async run(v, caller) {
+        requirePersonalData(v.token);
+        const report = await reportPerson(v.db, caller, checked(personReportInput, { document: v.form.document }));
+        return { shown: <Report v={v} report={report} /> };
+      },
+    },
+    preview: erasing(true),
+    erase: erasing(false),
+  },
+};

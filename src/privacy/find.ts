@@ -1,0 +1,50 @@
+import type { Merchant } from "../config/config.ts";
+import type { Db } from "../platform/db/database.ts";
+import { untilProcessed } from "../posting/queue.ts";
+import { Person } from "./person.ts";
+import { PLACES } from "./places.ts";
+import { type PlaceRow, pagesOf } from "./rows.ts";
+import { learnFromRow, type Scrubbed, scrub } from "./scrub.ts";
+
+/** A row that holds something of the person, without its content. */
+export type Found = Omit<PlaceRow, "stored" | "row"> & Omit<Scrubbed, "row">;
+
+const textOf = ({ row, reference }: PlaceRow): string => `${Object.values(row).join("\n")}\n${reference}`;
+
+/**
+ * Reads all of a merchant's rows twice, since no index knows where a person is. The first reading finds the document, and
+ * learns the names and contacts beside it. The second finds those as well.
+ */
+export async function findPerson(db: Db, merchant: Merchant, document: string, keep_identity: boolean) {
+  await untilProcessed(db, merchant);
+  const person = new Person(document);
+  const labels = new Set<string | null>();
+  for (const place of PLACES) {
+    for await (const page of pagesOf(db, merchant, place)) {
+      for (const each of page) {
+        const hasDocument = person.hasDocumentIn(textOf(each)) && learnFromRow(each.row, person);
+        if (hasDocument || labels.has(each.takes)) for (const label of each.gives) labels.add(label);
+      }
+    }
+  }
+
+  const scrubbed = ({ row, takes }: PlaceRow): Scrubbed => scrub(row, { person, keep_identity }, labels.has(takes));
+  const found: Found[] = [];
+  for (const place of PLACES) {
+    for await (const page of pagesOf(db, merchant, place)) {
+      for (const each of page.filter((each) => labels.has(each.takes) || person.isMentionedIn(textOf(each)))) {
+        const { stored: _stored, row: _row, ...about } = each;
+        const { removed, has_document_in_key } = scrubbed(each);
+        const isInKey = has_document_in_key || person.hasDocumentIn(each.reference ?? "");
+        found.push({ ...about, removed, has_document_in_key: isInKey });
+      }
+    }
+  }
+  return { found, scrubbed };
+}
+
+export const holdsData = ({ removed }: Pick<Scrubbed, "removed">): boolean => Object.keys(removed).length > 0;
+
+/** How many records these rows make: an event with its redeliveries is one. */
+export const countOf = (rows: readonly Pick<PlaceRow, "place" | "id">[]): number =>
+  new Set(rows.map(({ place, id }) => `${place.record} ${id}`)).size;

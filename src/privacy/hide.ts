@@ -1,0 +1,35 @@
+import type { Token } from "../config/config.ts";
+import { isRecord } from "../platform/values/json.ts";
+import { Message, verbatim } from "../platform/values/message.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { say } from "./messages.ts";
+
+/** A typed text may name a person, and so is hidden with the names. */
+export const HIDDEN_FIELDS = ["counterparty_name", "counterparty_document", "description", "note", "detail"];
+
+function hideInMessage({ code, params }: Message): Message {
+  // Version 0.1 stored a provider's own words after a colon.
+  if (code === "text") return verbatim(String(params.text).replace(/: .*/s, ": […]"));
+  const shown = Object.entries(params).map(([name, value]) => [
+    name,
+    name === "quote" || name === "note" ? "[…]" : hide(value),
+  ]);
+  return new Message(code, Object.fromEntries(shown));
+}
+
+function hide(value: unknown): unknown {
+  if (value instanceof Message) return hideInMessage(value);
+  if (Array.isArray(value)) return value.map(hide);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [name, HIDDEN_FIELDS.includes(name) ? null : hide(inner)]),
+  );
+}
+
+/** A view as this token may see it. */
+export const visibleTo = <T>(token: Token, view: T): T => (token.personal_data ? view : (hide(view) as T));
+
+export function requirePersonalData(token: Token): void {
+  if (!token.personal_data)
+    throw new Refusal(403, "personal_data_hidden", say.personal_data_hidden({ token: token.name }));
+}

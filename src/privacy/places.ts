@@ -1,0 +1,176 @@
+/** A table that can hold a person. Every text here is SQL over its row, as `t`. */
+export interface Place {
+  table: string;
+  /** What a report calls its rows. */
+  record: RecordKind;
+  /** Its primary key, after the merchant. */
+  key: string[];
+  /** The columns that can hold a person, the largest first. */
+  columns: string[];
+  /** Shown beside them, and searched, but never changed. */
+  reference?: string;
+  /** The id that a user knows the row by. */
+  id: string;
+  /** What its age is counted from. */
+  time: string;
+  /** Nothing personal is added to a row after its `time`. */
+  isWrittenOnce?: boolean;
+  /** All that it holds came from a provider or a bank, or went to one. */
+  isForeign?: boolean;
+  /** It has `erased_hash`, the hash of its `body` as the last erasure left it. */
+  hasErasedHash?: boolean;
+  /** Labels that a row of the person's gives to others, and those that make a row theirs. */
+  gives?: string;
+  takes?: string;
+  /** Holds for a row that must stay as it is for now. */
+  isHeld?: string;
+}
+
+export const RECORD_KINDS = [
+  "resource",
+  "event",
+  "journal",
+  "command",
+  "exception",
+  "statement",
+  "change",
+  "stored_answer",
+  "audit_entry",
+  "run",
+] as const;
+export type RecordKind = (typeof RECORD_KINDS)[number];
+
+const event = (what: string, seq: string) =>
+  `(select ${what} from inbox_events e where (e.merchant, e.seq) = (t.merchant, t.${seq}))`;
+const EVENT_ID = "e.source || '/' || event_id_of(e.event_key)";
+const resourceOf = (seq: string) =>
+  `(select 'resource ' || resource from event_outcomes o where (o.merchant, o.event_seq) = (t.merchant, t.${seq}))`;
+
+/** In an order in which labels are given before they are taken. */
+export const PLACES: Place[] = [
+  {
+    table: "resources",
+    record: "resource",
+    key: ["number"],
+    columns: ["counterparty_name", "counterparty_document"],
+    reference: "coalesce(t.external_id, t.reference)",
+    id: "t.source || '/' || t.kind || '/' || t.id",
+    time: event("e.received_at", "event_seq"),
+    gives: "'resource ' || t.number, 'record ' || t.id",
+  },
+  {
+    table: "journal_rows",
+    record: "journal",
+    key: ["number"],
+    columns: ["description", "counterparty_name", "counterparty_document"],
+    reference: "t.reference",
+    id: "t.number",
+    time: "t.recorded_at",
+    isWrittenOnce: true,
+    gives: "'journal ' || t.number",
+    takes: "'resource ' || t.resource",
+  },
+  {
+    table: "commands",
+    record: "command",
+    key: ["id"],
+    columns: ["body", "answer", "reason", "last_result", "decision_note"],
+    reference: "t.reference",
+    id: "t.id",
+    time: "coalesce(t.changed_at, t.created_at)",
+    isForeign: true,
+    hasErasedHash: true,
+    gives: "'command ' || t.id",
+    takes: "'record ' || t.provider_id",
+    isHeld: "t.state in ('queued', 'unknown')",
+  },
+  {
+    table: "attempts",
+    record: "command",
+    key: ["command_id", "purpose", "number"],
+    columns: ["error"],
+    id: "t.command_id",
+    time: "t.started_at",
+    isForeign: true,
+    takes: "'command ' || t.command_id",
+  },
+  {
+    table: "inbox_events",
+    record: "event",
+    key: ["seq"],
+    columns: ["body"],
+    id: "t.source || '/' || event_id_of(t.event_key)",
+    time: "t.received_at",
+    isWrittenOnce: true,
+    isForeign: true,
+    hasErasedHash: true,
+    takes: resourceOf("seq"),
+  },
+  {
+    table: "redeliveries",
+    record: "event",
+    key: ["event_seq", "id"],
+    columns: ["body"],
+    id: event(EVENT_ID, "event_seq"),
+    time: "t.received_at",
+    isWrittenOnce: true,
+    isForeign: true,
+    hasErasedHash: true,
+    takes: resourceOf("event_seq"),
+  },
+  {
+    table: "event_outcomes",
+    record: "event",
+    key: ["event_seq"],
+    columns: ["reason"],
+    id: event(EVENT_ID, "event_seq"),
+    time: "t.received_at",
+  },
+  {
+    table: "exceptions",
+    record: "exception",
+    key: ["id"],
+    columns: ["message", "note", "facts", "decided_facts"],
+    id: "t.id",
+    time: "coalesce(t.resolved_at, t.opened_at)",
+    takes: "replace(t.subject, '/', ' ')",
+  },
+  {
+    table: "statements",
+    record: "statement",
+    key: ["id"],
+    columns: ["differences"],
+    id: "t.id",
+    time: "t.uploaded_at",
+    isForeign: true,
+  },
+  {
+    table: "change_sets",
+    record: "change",
+    key: ["last_position"],
+    columns: ["changes"],
+    id: "t.last_position",
+    time: "t.recorded_at",
+    isWrittenOnce: true,
+  },
+  {
+    table: "idempotency_keys",
+    record: "stored_answer",
+    key: ["key"],
+    columns: ["answer"],
+    id: "t.key",
+    time: "t.created_at",
+    isWrittenOnce: true,
+  },
+  {
+    table: "audit_entries",
+    record: "audit_entry",
+    key: ["id"],
+    columns: ["detail"],
+    id: "t.id",
+    time: "t.at",
+    isWrittenOnce: true,
+    takes: "split_part(t.action, '.', 1) || ' ' || t.subject",
+  },
+  { table: "runs", record: "run", key: ["id"], columns: ["result", "error"], id: "t.id", time: "t.created_at" },
+];

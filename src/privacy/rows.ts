@@ -1,0 +1,117 @@
+import { gunzipSync } from "node:zlib";
+import { type SQL, sql } from "drizzle-orm";
+import type { Merchant } from "../config/config.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayOf, parameter } from "../platform/db/rows.ts";
+import { inSnapshot } from "../platform/db/snapshot.ts";
+import { type Instant, toInstant } from "../platform/values/instant.ts";
+import { isGzipped, parseJson } from "../platform/values/json.ts";
+import { ERASED } from "./fields.ts";
+import type { Place } from "./places.ts";
+import type { Row } from "./scrub.ts";
+
+const ROWS_AT_A_TIME = 1000;
+const BYTES_AT_A_TIME = 4 * 2 ** 20;
+
+type Stored = Buffer | string[] | string | null;
+
+/** A row of a place, with its personal columns as text. */
+export interface PlaceRow {
+  place: Place;
+  key: string[];
+  id: string;
+  at: Instant;
+  reference: string | null;
+  gives: string[];
+  takes: string | null;
+  is_held: boolean;
+  stored: Record<string, Stored>;
+  row: Row;
+}
+
+function inflated(body: Buffer): Buffer {
+  try {
+    return isGzipped(body) ? gunzipSync(body, { maxOutputLength: 4 * BYTES_AT_A_TIME }) : body;
+  } catch {
+    return body;
+  }
+}
+
+/** Without its zero bytes, a body in UTF-16 shows its digits and letters too. */
+const textOf = (value: Stored): string | null =>
+  value instanceof Uint8Array
+    ? inflated(value).toString().replaceAll("\0", "")
+    : Array.isArray(value)
+      ? JSON.stringify(value)
+      : value;
+
+/** A body that could not be read is replaced whole, so that an erasure never makes an event of it. */
+function toStored(text: string | null, before: Stored): SQL {
+  if (Array.isArray(before)) return arrayOf(JSON.parse(text ?? "[]"), "text");
+  if (!(before instanceof Uint8Array)) return sql`${text}`;
+  return parameter(Buffer.from(text === null || parseJson(before) === undefined ? ERASED : text), "bytea");
+}
+
+const keyOf = ({ key }: Place): SQL => sql.raw(key.map((column) => `t.${column}`).join(", "));
+
+async function select(db: Db, place: Place, rows: SQL, isWanted: SQL = sql`true`): Promise<PlaceRow[]> {
+  const { key, columns, id, time, reference = "null", gives = "", takes = "null", isHeld = "false" } = place;
+  const about = `array[${key.map((column) => `t.${column}::text`)}] as place_key, (${id})::text as place_id, ${time} as place_at,
+    ${reference} as place_reference, array[${gives}]::text[] as gives, ${takes} as takes, ${isHeld} as is_held`;
+  const wanted = columns.map(
+    (column) => sql`case when ${isWanted} then t.${sql.identifier(column)} end as ${sql.identifier(column)}`,
+  );
+  const found = await db.execute<
+    Pick<PlaceRow, "gives" | "takes" | "is_held"> &
+      Record<"place_id" | "place_at", string> & { place_key: string[]; place_reference: string | null }
+  >(sql`select ${sql.raw(about)}, ${sql.join(wanted, sql`, `)} from ${rows}`);
+  return found.map(({ place_key, place_id, place_at, place_reference, gives, takes, is_held, ...rest }) => {
+    const stored = rest as PlaceRow["stored"];
+    const row = Object.fromEntries(columns.map((column) => [column, textOf(stored[column] ?? null)]));
+    const at = toInstant(place_at);
+    return { place, key: place_key, id: place_id, at, reference: place_reference, gives, takes, is_held, stored, row };
+  });
+}
+
+/** All of a merchant's rows in a place, a few MiB at a time. One that is not wanted comes with nothing in it. */
+export async function* pagesOf(db: Db, merchant: Merchant, place: Place, isWanted?: SQL): AsyncGenerator<PlaceRow[]> {
+  const order = keyOf(place);
+  const size = sql.raw(`coalesce(octet_length(t.${place.columns[0]}), 0)`);
+  for (let isAfter = sql`true`; ; ) {
+    const rows = sql`(
+      select *, sum(${size}) over (order by ${order}) - ${size} as bytes_before from (
+        select * from ${sql.identifier(place.table)} t where merchant = ${merchant.id} and ${isAfter} order by ${order} limit ${ROWS_AT_A_TIME}) t
+      ) t where bytes_before < ${BYTES_AT_A_TIME} order by ${order}`;
+    const page = await inSnapshot(db, (tx) => select(tx, place, rows, isWanted));
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    isAfter = sql`(${order}) > ${last.key}`;
+  }
+}
+
+/** Writes what `change` makes of a row as it stands now. Nothing is written where it gives undefined. */
+export async function rewrite(
+  { tx, merchant }: Books,
+  { place, key }: Pick<PlaceRow, "place" | "key">,
+  change: (current: PlaceRow) => Row | undefined,
+): Promise<void> {
+  const table = sql`${sql.identifier(place.table)} t`;
+  const isRow = sql`merchant = ${merchant.id} and (${keyOf(place)}) = ${key}`;
+  const [current] = await select(tx, place, sql`${table} where ${isRow} for update`);
+  const row = current && change(current);
+  if (!row) return;
+  const changed = place.columns.filter((column) => row[column] !== current.row[column]);
+  const settings = changed.map(
+    (column) => sql`${sql.identifier(column)} = ${toStored(row[column] ?? null, current.stored[column] ?? null)}`,
+  );
+  if (place.hasErasedHash && changed.includes("body"))
+    settings.push(sql`erased_hash = sha256(${toStored(row.body ?? null, Buffer.from(current.stored.body as Buffer))})`);
+  await tx.execute(sql`update ${table} set ${sql.join(settings, sql`, `)} where ${isRow}`);
+}
+
+/** Lets this transaction change the personal columns of rows that are otherwise never changed. */
+export async function allowErasing({ tx }: Books): Promise<void> {
+  await tx.execute(sql`select set_config('asiento.erasing', 'on', true)`);
+}
