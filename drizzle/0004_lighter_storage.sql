@@ -229,7 +229,7 @@ ALTER INDEX asiento_new_pk RENAME TO inbox_events_merchant_seq_pk;
 ALTER INDEX asiento_new_once RENAME TO inbox_events_once;
 ALTER INDEX asiento_new_by_time RENAME TO inbox_events_by_time;
 ALTER INDEX asiento_new_by_type RENAME TO inbox_events_by_type;
--- A server of 0.1 posts nothing from here on, and says that it is not ready.
+-- A server of 0.1 posts nothing from here on.
 CREATE TRIGGER refuse_old_server BEFORE DELETE ON inbox_queue EXECUTE FUNCTION refuse_old_server();
 -- A batch's changes repeat themselves, and compress to a third.
 ALTER TABLE change_sets ALTER COLUMN changes SET STORAGE EXTENDED, SET (toast_tuple_target = 8160);

@@ -21,6 +21,8 @@ async function check(spec) {
   const cwd = mkdtempSync(join(scratch, "user-"));
   writeFileSync(join(cwd, "package.json"), "{}");
   run(cwd, "npm", "install", "--loglevel=error", "--no-audit", spec);
+  const installed = run(cwd, "npm", "ls", "--all", "--parseable").trim().split("\n").length - 1;
+  assert.ok(installed < 100, `it installs ${installed} packages`);
   assert.match(run(cwd, "npx", "--no", "asiento", "demo"), /Transfers that Mono made for it: 1.*healed: 1, open: 0/s);
 
   // What npx would run, started directly so that the signal reaches it.

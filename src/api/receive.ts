@@ -16,7 +16,7 @@ import type { MetricsOf } from "./metrics.ts";
 export const WEBHOOK_ROUTE = "/webhooks/:source";
 
 /** A webhook's request, through whichever door it came. */
-export interface Webhook extends Pick<WebhookRequest, "header" | "query"> {
+interface Webhook extends Pick<WebhookRequest, "header" | "query"> {
   source: string;
   incoming: Incoming;
 }

@@ -59,7 +59,8 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
     if (await isHeld(tx)) return [];
     const [command] = await nextDue(tx, lane).for("update", { skipLocked: true });
     if (!command) return [];
-    const [now_ms, purpose] = [lane.clock(), command.state === "queued" ? ("send" as const) : ("lookup" as const)];
+    const now_ms = lane.clock();
+    const purpose = command.state === "queued" ? ("send" as const) : ("lookup" as const);
     const isIdle = purpose === "lookup" && !operationOf(command).canLookUp;
     await tx
       .update(commands)

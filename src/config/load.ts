@@ -87,7 +87,8 @@ function build(declared: Declared, env: Environment): Pick<Config, "merchants" |
     const merchant = toMerchant(id, file, env);
     return { merchant, tokens: toTokens(merchant, file, env) };
   });
-  const [merchants, tokens] = [built.map(({ merchant }) => merchant), built.flatMap((each) => each.tokens)];
+  const merchants = built.map(({ merchant }) => merchant);
+  const tokens = built.flatMap((each) => each.tokens);
   refuseOverlaps(merchants, tokens);
   return { merchants, tokens };
 }
@@ -137,7 +138,8 @@ export function loadConfig(env: Environment): Config {
   const basics = { host, port, log_level, is_production, storage: loadStorage(env), proxy: loadProxy(env) };
   const declared = declaredIn(env);
   const given = build(declared, env);
-  const [hasToken, hasSource] = [given.tokens.length > 0, given.merchants.some(({ sources }) => sources.size)];
+  const hasToken = given.tokens.length > 0;
+  const hasSource = given.merchants.some(({ sources }) => sources.size);
 
   if (is_production && !hasToken) {
     throw new SetupError(

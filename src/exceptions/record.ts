@@ -73,7 +73,8 @@ export async function openExceptions(books: Books, list: readonly NewException[]
 /** Closes the exceptions whose causes have gone away by themselves. */
 export async function clearExceptions({ tx, merchant }: Books, list: readonly ExceptionKey[]): Promise<void> {
   if (!list.length) return;
-  const [subjects, kinds] = [list.map(({ subject }) => subject), list.map(({ kind }) => kind)];
+  const subjects = list.map(({ subject }) => subject);
+  const kinds = list.map(({ kind }) => kind);
   await tx.execute(sql`
     update exceptions set resolved_at = now(), action = 'cleared'
     where merchant = ${merchant.id} and resolved_at is null and id = any(array(

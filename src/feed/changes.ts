@@ -77,7 +77,8 @@ export async function changesAt(
     const ids = stored.flatMap(({ change }) => (change[0] === type ? [change[1] as number] : []));
     return new Map((ids.length ? await read(db, merchant, ids) : []).map((row) => [Number(row.id), row]));
   }
-  const [journals, exceptions] = [await byId("journal", journalsByNumber), await byId("exception", exceptionsById)];
+  const journals = await byId("journal", journalsByNumber);
+  const exceptions = await byId("exception", exceptionsById);
   const references = await referencesOf(
     db,
     merchant,

@@ -43,7 +43,8 @@ export function startPushing(
   merchant: Merchant,
   options: { db: Db; log: Logger; clock: Clock; timeout_ms: number; call: Call },
 ): Loop | undefined {
-  const [{ db, log, clock, timeout_ms, call }, { notify }] = [options, merchant];
+  const { db, log, clock, timeout_ms, call } = options;
+  const { notify } = merchant;
   if (!notify) return undefined;
 
   async function take(room: number): Promise<Task[]> {

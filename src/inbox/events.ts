@@ -43,7 +43,8 @@ export const eventView = z
   .meta({ id: "Event" });
 export type EventView = z.infer<typeof eventView>;
 
-const [events, outcomes] = [inboxEvents, eventOutcomes];
+const events = inboxEvents;
+const outcomes = eventOutcomes;
 
 export const withOutcome = and(eq(outcomes.merchant, events.merchant), eq(outcomes.event_seq, events.seq));
 

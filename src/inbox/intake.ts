@@ -74,7 +74,8 @@ export function startIntake(options: {
 
   async function flush(): Promise<void> {
     while (waiting.length) {
-      let [count, bytes] = [0, 0];
+      let count = 0;
+      let bytes = 0;
       while (count < waiting.length && bytes < MAX_BATCH_BYTES) bytes += waiting[count++]?.delivery.body.length ?? 0;
       storing = waiting.splice(0, count);
       await store(storing);

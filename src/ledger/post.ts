@@ -13,7 +13,7 @@ type Labels = Pick<
 >;
 
 /** What a journal is posted once under: a key of its own, or its place among a resource's journals. */
-export type JournalKey = string | { resource: number; ordinal: number };
+type JournalKey = string | { resource: number; ordinal: number };
 
 /** A journal to post: its own postings, those of the journal `repeats`, or the mirror of `reverses`, by default on its date. */
 export type Draft = Labels & { key: JournalKey } & (

@@ -111,7 +111,8 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     if (event.lane === LANES.replay) cleared.push({ kind: "event_dead", subject: eventSubject(event) });
     if (!result || isFinal(event.status)) continue;
     outcomes.push(toOutcome(event, result, reading));
-    const [kind, earlier] = [raisedBy(result.status), raisedBy(event.status)];
+    const kind = raisedBy(result.status);
+    const earlier = raisedBy(event.status);
     if (earlier && earlier !== kind) cleared.push({ kind: earlier, subject: eventSubject(event) });
     if (kind) {
       const message =

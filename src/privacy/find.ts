@@ -3,7 +3,7 @@ import type { Db } from "../platform/db/database.ts";
 import { untilProcessed } from "../posting/queue.ts";
 import { Person } from "./person.ts";
 import { PLACES } from "./places.ts";
-import { type PlaceRow, pagesOf } from "./rows.ts";
+import { mayHold, type PlaceRow, pagesOf } from "./rows.ts";
 import { learnFromRow, type Scrubbed, scrub } from "./scrub.ts";
 
 /** A row that holds something of the person, without its content. */
@@ -18,21 +18,22 @@ const textOf = ({ row, reference }: PlaceRow): string => `${Object.values(row).j
 export async function findPerson(db: Db, merchant: Merchant, document: string, keep_identity: boolean) {
   await untilProcessed(db, merchant);
   const person = new Person(document);
-  const labels = new Set<string | null>();
+  const labels = new Set<string>();
+  const isLabelled = ({ takes }: PlaceRow) => takes !== null && labels.has(takes);
   for (const place of PLACES) {
-    for await (const page of pagesOf(db, merchant, place)) {
+    for await (const page of pagesOf(db, merchant, place, mayHold(place, person.documentPattern, [...labels]))) {
       for (const each of page) {
         const hasDocument = person.hasDocumentIn(textOf(each)) && learnFromRow(each.row, person);
-        if (hasDocument || labels.has(each.takes)) for (const label of each.gives) labels.add(label);
+        if (hasDocument || isLabelled(each)) for (const label of each.gives) labels.add(label);
       }
     }
   }
 
-  const scrubbed = ({ row, takes }: PlaceRow): Scrubbed => scrub(row, { person, keep_identity }, labels.has(takes));
+  const scrubbed = (each: PlaceRow): Scrubbed => scrub(each.row, { person, keep_identity }, isLabelled(each));
   const found: Found[] = [];
   for (const place of PLACES) {
-    for await (const page of pagesOf(db, merchant, place)) {
-      for (const each of page.filter((each) => labels.has(each.takes) || person.isMentionedIn(textOf(each)))) {
+    for await (const page of pagesOf(db, merchant, place, mayHold(place, person.roughPattern, [...labels]))) {
+      for (const each of page.filter((each) => isLabelled(each) || person.isMentionedIn(textOf(each)))) {
         const { stored: _stored, row: _row, ...about } = each;
         const { removed, has_document_in_key } = scrubbed(each);
         const isInKey = has_document_in_key || person.hasDocumentIn(each.reference ?? "");

@@ -44,15 +44,31 @@ export function documentIn(holder: Record<string, unknown>): string | undefined 
   return undefined;
 }
 
+/** The longest of the words, where a letter that can have an accent may be written in any way. */
+function roughly(words: readonly string[]): string {
+  const accented = "(?:[^ -~]|\\\\+u[0-9a-f]{4}|%[0-9a-f]{2})";
+  const longest = words.reduce((best, word) => (word.length > best.length ? word : best), "");
+  return longest.replace(/[aeiouncy]/g, (letter) => `(?:${letter}|${accented})${accented}{0,2}`);
+}
+
 /** One person: their document, and the names and contacts that were found beside it. */
 export class Person {
+  /** For PostgreSQL, which finds with it more than the document and never less. */
+  readonly documentPattern: string;
+  readonly #rough = new Set<string>();
   readonly #document: RegExp;
   readonly #patterns = { names: new Set<string>(), contacts: new Set<string>() };
   #compiled: { names: RegExp; contacts: RegExp } | undefined;
 
   constructor(document: string) {
     const { base, check_digit } = partsOf(document);
+    this.documentPattern = numberPattern(base);
     this.#document = new RegExp(whole(numberPattern(base) + (check_digit && `(?:${check_digit})?`)), "i");
+  }
+
+  /** The same, for all that is known of the person. */
+  get roughPattern(): string {
+    return [this.documentPattern, ...this.#rough].join("|");
   }
 
   hasDocumentIn(text: string): boolean {
@@ -84,6 +100,7 @@ export class Person {
   #addName(name: string): void {
     const words = folded(name).match(/[a-z\d]+/g) ?? [];
     if (words.length < 2) return;
+    this.#rough.add(roughly(words));
     for (const start of words.keys())
       this.#patterns.names.add(
         `(?<![a-z])${[...words.slice(start), ...words.slice(0, start)].join("[^a-z\\d]{1,3}")}(?![a-z])`,
@@ -98,9 +115,13 @@ export class Person {
       const text = folded(String(value));
       // Ten digits are a phone without its country's code.
       const digits = text.replace(/\D/g, "").replace(/^57(?=\d{10}$)|^0+/, "");
-      if (text.includes("@")) this.#patterns.contacts.add(`(?<![\\w.])${literal(text)}`);
-      else if (digits.length >= MIN_CONTACT_LENGTH)
+      if (text.includes("@")) {
+        this.#patterns.contacts.add(`(?<![\\w.])${literal(text)}`);
+        this.#rough.add(literal(text).replace("@", "(?:@|%40|\\\\u0040)"));
+      } else if (digits.length >= MIN_CONTACT_LENGTH) {
         this.#patterns.contacts.add(whole(`(?:57)?${numberPattern(digits)}`));
+        this.#rough.add(numberPattern(digits));
+      }
     }
   }
 }

@@ -7,6 +7,8 @@ export interface Place {
   key: string[];
   /** The columns that can hold a person, the largest first. */
   columns: string[];
+  /** Its one column is `body`, of bytes. */
+  isBytes?: boolean;
   /** Shown beside them, and searched, but never changed. */
   reference?: string;
   /** The id that a user knows the row by. */
@@ -19,7 +21,7 @@ export interface Place {
   isForeign?: boolean;
   /** It has `erased_hash`, the hash of its `body` as the last erasure left it. */
   hasErasedHash?: boolean;
-  /** Labels that a row of the person's gives to others, and those that make a row theirs. */
+  /** The labels that a row of the person's gives out, and the one that makes a row theirs. */
   gives?: string;
   takes?: string;
   /** Holds for a row that must stay as it is for now. */
@@ -43,8 +45,6 @@ export type RecordKind = (typeof RECORD_KINDS)[number];
 const event = (what: string, seq: string) =>
   `(select ${what} from inbox_events e where (e.merchant, e.seq) = (t.merchant, t.${seq}))`;
 const EVENT_ID = "e.source || '/' || event_id_of(e.event_key)";
-const resourceOf = (seq: string) =>
-  `(select 'resource ' || resource from event_outcomes o where (o.merchant, o.event_seq) = (t.merchant, t.${seq}))`;
 
 /** In an order in which labels are given before they are taken. */
 export const PLACES: Place[] = [
@@ -56,7 +56,7 @@ export const PLACES: Place[] = [
     reference: "coalesce(t.external_id, t.reference)",
     id: "t.source || '/' || t.kind || '/' || t.id",
     time: event("e.received_at", "event_seq"),
-    gives: "'resource ' || t.number, 'record ' || t.id",
+    gives: `array['resource ' || t.number, 'record ' || t.id] || array(select 'event ' || event_seq from event_outcomes where resource = t.number)`,
   },
   {
     table: "journal_rows",
@@ -67,7 +67,7 @@ export const PLACES: Place[] = [
     id: "t.number",
     time: "t.recorded_at",
     isWrittenOnce: true,
-    gives: "'journal ' || t.number",
+    gives: "array['journal ' || t.number]",
     takes: "'resource ' || t.resource",
   },
   {
@@ -80,7 +80,7 @@ export const PLACES: Place[] = [
     time: "coalesce(t.changed_at, t.created_at)",
     isForeign: true,
     hasErasedHash: true,
-    gives: "'command ' || t.id",
+    gives: "array['command ' || t.id]",
     takes: "'record ' || t.provider_id",
     isHeld: "t.state in ('queued', 'unknown')",
   },
@@ -104,7 +104,8 @@ export const PLACES: Place[] = [
     isWrittenOnce: true,
     isForeign: true,
     hasErasedHash: true,
-    takes: resourceOf("seq"),
+    isBytes: true,
+    takes: "'event ' || t.seq",
   },
   {
     table: "redeliveries",
@@ -116,7 +117,8 @@ export const PLACES: Place[] = [
     isWrittenOnce: true,
     isForeign: true,
     hasErasedHash: true,
-    takes: resourceOf("event_seq"),
+    isBytes: true,
+    takes: "'event ' || t.event_seq",
   },
   {
     table: "event_outcomes",

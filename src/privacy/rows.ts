@@ -11,7 +11,7 @@ import { ERASED } from "./fields.ts";
 import type { Place } from "./places.ts";
 import type { Row } from "./scrub.ts";
 
-const ROWS_AT_A_TIME = 1000;
+const ROWS_AT_A_TIME = 2000;
 const BYTES_AT_A_TIME = 4 * 2 ** 20;
 
 type Stored = Buffer | string[] | string | null;
@@ -55,17 +55,27 @@ function toStored(text: string | null, before: Stored): SQL {
 
 const keyOf = ({ key }: Place): SQL => sql.raw(key.map((column) => `t.${column}`).join(", "));
 
-async function select(db: Db, place: Place, rows: SQL, isWanted: SQL = sql`true`): Promise<PlaceRow[]> {
-  const { key, columns, id, time, reference = "null", gives = "", takes = "null", isHeld = "false" } = place;
-  const about = `array[${key.map((column) => `t.${column}::text`)}] as place_key, (${id})::text as place_id, ${time} as place_at,
-    ${reference} as place_reference, array[${gives}]::text[] as gives, ${takes} as takes, ${isHeld} as is_held`;
-  const wanted = columns.map(
-    (column) => sql`case when ${isWanted} then t.${sql.identifier(column)} end as ${sql.identifier(column)}`,
-  );
-  const found = await db.execute<
-    Pick<PlaceRow, "gives" | "takes" | "is_held"> &
-      Record<"place_id" | "place_at", string> & { place_key: string[]; place_reference: string | null }
-  >(sql`select ${sql.raw(about)}, ${sql.join(wanted, sql`, `)} from ${rows}`);
+type Selected = Pick<PlaceRow, "gives" | "takes" | "is_held"> & {
+  place_key: string[];
+  place_id: string;
+  place_at: string;
+  place_reference: string | null;
+};
+
+async function select(db: Db, place: Place, rows: SQL): Promise<PlaceRow[]> {
+  const {
+    key,
+    columns,
+    id,
+    time,
+    reference = "null",
+    gives = "'{}'::text[]",
+    takes = "null",
+    isHeld = "false",
+  } = place;
+  const list = `array[${key.map((column) => `t.${column}::text`)}] as place_key, (${id})::text as place_id, ${time} as place_at,
+    ${reference} as place_reference, ${gives} as gives, ${takes} as takes, ${isHeld} as is_held, ${columns.join(", ")}`;
+  const found = await db.execute<Selected>(sql`select ${sql.raw(list)} from ${rows}`);
   return found.map(({ place_key, place_id, place_at, place_reference, gives, takes, is_held, ...rest }) => {
     const stored = rest as PlaceRow["stored"];
     const row = Object.fromEntries(columns.map((column) => [column, textOf(stored[column] ?? null)]));
@@ -74,20 +84,36 @@ async function select(db: Db, place: Place, rows: SQL, isWanted: SQL = sql`true`
   });
 }
 
-/** All of a merchant's rows in a place, a few MiB at a time. One that is not wanted comes with nothing in it. */
-export async function* pagesOf(db: Db, merchant: Merchant, place: Place, isWanted?: SQL): AsyncGenerator<PlaceRow[]> {
+/** Holds for the rows that fit a pattern or have one of the labels, and for bodies that are no plain text. */
+export function mayHold(place: Place, pattern: string, labels: readonly string[]): SQL {
+  const fits = (text: string) => sql`${sql.raw(text)} collate "C" ~* ${parameter(pattern)}`;
+  const inText = place.isBytes
+    ? sql`case when position('\\x00'::bytea in body) > 0 then true else ${fits("convert_from(body, 'LATIN1')")} end`
+    : fits(`concat_ws(' ', ${place.columns.join(", ")}, ${place.reference ?? "''"})`);
+  return place.takes ? sql`(${sql.raw(place.takes)} = any(${arrayOf(labels, "text")}) or ${inText})` : inText;
+}
+
+/** A merchant's rows in a place for which `isWanted` holds. No statement looks at many rows, or returns many bytes. */
+export async function* pagesOf(db: Db, merchant: Merchant, place: Place, isWanted: SQL): AsyncGenerator<PlaceRow[]> {
   const order = keyOf(place);
   const size = sql.raw(`coalesce(octet_length(t.${place.columns[0]}), 0)`);
   for (let isAfter = sql`true`; ; ) {
-    const rows = sql`(
-      select *, sum(${size}) over (order by ${order}) - ${size} as bytes_before from (
-        select * from ${sql.identifier(place.table)} t where merchant = ${merchant.id} and ${isAfter} order by ${order} limit ${ROWS_AT_A_TIME}) t
-      ) t where bytes_before < ${BYTES_AT_A_TIME} order by ${order}`;
-    const page = await inSnapshot(db, (tx) => select(tx, place, rows, isWanted));
-    const last = page.at(-1);
-    if (!last) return;
+    const rest = sql`${sql.identifier(place.table)} t where merchant = ${merchant.id} and ${isAfter}`;
+    const { page, end } = await inSnapshot(db, async (tx) => {
+      const [last] = await tx.execute<{ key: string[] }>(sql`
+        select ${sql.raw(`array[${place.key.map((column) => `${column}::text`)}]`)} as key
+        from (select ${order} from ${rest} order by ${order} offset ${ROWS_AT_A_TIME} limit 1) t`);
+      const isBefore = last ? sql`(${order}) <= ${last.key}` : sql`true`;
+      const rows = sql`(
+        select *, sum(${size}) over (order by ${order}) - ${size} as bytes_before from ${rest} and ${isBefore} and ${isWanted}
+        ) t where bytes_before < ${BYTES_AT_A_TIME} order by ${order}`;
+      return { page: await select(tx, place, rows), end: last?.key };
+    });
     yield page;
-    isAfter = sql`(${order}) > ${last.key}`;
+    // A page may have been cut short by its size.
+    const reached = page.at(-1)?.key ?? end;
+    if (!reached) return;
+    isAfter = sql`(${order}) > ${reached}`;
   }
 }
 

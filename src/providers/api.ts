@@ -88,7 +88,7 @@ export interface Outcome {
 }
 
 export type Params = Record<string, unknown>;
-export type StoredCommand = { body: string; amount: bigint | null };
+type StoredCommand = { body: string; amount: bigint | null };
 
 /** One kind of command. */
 export interface Operation {

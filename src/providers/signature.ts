@@ -3,7 +3,8 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
 function isSame(offered: string, expected: string): boolean {
-  const [a, b] = [Buffer.from(offered), Buffer.from(expected)];
+  const a = Buffer.from(offered);
+  const b = Buffer.from(expected);
   return a.length === b.length && timingSafeEqual(a, b);
 }
 

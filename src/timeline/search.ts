@@ -27,7 +27,8 @@ export async function search(db: Db, merchant: Merchant, text: string): Promise<
   const resources = (await findResources(db, merchant, { search: text, limit: MAX_MATCHES })).data;
   const matches = new Map<string, Match>();
   for (const resource of resources) {
-    const [subject, { kind, id, state, amount, currency }] = [addressOf(resource), resource];
+    const subject = addressOf(resource);
+    const { kind, id, state, amount, currency } = resource;
     if (matches.has(JSON.stringify(subject)) && kind !== "payment") continue;
     matches.set(JSON.stringify(subject), {
       subject,

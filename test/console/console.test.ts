@@ -248,6 +248,27 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     expect(await press(page, "Resend")).toContain("None. One appears here");
   });
 
+  it("a person's data is shown and erased, with their document in no address", async () => {
+    await app.play(
+      credited({ payer: { name: "Rosa Borrable", document_number: "7700112233", email: "rosa@example.com" } }),
+    );
+    const page = await signIn(browser, app.url, app.token, { locale: "es", viewport: { width: 375, height: 700 } });
+    await press(page, "Datos personales", "link");
+    await page.getByLabel("Documento").first().fill("7.700.112.233");
+    expect(await press(page, "Ver qué se guarda")).toMatch(
+      /Rosa Borrable · 7700112233 · rosa@example.com.*Sus asientos/,
+    );
+    expect(await faultsOf(page)).toEqual([]);
+    await page.getByLabel("Borrar", { exact: true }).selectOption("all");
+    expect(await press(page, "Previsualizar el borrado")).toContain("Se borraría de Eventos 1 Asientos 1");
+    expect(await press(page, "Borrar definitivamente")).toContain("Se borró de Eventos 1");
+    await page.getByLabel("Documento").first().fill("7700112233");
+    expect([await press(page, "Ver qué se guarda"), page.url()]).toEqual([
+      expect.stringContaining("No se guarda nada"),
+      `${app.url}/console/personal-data`,
+    ]);
+  });
+
   const PATHS = [
     ...[
       "",

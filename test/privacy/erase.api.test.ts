@@ -10,7 +10,7 @@ import { RELEASED, releasedStorage } from "../support/released.ts";
 import { until } from "../support/wait.ts";
 
 const ANA = { name: "Ana Núñez Ruiz", document_type: "CC", document_number: "7700112233", email: "ana@example.com" };
-const TRACES = /N[úu]?[ñn]ez|7\.?700\.?112\.?233|ana@example|55501234/i;
+const TRACES = /N[úu]?[ñn]ez|u00d1EZ|7\.?700\.?112\.?233|ana@example|55501234/i;
 const ANAS_ACCOUNT = { bank_code: "007", number: "55501234", type: "savings_account" };
 const toAna = (reference) => {
   const body = payout(reference);
@@ -48,6 +48,7 @@ async function fill({ app, submit, ends, move }) {
     monoEvent("something_new", { customer: ANA }),
     { source: "mono", body: gzipSync(JSON.stringify(credited({ payer: ANA }).body)) },
     { source: "mono", body: `name=Ana&document=${ANA.document_number}` },
+    { source: "mono", body: '{"event":{"type":"note","data":"Llam\\u00f3 ANA N\\u00da\\u00d1EZ RUIZ"}}' },
     capture("pay_1", 5),
   ];
   const { body } = events.at(-1);
@@ -104,7 +105,7 @@ describe("an erasure", async () => {
     const journals = (await app.list("/v1/journals")).length;
     expect(await erase()).toMatchObject({ journals: 3, commands: 2, kept_commands: [], warnings: [] });
     const receipts = (await app.play(...events)).map(({ answer }) => answer);
-    expect(receipts).toEqual([...Array(8).fill("duplicate"), "conflict"]);
+    expect(receipts).toEqual([...Array(9).fill("duplicate"), "conflict"]);
     await app.replay();
     const said = await everything(app);
     expect([said.match(TRACES)?.[0], said.includes(PERSON.name)]).toEqual([undefined, true]);
@@ -148,7 +149,8 @@ describe("an erasure", async () => {
 
 it("erases a person from what version 0.1 stored", async () => {
   const app = await launch(await releasedStorage());
-  for (const { id } of await app.list("/v1/commands", { state: "queued" })) await app.post(`/v1/commands/${id}/cancellation`);
+  for (const { id } of await app.list("/v1/commands", { state: "queued" }))
+    await app.post(`/v1/commands/${id}/cancellation`);
   await app.post("/v1/commands/resolutions", { action: "not_paid", note: "Asked Mono" });
   expect((await app.post("/v1/erasures", { document: PERSON.document_number })).json.kept_commands).toEqual([]);
   for (const event of RELEASED.events) await app.deliver(event);

@@ -1,8 +1,8 @@
-import ExcelJS from "exceljs";
 import { zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { readLines } from "../../src/reconcile/statements/lines.ts";
 import { statementOptions } from "../../src/reconcile/statements/options.ts";
+import { workbook } from "../support/workbook.ts";
 
 const read = async (file, options = {}) =>
   (
@@ -10,11 +10,6 @@ const read = async (file, options = {}) =>
   ).map(({ day, amount }) => `${day} ${amount}`);
 const EXPECTED = ["2026-03-02 123450", "2026-03-15 -2000000"];
 
-async function workbook(...sheets) {
-  const book = new ExcelJS.Workbook();
-  for (const [index, rows] of sheets.entries()) book.addWorksheet(`Hoja ${index + 1}`).addRows(rows);
-  return book.xlsx.writeBuffer();
-}
 const MOVEMENTS = [
   ["Extracto"],
   [],

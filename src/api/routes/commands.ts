@@ -33,8 +33,10 @@ function waitOf(prefer = ""): number {
 }
 
 export function commandRoutes(api: Api, outbox: Outbox): void {
-  const [route, { db }] = [routesOf(api, "Commands"), outbox];
-  const [params, answer] = [z.object({ id: idInput }), commandDetailView];
+  const route = routesOf(api, "Commands");
+  const { db } = outbox;
+  const params = z.object({ id: idInput });
+  const answer = commandDetailView;
   const decides = { scope: "pay", key: "optional" } as const;
   route(
     "POST /v1/commands",

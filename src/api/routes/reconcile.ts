@@ -24,7 +24,8 @@ import type { Api } from "../api.ts";
 import { numbered, routesOf } from "../route.ts";
 
 export function reconciliationRoutes(api: Api, outbox: Outbox): void {
-  const [route, { db }] = [routesOf(api, "Reconciliation"), outbox];
+  const route = routesOf(api, "Reconciliation");
+  const { db } = outbox;
   route(
     "POST /v1/reconciliations",
     {

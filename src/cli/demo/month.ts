@@ -17,8 +17,11 @@ function eventsOf(day: string, index: number): DemoEvent[] {
   const at = (hour: number) => new Date(Date.parse(startOf(day, ZONE)) + hour * 3_600_000).toISOString();
   const isWeekend = [0, 6].includes(new Date(day).getUTCDay());
   const sales = Array.from({ length: (isWeekend ? 3 : 7) + draw(`sales ${index}`, 6) }, (_, sale): DemoEvent[] => {
-    const [number, id] = [500 + index * 15 + sale, sha256(`${index} ${sale}`).slice(0, 12)];
-    const [reference, price, time] = [`order-${number}`, 1000 * (45 + draw(`price ${number}`, 850)), at(8 + sale)];
+    const number = 500 + index * 15 + sale;
+    const id = sha256(`${index} ${sale}`).slice(0, 12);
+    const reference = `order-${number}`;
+    const price = 1000 * (45 + draw(`price ${number}`, 850));
+    const time = at(8 + sale);
     if (sale % 4 !== 3) {
       const payer = {
         name: `Example Payer ${number}`,

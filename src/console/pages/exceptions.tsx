@@ -31,7 +31,8 @@ const decisionsOf = ({ t }: PageRequest): [string, string][] => [
 ];
 
 const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
-  const [{ t }, { id, kind, source, event_id, resource_id, resolution }] = [v, row];
+  const { t } = v;
+  const { id, kind, source, event_id, resource_id, resolution } = row;
   const story = event_id
     ? v.href("/timeline", { source, event_id })
     : resource_id && v.href("/search", { q: resource_id });
@@ -88,7 +89,8 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
 export const exceptions: Page = {
   path: "/exceptions",
   async show(v) {
-    const [{ t }, { state, cursor }] = [v, v.query];
+    const { t } = v;
+    const { state, cursor } = v.query;
     const page = await listExceptions(
       v.db,
       v.merchant,

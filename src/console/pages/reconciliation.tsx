@@ -18,10 +18,8 @@ export const reconciliation: Page = {
   path: "/reconciliation",
   async show(v) {
     const { t, db, merchant } = v;
-    const [runs, statements] = [
-      await listReconciliations(db, merchant, { limit: 10 }),
-      await listBankStatements(db, merchant, { limit: 24 }),
-    ];
+    const runs = await listReconciliations(db, merchant, { limit: 10 });
+    const statements = await listBankStatements(db, merchant, { limit: 24 });
     const sources = [...merchant.sources.values()]
       .filter(({ api }) => api)
       .map(({ name }): [string, string] => [name, name]);

@@ -12,7 +12,8 @@ const nothingYet = ({ t }: PageRequest) =>
 export const balances: Page = {
   path: "/balances",
   async show(v) {
-    const [{ t }, { as_of, cursor }] = [v, v.query];
+    const { t } = v;
+    const { as_of, cursor } = v.query;
     const page = await listBalances(v.db, v.merchant, checked(balancesInput, { as_of, cursor, limit: 200 }));
     const body = (
       <>
@@ -107,7 +108,8 @@ export const statement: Page = {
 export const trialBalance: Page = {
   path: "/trial-balance",
   async show(v) {
-    const [{ t }, filter] = [v, { from: v.query.from, as_of: v.query.as_of }];
+    const { t } = v;
+    const filter = { from: v.query.from, as_of: v.query.as_of };
     const { data, totals } = await readTrialBalance(v.db, v.merchant, checked(trialBalanceInput, filter));
     const body = (
       <>

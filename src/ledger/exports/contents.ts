@@ -57,10 +57,8 @@ async function* mapped<T, U>(batches: AsyncIterable<T[]>, change: (item: T) => U
 export function journalContents(db: Db, merchant: Merchant, filter: z.infer<typeof journalsFilter>): Contents {
   const entries = everyJournal(db, merchant, filter);
   const rows = mapped(entries, (journal) => {
-    const [date, details] = [
-      { wall_time: dayOf(journal.effective_at, merchant.time_zone) },
-      detailsOf(journal, merchant.time_zone),
-    ];
+    const date = { wall_time: dayOf(journal.effective_at, merchant.time_zone) };
+    const details = detailsOf(journal, merchant.time_zone);
     return journal.postings.map(({ account, direction, amount, currency }): Cell[] => [
       Number(journal.id),
       date,
@@ -96,7 +94,8 @@ export async function accountStatementContents(
 ): Promise<Contents> {
   const first = await readAccountStatement(db, merchant, { ...filter, limit: 500 });
   const { account, account_code, currency } = first;
-  const [money, zone] = [moneyIn(currency), merchant.time_zone];
+  const money = moneyIn(currency);
+  const zone = merchant.time_zone;
   const lines = everyPage(
     async (page) => (page.cursor ? readAccountStatement(db, merchant, { ...filter, ...page }) : first),
     500,

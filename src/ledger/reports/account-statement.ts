@@ -68,7 +68,8 @@ async function begin(
     [from, to].map((time) => startOf(time, merchant.time_zone)),
   );
   const currency = input.currency ?? onlyCurrency(accounts, account);
-  const [opening, closing] = [totalAt(accounts, currency, 0), totalAt(accounts, currency, 1)];
+  const opening = totalAt(accounts, currency, 0);
+  const closing = totalAt(accounts, currency, 1);
   const { debits, credits } = minus(closing, opening);
   const opening_balance = String(normalBalance(account, opening.debits, opening.credits));
   return {

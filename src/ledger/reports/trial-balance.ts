@@ -40,15 +40,14 @@ export async function readTrialBalance(
   merchant: Merchant,
   input: z.infer<typeof trialBalanceInput>,
 ): Promise<TrialBalanceView> {
-  const [from, to] = [
-    startOf(input.from ?? EPOCH, merchant.time_zone),
-    endOf(input.as_of ?? END_OF_TIME, merchant.time_zone),
-  ];
+  const from = startOf(input.from ?? EPOCH, merchant.time_zone);
+  const to = endOf(input.as_of ?? END_OF_TIME, merchant.time_zone);
   if (to < from) throw Refusal.field(400, "invalid_field", "as_of", say.ends_before_start());
   const { accounts } = await sumsBefore(db, merchant, undefined, [from, to]);
   const data = accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
     if (!closing.debits && !closing.credits) return [];
-    const [period, net] = [minus(closing, opening), closing.debits - closing.credits];
+    const period = minus(closing, opening);
+    const net = closing.debits - closing.credits;
     return {
       account,
       account_code: codeOf(account, merchant.account_codes),

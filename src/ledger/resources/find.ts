@@ -81,7 +81,8 @@ export function toResourceView(source: string, resource: Resource): ResourceView
   };
   if (kind !== "payment") return view;
   const totals = summaryOf(resource);
-  const [captured, refunded] = [String(totals.captured), String(totals.refunded)];
+  const captured = String(totals.captured);
+  const refunded = String(totals.refunded);
   return {
     ...view,
     state: totals.state,

@@ -72,8 +72,10 @@ export function savingResources(books: Books, transitions: readonly Transition[]
 
   for (const { source, before, family } of transitions) {
     for (const [path, resource] of family) {
-      const [held, scope] = [before.get(path), scopeOf(resource)];
-      const [state, previous] = [shownState(resource), held ? shownState(held) : null];
+      const held = before.get(path);
+      const scope = scopeOf(resource);
+      const state = shownState(resource);
+      const previous = held ? shownState(held) : null;
       if (state !== previous)
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;

@@ -32,7 +32,7 @@ function toFailure(error: unknown): Answer {
 export const failureOf = (answer: Answer): Message =>
   answer.status === null ? answer.error : say.answered({ status: answer.status });
 
-export interface CallOptions {
+interface CallOptions {
   method: "GET" | "POST";
   headers: Record<string, string>;
   body?: string | Uint8Array | undefined;

@@ -41,7 +41,8 @@ async function copyTable(from: Db, to: Db, name: string): Promise<number> {
   await from.execute(sql`close moving`);
   await to.execute(sql`alter table ${table} enable trigger user`);
 
-  const [source, copy] = [await fingerprint(from, table), await fingerprint(to, table)];
+  const source = await fingerprint(from, table);
+  const copy = await fingerprint(to, table);
   if (source.hash !== copy.hash) throw new SetupError(`The copy of ${name} differs from it, so nothing was moved.`);
   return copy.rows;
 }

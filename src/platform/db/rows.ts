@@ -6,7 +6,8 @@ import type { Db } from "./database.ts";
 
 // Only for its `typed`: this client never connects.
 const { typed } = postgres({});
-const [BYTEA, UNKNOWN] = [17, 705];
+const BYTEA = 17;
+const UNKNOWN = 705;
 
 /** A parameter for the busiest statements. Unlike a plain one, it spares the driver a round trip to ask for its type. */
 export function parameter(value: string | number | Uint8Array, type = "text"): SQL {

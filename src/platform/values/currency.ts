@@ -15,7 +15,8 @@ export function decimalsOf(currency: string): number {
 
 /** `-1234.50`, or with other marks `-1.234,50`. */
 export function formatAmount(amount: bigint | string, currency: string, marks = { group: "", decimal: "." }): string {
-  const [value, decimals] = [BigInt(amount), decimalsOf(currency)];
+  const value = BigInt(amount);
+  const decimals = decimalsOf(currency);
   const digits = (value < 0n ? -value : value).toString().padStart(decimals + 1, "0");
   const whole = digits.slice(0, digits.length - decimals).replace(/\B(?=(\d{3})+$)/g, marks.group);
   return `${value < 0n ? "-" : ""}${whole}${decimals ? marks.decimal + digits.slice(-decimals) : ""}`;

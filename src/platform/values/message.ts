@@ -99,7 +99,7 @@ export const readMessage = (stored: string): Message =>
   /^\{"\$code":"\w+","params":\{.*\}\}$/s.test(stored) ? fromStored(stored) : verbatim(stored);
 
 /** A message as the error of a schema, which takes only text. */
-export const coded: (message: Message) => string = toStored;
+export const coded = (message: Message): string => toStored(message);
 
 /** A message in a view. It leaves the API, and so reaches the command line, as English text. */
 export type Wording = Message | string;

@@ -12,7 +12,7 @@ export function storable(text: string, limit = MAX_ID_LENGTH): string {
 export const maxLength = (limit: number): [number, string] => [limit, coded(say.text_too_long({ limit }))];
 
 /** Text of any length. */
-export const textInput = z.string({ error: coded(say.text_expected()) });
+const textInput = z.string({ error: coded(say.text_expected()) });
 
 /** Ids are never cleaned or cut, since two different ones could then become one. */
 export const idInput = textInput

@@ -14,7 +14,7 @@ import type { MonoAccess } from "./settings.ts";
 const PAGE_SIZE = 500;
 
 /** Banking and Core share a host and a key. Bre-B has its own, and OAuth. */
-export type Product = "banking" | "breb";
+type Product = "banking" | "breb";
 
 export type MonoRequest = ReadRequest & { product: Product };
 
@@ -40,7 +40,8 @@ const COMMON = {
   title: "Mono",
   error_code: "mono_unavailable",
   describeFailure(answer: Answer): Message {
-    const [cause, request_id] = [describeFailure(answer), requestIdOf(answer)];
+    const cause = describeFailure(answer);
+    const request_id = requestIdOf(answer);
     return request_id ? sayOfAny.with_request_id({ cause, request_id }) : cause;
   },
 };

@@ -34,7 +34,8 @@ export interface MonoAccess {
 }
 
 export const builtInSettings: ProviderApi["builtInSettings"] = ({ urlIn, isSet }) => {
-  const [url, brebUrl] = [urlIn("MONO_API_URL"), urlIn("MONO_BREB_URL")];
+  const url = urlIn("MONO_API_URL");
+  const brebUrl = urlIn("MONO_BREB_URL");
   const interactive_key_env = isSet("MONO_INTERACTIVE_API_KEY") ? "MONO_INTERACTIVE_API_KEY" : undefined;
   return {
     api: url && { url, key_env: "MONO_API_KEY", interactive_key_env },

@@ -28,7 +28,8 @@ function described(
   raw: unknown,
   person = inner(raw, "payer"),
 ) {
-  const [external_id, entity_id] = [label(raw, "external_id"), label(raw, "entity_id")];
+  const external_id = label(raw, "external_id");
+  const entity_id = label(raw, "entity_id");
   return {
     id: data.id,
     amount: data.amount?.amount,

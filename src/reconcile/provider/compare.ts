@@ -132,7 +132,8 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
   const after = healing.length ? await loadHeld(comparison, rows) : before;
 
   const found = rows.flatMap(({ fact: theirs }): Difference[] => {
-    const [was, ours] = [before(theirs), after(theirs)];
+    const was = before(theirs);
+    const ours = after(theirs);
     const about = { subject: resourceKey(source.name, theirs), source: source.name, theirs };
     const differences: Difference[] = [];
     if (isAhead(theirs, was) && was?.state !== theirs.state) {

@@ -116,10 +116,8 @@ export class Differences {
     for (const { kind, subject, message, ours, theirs, healed = false } of found) {
       const exception = healed ? undefined : byKey.get(`${RAISES[kind]} ${subject}`);
       this.counts[healed ? "healed" : exception?.resolved_at ? "dismissed" : "open"]++;
-      const [list, { kind: resource_kind, id: resource_id }] = [
-        this.listed[healed ? "healed" : "unhealed"],
-        (ours ?? theirs) as Side,
-      ];
+      const list = this.listed[healed ? "healed" : "unhealed"];
+      const { kind: resource_kind, id: resource_id } = (ours ?? theirs) as Side;
       if (list.length >= MAX_LISTED) continue;
       list.push({
         kind,

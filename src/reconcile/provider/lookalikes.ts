@@ -179,9 +179,11 @@ export async function* findLookalikes(
   source: string,
   range: { from: Instant; to: Instant },
 ): AsyncGenerator<Difference[]> {
-  const [from_ms, to_ms] = [Date.parse(range.from), Date.parse(range.to)];
+  const from_ms = Date.parse(range.from);
+  const to_ms = Date.parse(range.to);
   const isInRange = (at_ms: number) => at_ms >= from_ms && at_ms < to_ms;
-  const [window, orders] = [new Window(), new Set<string>()];
+  const window = new Window();
+  const orders = new Set<string>();
   const reach = {
     account: `assets:${source}`,
     from: instantAt(Math.max(0, from_ms - WINDOW_MS)),

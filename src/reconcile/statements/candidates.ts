@@ -30,10 +30,8 @@ function toEntries(
   { time_zone }: Merchant,
 ): Candidate[] {
   return journals.flatMap((journal) => {
-    const [{ debits, credits }, { id: number, resource_id, reference, reverses }] = [
-      effectOn(journal, account, currency),
-      journal,
-    ];
+    const { debits, credits } = effectOn(journal, account, currency);
+    const { id: number, resource_id, reference, reverses } = journal;
     const day = dayNumber(dayOf(journal.original_at ?? journal.effective_at, time_zone));
     return debits === credits
       ? []
@@ -51,7 +49,8 @@ function toEntries(
 
 /** The account's journals in and around the period, by their own dates, even where a closing moved them later. */
 async function entriesAround(db: Db, merchant: Merchant, period: Period): Promise<Map<string, Candidate>> {
-  const [from, to] = [addDays(period.first_day, -period.days), addDays(period.last_day, period.days + 1)];
+  const from = addDays(period.first_day, -period.days);
+  const to = addDays(period.last_day, period.days + 1);
   const moved = (await listClosings(db, merchant, { limit: 1000 })).data.filter(({ through }) => through >= from);
   const ranges = [
     { from, to },
@@ -74,7 +73,8 @@ async function entriesNamedBy(
   period: Period,
   lines: readonly Line[],
 ): Promise<Candidate[]> {
-  const [names, entries] = [[...new Set(lines.flatMap(namesIn))], [] as Candidate[]];
+  const names = [...new Set(lines.flatMap(namesIn))];
+  const entries = [] as Candidate[];
   const withAmount = new Set(lines.flatMap((line) => namesIn(line).map((name) => `${line.amount} ${name}`)));
   for (let first = 0; first < names.length; first += NAMES_AT_A_TIME) {
     const some = names.slice(first, first + NAMES_AT_A_TIME);
@@ -110,7 +110,8 @@ async function claimsOn(
 ): Promise<Map<Candidate, number>> {
   const { account, currency, first_day, last_day, days } = period;
   const dates = [...new Set([...entries.values()].map(({ day }) => day))].sort((a, b) => a - b);
-  const [from, to] = [addDays("1970-01-01", (dates[0] ?? 0) - days), addDays("1970-01-01", (dates.at(-1) ?? 0) + days)];
+  const from = addDays("1970-01-01", (dates[0] ?? 0) - days);
+  const to = addDays("1970-01-01", (dates.at(-1) ?? 0) + days);
   const isOfAccount = and(
     eq(statements.merchant, merchant.id),
     eq(statements.account, account),

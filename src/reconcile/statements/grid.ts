@@ -54,7 +54,9 @@ async function readCsv(text: string, delimiter: string, limit: number | undefine
 
 /** Counts what really comes out, since an archive can lie about its sizes, and one far cell can ask for a huge sheet. */
 async function refuseIfHuge(bytes: Uint8Array): Promise<void> {
-  let [size, rows, columns] = [0, 0, 0];
+  let size = 0;
+  let rows = 0;
+  let columns = 0;
   const unzip = new Unzip((file) => {
     let tail = "";
     file.ondata = (error, chunk) => {

@@ -101,7 +101,8 @@ class Reader {
   orderOf(rows: readonly Row[], decimal: Decimal): DateOrder {
     if (this.options.date_order) return this.options.date_order;
     const under = (order: DateOrder) => (row: Row) => this.day(this.cell(row, "date"), order);
-    const [dayFirst, monthFirst] = [under("dmy"), under("mdy")];
+    const dayFirst = under("dmy");
+    const monthFirst = under("mdy");
     if (rows.some((row) => dayFirst(row) && !monthFirst(row))) return "dmy";
     const doubt = rows.find((row) => dayFirst(row) && dayFirst(row) !== monthFirst(row));
     const isMonthFirst = rows.some((row) => monthFirst(row) && !dayFirst(row));
@@ -188,10 +189,10 @@ export async function readLines(bytes: Uint8Array, options: StatementOptions, ti
   const rows = (await grid.read()).filter((row) => row.number > layout.header.number && reader.isMovement(row));
   await nextTurn();
   const decimal = reader.decimalOf(rows);
-  const [order, signed] = [
-    reader.orderOf(rows, decimal),
-    layout.columns.amount.length ? reader.fromOneColumn(rows, decimal) : reader.fromTwoColumns(rows, decimal),
-  ];
+  const order = reader.orderOf(rows, decimal);
+  const signed = layout.columns.amount.length
+    ? reader.fromOneColumn(rows, decimal)
+    : reader.fromTwoColumns(rows, decimal);
   const lines: Line[] = [];
   for (const row of rows) {
     const line = reader.line(row, order, signed);

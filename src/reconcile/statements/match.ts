@@ -117,7 +117,8 @@ class Matcher {
 
   /** Splits them into runs whose lines compete for the same journals. */
   *runsOf(lines: Line[], entries: Candidate[]): Generator<{ lines: Line[]; entries: Candidate[] }> {
-    let [run, next] = [{ lines: [] as Line[], entries: [] as Candidate[] }, 0];
+    let run = { lines: [] as Line[], entries: [] as Candidate[] };
+    let next = 0;
     for (const line of lines) {
       const day = dayNumber(line.day);
       if ((run.entries.at(-1)?.day ?? Number.NEGATIVE_INFINITY) < day - this.days) {
@@ -150,10 +151,8 @@ export function matchLines(
     entries.filter(({ number, reverses }) => !withdrawn.has(reverses ?? number)),
     days,
   );
-  const [lineNames, entryNames] = [
-    (line: Line) => lower(namesIn(line)),
-    (entry: Candidate) => lower([entry.resource_id, entry.reference]),
-  ];
+  const lineNames = (line: Line) => lower(namesIn(line));
+  const entryNames = (entry: Candidate) => lower([entry.resource_id, entry.reference]);
   const ifAlone = (into: Map<Line, Candidate>) => (own: Line[], theirs: Candidate[]) =>
     own.length === 1 && theirs.length === 1 && matcher.pair(own[0], theirs[0], into);
 

@@ -46,7 +46,8 @@ function differencesOf(
 ): StatementDifference[] {
   const ofLines = lines.flatMap((line) => {
     if (matched.has(line)) return [];
-    const [other, candidates] = [mismatched.get(line), ambiguous.get(line)];
+    const other = mismatched.get(line);
+    const candidates = ambiguous.get(line);
     if (other) return toDifference("amount_mismatch", line, [other]);
     return candidates
       ? toDifference("several_candidates", line, candidates)
@@ -86,7 +87,8 @@ export async function uploadStatement(
   options: StatementOptions,
   bytes: Uint8Array,
 ): Promise<BankStatementView> {
-  const [{ merchant }, { account, currency, days }] = [caller, options];
+  const { merchant } = caller;
+  const { account, currency, days } = options;
   if (!/^(assets|liabilities)/.test(account))
     throw Refusal.field(400, "invalid_field", "account", say.account_not_a_banks());
   // The opening balance holds what came before the books' start.

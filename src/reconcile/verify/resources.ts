@@ -71,13 +71,12 @@ async function addAskedAccounts(
 /** The other account is not compared, since posting rules may have changed. Its amount is. */
 function checkCash(source: string, resource: Resource, booked: Booked[], findings: Findings): void {
   const { amount, fee, currency } = resource;
-  const [cash, side] = [cashAccount(source, resource.account_id), flowOf(resource) === "in" ? "debit" : "credit"];
+  const cash = cashAccount(source, resource.account_id);
+  const side = flowOf(resource) === "in" ? "debit" : "credit";
   const sum = (rows: Booked[]) => rows.reduce((total, { net }) => total + BigInt(net), 0n);
   const own = booked.filter((row) => row.currency === currency);
-  const [moved, gross] = [
-    sum(own.filter((row) => row.account === cash && row.side === side)),
-    sum(own.filter((row) => row.side !== side)),
-  ];
+  const moved = sum(own.filter((row) => row.account === cash && row.side === side));
+  const gross = sum(own.filter((row) => row.side !== side));
   const owed = resource.is_posted ? (amount ?? 0n) : 0n;
   const expected = resource.is_posted ? owed - fee : 0n;
   if (moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length))

@@ -38,7 +38,8 @@ export function pageOfRows(
   query: Record<string, string>,
   kind?: ListedKind,
 ): object | undefined {
-  const [page_number, page_size] = [Number(query.page_number ?? 1), Number(query.page_size ?? 10)];
+  const page_number = Number(query.page_number ?? 1);
+  const page_size = Number(query.page_size ?? 10);
   if (page_size < 10 || page_size > 500) return undefined;
   const isWithin = (row: Row, field: string) => {
     const time = Date.parse(String(row[field] ?? row.inserted_at));

@@ -91,7 +91,8 @@ export class StandIn {
 
   /** Takes in a resource as a webhook reports it, unless a later state of it is known. */
   learn({ type, data }: { type: string; data: object }): void {
-    const [row, kind] = [data as Row, LISTS.find(([, each]) => type.startsWith(each))?.[1]];
+    const row = data as Row;
+    const kind = LISTS.find(([, each]) => type.startsWith(each))?.[1];
     const known =
       kind &&
       (this.rows[kind].find(({ id }) => id === row.id) ?? this.add(kind, { inserted_at: row.updated_at, ...row }));
@@ -111,7 +112,8 @@ export class StandIn {
   }
 
   async #write(c: Call, create: (typeof WRITES)[string]): Promise<Response> {
-    const [key, body] = [c.req.header("x-idempotency-key") ?? "", await c.req.text()];
+    const key = c.req.header("x-idempotency-key") ?? "";
+    const body = await c.req.text();
     if (!UUID_V4.test(key)) return c.json(failure(400, "The key must be a UUID v4"), 400);
     const stored = c.req.path.startsWith("/api/") ? undefined : this.#answers.get(key);
     const isKnown = stored && stored.until_ms > this.clock();
