@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { program } from "commander";
 import { signatureOf } from "../test/support/client.ts";
 import { createDatabase, query, startCluster } from "../test/support/cluster.ts";
+import { credited } from "../test/support/events.ts";
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
@@ -107,6 +108,11 @@ async function asiento(server, baseline) {
     assert.deepEqual((await server.run("/v1/verifications", {}, 3600)).ok, true),
   );
   report("Verifying all of it", `${whole(verify_ms / 1000)} s`);
+  const erasure_ms = await timed(async () => {
+    await server.play(credited({ amount: AMOUNT, payer: { name: "Ana Ruiz", document_number: "7700112233" } }));
+    assert.equal((await server.post("/v1/erasures", { document: "7700112233" })).json.journals, 1);
+  });
+  report("Erasing one person", `${whole(erasure_ms / 1000)} s`);
   for (const lines of [small / 10, small])
     report(
       `Matching a statement of ${whole(lines)} lines`,
