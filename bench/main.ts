@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,7 +12,7 @@ import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
 import { mixedLoad } from "./mixed.ts";
 import { timeExport, timeReads } from "./reads.ts";
-import { timeStatement } from "./statement.ts";
+import { peakMegabytes, statementFiles, timeStatement } from "./statement.ts";
 
 const { events: large } = program.option("--events <number>", "the size to grow to", Number, 1_000_000).parse().opts();
 const [small, run] = [large / 10, large / 20];
@@ -21,10 +21,7 @@ const report = (name, figure) => console.log(`| ${name} | ${figure} |`);
 const whole = (number) => Math.round(number).toLocaleString("en");
 const rateOf = ({ rate, p99_ms }) => `${whole(rate)}/s, acknowledgement p99 ${whole(p99_ms)} ms`;
 
-function peakMemory({ child }) {
-  const peak_kb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1];
-  return `${whole((peak_kb * 1024) / 1e6)} MB`;
-}
+const peakMemory = ({ child }) => `${whole(peakMegabytes(child.pid))} MB`;
 
 async function using(server, work) {
   try {
@@ -113,12 +110,12 @@ async function asiento(server, baseline) {
     assert.equal((await server.post("/v1/erasures", { document: "7700112233" })).json.journals, 1);
   });
   report("Erasing one person", `${whole(erasure_ms / 1000)} s`);
-  for (const lines of [small / 10, small])
-    report(
-      `Matching a statement of ${whole(lines)} lines`,
-      `${((await timeStatement(server, lines)) / 1000).toFixed(1)} s`,
-    );
-  report("The server's peak memory at the end", peakMemory(server));
+  report("The server's peak memory before statements", peakMemory(server));
+  for (const [format, file] of Object.entries(await statementFiles(server, small))) {
+    await server.kill();
+    await server.start();
+    report(`Matching ${whole(small)} lines of ${format}, on a new server`, await timeStatement(server, file, small));
+  }
 }
 
 const cluster = await startCluster({ settings: ["shared_buffers = 512MB", "max_wal_size = 4GB"] });

@@ -21,6 +21,7 @@ import { privacyRoutes } from "./routes/privacy.ts";
 import { reconciliationRoutes } from "./routes/reconcile.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
+import { statementRoutes } from "./routes/statements.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 
 export interface AppOptions {
@@ -63,6 +64,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   commandRoutes(api, outbox);
   feedRoutes(api, outbox);
   reconciliationRoutes(api, outbox);
+  statementRoutes(api, db, log);
   privacyRoutes(api, db);
   operationRoutes(api, outbox, metricsOf);
 

@@ -7,9 +7,11 @@ const MAX_BODY_BYTES = 2 ** 20;
 const MAX_READERS = 1024;
 const MAX_READING_BYTES = 48 * 2 ** 20;
 const READ_WITHIN_MS = 10_000;
+/** For a file, which only someone with a token may send. */
+export const UPLOAD_WITHIN_MS = 15 * 60_000;
 
 interface Reader {
-  since_ms: number;
+  due_ms: number;
   weight: number;
   giveUp(): void;
 }
@@ -74,30 +76,33 @@ export function startBodyReader(): BodyReader {
     if (readers.delete(reader)) reading_bytes -= reader.weight;
   }
 
-  function evictWhile(isTooMuch: (oldest: Reader) => boolean): void {
-    for (const reader of readers) {
-      if (!isTooMuch(reader)) return;
-      forget(reader);
-      reader.giveUp();
-    }
+  function evict(reader: Reader): void {
+    forget(reader);
+    reader.giveUp();
   }
 
-  const sweeper = setInterval(
-    () => evictWhile(({ since_ms }) => performance.now() - since_ms > READ_WITHIN_MS),
-    500,
-  ).unref();
+  const sweeper = setInterval(() => {
+    for (const reader of readers) if (performance.now() > reader.due_ms) evict(reader);
+  }, 500).unref();
 
   const read = (body: Incoming, limit = MAX_BODY_BYTES) =>
     new Promise<Uint8Array>((resolve, reject) => {
       const weight = body.declared === undefined ? limit : Number(body.declared);
       if (weight > limit) throw tooLarge(limit);
-      evictWhile(() => readers.size >= MAX_READERS || reading_bytes + weight > MAX_READING_BYTES);
+      for (const oldest of readers) {
+        if (readers.size < MAX_READERS && reading_bytes + weight <= MAX_READING_BYTES) break;
+        evict(oldest);
+      }
 
       const giveUp = () => {
         body.hangUp();
         reject(new Refusal(503, "sender_too_slow", say.sender_too_slow()));
       };
-      const reader = { since_ms: performance.now(), weight, giveUp };
+      const reader = {
+        due_ms: performance.now() + (limit > MAX_BODY_BYTES ? UPLOAD_WITHIN_MS : READ_WITHIN_MS),
+        weight,
+        giveUp,
+      };
       readers.add(reader);
       reading_bytes += weight;
       body.read(limit).then(

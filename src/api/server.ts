@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SetupError } from "../platform/values/refusal.ts";
 import type { Api } from "./api.ts";
+import { UPLOAD_WITHIN_MS } from "./body.ts";
 import type { Receive } from "./receive.ts";
 import { withWebhookShortcut } from "./shortcut.ts";
 
@@ -26,7 +27,7 @@ export async function listen(
   // Idle connections outlast a load balancer's usual 60 s, so that it never sends on one that is being closed.
   const timeouts = {
     headersTimeout: 10_000,
-    requestTimeout: 30_000,
+    requestTimeout: UPLOAD_WITHIN_MS + 30_000,
     connectionsCheckingInterval: 1000,
     keepAliveTimeout: 65_000,
   };

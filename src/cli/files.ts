@@ -1,5 +1,7 @@
-import { readFile } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { readFile, rename, rm } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { SetupError } from "../platform/values/refusal.ts";
 
 /** A file's bytes, or standard input's for `-`. */
@@ -8,4 +10,18 @@ export function readInput(path: string): Promise<Buffer> {
   return readFile(path).catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(`${path} cannot be read (${error.code}).`);
   });
+}
+
+/** Writes a download to a file, which gets its name only when all of it has arrived; or else to standard output. */
+export async function saveDownload({ body }: Response, path: string | undefined): Promise<void> {
+  const draft = `${path}.partial`;
+  try {
+    await pipeline(body ?? [], path ? createWriteStream(draft) : process.stdout);
+    if (path) await rename(draft, path);
+  } catch (error) {
+    if (path) await rm(draft, { force: true });
+    throw new SetupError(
+      `The export did not finish (${(error as Error).message}), and ${path ? "no file was written" : "what was printed is incomplete"}.`,
+    );
+  }
 }

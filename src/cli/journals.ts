@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import type { ClosingView } from "../ledger/closing.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import type { Page } from "../platform/db/page.ts";
 import { formatMoney } from "../platform/values/currency.ts";
@@ -71,6 +70,10 @@ export function journalCommands(program: Command): void {
     .option("--effective-at <date or time>")
     .option("--description <text>")
     .option("--reference <text>")
+    .option("--counterparty-name <text>")
+    .option("--counterparty-nit <nit>", "with its check digit, such as 800197268-4")
+    .option("--counterparty-document <number>", "a document that is no NIT")
+    .option("--cost-center <code>")
     .action(async (file: string | undefined, flags: Flags) =>
       posting(flags, "/v1/journals", file ? await readInput(file) : twoLines(flags), one),
     );
@@ -81,25 +84,4 @@ export function journalCommands(program: Command): void {
     .action((number: string, flags: Flags) =>
       posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one),
     );
-
-  withKey(program.command("close <day>").description("close the books through a day, for good")).action(
-    (through: string, flags: Flags) =>
-      posting<ClosingView>(
-        flags,
-        "/v1/closings",
-        { through },
-        (closing) => `The books are closed through ${closing.through}.`,
-      ),
-  );
-
-  showing<Page<ClosingView>>(
-    program.command("closings").description("list closings, latest first"),
-    "/v1/closings",
-    ({ data }) =>
-      table(
-        data,
-        { Through: (row) => row.through, Closed: (row) => shortTime(row.closed_at), By: (row) => row.closed_by },
-        "No period is closed.",
-      ),
-  );
 }

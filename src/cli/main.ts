@@ -6,6 +6,7 @@ import { SetupError } from "../platform/values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
 import { checkMonoCommand } from "./check-mono.ts";
+import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
 import { journalCommands } from "./journals.ts";
@@ -35,6 +36,7 @@ for (const register of [
   eventCommands,
   balanceCommands,
   journalCommands,
+  closingCommands,
   reportCommands,
   reviewCommands,
   commandCommands,

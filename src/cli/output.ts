@@ -1,4 +1,3 @@
-import Table from "cli-table3";
 import { Option } from "commander";
 import { formatMoney } from "../platform/values/currency.ts";
 import type { Wording } from "../platform/values/message.ts";
@@ -8,38 +7,22 @@ type Cell = Wording | number | null | undefined;
 /** Headings and how to fill them. One that starts with `>` is aligned to the right. */
 export type Columns<T> = Record<string, (row: T) => Cell>;
 
-const LINES = [
-  "top",
-  "top-mid",
-  "top-left",
-  "top-right",
-  "bottom",
-  "bottom-mid",
-  "bottom-left",
-  "bottom-right",
-  "left",
-  "left-mid",
-  "mid",
-  "mid-mid",
-  "right",
-  "right-mid",
-];
-const chars = { ...Object.fromEntries(LINES.map((line) => [line, ""])), middle: "  " };
-
 /** A payer's text must not drive the terminal. */
 export const plain = (text: Cell): string => String(text ?? "").replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
 
 export function table<T>(rows: readonly T[], columns: Columns<T>, whenEmpty = "Nothing to show."): string {
   if (!rows.length) return whenEmpty;
   const headings = Object.keys(columns);
-  const drawn = new Table({
-    chars,
-    head: headings.map((heading) => heading.replace(/^>/, "")),
-    colAligns: headings.map((heading) => (heading.startsWith(">") ? "right" : "left")),
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-  });
-  for (const row of rows) drawn.push(Object.values(columns).map((read) => plain(read(row))));
-  return drawn.toString().replace(/ +$/gm, "");
+  const cells = [
+    headings.map((heading) => heading.replace(/^>/, "")),
+    ...rows.map((row) => Object.values(columns).map((read) => plain(read(row)).normalize())),
+  ];
+  const widths = headings.map((_, column) =>
+    cells.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
+  );
+  const padded = (text: string, column: number) =>
+    text[headings[column]?.startsWith(">") ? "padStart" : "padEnd"](widths[column] ?? 0);
+  return cells.map((line) => line.map(padded).join("  ").trimEnd()).join("\n");
 }
 
 /** An amount, or nothing where it is zero or absent. */

@@ -1,6 +1,3 @@
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
 import { Argument, type Command } from "commander";
 import type { AccountStatementView } from "../ledger/reports/account-statement.ts";
 import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
@@ -8,6 +5,7 @@ import type { TrialBalanceView } from "../ledger/reports/trial-balance.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
+import { saveDownload } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, showing, withPaging, withRange } from "./lists.ts";
 import { moneyOrBlank, shortTime, table } from "./output.ts";
 
@@ -52,23 +50,18 @@ function trialBalanceTable({ data, totals }: TrialBalanceView): string {
   );
 }
 
-/** The file gets its name only when all of it has arrived. */
 async function saveExport(what: string, { output, ...flags }: Flags): Promise<void> {
   const format =
     flags.format ??
     { xlsx: "xlsx", journal: "hledger" }[String(output).split(".").at(-1)?.toLowerCase() ?? ""] ??
     "csv";
-  const { body } = await new Client().request(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
-  const draft = `${output}.partial`;
-  try {
-    await pipeline(body ?? [], output ? createWriteStream(draft) : process.stdout);
-    if (output) await rename(draft, String(output));
-  } catch (error) {
-    if (output) await rm(draft, { force: true });
-    throw new SetupError(
-      `The export did not finish (${(error as Error).message}), and ${output ? "no file was written" : "what was printed is incomplete"}.`,
-    );
-  }
+  const response = await new Client().request(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
+  if (format !== "siigo" || (!output && !process.stdout.isTTY)) return saveDownload(response, output?.toString());
+  // Only the server knows whether it makes one workbook or a zip of several.
+  const isZip = response.headers.get("content-type") === "application/zip";
+  const path = `${String(output ?? "siigo").replace(/\.(xlsx|zip)$/i, "")}.${isZip ? "zip" : "xlsx"}`;
+  await saveDownload(response, path);
+  console.error(`Wrote ${path}.${isZip ? " Import each of its workbooks, in order." : ""}`);
 }
 
 export function reportCommands(program: Command): void {
@@ -112,14 +105,26 @@ export function reportCommands(program: Command): void {
       }),
   );
 
-  withRange(program.command("export").description("write a report as CSV, XLSX or an hledger journal"), "effective")
+  withRange(
+    program.command("export").description("write a report as CSV, XLSX, an hledger journal or Siigo's import"),
+    "effective",
+  )
     .addArgument(new Argument("<what>").choices(["journals", "statement", "trial-balance"]))
     .option("--output <file>", "by default, standard output")
-    .option("--format <format>", "csv, xlsx or hledger; by default from the file's ending (.xlsx, .journal), else csv")
+    .option(
+      "--format <format>",
+      "csv, xlsx, hledger or siigo; by default from the file's ending (.xlsx, .journal), else csv",
+    )
     .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
     .option("--account <name>")
     .option("--currency <code>")
     .option("--as-of <date or time>", "for the trial balance")
+    .option("--language <code>", "es or en: describes the journals that have no description")
+    .option("--vouchers <each>", "for Siigo: a voucher for each journal or day")
+    .option("--voucher-type <number>", "for Siigo")
+    .option("--first-number <number>", "for Siigo: numbers the vouchers from here on, without gaps")
+    .option("--third-party <document>", "for Siigo: of the lines that have no other")
+    .option("--cost-center <code>", "for Siigo: of income and expenses that have no other")
     .action((what: string, flags: Flags) => {
       const stray = what === "trial-balance" ? flags.to && "--as-of, not --to" : flags.asOf && "--to, not --as-of";
       if (stray) throw new SetupError(`This export ends with ${stray}.`);

@@ -2,8 +2,7 @@ import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Command } from "./schema.ts";
-import { commands } from "./schema.ts";
+import { type Command, commands } from "./schema.ts";
 
 /** Asking the provider about each costs a call. */
 const MAX_LIKELY = 100;

@@ -1,7 +1,6 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import type { Located, Saved } from "../ledger/resources/load.ts";
-import { isOrIsPartOf, toLocated } from "../ledger/resources/load.ts";
+import { isOrIsPartOf, type Located, type Saved, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Db } from "../platform/db/database.ts";

@@ -1,6 +1,5 @@
 import type { Message } from "../platform/values/message.ts";
-import type { Outcome } from "../providers/api.ts";
-import { FATES } from "../providers/api.ts";
+import { FATES, type Outcome } from "../providers/api.ts";
 import { say } from "./messages.ts";
 
 /** A live command keeps its reference from any other, and counts towards what a payment has had refunded. */

@@ -1,3 +1,4 @@
+import type { SiigoSettings } from "../ledger/exports/siigo/settings.ts";
 import type { PostingRule } from "../ledger/movements.ts";
 import type { Storage } from "../platform/db/database.ts";
 import type { Instant } from "../platform/values/instant.ts";
@@ -35,6 +36,7 @@ export interface Merchant {
   posting_rules: PostingRule[];
   /** The company's own code for an account and those below it. */
   account_codes: Record<string, string>;
+  siigo: SiigoSettings;
   /** Where changes are pushed. */
   notify: { url: string; secrets: string[] } | undefined;
   /** Where people are told of trouble. It holds a secret. */

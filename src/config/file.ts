@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
+import { siigoSettings } from "../ledger/exports/siigo/settings.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { urlInput, variableInput } from "../platform/values/settings.ts";
-import type { ProviderName } from "../providers/registry.ts";
-import { KINDS, PROVIDER_NAMES, PROVIDERS } from "../providers/registry.ts";
+import { KINDS, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../providers/registry.ts";
 import { SCOPES } from "./config.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");
@@ -58,6 +58,7 @@ export const merchantFile = z.strictObject({
   tokens: z.record(name, tokenFile).default({}),
   retention: z.strictObject({ days: z.int().min(1).max(36_600), keep_identity: z.boolean().default(true) }).optional(),
   posting_rules: z.array(postingRule).default([]),
+  siigo: siigoSettings.prefault({}),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });
 export type MerchantFile = z.infer<typeof merchantFile>;

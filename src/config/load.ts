@@ -29,7 +29,7 @@ function readAlertUrl(env: Environment, variable: string | undefined): string | 
 }
 
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
-  const { time_zone, posting_rules, account_codes, retention } = file;
+  const { time_zone, posting_rules, account_codes, siigo, retention } = file;
   const stray = posting_rules.find(({ source }) => source && !(source in file.sources));
   if (stray)
     throw new SetupError(
@@ -52,6 +52,7 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules,
     account_codes,
+    siigo,
     retention,
   };
 }

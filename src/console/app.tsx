@@ -15,7 +15,7 @@ import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { visibleTo } from "../privacy/hide.ts";
-import { MAX_FILE_BYTES } from "../reconcile/statements/grid.ts";
+import { MAX_FILE_BYTES } from "../reconcile/statements/file/isolated.ts";
 import { readStatus } from "../timeline/status.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { localeOf } from "./locale.ts";
@@ -26,6 +26,8 @@ import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
 
 const ASSETS = { "console.css": "text/css", "icon.svg": "image/svg+xml" };
+/** Room for the largest file in base64. */
+const MAX_FORM_BYTES = 1.5 * MAX_FILE_BYTES;
 const NONE = ["'none'"];
 const SELF = ["'self'"];
 
@@ -75,7 +77,7 @@ export function createConsole(options: {
   }
 
   async function act(page: Page, v: PageRequest): Promise<Response | undefined> {
-    const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FILE_BYTES : undefined);
+    const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FORM_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());

@@ -1,5 +1,6 @@
 import type { FC } from "hono/jsx";
 import { listBalances } from "../ledger/balances.ts";
+import { inLanguage } from "../ledger/describe.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import type { PageRequest } from "./page-request.ts";
 import { capital, Field, Find, Table } from "./parts.tsx";
@@ -8,7 +9,7 @@ export const aboutOf = (
   v: PageRequest,
   { description, resource_kind, reverses }: Pick<JournalView, "description" | "resource_kind" | "reverses">,
 ): string =>
-  (v.token.personal_data ? description : null) ??
+  (v.token.personal_data && description ? inLanguage(description, v.language) : null) ??
   `${capital(v.word(resource_kind ?? "journal"))}${reverses ? v.t(", reversed", ", reversión") : ""}`;
 
 export const JournalLink: FC<{ v: PageRequest; id: string }> = ({ v, id }) => (

@@ -1,10 +1,7 @@
 import { formatAmount } from "../platform/values/currency.ts";
-import type { Wording } from "../platform/values/message.ts";
-import { Message } from "../platform/values/message.ts";
+import { type Language, Message, type Wording } from "../platform/values/message.ts";
 import { PROVIDERS_WORDS } from "../providers/registry.ts";
 import { SPANISH } from "./words.ts";
-
-export type Language = "es" | "en";
 
 const MARKS = { es: { group: ".", decimal: "," }, en: { group: ",", decimal: "." } };
 const WORDS: Record<Language, Record<string, string>> = {

@@ -1,6 +1,19 @@
 import { defineMessages } from "../platform/values/message.ts";
 
 export const say = defineMessages({
+  file_too_large: {
+    en: "The file is over {mebibytes} MiB. Split it by period.",
+    es: "El archivo pesa más de {mebibytes} MiB. Divídalo por periodos.",
+  },
+  balance_mistyped: { en: 'The balance "{text}" is not an amount.', es: 'El saldo "{text}" no es un valor.' },
+  numbers_mistyped: {
+    en: '"{text}" is not a list of numbers such as 12, 20-35.',
+    es: '"{text}" no es una lista de números como 12, 20-35.',
+  },
+  closing_not_confirmed: {
+    en: "Tick the box to confirm the closing.",
+    es: "Marque la casilla para confirmar el cierre.",
+  },
   page_not_found: { en: "There is no such page.", es: "Esta página no existe." },
   amount_mistyped: {
     en: 'Line {line}: "{text}" is not an amount such as 1,234.50',

@@ -1,18 +1,13 @@
 import type { Logger } from "pino";
 import type { z } from "zod";
-import {
-  accountStatementContents,
-  type Contents,
-  journalContents,
-  journalsFilter,
-  trialBalanceContents,
-} from "../ledger/exports/contents.ts";
-import { download, formatInput } from "../ledger/exports/export.ts";
+import { accountStatementContents, type Contents, trialBalanceContents } from "../ledger/exports/contents.ts";
+import { download, downloadJournals, formatInput, journalsExportInput } from "../ledger/exports/export.ts";
 import { accountStatementFilter } from "../ledger/reports/account-statement.ts";
 import { trialBalanceInput } from "../ledger/reports/trial-balance.ts";
 import { checked } from "../platform/values/refusal.ts";
-import type { Page, PageRequest } from "./page-request.ts";
-import { bankStatement } from "./pages/bank-statement.tsx";
+import { downloadReconciliation, reconciliationExportInput } from "../reconcile/statements/report.ts";
+import { type Page, type PageRequest, periodOf } from "./page-request.ts";
+import { close } from "./pages/close.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
 import { exceptions } from "./pages/exceptions.tsx";
@@ -23,6 +18,9 @@ import { overview } from "./pages/overview.tsx";
 import { personalData } from "./pages/personal-data.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
+import { differences, matches } from "./pages/statements/matching.tsx";
+import { report } from "./pages/statements/report.tsx";
+import { rules } from "./pages/statements/rules.tsx";
 import { results, timeline } from "./pages/timeline.tsx";
 
 export function allPages(log: Logger): Page[] {
@@ -52,13 +50,32 @@ export function allPages(log: Logger): Page[] {
     journal,
     reconciliation,
     run,
-    bankStatement,
+    differences,
+    matches,
+    rules,
+    report,
+    close,
     health,
     events,
     replaying,
     commands,
     personalData,
-    exporting("journals", journalsFilter, journalContents),
+    {
+      path: "/exports/journals",
+      show({ db, token, query }) {
+        const period = query.through && periodOf(query);
+        return downloadJournals(
+          db,
+          token,
+          checked(journalsExportInput, { ...query, ...(period || {}), currency: query.only_pesos && "COP" }),
+          log,
+        );
+      },
+    },
+    {
+      path: "/exports/reconciliation",
+      show: ({ db, token, query }) => downloadReconciliation(db, token, checked(reconciliationExportInput, query), log),
+    },
     exporting("statement", accountStatementFilter, accountStatementContents),
     exporting("trial-balance", trialBalanceInput, trialBalanceContents),
   ];

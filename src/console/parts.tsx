@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
 import type { JournalView } from "../ledger/journals.ts";
+import type { Wording } from "../platform/values/message.ts";
 import type { Fields, PageRequest } from "./page-request.ts";
 
 const TONES = {
@@ -192,13 +193,23 @@ export const Accounts: FC<{ names: readonly string[] }> = ({ names }) => (
 export const Find: With<{ text: string | null }> = ({ v, text, children }) =>
   text ? <a href={v.href("/search", { q: text })}>{children ?? text}</a> : null;
 
-export const Exports: With<{ what: string; query: Fields }> = ({ v, what, query }) => (
+export const Exports: With<{ what: string; query: Fields; formats?: string[] }> = ({
+  v,
+  what,
+  query,
+  formats = ["XLSX", "CSV", "hledger"],
+}) => (
   <p class="tools">
     <span class="quiet">{v.t("Export", "Exportar")}</span>
-    {["XLSX", "CSV", "hledger"].map((format) => (
+    {formats.map((format) => (
       <a
         class="button"
-        href={v.href(`/exports/${what}`, { ...query, format: format.toLowerCase(), decimal: v.t("point", "comma") })}
+        href={v.href(`/exports/${what}`, {
+          ...query,
+          format: format.toLowerCase(),
+          decimal: v.t("point", "comma"),
+          language: v.language,
+        })}
       >
         {format}
       </a>
@@ -220,3 +231,23 @@ export const Postings: With<{ journal: Pick<JournalView, "postings"> }> = ({ v, 
 
 export const orBlank = (v: PageRequest, amount: string | null, currency: string): string =>
   amount && amount !== "0" ? v.amount(amount, currency) : "";
+
+export const Check: FC<{ label: string; name: string; from: Fields; required?: boolean }> = ({
+  label,
+  name,
+  from,
+  required,
+}) => (
+  <label class="inline">
+    <input type="checkbox" name={name} value="true" checked={Boolean(from[name])} required={required} />
+    {label}
+  </label>
+);
+
+export const Notices: With<{ of: readonly Wording[]; tone?: "warn" | "bad" }> = ({ v, of, tone = "warn" }) => (
+  <>
+    {of.map((message) => (
+      <p class={`notice ${tone}`}>{v.message(message)}</p>
+    ))}
+  </>
+);

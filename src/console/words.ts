@@ -8,6 +8,7 @@ import type { Run } from "../platform/runs/runs.ts";
 import type { RunKind } from "../platform/runs/schema.ts";
 import type { RecordKind } from "../privacy/places.ts";
 import type { DifferenceView } from "../reconcile/provider/differences.ts";
+import type { Role } from "../reconcile/statements/file/headings.ts";
 import type { StatementDifference } from "../reconcile/statements/view.ts";
 
 type Word =
@@ -17,6 +18,15 @@ type Word =
   | ExceptionKind
   | RunKind
   | RecordKind
+  | Role
+  | "counterparty_nit"
+  | "contains"
+  | "journal_ids"
+  | "layout"
+  | "rows"
+  | "save_layout"
+  | "third_party"
+  | "year"
   | "document"
   | Run["state"]
   | NonNullable<(typeof exceptions.$inferSelect)["action"]>
@@ -52,6 +62,24 @@ type Word =
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
   audit_entry: "auditoría",
+  balance: "saldo",
+  booking_rule: "regla",
+  contains: "palabras",
+  counterparty_nit: "NIT",
+  credit: "crédito",
+  debit: "débito",
+  direction: "naturaleza",
+  fee: "descuento",
+  journal_ids: "asientos",
+  layout: "formato",
+  net: "neto",
+  reference: "referencia",
+  refund: "reembolso",
+  rows: "filas",
+  save_layout: "nombre del formato",
+  status: "estado",
+  third_party: "tercero",
+  year: "año",
   change: "cambio notificado",
   command: "orden",
   document: "documento",

@@ -3,8 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import type { FoundEvent } from "./events.ts";
-import { matching, readEvents } from "./events.ts";
+import { type FoundEvent, matching, readEvents } from "./events.ts";
 import { say } from "./messages.ts";
 import { inboxEvents, redeliveries } from "./schema.ts";
 

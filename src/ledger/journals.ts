@@ -13,8 +13,7 @@ import { idInput } from "../platform/values/text.ts";
 import type { Sum } from "./as-of.ts";
 import { accountInput, isUnder, isWithin } from "./chart.ts";
 import { say } from "./messages.ts";
-import type { Located } from "./resources/load.ts";
-import { resourceKey } from "./resources/load.ts";
+import { type Located, resourceKey } from "./resources/load.ts";
 import { journalRows, postingRows, withAccounts } from "./schema.ts";
 
 const text = z.string().nullable();
@@ -34,6 +33,7 @@ export const journalView = z
     description: text,
     counterparty_name: text,
     counterparty_document: text,
+    cost_center: text,
     reverses: text.describe("The id of the journal that this one mirrors."),
     postings: z.array(
       z.object({
@@ -108,6 +108,7 @@ async function readJournals(
     description: journal.description,
     counterparty_name: journal.counterparty_name,
     counterparty_document: journal.counterparty_document,
+    cost_center: journal.cost_center,
     reverses: journal.reverses?.toString() ?? null,
     postings: postings ?? [],
   }));

@@ -8,6 +8,7 @@ import { writeOnce } from "../platform/requests/write-once.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { amountInput, currencyInput } from "../platform/values/money.ts";
+import { nitInput } from "../platform/values/nit.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { accountInput } from "./chart.ts";
@@ -25,6 +26,10 @@ export const manualJournalInput = z.strictObject({
   reference: idInput.optional(),
   counterparty_name: idInput.optional(),
   counterparty_document: idInput.optional(),
+  counterparty_nit: nitInput
+    .optional()
+    .describe("In place of counterparty_document: a NIT, whose check digit is checked."),
+  cost_center: idInput.optional(),
   postings: z
     .array(
       z.strictObject({
@@ -65,9 +70,14 @@ export function postManualJournal(
 ): Promise<JournalView> {
   return writeOnce(db, caller, { action: "journal.post", detail: input.description }, async (books) => {
     refuseUnbalanced(input.postings);
+    if (input.counterparty_nit && input.counterparty_document)
+      throw Refusal.field(400, "invalid_field", "counterparty_nit", say.two_documents());
+    const counterparty_document = input.counterparty_nit ?? input.counterparty_document;
     const effective_at = startOf(input.effective_at, books.merchant.time_zone);
     await refuseIfClosed(books, effective_at);
-    const number = await postJournals(books, [{ ...input, effective_at, key: `manual/${randomUUID()}` }]);
+    const number = await postJournals(books, [
+      { ...input, counterparty_document, effective_at, key: `manual/${randomUUID()}` },
+    ]);
     return getJournal(books.tx, books.merchant, number);
   });
 }
@@ -92,6 +102,7 @@ export function reverseJournal(
   caller: Caller,
   number: number,
   input: z.infer<typeof reversalInput>,
+  onReversed: (books: Books, original: JournalView) => Promise<void>,
 ): Promise<JournalView> {
   return writeOnce(
     db,
@@ -103,7 +114,7 @@ export function reverseJournal(
         throw new Refusal(409, "posted_by_event", say.posted_by_event({ number }));
       }
       if (original.reverses) throw new Refusal(409, "is_reversal", say.journal_is_reversal({ number }));
-      const { source_key, reference, counterparty_name, counterparty_document } = original;
+      const { source_key, reference, counterparty_name, counterparty_document, cost_center } = original;
       const draft = {
         key: `${source_key}/reversal`,
         reverses: source_key,
@@ -112,11 +123,13 @@ export function reverseJournal(
         reference,
         counterparty_name,
         counterparty_document,
+        cost_center,
       };
       const reversal = await postJournals(books, [draft]).catch((error: unknown) => {
         if (!violates(error, "journals_once_per_key", "journals_reversed_once")) throw error;
         throw new Refusal(409, "already_reversed", say.journal_reversed_already({ number }));
       });
+      await onReversed(books, original);
       return getJournal(books.tx, books.merchant, reversal);
     },
   );

@@ -2,14 +2,13 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, insertRows, parameter, writeTogether } from "../platform/db/rows.ts";
 import { type Instant, toInstant } from "../platform/values/instant.ts";
-import type { PostingView } from "./journals.ts";
-import { postingsOfJournal } from "./journals.ts";
+import { type PostingView, postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { balances, journalRows, postingRows } from "./schema.ts";
 
 type Labels = Pick<
   typeof journalRows.$inferInsert,
-  "event_seq" | "reference" | "counterparty_name" | "counterparty_document" | "description"
+  "event_seq" | "reference" | "counterparty_name" | "counterparty_document" | "description" | "cost_center"
 >;
 
 /** What a journal is posted once under: a key of its own, or its place among a resource's journals. */
@@ -152,6 +151,7 @@ export async function postJournals(
       counterparty_name: draft.counterparty_name,
       counterparty_document: draft.counterparty_document,
       description: draft.description,
+      cost_center: draft.cost_center,
     };
   });
   // One statement, because the database checks at the end of each that every new journal is whole.

@@ -40,6 +40,7 @@ export const journalRows = pgTable(
     counterparty_name: text(),
     counterparty_document: text(),
     description: text(),
+    cost_center: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.number] }),

@@ -1,7 +1,6 @@
 import { type Instant, later } from "../platform/values/instant.ts";
 import { comparePositions, compareText } from "./order.ts";
-import type { Staged } from "./resource.ts";
-import { isSettled, type Position, type Resource } from "./resource.ts";
+import { isSettled, type Position, type Resource, type Staged } from "./resource.ts";
 
 /** One fact's place in a resource's history. */
 export interface Report extends Position {

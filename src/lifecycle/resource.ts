@@ -1,6 +1,5 @@
 import type { Instant } from "../platform/values/instant.ts";
-import type { Flow, Lifecycle } from "./tables.ts";
-import { isPartOfPayment } from "./tables.ts";
+import { type Flow, isPartOfPayment, type Lifecycle } from "./tables.ts";
 
 /** Where a fact stands among the facts about its resource. */
 export interface Position {

@@ -1,6 +1,14 @@
 import { defineMessages } from "./values/message.ts";
 
 export const say = defineMessages({
+  nit_invalid: {
+    en: "must be a NIT with its check digit, such as 800197268-4",
+    es: "debe ser un NIT con su dígito de verificación, como 800197268-4",
+  },
+  nit_check_digit: {
+    en: "has a wrong digit: the check digit of {digits} is {digit}",
+    es: "tiene un dígito errado: el de verificación de {digits} es {digit}",
+  },
   too_many_writes: {
     en: "Too many writes to these books are waiting. Try again shortly.",
     es: "Hay demasiadas escrituras esperando en estos libros. Intente de nuevo en un momento.",

@@ -3,8 +3,7 @@ import { clearExceptions, type ExceptionKey, type NewException, openExceptions }
 import { otherAccountOf, postingsOf } from "../ledger/movements.ts";
 import { type Draft, postJournals } from "../ledger/post.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
-import type { NumberOf } from "../ledger/resources/save.ts";
-import { savingResources, type Transition } from "../ledger/resources/save.ts";
+import { type NumberOf, savingResources, type Transition } from "../ledger/resources/save.ts";
 import type { Effect } from "../lifecycle/decide.ts";
 import { familyOf, referenceOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";

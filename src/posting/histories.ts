@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Saved } from "../ledger/resources/load.ts";
-import type { Entry, History, Report } from "../lifecycle/entries.ts";
-import { bearsOnMoney } from "../lifecycle/entries.ts";
+import { bearsOnMoney, type Entry, type History, type Report } from "../lifecycle/entries.ts";
 import type { Resource } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf } from "../platform/db/rows.ts";

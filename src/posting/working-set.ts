@@ -1,15 +1,19 @@
 import { listClosings } from "../ledger/closing.ts";
-import type { Saved } from "../ledger/resources/load.ts";
-import { familyKey, type Located, loadPendingParts, loadResources, resourceKey } from "../ledger/resources/load.ts";
-import type { NumberOf } from "../ledger/resources/save.ts";
-import { newResourceNumbers } from "../ledger/resources/save.ts";
+import {
+  familyKey,
+  type Located,
+  loadPendingParts,
+  loadResources,
+  resourceKey,
+  type Saved,
+} from "../ledger/resources/load.ts";
+import { type NumberOf, newResourceNumbers } from "../ledger/resources/save.ts";
 import type { Calendar, Family, Tracked } from "../lifecycle/decide.ts";
 import { bearsOnMoney } from "../lifecycle/entries.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
-import type { Instant } from "../platform/values/instant.ts";
-import { later } from "../platform/values/instant.ts";
+import { type Instant, later } from "../platform/values/instant.ts";
 import { loadHistories } from "./histories.ts";
 
 type Subject = Pick<Fact, "lifecycle" | "kind" | "id" | "parent_id" | "state">;

@@ -4,7 +4,7 @@ import type { Merchant } from "../config/config.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
-import { inSnapshot } from "../platform/db/snapshot.ts";
+import { inIndexOrder } from "../platform/db/snapshot.ts";
 import { type Instant, toInstant } from "../platform/values/instant.ts";
 import { isGzipped, parseJson } from "../platform/values/json.ts";
 import { ERASED } from "./fields.ts";
@@ -99,7 +99,7 @@ export async function* pagesOf(db: Db, merchant: Merchant, place: Place, isWante
   const size = sql.raw(`coalesce(octet_length(t.${place.columns[0]}), 0)`);
   for (let isAfter = sql`true`; ; ) {
     const rest = sql`${sql.identifier(place.table)} t where merchant = ${merchant.id} and ${isAfter}`;
-    const { page, end } = await inSnapshot(db, async (tx) => {
+    const { page, end } = await inIndexOrder(db, async (tx) => {
       const [last] = await tx.execute<{ key: string[] }>(sql`
         select ${sql.raw(`array[${place.key.map((column) => `${column}::text`)}]`)} as key
         from (select ${order} from ${rest} order by ${order} offset ${ROWS_AT_A_TIME} limit 1) t`);

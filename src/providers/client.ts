@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Answer, Call } from "../platform/calls/call.ts";
-import { isSuccess, within } from "../platform/calls/call.ts";
+import { type Answer, type Call, isSuccess, within } from "../platform/calls/call.ts";
 import { fingerprintOf, type Pace } from "../platform/calls/pace.ts";
 import { floorOf, retryAt } from "../platform/calls/retry.ts";
-import type { Clock } from "../platform/values/clock.ts";
-import { instantAt } from "../platform/values/clock.ts";
+import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";

@@ -1,5 +1,4 @@
-import type { Kinds, Lifecycle } from "../lifecycle/tables.ts";
-import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
+import { type Kinds, type Lifecycle, PAYMENT_KINDS } from "../lifecycle/tables.ts";
 import type { Operation } from "./api.ts";
 import { mono } from "./mono/provider.ts";
 import { standard } from "./standard/provider.ts";

@@ -78,7 +78,20 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("exportAccountStatement", { account, format: "csv" });
   const statement = await call("uploadBankStatement", { account }, "fecha,valor\n2026-03-25,-80");
   await call("bookStatementLine", { id: statement.id }, { row: 2, account: "expenses:gmf" });
-  await call("getBankStatement", { id: statement.id });
+  const file = "fecha,concepto,valor\n2026-03-10,Venta,10\n2026-03-26,GMF,-1\n2026-03-27,Otro,-2";
+  await call("previewBankStatement", { account }, file);
+  const { id } = await call("uploadBankStatement", { account, save_layout: "mine" }, file);
+  await call("unmatchStatementLine", { id }, { row: 2 });
+  await call("matchStatementLines", { id }, { rows: [2], journal_ids: ["1"] });
+  const rule = await call("addBookingRule", {}, { contains: "GMF", account: "expenses:gmf" });
+  await call("bookStatementByRules", { id }, {});
+  for (const name of ["getBankStatement", "listStatementMatches", "rematchBankStatement", "getBankReconciliation"])
+    await call(name, { id });
+  await call("exportBankReconciliation", { statement: id });
+  await call("listBookingRules");
+  await call("removeBookingRule", { id: rule.id });
+  await call("removeStatementLayout", { name: "mine" });
+  await call("getChecklist", { through: "2026-03-31" });
 
   mono.balances.set("acc_1", 5);
   for (const [kind, body] of [["Verification"], ["Reconciliation", march]]) {

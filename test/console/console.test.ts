@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
-import { faultsOf, signIn, startBrowser } from "../support/browser.ts";
+import { faultsOf, press, signIn, startBrowser, textOf } from "../support/browser.ts";
 import { credited, mono as monoEvent, monoFact, newId, PERSON, refund, transfer } from "../support/events.ts";
 import { afterFile, lacksProgram, launchWithMono } from "../support/launch.ts";
 import { payout, quickSource, reaches } from "../support/mono.ts";
@@ -110,17 +110,6 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     browser = await startBrowser();
     afterFile(() => browser.close());
   });
-  const textOf = async (page) => (await page.locator("main").innerText()).replace(/\s+/g, " ");
-  const press = async (page, name, role = "button") => {
-    await Promise.all([
-      page.waitForEvent("load"),
-      page
-        .getByRole(role, { name, exact: typeof name === "string" })
-        .first()
-        .click(),
-    ]);
-    return textOf(page);
-  };
 
   it("support finds an order by keyboard, in Spanish and in Bogotá's time, and a payer's text stays text", async () => {
     const page = await signIn(browser, app.url, app.token, { locale: "es-CO" });
@@ -286,7 +275,8 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     ...[
       "/reconciliation",
       "/reconciliation/runs/1",
-      "/reconciliation/statements/1",
+      ...["", "/matches", "/rules", "/report"].map((end) => `/reconciliation/statements/1${end}`),
+      "/close",
       "/commands",
       "/commands?state=unknown",
       "/search?q=order-1042",

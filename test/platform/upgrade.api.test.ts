@@ -30,6 +30,12 @@ describe("what version 0.1 stored", async () => {
     expect(await app.verify()).toMatchObject({ ok: true, problems: [] });
   });
 
+  it("matches a statement again as it stood, without its file", async () => {
+    const { warnings: _, ...before } = await app.get("/v1/statements/1");
+    await app.post("/v1/statements/1/rematches");
+    expect([before.matched > 0, await app.get("/v1/statements/1")]).toMatchObject([true, before]);
+  });
+
   it("goes on from where it stood", async () => {
     const [, , hidden] = await app.play(
       capture("pay_4", 100),

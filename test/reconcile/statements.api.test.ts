@@ -1,35 +1,13 @@
 import { describe, expect, it } from "vitest";
+import { booksOf, found, noon } from "../support/bank.ts";
 import { legsOf, SECRETS } from "../support/client.ts";
-import { credited, newId, transfer } from "../support/events.ts";
+import { credited, transfer } from "../support/events.ts";
 import { launch, tempFile } from "../support/launch.ts";
 import { cli } from "../support/process.ts";
+import { sleep } from "../support/wait.ts";
 
 const app = await launch();
-const noon = (day) => `2026-03-${String(day).padStart(2, "0")}T17:00:00Z`;
-
-/** An account of its own, with payments given as [day, pesos, more]; negative pesos are transfers out. */
-async function books(...payments) {
-  const id = newId("acc");
-  const make = ([day, pesos, more]) =>
-    (pesos > 0 ? credited : (fields) => transfer("approved", fields))({
-      account: id,
-      amount: Math.abs(pesos) * 100,
-      time: noon(day),
-      ...more,
-    });
-  await app.play(...payments.map(make));
-  const account = `assets:mono:${id}`;
-  const upload = async (...lines) =>
-    (
-      await app.request(
-        "POST",
-        `/v1/statements?account=${account}`,
-        ["fecha,referencia,concepto,valor", ...lines].join("\n"),
-      )
-    ).json;
-  return { id, account, upload };
-}
-const found = ({ matched, differences }) => [matched, ...differences.map(({ kind, row }) => `${kind} ${row}`)];
+const books = booksOf(app);
 
 describe("a line", () => {
   it("matches by id however far its date, by reference, in a description, and then by amount within three days", async () => {
@@ -184,6 +162,48 @@ describe("booking", () => {
     ).toBe(0);
     expect((await match()).code).toBe(0);
   });
+});
+
+it("previews a file without storing it, and remembers a saved layout for its account", async () => {
+  const file = "000-1, 100, , 20260302, , 1500.00, 4160, ABONO, 0,\n000-1, 100, , 20260303, , -6.00, 3339, GMF, 0,";
+  const send = async (path, query) =>
+    (await app.post(`${path}?${new URLSearchParams({ account: "assets:bank:a", ...query })}`, file)).json;
+  const before = await app.list("/v1/statements");
+  expect(await send("/v1/statements/previews")).toMatchObject({
+    problem: expect.stringContaining("no header"),
+    lines: 0,
+    rows: { length: 2 },
+    columns: { length: 10 },
+  });
+  expect(await send("/v1/statements/previews", { layout: "Bancolombia" })).toMatchObject({
+    problem: null,
+    total_in: "150000",
+    total_out: "600",
+    first_lines: [{ row: 1, date: "2026-03-02", description: "ABONO" }, { amount: "-600" }],
+  });
+  expect(await app.list("/v1/statements")).toEqual(before);
+  const { id } = await send("/v1/statements", { date_column: 4, amount_column: 6, save_layout: "Mi banco" });
+  expect([
+    (await send("/v1/statements")).id,
+    (await send("/v1/statements", { account: "assets:bank:b", layout: "mi banco" })).lines,
+  ]).toEqual([id, 2]);
+  for (const query of [{ account: "assets:bank:b" }, { layout: "none" }])
+    expect((await send("/v1/statements", query)).message).toContain("no header");
+  expect((await send("/v1/statements", { layout: "citibank" })).message).toContain(
+    "must be one of mi-banco, bancolombia",
+  );
+  await app.post("/v1/statement-layouts/mi-banco/removal");
+  expect((await send("/v1/statements")).message).toContain("no header");
+});
+
+it("waits for a file that takes longer to arrive than a webhook may", async () => {
+  async function* slowly() {
+    yield "fecha,valor\n";
+    await sleep(11_000);
+    yield "2026-03-02,5";
+  }
+  const request = { method: "POST", duplex: "half", body: slowly(), headers: { authorization: `Bearer ${app.token}` } };
+  expect((await fetch(`${app.url}/v1/statements?account=assets:slow`, request)).status).toBe(200);
 });
 
 it("refuses a file over 16 MiB", async () => {

@@ -32,3 +32,17 @@ export async function faultsOf(page) {
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
   ]);
 }
+
+export const textOf = async (page) => (await page.locator("main").innerText()).replace(/\s+/g, " ");
+
+/** Presses a button or a link, and gives the text of the page that follows. */
+export async function press(page, name, role = "button") {
+  await Promise.all([
+    page.waitForEvent("load"),
+    page
+      .getByRole(role, { name, exact: typeof name === "string" })
+      .first()
+      .click(),
+  ]);
+  return textOf(page);
+}

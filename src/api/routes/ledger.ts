@@ -2,10 +2,12 @@ import { z } from "zod";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
 import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
-import { manualJournalInput, postManualJournal, reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import { manualJournalInput, postManualJournal, reversalInput } from "../../ledger/manual.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { pageOf, shortPageInput } from "../../platform/db/page.ts";
 import { requestRun } from "../../platform/runs/runs.ts";
+import { checklistInput, checklistView, readChecklist } from "../../reconcile/checklist.ts";
+import { reverseAndReopen } from "../../reconcile/statements/book.ts";
 import { getVerification, verificationView } from "../../reconcile/verify/verify.ts";
 import { findJournals } from "../../timeline/journals.ts";
 import type { Api } from "../api.ts";
@@ -44,7 +46,7 @@ export function ledgerRoutes(api: Api, db: Db): void {
       body: reversalInput,
       answer: journalView,
     },
-    ({ caller, params, body }) => reverseJournal(db, caller, params.id, body),
+    ({ caller, params, body }) => reverseAndReopen(db, caller, params.id, body),
   );
   route(
     "POST /v1/closings",
@@ -56,6 +58,16 @@ export function ledgerRoutes(api: Api, db: Db): void {
       answer: closingView,
     },
     ({ caller, body }) => closePeriod(db, caller, body),
+  );
+  route(
+    "GET /v1/closings/checklist",
+    {
+      id: "getChecklist",
+      summary: "See what is left before a period is closed",
+      query: checklistInput,
+      answer: checklistView,
+    },
+    ({ merchant, query }) => readChecklist(db, merchant, query),
   );
   route(
     "GET /v1/closings",

@@ -1,11 +1,6 @@
 import type { Logger } from "pino";
-import {
-  accountStatementContents,
-  journalContents,
-  journalsFilter,
-  trialBalanceContents,
-} from "../../ledger/exports/contents.ts";
-import { download, formatInput } from "../../ledger/exports/export.ts";
+import { accountStatementContents, trialBalanceContents } from "../../ledger/exports/contents.ts";
+import { download, downloadJournals, formatInput, journalsExportInput } from "../../ledger/exports/export.ts";
 import {
   accountStatementFilter,
   accountStatementInput,
@@ -49,8 +44,8 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
   const answer = "The file. If it fails midway, the connection is cut.";
   route(
     "GET /v1/exports/journals",
-    { id: "exportJournals", summary: "Export journals", query: journalsFilter.safeExtend(formatInput.shape), answer },
-    async ({ token, merchant, query }) => download(journalContents(db, merchant, query), token, query, log),
+    { id: "exportJournals", summary: "Export journals", query: journalsExportInput, answer },
+    ({ token, query }) => downloadJournals(db, token, query, log),
   );
   route(
     "GET /v1/exports/statement",

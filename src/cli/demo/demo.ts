@@ -6,7 +6,7 @@ import { follow } from "../follow.ts";
 import { table } from "../output.ts";
 import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
-import { leaveLooseEnds, loseWebhook, playMonth } from "./month.ts";
+import { leaveLooseEnds, loseWebhook, playMonth, uploadBankFile } from "./month.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
 
@@ -56,9 +56,10 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("The books", balancesTable(await fetchBalances(demo.client)));
     if (!serve) return;
     await leaveLooseEnds(demo);
+    const bankFile = await uploadBankFile(demo);
     show(
       "The console",
-      `Open ${demo.client.url}/console and search for order-1042. Ctrl-C ends the demo and deletes its books.\nToken: ${demo.env.ASIENTO_API_TOKEN}`,
+      `Open ${demo.client.url}/console and search for order-1042. Ctrl-C ends the demo and deletes its books.\nThe bank's file for the month is ${bankFile}\nToken: ${demo.env.ASIENTO_API_TOKEN}`,
     );
     await signalled;
   } finally {

@@ -1,8 +1,10 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { BalancesView } from "../../ledger/balances.ts";
 import type { AccountStatementView } from "../../ledger/reports/account-statement.ts";
 import { addDays, dayOf, startOf } from "../../platform/values/calendar.ts";
-import { formatAmount } from "../../platform/values/currency.ts";
 import { sha256 } from "../../platform/values/json.ts";
+import { bankFileOf } from "./bank-file.ts";
 import { ACCOUNT, type DemoEvent, monoEvent, paymentEvent, pesos } from "./events.ts";
 import type { DemoSetup } from "./setup.ts";
 
@@ -83,7 +85,7 @@ export async function playMonth({ client, send, settled }: DemoSetup): Promise<v
   await settled();
 }
 
-/** Something for each person to mend: a waiting refund, an unknown command, a bad signature and a statement with GMF. */
+/** Something for each person to mend: a waiting refund, an unknown command and a bad signature. */
 export async function leaveLooseEnds({ client, mono, send, pay }: DemoSetup): Promise<void> {
   await send(
     paymentEvent("evt_old", "payment.refunded", new Date().toISOString(), {
@@ -100,24 +102,21 @@ export async function leaveLooseEnds({ client, mono, send, pay }: DemoSetup): Pr
     headers: { "mono-signature": "t=1,v1=00" },
     body: "{}",
   });
+}
 
+/** Uploads the bank's file for the month, and leaves it where it can be tried again. Gives its path. */
+export async function uploadBankFile({ client, env }: DemoSetup): Promise<string> {
   const today = dayOf(new Date(), ZONE);
-  const { data } = await client.get<AccountStatementView>("/v1/reports/statement", {
-    account: CASH,
-    from: addDays(today, -14),
-    to: addDays(today, -7),
-    limit: 1000,
-  });
-  const lines = data.map(({ effective_at, resource_id, debit, credit }) =>
-    [dayOf(effective_at, ZONE), resource_id, "", formatAmount(BigInt(debit) - BigInt(credit), "COP")].join(),
+  const period = { account: CASH, from: addDays(today, -DAYS), to: today, limit: 1000 };
+  const body = bankFileOf(
+    await client.get<AccountStatementView>("/v1/reports/statement", period),
+    addDays(today, -1),
+    ZONE,
   );
-  const file = [
-    "fecha,referencia,concepto,valor",
-    ...lines,
-    `${addDays(today, -8)},,GMF 4x1000,-38420.00`,
-    `${addDays(today, -8)},,Comisión de manejo,-14900.00`,
-  ];
-  await client.request("/v1/statements", { account: CASH }, { method: "POST", body: file.join("\n") });
+  await client.request("/v1/statements", { account: CASH }, { method: "POST", body });
+  const path = join(env.ASIENTO_DATA_DIR, "extracto.csv");
+  await writeFile(path, body);
+  return path;
 }
 
 /** The stand-in's live balance: the books', with a payment whose webhook is about to be lost. */

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import type { CommandDetail } from "../../commands/view.ts";
 import { newSecrets } from "../../config/generated-secrets.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -13,13 +14,21 @@ import { deliver, type Sent } from "../send.ts";
 import { ACCOUNT, type DemoEvent, pesos } from "./events.ts";
 
 const TIMEOUT_MS = 1000;
+const CONFIG = fileURLToPath(new URL("../../../examples/siigo.json", import.meta.url));
 
 /** A real server on a temporary database, with a stand-in for Mono. */
 export async function startDemo(port: string) {
   const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
   process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
   const mono = await new StandIn().start();
-  const settings = { ...newSecrets(), ...mono.env, ASIENTO_DATA_DIR: dataDir, PORT: port, LOG_LEVEL: "error" };
+  const settings = {
+    ...newSecrets(),
+    ...mono.env,
+    ASIENTO_DATA_DIR: dataDir,
+    ASIENTO_CONFIG: CONFIG,
+    PORT: port,
+    LOG_LEVEL: "error",
+  };
   const server = await startServer(loadConfig(settings), { timeout_ms: TIMEOUT_MS }).catch((error: unknown) => {
     mono.stop();
     throw error;

@@ -1,6 +1,7 @@
 import { getJournal, journalsInput } from "../../ledger/journals.ts";
-import { reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import { reversalInput } from "../../ledger/manual.ts";
 import { checked } from "../../platform/values/refusal.ts";
+import { reverseAndReopen } from "../../reconcile/statements/book.ts";
 import { findJournals } from "../../timeline/journals.ts";
 import { aboutOf, accountNames, JournalLink, JournalsTable, Period } from "../journal-parts.tsx";
 import { idOf, type Page, periodOf } from "../page-request.ts";
@@ -54,6 +55,7 @@ export const journal: Page = {
       row.reference,
       row.counterparty_name,
       row.counterparty_document,
+      row.cost_center && `${t("cost centre", "centro de costos")} ${row.cost_center}`,
     ];
     const body = (
       <>
@@ -96,7 +98,7 @@ export const journal: Page = {
       scope: "operate",
       run: async (v, caller) =>
         v.href(
-          `/journals/${(await reverseJournal(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description }))).id}`,
+          `/journals/${(await reverseAndReopen(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description }))).id}`,
           { done: 1 },
         ),
     },

@@ -54,6 +54,14 @@ export const newJournal: Page = {
           <Field label={t("Date", "Fecha")} name="effective_at" type="date" from={from} required />
           <Field label={t("Reference", "Referencia")} name="reference" from={from} />
           <Field label={t("Currency", "Moneda")} name="currency" from={from} required />
+          <Field label={t("Third party", "Tercero")} name="counterparty_name" from={from} />
+          <Field
+            label={t("Their NIT or document", "Su NIT o documento")}
+            name="document"
+            from={from}
+            placeholder="800197268-4"
+          />
+          <Field label={t("Cost centre", "Centro de costos")} name="cost_center" from={from} />
         </div>
         <Table
           name={t("Postings", "Movimientos")}
@@ -98,11 +106,22 @@ export const newJournal: Page = {
     post: {
       scope: "operate",
       async run(v, caller) {
-        const { description, effective_at, reference } = v.form;
+        const { description, effective_at, reference, counterparty_name, cost_center, document } = v.form;
+        const party = {
+          counterparty_name,
+          [/-\s*\d\s*$/.test(document ?? "") ? "counterparty_nit" : "counterparty_document"]: document,
+        };
         const { id } = await postManualJournal(
           v.db,
           caller,
-          checked(manualJournalInput, { description, effective_at, reference, postings: typedPostings(v) }),
+          checked(manualJournalInput, {
+            description,
+            effective_at,
+            reference,
+            cost_center,
+            ...party,
+            postings: typedPostings(v),
+          }),
         );
         return v.href(`/journals/${id}`, { done: 1 });
       },

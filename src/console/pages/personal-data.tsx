@@ -5,7 +5,7 @@ import { requirePersonalData } from "../../privacy/hide.ts";
 import { type PersonReport, personReportInput, reportPerson } from "../../privacy/report.ts";
 import { JournalsTable } from "../journal-parts.tsx";
 import type { Action, Page, PageRequest } from "../page-request.ts";
-import { Act, Card, capital, Field, Table, Tiles } from "../parts.tsx";
+import { Act, Card, capital, Field, Notices, Table, Tiles } from "../parts.tsx";
 
 const Report: FC<{ v: PageRequest; report: PersonReport }> = ({ v, report: { records, journals } }) => (
   <>
@@ -45,9 +45,7 @@ const Counts: FC<{ v: PageRequest; erasure: ErasureView }> = ({ v, erasure }) =>
           [v.t("Other records", "Otros registros"), v.count(erasure.other_records)],
         ]}
       />
-      {erasure.warnings.map((warning) => (
-        <p class="notice bad">{v.message(warning)}</p>
-      ))}
+      <Notices v={v} of={erasure.warnings} />
       {erasure.dry_run && (
         <Act v={v} does="erase" fields={{ document: v.form.document, extent: v.form.extent }}>
           <button type="submit" class="primary">

@@ -5,19 +5,21 @@ import {
   reconciliationInput,
   requestReconciliation,
 } from "../../reconcile/provider/reconcile.ts";
-import { statementOptions } from "../../reconcile/statements/options.ts";
-import { uploadStatement } from "../../reconcile/statements/upload.ts";
+import { listLayouts, removeLayout } from "../../reconcile/statements/layouts.ts";
 import { listBankStatements } from "../../reconcile/statements/view.ts";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
-import { idOf, type Page, periodOf } from "../page-request.ts";
+import { done, idOf, type Page, periodOf } from "../page-request.ts";
 import { Act, Badge, Card, Field, Find, orBlank, Table, Tiles } from "../parts.tsx";
-import { UploadForm } from "./bank-statement.tsx";
+import { UploadForm, uploadActions } from "./statements/upload.tsx";
 
 export const reconciliation: Page = {
   path: "/reconciliation",
   async show(v) {
     const { t, db, merchant } = v;
+    if (v.result) return { title: t("Preview of the statement", "Vista previa del extracto"), body: v.result };
+    const { data: layouts } = await listLayouts(db, merchant);
+    const saved = layouts.filter(({ account }) => account);
     const runs = await listReconciliations(db, merchant, { limit: 10 });
     const statements = await listBankStatements(db, merchant, { limit: 24 });
     const sources = [...merchant.sources.values()]
@@ -70,7 +72,7 @@ export const reconciliation: Page = {
           />
         </Card>
         <Card title={t("Against a bank statement", "Contra un extracto")}>
-          {v.can("operate") && <UploadForm v={v} accounts={await accountNames(v)} />}
+          {v.can("operate") && <UploadForm v={v} accounts={await accountNames(v)} layouts={layouts} />}
           <Table
             name={t("Statements", "Extractos")}
             rows={statements.data}
@@ -92,9 +94,21 @@ export const reconciliation: Page = {
               [t("Lines", "Líneas"), (row) => v.count(row.lines), "num"],
               [t("Matched", "Conciliadas"), (row) => v.count(row.matched), "num"],
               [t("Differences", "Diferencias"), (row) => v.count(row.difference_count), "num"],
+              [t("Proved", "Comprobado"), (row) => (row.proved ? t("Yes", "Sí") : "No"), "time"],
             ]}
           />
         </Card>
+        {v.can("operate") && saved.length > 0 && (
+          <Act v={v} does="forget">
+            <Field
+              label={t("Saved layouts", "Formatos guardados")}
+              name="name"
+              from={{}}
+              options={saved.map(({ name, account }) => [name, `${name} (${account})`])}
+            />
+            <button type="submit">{t("Forget it", "Olvidarlo")}</button>
+          </Act>
+        )}
       </>
     );
     return { title: t("Reconciliation", "Conciliación"), body };
@@ -107,13 +121,8 @@ export const reconciliation: Page = {
           `/reconciliation/runs/${(await requestReconciliation(v.outbox, caller, checked(reconciliationInput, { source: v.form.source, ...periodOf(v.form) }))).id}`,
         ),
     },
-    upload: {
-      scope: "operate",
-      run: async (v, caller, file) =>
-        v.href(
-          `/reconciliation/statements/${(await uploadStatement(v.db, caller, checked(statementOptions, v.form), file)).id}`,
-        ),
-    },
+    forget: { scope: "operate", run: (v, caller) => removeLayout(v.db, caller, v.form.name ?? "").then(() => done(v)) },
+    ...uploadActions,
   },
 };
 

@@ -4,7 +4,9 @@ import type { Db } from "../../platform/db/database.ts";
 import { everyPage } from "../../platform/db/page.ts";
 import { dayOf, dayOrInstantInput, endOf, isInOrder, startOf, wallTime } from "../../platform/values/calendar.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import type { Language } from "../../platform/values/message.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
+import { describeJournal } from "../describe.ts";
 import { everyJournal, type JournalView } from "../journals.ts";
 import { type accountStatementFilter, readAccountStatement } from "../reports/account-statement.ts";
 import { readTrialBalance, type trialBalanceInput } from "../reports/trial-balance.ts";
@@ -54,8 +56,15 @@ async function* mapped<T, U>(batches: AsyncIterable<T[]>, change: (item: T) => U
   for await (const batch of batches) yield batch.flatMap(change);
 }
 
-export function journalContents(db: Db, merchant: Merchant, filter: z.infer<typeof journalsFilter>): Contents {
-  const entries = everyJournal(db, merchant, filter);
+export function journalContents(
+  db: Db,
+  merchant: Merchant,
+  filter: z.infer<typeof journalsFilter>,
+  language?: Language,
+): Contents {
+  const entries = mapped(everyJournal(db, merchant, filter), (journal) => [
+    language ? { ...journal, description: describeJournal(journal, language) } : journal,
+  ]);
   const rows = mapped(entries, (journal) => {
     const date = { wall_time: dayOf(journal.effective_at, merchant.time_zone) };
     const details = detailsOf(journal, merchant.time_zone);

@@ -1,12 +1,19 @@
 import type { Logger } from "pino";
 import { z } from "zod";
 import type { Token } from "../../config/config.ts";
+import type { Db } from "../../platform/db/database.ts";
 import { loggable } from "../../platform/db/errors.ts";
-import { HIDDEN_FIELDS, visibleTo } from "../../privacy/hide.ts";
-import type { Contents } from "./contents.ts";
+import { languageInput } from "../../platform/values/message.ts";
+import { currencyInput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import { HIDDEN_FIELDS, requirePersonalData, visibleTo } from "../../privacy/hide.ts";
+import { say } from "../messages.ts";
+import { type Contents, journalContents, journalsFilter } from "./contents.ts";
 import { CSV_FAILURE, writeCsv } from "./csv.ts";
 import { HLEDGER_FAILURE, HLEDGER_HEAD, writeTransaction } from "./hledger.ts";
 import type { Cell, Sheet } from "./sheet.ts";
+import { siigoExport } from "./siigo/export.ts";
+import { siigoOptions } from "./siigo/settings.ts";
 import { writeXlsx } from "./xlsx.ts";
 
 export const formatInput = z.object({
@@ -18,40 +25,33 @@ export const formatInput = z.object({
 });
 type Format = z.infer<typeof formatInput>;
 
-/** An XLSX file needs no mark of failure: a cut one has no index, and does not open. */
-const FORMATS = {
-  csv: { extension: "csv", type: "text/csv; charset=utf-8", failure: CSV_FAILURE },
-  xlsx: { extension: "xlsx", type: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", failure: "" },
-  hledger: { extension: "journal", type: "text/plain; charset=utf-8", failure: HLEDGER_FAILURE },
+export const journalsExportInput = journalsFilter.safeExtend({
+  ...formatInput.shape,
+  format: z.enum(["csv", "xlsx", "hledger", "siigo"]).default("csv"),
+  language: languageInput
+    .optional()
+    .describe("Describes the journals that have no description. For Siigo, es by default."),
+  currency: currencyInput.optional().describe("For Siigo: COP leaves out what is in other currencies."),
+  ...siigoOptions.shape,
+});
+
+/** A zip, and so an XLSX file, needs no mark of failure: a cut one has no index, and does not open. */
+const FILES = {
+  csv: { type: "text/csv; charset=utf-8", failure: CSV_FAILURE },
+  xlsx: { type: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", failure: "" },
+  journal: { type: "text/plain; charset=utf-8", failure: HLEDGER_FAILURE },
+  zip: { type: "application/zip", failure: "" },
 };
 
-async function* visibleRows({ headings, rows }: Sheet, token: Token): AsyncGenerator<Cell[][]> {
-  const isHidden = headings.map((heading) => HIDDEN_FIELDS.includes(heading));
-  for await (const batch of rows)
-    yield token.personal_data
-      ? batch
-      : batch.map((cells) => cells.map((cell, index) => (isHidden[index] ? null : cell)));
+interface File {
+  name: string;
+  extension: keyof typeof FILES;
+  chunks: AsyncGenerator<string | Uint8Array>;
 }
 
-async function* write(
-  contents: Contents,
-  token: Token,
-  { format, decimal }: Format,
-): AsyncGenerator<string | Uint8Array> {
-  const sheet = { ...contents.sheet, rows: visibleRows(contents.sheet, token) };
-  if (format === "csv") return yield* writeCsv(sheet, decimal);
-  if (format === "xlsx") return yield* writeXlsx(sheet);
-  yield HLEDGER_HEAD;
-  for await (const batch of contents.entries)
-    yield visibleTo(token, batch)
-      .map((entry) => writeTransaction(entry, token.merchant))
-      .join("");
-}
-
-/** The export as a download, made as fast as it is read. A failure spoils the file and then cuts the connection. */
-export function download(contents: Contents, token: Token, options: Format, log: Logger): Response {
-  const { extension, type, failure } = FORMATS[options.format];
-  const chunks = write(contents, token, options);
+/** A download, made as fast as it is read. A failure spoils the file and then cuts the connection. */
+function respond({ name, extension, chunks }: File, log: Logger): Response {
+  const { type, failure } = FILES[extension];
   let hasFailed = false;
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
@@ -68,13 +68,73 @@ export function download(contents: Contents, token: Token, options: Format, log:
     },
     cancel: async () => void (await chunks.return(undefined)),
   });
-  const name = `${contents.sheet.name.toLowerCase().replace(" ", "-")}.${extension}`;
+  const plainName = name
+    .normalize("NFD")
+    .toLowerCase()
+    .replaceAll(" ", "-")
+    .replace(/[^\w.-]/g, "");
   const headers = {
     "content-type": type,
-    "content-disposition": `attachment; filename="${name}"`,
+    "content-disposition": `attachment; filename="${plainName}.${extension}"`,
     "cache-control": "no-store",
+    "transfer-encoding": "chunked",
+    "x-content-type-options": "nosniff",
   };
-  return new Response(body, {
-    headers: { ...headers, "transfer-encoding": "chunked", "x-content-type-options": "nosniff" },
-  });
+  return new Response(body, { headers });
+}
+
+export function downloadSheet(
+  sheet: Sheet,
+  { format, decimal }: Format & { format: "csv" | "xlsx" },
+  log: Logger,
+): Response {
+  return respond(
+    { name: sheet.name, extension: format, chunks: format === "csv" ? writeCsv(sheet, decimal) : writeXlsx(sheet) },
+    log,
+  );
+}
+
+async function* visibleRows({ headings, rows }: Sheet, token: Token): AsyncGenerator<Cell[][]> {
+  const isHidden = headings.map((heading) => HIDDEN_FIELDS.includes(heading));
+  for await (const batch of rows)
+    yield token.personal_data
+      ? batch
+      : batch.map((cells) => cells.map((cell, index) => (isHidden[index] ? null : cell)));
+}
+
+async function* writeHledger({ entries }: Contents, token: Token): AsyncGenerator<string> {
+  yield HLEDGER_HEAD;
+  for await (const batch of entries)
+    yield visibleTo(token, batch)
+      .map((entry) => writeTransaction(entry, token.merchant))
+      .join("");
+}
+
+export function download(contents: Contents, token: Token, { format, decimal }: Format, log: Logger): Response {
+  const { sheet } = contents;
+  if (format === "hledger")
+    return respond({ name: sheet.name, extension: "journal", chunks: writeHledger(contents, token) }, log);
+  return downloadSheet({ ...sheet, rows: visibleRows(sheet, token) }, { format, decimal }, log);
+}
+
+export async function downloadJournals(
+  db: Db,
+  token: Token,
+  input: z.infer<typeof journalsExportInput>,
+  log: Logger,
+): Promise<Response> {
+  const { format, decimal, ...query } = input;
+  if (format === "siigo") {
+    requirePersonalData(token);
+    return respond({ name: "siigo", ...(await siigoExport(db, token.merchant, query)) }, log);
+  }
+  const { account, from, to, language, ...others } = query;
+  const [stray] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
+  if (stray) throw Refusal.field(400, "invalid_field", stray, say.option_only_for_siigo());
+  return download(
+    journalContents(db, token.merchant, { account, from, to }, language),
+    token,
+    { format, decimal },
+    log,
+  );
 }

@@ -1,5 +1,4 @@
-import type { SQL } from "drizzle-orm";
-import { type SQLWrapper, sql } from "drizzle-orm";
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { bigint, customType } from "drizzle-orm/pg-core";
 import { type Instant, toInstant } from "../values/instant.ts";
 import { type Message, readMessage, toStored } from "../values/message.ts";

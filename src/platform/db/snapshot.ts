@@ -11,3 +11,11 @@ export function inSnapshot<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> 
     { isolationLevel: "repeatable read", accessMode: "read only" },
   );
 }
+
+/** For a page of a long walk. With statistics from when a table was young, each page would sort all the rows after it. */
+export function inIndexOrder<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> {
+  return inSnapshot(db, async (tx) => {
+    await tx.execute(sql`select set_config('enable_sort', 'off', true), set_config('enable_bitmapscan', 'off', true)`);
+    return read(tx);
+  });
+}

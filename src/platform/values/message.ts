@@ -7,6 +7,9 @@ export interface Templates {
   es: string;
 }
 
+export const languageInput = z.enum(["es", "en"]);
+export type Language = keyof Templates;
+
 type Money = { amount: string; currency: string };
 
 export const moneyOf = (amount: bigint | string, currency: string): Money => ({ amount: String(amount), currency });

@@ -41,3 +41,9 @@ export function readTypedAmount(text: string, currency: string): bigint | undefi
   const [, whole, fraction = ""] = /^(\d{1,19})(?:[.,](\d+))?$/.exec(text.trim()) ?? [];
   return whole && fraction.length <= decimalsOf(currency) ? toMinorUnits(whole, fraction, currency) : undefined;
 }
+
+/** The same, with a minus where it is below zero. */
+export function readTypedBalance(text: string, currency: string): bigint | undefined {
+  const amount = readTypedAmount(text.replace(/^\s*-/, ""), currency);
+  return amount !== undefined && /^\s*-/.test(text) ? -amount : amount;
+}

@@ -45,3 +45,20 @@ export const numberInput = z.coerce
   .int()
   .min(1)
   .meta({ type: "string", pattern: "^[1-9][0-9]*$" });
+
+const MAX_IN_RANGE = 10_000;
+
+/** The numbers in `3, 7-9`. Undefined where the text is no such list. */
+export function readNumbers(text: string): number[] | undefined {
+  const ranges = text
+    .split(/[,;\s]+/)
+    .filter(Boolean)
+    .map((part) => /^#?(\d{1,15})(?:-#?(\d{1,15}))?$/.exec(part));
+  const spans = ranges.map((range) => ({
+    first: Number(range?.[1]),
+    length: Number(range?.[2] ?? range?.[1]) - Number(range?.[1]) + 1,
+  }));
+  if (!spans.every(({ length }) => length > 0) || spans.reduce((sum, { length }) => sum + length, 0) > MAX_IN_RANGE)
+    return undefined;
+  return spans.flatMap(({ first, length }) => Array.from({ length }, (_, index) => first + index));
+}

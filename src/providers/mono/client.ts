@@ -1,11 +1,9 @@
 import { z } from "zod";
-import type { Answer } from "../../platform/calls/call.ts";
-import { failureOf, isSuccess } from "../../platform/calls/call.ts";
+import { type Answer, failureOf, isSuccess } from "../../platform/calls/call.ts";
 import { isRecord } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { ClientOptions, Endpoint, Priority, ReadRequest } from "../client.ts";
-import { ApiClient, isRetried } from "../client.ts";
+import { ApiClient, type ClientOptions, type Endpoint, isRetried, type Priority, type ReadRequest } from "../client.ts";
 import { label } from "../fields.ts";
 import { say as sayOfAny } from "../messages.ts";
 import { say } from "./messages.ts";

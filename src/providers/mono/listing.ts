@@ -6,8 +6,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import type { Listing, ListReader } from "../api.ts";
 import { label } from "../fields.ts";
 import type { MonoClient, MonoRequest } from "./client.ts";
-import type { MonoList } from "./rows.ts";
-import { asWebhook, intentsOfLink } from "./rows.ts";
+import { asWebhook, intentsOfLink, type MonoList } from "./rows.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -1,5 +1,4 @@
-import type { Resource } from "../../lifecycle/resource.ts";
-import { isOpen, isSettled } from "../../lifecycle/resource.ts";
+import { isOpen, isSettled, type Resource } from "../../lifecycle/resource.ts";
 import type { Outcome } from "../api.ts";
 import { say } from "./messages.ts";
 

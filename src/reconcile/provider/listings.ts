@@ -1,8 +1,7 @@
 import { likelyCauses } from "../../commands/likely-causes.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import type { Held, Listing, ListReader } from "../../providers/api.ts";
-import type { Comparison, Complete } from "./compare.ts";
-import { compareRows, isAbandoned, readRows, stuckOpen } from "./compare.ts";
+import { type Comparison, type Complete, compareRows, isAbandoned, readRows, stuckOpen } from "./compare.ts";
 
 /** Checkouts that were never started pile up for ever, so a run asks about the newest few only. */
 const MAX_ABANDONED = 200;

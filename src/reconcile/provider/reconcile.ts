@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Outbox } from "../../commands/outbox.ts";
-import type { Merchant, SourceApi } from "../../config/config.ts";
-import { sourceOf } from "../../config/config.ts";
+import { type Merchant, type SourceApi, sourceOf } from "../../config/config.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Page, PageInput } from "../../platform/db/page.ts";

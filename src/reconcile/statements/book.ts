@@ -1,97 +1,170 @@
-import { sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import { accountInput, isUnder, isWithin } from "../../ledger/chart.ts";
+import { accountInput, isUnder } from "../../ledger/chart.ts";
 import { getJournal, type JournalView } from "../../ledger/journals.ts";
-import { postJournals } from "../../ledger/post.ts";
-import { withAccounts } from "../../ledger/schema.ts";
+import { type reversalInput, reverseJournal } from "../../ledger/manual.ts";
+import { type Draft, postJournals } from "../../ledger/post.ts";
 import type { Books } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
-import { violates } from "../../platform/db/errors.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
-import { addDays, startOf } from "../../platform/values/calendar.ts";
+import { startOf } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { noteInput } from "../../platform/values/text.ts";
+import { bookingKey, isBooking, lineKeyOf } from "./booking-key.ts";
+import { duplicateFinder } from "./duplicates.ts";
+import { isOf, readItems } from "./items.ts";
 import { say } from "./messages.ts";
-import { statements } from "./schema.ts";
-import { isStatement, readStatementRow, type StatementDifference, type StatementRow } from "./view.ts";
+import { type Item, type Statement, statementItems, statements } from "./schema.ts";
+import { isStatement, readStatementRow } from "./view.ts";
+
+export const forceInput = z
+  .boolean()
+  .default(false)
+  .describe("Book even what looks like a journal that was posted by hand or from another file.");
 
 export const bookingInput = z.strictObject({
-  row: z.int().describe("The line's row in the file."),
+  row: z.int32().describe("The line's row in the file."),
   account: accountInput.describe("The other account, such as expenses:taxes:gmf."),
   description: noteInput.optional(),
+  force: forceInput,
 });
 
-/** The line was unmatched when the file was uploaded. Its webhook, or a person's journal, may have come since. */
-async function refuseIfPostedSince(
-  { tx, merchant }: Books,
-  statement: StatementRow,
-  date: string,
-  amount: bigint,
-): Promise<void> {
-  const [from, to] = [addDays(date, -statement.days), addDays(date, statement.days + 1)].map((day) =>
-    startOf(day, merchant.time_zone),
-  );
-  const [since] = await tx.execute<{ number: string }>(sql`
-    select j.number from ${withAccounts}, lateral (select * from journal_rows where (merchant, number) = (p.merchant, p.journal_number) limit 1) j
-    where p.merchant = ${merchant.id} and p.journal_number > ${statement.through_number} and ${isWithin(sql`a.account`, statement.account)}
-      and a.currency = ${statement.currency} and case when is_debit then amount else -amount end = ${String(amount)}
-      and coalesce(j.original_at, j.effective_at) >= ${from} and coalesce(j.original_at, j.effective_at) < ${to}
-      and coalesce(j.own_key, '') <> all(array(select json_array_elements_text(${statement.booked}::json)))
-    limit 1`);
-  if (since) throw new Refusal(409, "statement_outdated", say.statement_outdated({ number: since.number }));
+export interface Booking {
+  line: Item;
+  account: string;
+  description?: string | undefined;
 }
 
-/** Posts a line that is only in the statement. The journal's unique key makes that once, whichever file holds the line. */
+/** A booking with its journal's key, or with why it must not be made. */
+export type CheckedBooking = Booking & ({ key: string; refusal?: undefined } | { refusal: Refusal });
+
+export const isBookable = eq(statementItems.kind, "only_in_statement");
+
+/** How often each line was booked, and how often that was reversed. */
+async function earlierBookings({ tx, merchant }: Books, bookings: readonly Booking[]) {
+  const rows = await tx.execute<{ key: string; booked: number; reversed: number }>(sql`
+    select key, count(*) filter (where reverses is null)::int as booked, count(reverses)::int as reversed
+    from unnest(${arrayOf(
+      bookings.map(({ line }) => line.key),
+      "text",
+    )}) as key, lateral (
+      select reverses from journal_rows where merchant = ${merchant.id} and own_key in (key, key || '/reversal')
+      union all select reverses from journal_rows where merchant = ${merchant.id} and own_key > key || '~' and own_key < key || '~~'
+    ) earlier group by key`);
+  return new Map(rows.map((row) => [row.key, row]));
+}
+
+export async function checkBookings(
+  books: Books,
+  statement: Statement,
+  bookings: readonly Booking[],
+  force: boolean,
+): Promise<CheckedBooking[]> {
+  const earlier = await earlierBookings(books, bookings);
+  const findDuplicate = await duplicateFinder(books, statement);
+  return bookings.map((booking) => {
+    const { line, account } = booking;
+    const { booked = 0, reversed = 0 } = earlier.get(line.key ?? "") ?? {};
+    const refusal = isUnder(account, statement.account)
+      ? Refusal.field(422, "invalid_field", "account", say.account_is_statements())
+      : booked > reversed
+        ? Refusal.field(409, "not_bookable", "row", say.row_not_bookable({ row: line.row }))
+        : findDuplicate(line, account, force);
+    return refusal ? { ...booking, refusal } : { ...booking, key: bookingKey(line.key ?? "", booked) };
+  });
+}
+
+function toDraft(
+  { merchant }: Books,
+  statement: Statement,
+  { line, account, description, key }: Booking & { key: string },
+): Draft {
+  const signed = line.amount ?? 0n;
+  const money = { amount: signed < 0n ? -signed : signed, currency: statement.currency };
+  const [debited, credited] = signed < 0n ? [account, statement.account] : [statement.account, account];
+  return {
+    key,
+    effective_at: startOf(line.day, merchant.time_zone),
+    reference: JSON.parse(line.refs)[0] ?? null,
+    description: description ?? line.description ?? `Statement ${statement.id}, row ${line.row}`,
+    postings: [
+      { account: debited, direction: "debit", ...money },
+      { account: credited, direction: "credit", ...money },
+    ],
+  };
+}
+
+/** Posts the lines under consecutive numbers, and gives the first. Each journal's unique key makes that once. */
+export async function postBookings(
+  books: Books,
+  statement: Statement,
+  bookings: readonly (Booking & { key: string })[],
+): Promise<number> {
+  const { tx, merchant } = books;
+  const first = await postJournals(
+    books,
+    bookings.map((booking) => toDraft(books, statement, booking)),
+  );
+  await tx.execute(sql`
+    update statement_items set kind = 'matched', how = 'booking', books_amount = amount, journal_ids = jsonb_build_array((${first} + place - 1)::text)
+    from unnest(${arrayOf(
+      bookings.map(({ line }) => line.position),
+      "int",
+    )}) with ordinality as booked (own_position, place)
+    where ${isOf(statement)} and position = own_position`);
+  await tx
+    .update(statements)
+    .set({
+      matched: statement.matched + bookings.length,
+      difference_count: statement.difference_count - bookings.length,
+    })
+    .where(isStatement(merchant, statement.id));
+  return first;
+}
+
+/** Posts a line that is only in the statement, once, whichever file holds it. */
 export function bookLine(
   db: Db,
   caller: Caller,
   id: number,
   input: z.infer<typeof bookingInput>,
 ): Promise<JournalView> {
+  const { row, account, description, force } = input;
   return writeOnce(
     db,
     caller,
-    { action: "statement.book", subject: String(id), detail: `row ${input.row} to ${input.account}` },
+    { action: "statement.book", subject: String(id), detail: `row ${row} to ${account}` },
     async (books) => {
       const { tx, merchant } = books;
       const statement = await readStatementRow(tx, merchant, id);
-      const differences: StatementDifference[] = JSON.parse(statement.differences);
-      const line = differences.find(({ kind, row }) => kind === "only_in_statement" && row === input.row);
-      if (!line?.booking_key) throw Refusal.field(409, "not_bookable", "row", say.row_not_bookable({ row: input.row }));
-      if (isUnder(input.account, statement.account))
-        throw Refusal.field(422, "invalid_field", "account", say.account_is_statements());
-
-      const signed = BigInt(line.statement_amount ?? 0);
-      await refuseIfPostedSince(books, statement, line.date, signed);
-      const money = { amount: signed < 0n ? -signed : signed, currency: statement.currency };
-      const [debited, credited] = signed < 0n ? [input.account, statement.account] : [statement.account, input.account];
-      const draft = {
-        key: line.booking_key,
-        effective_at: startOf(line.date, merchant.time_zone),
-        reference: line.reference,
-        description: input.description ?? line.description ?? `Statement ${id}, row ${input.row}`,
-        postings: [
-          { account: debited, direction: "debit" as const, ...money },
-          { account: credited, direction: "credit" as const, ...money },
-        ],
-      };
-      const number = await postJournals(books, [draft]).catch((error: unknown) => {
-        throw violates(error, "journals_once_per_key")
-          ? Refusal.field(409, "not_bookable", "row", say.row_booked_before({ row: input.row }))
-          : error;
-      });
-      await tx
-        .update(statements)
-        .set({
-          differences: JSON.stringify(differences.filter((each) => each !== line)),
-          matches: JSON.stringify([...JSON.parse(statement.matches), [line.date, String(number)]]),
-          booked: JSON.stringify([...JSON.parse(statement.booked), line.booking_key]),
-          matched: statement.matched + 1,
-          difference_count: statement.difference_count - 1,
-        })
-        .where(isStatement(merchant, id));
-      return getJournal(tx, merchant, number);
+      const [line] = await readItems(tx, statement, and(isBookable, eq(statementItems.row, row)), 0, 1);
+      if (!line) throw Refusal.field(409, "not_bookable", "row", say.row_not_bookable({ row }));
+      const [booking] = (await checkBookings(books, statement, [{ line, account, description }], force)) as [
+        CheckedBooking,
+      ];
+      if (booking.refusal) throw booking.refusal;
+      return getJournal(tx, merchant, await postBookings(books, statement, [booking]));
     },
   );
+}
+
+/** Reverses a manual journal. Where it booked a line, that line is only in its statements again, and can be booked anew. */
+export function reverseAndReopen(
+  db: Db,
+  caller: Caller,
+  number: number,
+  input: z.infer<typeof reversalInput>,
+): Promise<JournalView> {
+  return reverseJournal(db, caller, number, input, async ({ tx, merchant }, original) => {
+    if (!isBooking(original)) return;
+    await tx.execute(sql`
+      with reopened as (
+        update statement_items set kind = 'only_in_statement', how = null, journal_ids = '[]', books_amount = null
+        where merchant = ${merchant.id} and how = 'booking' and key = ${lineKeyOf(original)} returning version
+      )
+      update statements set matched = matched - 1, difference_count = difference_count + 1
+      where merchant = ${merchant.id} and version in (table reopened)`);
+  });
 }

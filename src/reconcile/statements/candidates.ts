@@ -1,19 +1,24 @@
-import type { SQL } from "drizzle-orm";
-import { and, eq, gte, lte, sql } from "drizzle-orm";
+import { and, eq, gt, gte, lt, lte, or, type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
+import { isWithin } from "../../ledger/chart.ts";
 import { listClosings } from "../../ledger/closing.ts";
-import { effectOn, everyJournal, type JournalView, journalsOfResources } from "../../ledger/journals.ts";
+import { effectOn, type JournalView, journalsOfResources } from "../../ledger/journals.ts";
 import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
-import { addDays, type Day, dayOf } from "../../platform/values/calendar.ts";
+import { inIndexOrder } from "../../platform/db/snapshot.ts";
+import { addDays, type Day, dayOf, startOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
-import { isBooking } from "./booking-key.ts";
-import type { Line } from "./lines.ts";
+import { type Instant, toInstant } from "../../platform/values/instant.ts";
+import { forEachInSlices, inSlices } from "../../platform/values/slices.ts";
+import { isBooking, type KeyedLine as Line, lineKeyOf } from "./booking-key.ts";
+import { everyItem } from "./items.ts";
 import { type Candidate, dayNumber, namesIn } from "./match.ts";
 import { statements } from "./schema.ts";
+import { withItems } from "./view.ts";
 
-const NAMES_AT_A_TIME = 200;
+const LINES_AT_A_TIME = 200;
+const JOURNALS_AT_A_TIME = 1000;
 
 export interface Period {
   account: string;
@@ -24,6 +29,7 @@ export interface Period {
   through_number: number;
 }
 
+/** Journals of events, as the statement's account sees them. */
 function toEntries(
   journals: readonly JournalView[],
   { account, currency }: Period,
@@ -35,32 +41,66 @@ function toEntries(
     const day = dayNumber(dayOf(journal.original_at ?? journal.effective_at, time_zone));
     return debits === credits
       ? []
-      : {
-          number,
-          day,
-          amount: debits - credits,
-          resource_id,
-          reference,
-          reverses,
-          booking_key: isBooking(journal) ? journal.source_key : null,
-        };
+      : { number, day, amount: debits - credits, resource_id, reference, reverses, booking_key: null };
   });
+}
+
+type Posted = Pick<Candidate, "number" | "resource_id" | "reference" | "reverses"> &
+  Record<"effective_at" | "own_at" | "amount" | "source_key", string>;
+
+/** What each journal of a range posted to one account. Whole journals would take several times the time and memory. */
+async function* postedTo(
+  db: Db,
+  merchant: Merchant,
+  account_key: number,
+  [from, to]: Instant[],
+  through_number: number,
+): AsyncGenerator<Posted[]> {
+  for (let isAfter: SQL | undefined = sql`effective_at >= ${from}`; isAfter; ) {
+    const query: SQL = sql`
+      select j.number::text, p.effective_at, coalesce(j.original_at, j.effective_at) as own_at, p.amount, j.reference, j.reverses::text,
+        coalesce(j.own_key, '') as source_key, (select id from resources where number = j.resource) as resource_id
+      from (
+        select effective_at, journal_number, sum(case when is_debit then amount else -amount end) as amount from posting_rows
+        where account_key = ${account_key} and ${isAfter} and effective_at < ${to} and journal_number <= ${through_number}
+        group by 1, 2 order by 1, 2 limit ${JOURNALS_AT_A_TIME}
+      ) p, lateral (select * from journal_rows where (merchant, number) = (${merchant.id}, p.journal_number) limit 1) j
+      order by p.effective_at, p.journal_number`;
+    const page: Posted[] = await inIndexOrder(db, (tx) => tx.execute<Posted>(query));
+    yield page;
+    const last = page[JOURNALS_AT_A_TIME - 1];
+    isAfter = last && sql`(effective_at, journal_number) > (${last.effective_at}, ${last.number})`;
+  }
 }
 
 /** The account's journals in and around the period, by their own dates, even where a closing moved them later. */
 async function entriesAround(db: Db, merchant: Merchant, period: Period): Promise<Map<string, Candidate>> {
+  const { time_zone } = merchant;
   const from = addDays(period.first_day, -period.days);
   const to = addDays(period.last_day, period.days + 1);
-  const moved = (await listClosings(db, merchant, { limit: 1000 })).data.filter(({ through }) => through >= from);
+  const end = startOf(to, time_zone);
+  const moved = (await listClosings(db, merchant, { limit: 1000 })).data.filter(({ open_from }) => open_from >= end);
   const ranges = [
-    { from, to },
-    ...moved.map(({ open_from }) => ({ from: open_from, to: instantAt(Date.parse(open_from) + 1) })),
+    [startOf(from, time_zone), end],
+    ...moved.map(({ open_from }) => [open_from, instantAt(Date.parse(open_from) + 1)]),
   ];
+  const accounts = await db.execute<{ account_key: number }>(sql`
+    select account_key from balances
+    where merchant = ${merchant.id} and currency = ${period.currency} and ${isWithin(sql`account`, period.account)} and account_key is not null`);
   const entries = new Map<string, Candidate>();
-  for (const range of ranges) {
-    for await (const page of everyJournal(db, merchant, { ...period, ...range })) {
-      for (const entry of toEntries(page, period, merchant))
-        if (entry.day >= dayNumber(from) && entry.day < dayNumber(to)) entries.set(entry.number, entry);
+  for (const [{ account_key }, range] of accounts.flatMap((account) =>
+    ranges.map((each) => [account, each] as const),
+  )) {
+    for await (const page of postedTo(db, merchant, account_key, range, period.through_number)) {
+      for (const row of page) {
+        const { number, resource_id, reference, reverses } = row;
+        const day = dayOf(toInstant(row.own_at), time_zone);
+        const amount = BigInt(row.amount) + (entries.get(number)?.amount ?? 0n);
+        const booking_key = isBooking(row) ? lineKeyOf(row) : null;
+        if (!amount || day < from || day >= to) entries.delete(number);
+        else
+          entries.set(number, { number, day: dayNumber(day), amount, resource_id, reference, reverses, booking_key });
+      }
     }
   }
   return entries;
@@ -73,11 +113,11 @@ async function entriesNamedBy(
   period: Period,
   lines: readonly Line[],
 ): Promise<Candidate[]> {
-  const names = [...new Set(lines.flatMap(namesIn))];
   const entries = [] as Candidate[];
-  const withAmount = new Set(lines.flatMap((line) => namesIn(line).map((name) => `${line.amount} ${name}`)));
-  for (let first = 0; first < names.length; first += NAMES_AT_A_TIME) {
-    const some = names.slice(first, first + NAMES_AT_A_TIME);
+  for await (const slice of inSlices(lines, LINES_AT_A_TIME)) {
+    const some = [...new Set(slice.flatMap(namesIn))];
+    if (!some.length) continue;
+    const withAmount = new Set(slice.flatMap((line) => namesIn(line).map((name) => `${line.amount} ${name}`)));
     const name = sql`wanted.name`;
     const latest = (condition: SQL) => sql`(
       select number::float8 from resources where merchant = ${merchant.id} and ${condition} and times_posted > 0 order by first_seq desc limit 1)`;
@@ -118,20 +158,34 @@ async function claimsOn(
     eq(statements.currency, currency),
   );
   const claims = new Map<Candidate, number>();
-  for (const { id } of await db
-    .select({ id: statements.id })
+  const isOutside = sql`kind = 'matched' and day not between ${first_day} and ${last_day}`;
+  const isInReach = and(gte(statements.last_day, from), lte(statements.first_day, to));
+  const reachesOut = or(lt(statements.first_day, first_day), gt(statements.last_day, last_day));
+  for (const statement of await db
+    .select()
     .from(statements)
-    .where(and(isOfAccount, gte(statements.last_day, from), lte(statements.first_day, to)))) {
-    const [row] = await db
-      .select({ matches: statements.matches })
-      .from(statements)
-      .where(and(isOfAccount, eq(statements.id, id)));
-    for (const [day, number] of JSON.parse(row?.matches ?? "[]") as [Day, string][]) {
-      const entry = entries.get(number);
-      if (entry && (day < first_day || day > last_day)) claims.set(entry, dayNumber(day));
-    }
+    .where(and(isOfAccount, isInReach, reachesOut))) {
+    await withItems(db, merchant, statement.id, async (current) => {
+      for await (const items of everyItem(db, current, isOutside)) {
+        for (const { day, journal_ids } of items)
+          for (const entry of journal_ids.flatMap((number) => entries.get(number) ?? []))
+            claims.set(entry, dayNumber(day));
+      }
+    });
   }
   return claims;
+}
+
+/** A booking that was reversed is as if it had never been made, however late the reversal is dated. */
+async function dropWithdrawn(db: Db, merchant: Merchant, entries: Map<string, Candidate>): Promise<void> {
+  const bookings = [...entries.values()].filter(({ booking_key }) => booking_key);
+  const reversed = await db.execute<{ reverses: string }>(sql`
+    select reverses from journal_rows where merchant = ${merchant.id} and reverses = any(${arrayOf(
+      bookings.map(({ number }) => number),
+      "bigint",
+    )})`);
+  for (const { reverses } of reversed) entries.delete(String(reverses));
+  for (const { number, reverses } of bookings) if (reverses) entries.delete(number);
 }
 
 /** The journals that these lines may match. One that another period's line has taken stays there, unless a line here is as near. */
@@ -142,12 +196,16 @@ export async function candidatesFor(
   lines: readonly Line[],
 ): Promise<Candidate[]> {
   const entries = await entriesAround(db, merchant, period);
-  const known = new Set([...entries.values()].flatMap(({ resource_id, reference }) => [resource_id, reference]));
+  await dropWithdrawn(db, merchant, entries);
+  const known = new Set<string | null>();
+  await forEachInSlices(entries.values(), ({ resource_id, reference }) => known.add(resource_id).add(reference));
   const strangers = lines.filter(({ references }) => !references.some((reference) => known.has(reference)));
   for (const entry of await entriesNamedBy(db, merchant, period, strangers)) entries.set(entry.number, entry);
 
-  const here = new Set(lines.map(({ amount, day }) => `${amount} ${dayNumber(day)}`));
-  for (const [entry, day] of await claimsOn(db, merchant, period, entries)) {
+  const claims = await claimsOn(db, merchant, period, entries);
+  const here = new Set<string>();
+  if (claims.size) await forEachInSlices(lines, ({ amount, day }) => here.add(`${amount} ${dayNumber(day)}`));
+  for (const [entry, day] of claims) {
     const reach = Math.min(Math.abs(day - entry.day), period.days);
     const nearDays = Array.from({ length: 2 * reach + 1 }, (_, index) => entry.day - reach + index);
     if (!nearDays.some((near) => here.has(`${entry.amount} ${near}`))) entries.delete(entry.number);

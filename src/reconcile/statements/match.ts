@@ -1,4 +1,6 @@
-import type { Line } from "./lines.ts";
+import { forEachInSlices } from "../../platform/values/slices.ts";
+import type { KeyedLine as Line } from "./booking-key.ts";
+import type { MatchReason } from "./schema.ts";
 
 /** A journal as the statement's account sees it. */
 export interface Candidate {
@@ -13,9 +15,15 @@ export interface Candidate {
   booking_key: string | null;
 }
 
+interface Match {
+  entry: Candidate;
+  how: MatchReason;
+}
+
 export interface Matching {
-  matched: Map<Line, Candidate>;
-  mismatched: Map<Line, Candidate>;
+  matched: Map<Line, Match>;
+  /** Lines that name a journal of another amount. */
+  mismatched: Map<Line, Match>;
   ambiguous: Map<Line, Candidate[]>;
   /** Journals that no line accounts for. */
   spare: Candidate[];
@@ -27,11 +35,21 @@ const MIN_WORD_LENGTH = 6;
 
 export const dayNumber = (day: string): number => Date.parse(day) / 86_400_000;
 
-function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => readonly (string | number)[]): Map<string | number, T[]> {
+type KeysOf<T> = (item: T) => readonly (string | number)[];
+
+const adder =
+  <T>(groups: Map<string | number, T[]>, keysOf: KeysOf<T>) =>
+  (item: T): void => {
+    for (const key of keysOf(item)) {
+      const group = groups.get(key);
+      if (!group) groups.set(key, [item]);
+      else if (group.at(-1) !== item) group.push(item);
+    }
+  };
+
+function groupBy<T>(items: readonly T[], keysOf: KeysOf<T>): Map<string | number, T[]> {
   const groups = new Map<string | number, T[]>();
-  for (const item of items) {
-    for (const key of new Set(keysOf(item))) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
+  items.forEach(adder(groups, keysOf));
   return groups;
 }
 
@@ -49,13 +67,15 @@ class Matcher {
   readonly result: Matching = { matched: new Map(), mismatched: new Map(), ambiguous: new Map(), spare: [] };
   readonly lines: Set<Line>;
   readonly entries: Set<Candidate>;
+  /** Why the pairs that are made now match. */
+  how: MatchReason = "booking";
 
   constructor(
     lines: readonly Line[],
     entries: readonly Candidate[],
     private readonly days: number,
   ) {
-    this.lines = new Set(lines.toSorted((a, b) => dayNumber(a.day) - dayNumber(b.day)));
+    this.lines = new Set(lines.toSorted((a, b) => (a.day < b.day ? -1 : Number(a.day > b.day))));
     this.entries = new Set(entries.toSorted((a, b) => a.day - b.day));
   }
 
@@ -63,24 +83,30 @@ class Matcher {
     if (!line || !entry || !this.lines.has(line) || !this.entries.has(entry)) return;
     this.lines.delete(line);
     this.entries.delete(entry);
-    into.set(line, entry);
+    into.set(line, { entry, how: this.how });
   }
 
   /** Calls `decide` with the lines and the journals that are left and share a key, each in order of date. */
-  eachGroup(
-    ofLine: (line: Line) => readonly string[],
-    ofEntry: (entry: Candidate) => readonly string[],
+  async eachGroup(
+    ofLine: KeysOf<Line>,
+    ofEntry: KeysOf<Candidate>,
     decide: (lines: Line[], entries: Candidate[]) => void,
-  ): void {
-    const entries = groupBy(this.entries, ofEntry);
-    for (const [key, lines] of groupBy(this.lines, ofLine)) {
+  ): Promise<void> {
+    const entries = new Map<string | number, Candidate[]>();
+    const lines = new Map<string | number, Line[]>();
+    await forEachInSlices(this.entries, adder(entries, ofEntry));
+    await forEachInSlices(
+      this.lines,
+      adder(lines, (line) => ofLine(line).filter((key) => entries.has(key))),
+    );
+    await forEachInSlices(lines, ([key, own]) => {
       const sharing = entries.get(key)?.filter((entry) => this.entries.has(entry));
       if (sharing?.length)
         decide(
-          lines.filter((line) => this.lines.has(line)),
+          own.filter((line) => this.lines.has(line)),
           sharing,
         );
-    }
+    });
   }
 
   /** Pairs lines and journals of one amount, wherever that leaves no journal that could as well have been the match. */
@@ -134,35 +160,31 @@ class Matcher {
   }
 }
 
-/** Gives each line at most one journal: the one booked from it, else by id or reference, else by amount and date. */
-export function matchLines(
+/**
+ * Gives each line at most one journal: the one booked from it, else by id or reference, else by amount and date. A line
+ * whose key is among `held` takes only its booking.
+ */
+export async function matchLines(
   lines: readonly Line[],
   entries: readonly Candidate[],
-  keys: ReadonlyMap<Line, string>,
+  held: ReadonlySet<string>,
   days: number,
-): Matching {
-  // A booking that was reversed is as if it had never been made.
-  const reversed = new Set(entries.map(({ reverses }) => reverses));
-  const withdrawn = new Set(
-    entries.filter(({ booking_key, number }) => booking_key && reversed.has(number)).map(({ number }) => number),
-  );
-  const matcher = new Matcher(
-    lines,
-    entries.filter(({ number, reverses }) => !withdrawn.has(reverses ?? number)),
-    days,
-  );
+): Promise<Matching> {
+  const matcher = new Matcher(lines, entries, days);
   const lineNames = (line: Line) => lower(namesIn(line));
   const entryNames = (entry: Candidate) => lower([entry.resource_id, entry.reference]);
-  const ifAlone = (into: Map<Line, Candidate>) => (own: Line[], theirs: Candidate[]) =>
+  const ifAlone = (into: Map<Line, Match>) => (own: Line[], theirs: Candidate[]) =>
     own.length === 1 && theirs.length === 1 && matcher.pair(own[0], theirs[0], into);
 
-  matcher.eachGroup(
-    (line) => [keys.get(line) ?? ""],
+  await matcher.eachGroup(
+    ({ key }) => [key],
     ({ booking_key }) => lower([booking_key]),
     ifAlone(matcher.result.matched),
   );
+  for (const line of held.size ? matcher.lines : []) if (held.has(line.key)) matcher.lines.delete(line);
+  matcher.how = "reference";
   const withAmount = (names: string[], amount: bigint) => names.map((name) => `${amount} ${name}`);
-  matcher.eachGroup(
+  await matcher.eachGroup(
     (line) => withAmount(lineNames(line), line.amount),
     (entry) => withAmount(entryNames(entry), entry.amount),
     (own, theirs) =>
@@ -171,32 +193,40 @@ export function matchLines(
         : matcher.pairByDate(own, theirs, false),
   );
   // A journal and its reversal that no line names come to nothing, and must not be taken for another movement.
-  const byNumber = new Map([...matcher.entries].map((entry) => [entry.number, entry]));
+  const reversed = new Set(entries.map(({ reverses }) => reverses));
+  const byNumber = new Map(
+    [...matcher.entries].flatMap((entry) => (reversed.has(entry.number) ? [[entry.number, entry]] : [])),
+  );
   const undone = [...matcher.entries].flatMap((entry) =>
     entry.reverses && byNumber.has(entry.reverses) ? [entry, byNumber.get(entry.reverses) as Candidate] : [],
   );
   for (const entry of undone) matcher.entries.delete(entry);
 
-  matcher.eachGroup(lineNames, entryNames, ifAlone(matcher.result.mismatched));
+  await matcher.eachGroup(lineNames, entryNames, ifAlone(matcher.result.mismatched));
   // A line that gives the provider's id of some other movement is not this one, however alike they are.
-  const prefixOf = (id: string | null) => /^([a-z]{2,8})_\w{6,}$/.exec(id ?? "")?.[1] ?? [];
-  const prefixes = new Set(entries.flatMap(({ resource_id }) => prefixOf(resource_id)));
-  for (const line of matcher.lines)
-    if (line.references.flatMap(prefixOf).some((prefix) => prefixes.has(prefix))) matcher.lines.delete(line);
+  const prefixOf = (id: string | null) => /^([a-z]{2,8})_\w{6,}$/.exec(id ?? "")?.[1];
+  const prefixes = new Set<string | undefined>();
+  await forEachInSlices(entries, ({ resource_id }) => prefixes.add(prefixOf(resource_id)));
+  prefixes.delete(undefined);
+  await forEachInSlices(
+    matcher.lines,
+    (line) => line.references.map(prefixOf).some((prefix) => prefixes.has(prefix)) && matcher.lines.delete(line),
+  );
+  matcher.how = "amount_and_date";
   const byAmount = () =>
     matcher.eachGroup(
       ({ amount }) => [String(amount)],
       ({ amount }) => [String(amount)],
       (own, theirs) => matcher.pairByDate(own, theirs, true),
     );
-  byAmount();
+  await byAmount();
   // The bank may still show both.
   const spare = [...matcher.entries];
   for (const line of matcher.result.ambiguous.keys()) matcher.lines.delete(line);
   matcher.entries.clear();
   for (const entry of undone.sort((a, b) => a.day - b.day)) matcher.entries.add(entry);
-  byAmount();
-  const taken = new Set([...matcher.result.matched.values()].flatMap(({ number, reverses }) => [number, reverses]));
+  await byAmount();
+  const taken = new Set(undone.flatMap((entry) => (matcher.entries.has(entry) ? [] : [entry.number, entry.reverses])));
   const halves = [...matcher.entries].filter(({ number, reverses }) => taken.has(reverses ?? number));
   return { ...matcher.result, spare: [...spare, ...halves] };
 }

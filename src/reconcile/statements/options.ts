@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { accountInput } from "../../ledger/chart.ts";
 import { dayInput } from "../../platform/values/calendar.ts";
-import { coded, type Message } from "../../platform/values/message.ts";
+import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
-import { Refusal } from "../../platform/values/refusal.ts";
 import { searchInput } from "../../platform/values/text.ts";
 import { say } from "./messages.ts";
 
@@ -15,7 +14,38 @@ function isEncoding(name: string): boolean {
   }
 }
 
-const heading = (what: string) => searchInput.optional().describe(`The heading of the column with ${what}.`);
+const column = (what: string) =>
+  searchInput.optional().describe(`The column with ${what}: its heading, or its number from 1.`);
+
+const balance = (when: string) =>
+  z
+    .string()
+    .regex(/^-?\d{1,18}$/, coded(say.balance_not_whole()))
+    .transform((digits) => BigInt(digits))
+    .optional()
+    .describe(`The bank's balance ${when}, in minor units, where the file does not give it.`);
+
+/** How a bank writes its files, and so what a layout holds. */
+export const layoutOptions = z.object({
+  date_column: column("the date"),
+  amount_column: column("one signed amount"),
+  debit_column: column("money out"),
+  credit_column: column("money in"),
+  direction_column: column("a word such as débito or crédito, beside an amount without a sign"),
+  reference_column: column("the provider's id or your reference"),
+  description_column: column("the description"),
+  balance_column: column("the running balance"),
+  fee_columns: searchInput.optional().describe("The columns to take off each amount, separated by commas."),
+  ignore_columns: searchInput.optional().describe("The columns that do not change the money, separated by commas."),
+  debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
+  amount_sign: z.enum(["money_in", "money_out"]).optional().describe("What a positive amount is."),
+  encoding: z.string().refine(isEncoding, coded(say.encoding_invalid())).optional().describe("By default utf-8."),
+  delimiter: z.enum(["comma", "semicolon", "tab", "pipe"]).optional(),
+  decimal: z.enum(["point", "comma"]).optional(),
+  date_order: z.enum(["dmy", "mdy", "ymd"]).optional(),
+  sheet: searchInput.optional().describe("The name of the sheet in an XLSX file."),
+});
+export type LayoutOptions = z.infer<typeof layoutOptions>;
 
 export const statementOptions = z.object({
   account: accountInput.describe("The ledger account that the statement is of."),
@@ -29,20 +59,23 @@ export const statementOptions = z.object({
     .max(15)
     .default(3)
     .describe("How far apart a line and its journal may be dated."),
-  date_column: heading("the date"),
-  amount_column: heading("one signed amount"),
-  debit_column: heading("money out"),
-  credit_column: heading("money in"),
-  direction_column: heading("a word such as débito or crédito, beside an amount without a sign"),
-  debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
-  reference_column: heading("the provider's id or your reference"),
-  description_column: heading("the description"),
-  encoding: z.string().refine(isEncoding, coded(say.encoding_invalid())).default("utf-8"),
-  delimiter: z.enum(["comma", "semicolon", "tab", "pipe"]).optional(),
-  decimal: z.enum(["point", "comma"]).optional(),
-  date_order: z.enum(["dmy", "mdy", "ymd"]).optional(),
-  sheet: searchInput.optional().describe("The name of the sheet in an XLSX file."),
+  layout: searchInput
+    .optional()
+    .describe("A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none."),
+  year: z.coerce.number().int().min(1974).max(2998).optional().describe("The oldest line's, where dates have none."),
+  opening_balance: balance("before the first line"),
+  closing_balance: balance("after the last line"),
+  filtered: z
+    .enum(["true", "false"])
+    .transform((text) => text === "true")
+    .optional()
+    .describe("Accept a file whose balances do not add up."),
+  ...layoutOptions.shape,
 });
 export type StatementOptions = z.infer<typeof statementOptions>;
 
-export const unreadable = (message: Message): Refusal => new Refusal(422, "statement_unreadable", message);
+export const uploadOptions = statementOptions.extend({
+  save_layout: searchInput
+    .optional()
+    .describe("Saves this upload's layout under a name, and remembers it for the account."),
+});

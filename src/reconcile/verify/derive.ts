@@ -1,6 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
-import { sourceOf } from "../../config/config.ts";
+import { type Merchant, sourceOf } from "../../config/config.ts";
 import { identify } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";

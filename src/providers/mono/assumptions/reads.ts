@@ -5,8 +5,7 @@ import { label } from "../../fields.ts";
 import { externalIdOf } from "../answers.ts";
 import type { MonoClient, MonoRequest } from "../client.ts";
 import { keepsToLink } from "../listing.ts";
-import type { MonoList } from "../rows.ts";
-import { asWebhook, listsOf } from "../rows.ts";
+import { asWebhook, listsOf, type MonoList } from "../rows.ts";
 import { openMono, translateMono } from "../translate.ts";
 import { type Check, holds, untested } from "./finding.ts";
 

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import type { ClosingView } from "../ledger/closing.ts";
+import type { Page } from "../platform/db/page.ts";
+import type { Checklist } from "../reconcile/checklist.ts";
+import { Client } from "./client.ts";
+import { canAsk, confirm } from "./confirm.ts";
+import { type Flags, posting, showing, withKey } from "./lists.ts";
+import { jsonOption, plain, print, shortTime, table } from "./output.ts";
+
+const fetchChecklist = (through: string) => new Client().get<Checklist>("/v1/closings/checklist", { through });
+
+function describeChecklist({ from, through, ready, checks }: Checklist): string {
+  const lines = checks.flatMap(({ check, ok, problems }) => [
+    `${ok ? "ok  " : "TODO"}  ${check.replaceAll("_", " ")}`,
+    ...problems.map((problem) => `      ${plain(problem)}`),
+  ]);
+  return [...lines, `${from} to ${through} is ${ready ? "ready to close" : "not ready"}.`].join("\n");
+}
+
+export function closingCommands(program: Command): void {
+  program
+    .command("checklist <day>")
+    .description("show what is left before closing through a day; exit 1 if anything is")
+    .addOption(jsonOption())
+    .action(async (through: string, flags: Flags) => {
+      const checklist = await fetchChecklist(through);
+      print(flags, checklist, describeChecklist);
+      if (!checklist.ready) process.exitCode = 1;
+    });
+
+  withKey(program.command("close <day>").description("close the books through a day, for good"))
+    .option("--yes", "do not ask")
+    .action(async (through: string, flags: Flags) => {
+      if (!flags.yes && canAsk()) {
+        console.error(describeChecklist(await fetchChecklist(through)));
+        await confirm(`Closing cannot be undone. Close the books through ${through}?`);
+      }
+      await posting<ClosingView>(
+        flags,
+        "/v1/closings",
+        { through },
+        (closing) => `The books are closed through ${closing.through}.`,
+      );
+    });
+
+  showing<Page<ClosingView>>(
+    program.command("closings").description("list closings, latest first"),
+    "/v1/closings",
+    ({ data }) =>
+      table(
+        data,
+        { Through: (row) => row.through, Closed: (row) => shortTime(row.closed_at), By: (row) => row.closed_by },
+        "No period is closed.",
+      ),
+  );
+}

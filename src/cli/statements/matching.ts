@@ -1,0 +1,103 @@
+import type { Command } from "commander";
+import type { Page } from "../../platform/db/page.ts";
+import { formatMoney } from "../../platform/values/currency.ts";
+import { SetupError } from "../../platform/values/refusal.ts";
+import { readNumbers } from "../../platform/values/text.ts";
+import type { BankReconciliation } from "../../reconcile/statements/report.ts";
+import { RECONCILIATION_WORDS } from "../../reconcile/statements/report-words.ts";
+import type { StatementMatch, StatementSummary } from "../../reconcile/statements/view.ts";
+import { Client } from "../client.ts";
+import { saveDownload } from "../files.ts";
+import { type Flags, fieldsOf, moreRows, posting, withKey, withPaging } from "../lists.ts";
+import { jsonOption, print, table } from "../output.ts";
+import { describeCounts, pathOf } from "./upload.ts";
+
+function numbersIn(text: string): number[] {
+  const numbers = readNumbers(text);
+  if (!numbers) throw new SetupError(`"${text}" is not a list of numbers such as 3,7-9.`);
+  return numbers;
+}
+
+function describeReport(report: BankReconciliation): string {
+  const { account, currency, through, items } = report;
+  const balance = (kind: "bank_balance" | "unexplained" | "books_balance") => ({
+    kind,
+    date: through,
+    amount: report[kind],
+  });
+  type Line = Omit<Partial<(typeof items)[number]>, "kind" | "amount"> & {
+    kind: keyof typeof RECONCILIATION_WORDS.en.items;
+    amount: string | null;
+  };
+  const rows = table<Line>([balance("bank_balance"), ...items, balance("unexplained"), balance("books_balance")], {
+    Item: (row) => RECONCILIATION_WORDS.en.items[row.kind],
+    Date: (row) => row.date,
+    ">Amount": (row) => (row.amount === null ? "unknown" : formatMoney(row.amount, currency)),
+    ">Journal": (row) => row.journal_id,
+    ">Row": (row) => row.row,
+    About: (row) => [row.reference, row.description].filter(Boolean).join(" "),
+  });
+  const advice =
+    report.bank_balance === null ? "\nThe file gave no balance. Upload it again with --closing-balance." : "";
+  return `${account}\n${rows}${advice}`;
+}
+
+export function matchingCommands(reconcile: Command): void {
+  withPaging(reconcile.command("matches <statement>").description("show what matched, and why"))
+    .addOption(jsonOption())
+    .action(async (id: string, flags: Flags) => {
+      const client = new Client();
+      const page = await client.get<Page<StatementMatch>>(pathOf(id, "/matches"), fieldsOf(flags));
+      const columns = {
+        ">Row": (row: StatementMatch) => row.row,
+        Date: (row: StatementMatch) => row.date,
+        ">Amount": (row: StatementMatch) => formatMoney(row.statement_amount ?? 0n, row.currency),
+        Journals: (row: StatementMatch) => row.journal_ids.join(", "),
+        Why: (row: StatementMatch) => row.how?.replaceAll("_", " "),
+        About: (row: StatementMatch) => [row.reference, row.description].filter(Boolean).join(" "),
+      };
+      print(flags, page, ({ data }) => table(data, columns, "No line matched.") + moreRows(page));
+    });
+
+  withKey(
+    reconcile
+      .command("match <statement> <rows> <journals>")
+      .description("match by hand; rows and journals are lists such as 3,7-9"),
+  ).action((id: string, rows: string, journals: string, flags: Flags) =>
+    posting<StatementSummary>(
+      flags,
+      pathOf(id, "/matches"),
+      { rows: numbersIn(rows), journal_ids: numbersIn(journals) },
+      describeCounts,
+    ),
+  );
+  withKey(reconcile.command("unmatch <statement> <row>").description("undo a line's match")).action(
+    (id: string, row: string, flags: Flags) =>
+      posting<StatementSummary>(flags, pathOf(id, "/unmatches"), { row: Number(row) }, describeCounts),
+  );
+  reconcile
+    .command("rematch <statement>")
+    .description("match a statement again, with today's journals")
+    .addOption(jsonOption())
+    .action((id: string, flags: Flags) =>
+      posting<StatementSummary>(flags, pathOf(id, "/rematches"), {}, describeCounts),
+    );
+
+  reconcile
+    .command("report <statement>")
+    .description("show the bank's balance, the books', and each item between them")
+    .option("--output <file>", "write it as CSV, or as XLSX if the name ends so")
+    .option("--language <code>", "the file's: es or en")
+    .option("--decimal <mark>", "for CSV: point or comma")
+    .addOption(jsonOption())
+    .action(async (statement: string, { output, ...flags }: Flags) => {
+      const client = new Client();
+      if (!output)
+        return print(flags, await client.get<BankReconciliation>(pathOf(statement, "/reconciliation")), describeReport);
+      const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
+      await saveDownload(
+        await client.request("/v1/exports/reconciliation", { ...fieldsOf(flags), statement, format }),
+        String(output),
+      );
+    });
+}

@@ -1,0 +1,76 @@
+import type { FC } from "hono/jsx";
+import { NAMED_ROLES } from "../../../reconcile/statements/file/headings.ts";
+import type { PreviewView } from "../../../reconcile/statements/preview.ts";
+import type { Fields, PageRequest } from "../../page-request.ts";
+import { Check, Field } from "../../parts.tsx";
+
+const automatic = (v: PageRequest): [string, string] => ["", v.t("Automatic", "Automático")];
+
+export const ColumnChoices: FC<{ v: PageRequest; columns: PreviewView["columns"] }> = ({ v, columns }) => (
+  <div class="row">
+    {NAMED_ROLES.map((role) => (
+      <Field
+        label={`${v.t("Column", "Columna")}: ${v.word(role)}`}
+        name={`${role}_column`}
+        from={v.form}
+        options={[
+          automatic(v),
+          ...columns.map(({ number, heading }): [string, string] => [String(number), `${number}. ${heading}`]),
+        ]}
+      />
+    ))}
+  </div>
+);
+
+export const ReadingOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) => {
+  const { t } = v;
+  const typed = (name: string, label: string, type = "text") => (
+    <Field label={label} name={name} from={from} type={type} />
+  );
+  const chosen = (name: string, label: string, ...options: [string, string][]) => (
+    <Field label={label} name={name} from={from} options={[automatic(v), ...options]} />
+  );
+  return (
+    <div class="row">
+      {typed("from", t("From", "Desde"), "date")}
+      {typed("through", t("Through", "Hasta"), "date")}
+      {typed("opening_balance", t("Opening balance", "Saldo inicial"))}
+      {typed("closing_balance", t("Closing balance", "Saldo final"))}
+      {typed("year", t("Year of the oldest line", "Año de la línea más antigua"), "number")}
+      {typed("currency", t("Currency", "Moneda"))}
+      {chosen("decimal", t("Decimal mark", "Separador decimal"), ["comma", "1.234,50"], ["point", "1,234.50"])}
+      {chosen(
+        "date_order",
+        t("Date order", "Orden de la fecha"),
+        ["dmy", "31/03/2026"],
+        ["mdy", "03/31/2026"],
+        ["ymd", "26/03/31"],
+      )}
+      <Field
+        label={t("Encoding", "Codificación")}
+        name="encoding"
+        from={from}
+        options={[
+          ["", t("The layout's, or utf-8", "La del formato, o utf-8")],
+          ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
+        ]}
+      />
+      {chosen(
+        "debit_sign",
+        t("Money out is written", "Las salidas se escriben"),
+        ["positive", "500"],
+        ["negative", "-500"],
+      )}
+      {chosen(
+        "amount_sign",
+        t("A positive amount is", "Un valor positivo es"),
+        ["money_in", t("Money in", "Una entrada")],
+        ["money_out", t("Money out", "Una salida")],
+      )}
+      {typed("fee_columns", t("Columns to take off", "Columnas que se descuentan"))}
+      {typed("ignore_columns", t("Columns to ignore", "Columnas ignoradas"))}
+      {typed("sheet", t("Sheet", "Hoja"))}
+      <Check label={t("The file is filtered", "El archivo está filtrado")} name="filtered" from={from} />
+    </div>
+  );
+};

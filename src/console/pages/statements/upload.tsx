@@ -1,0 +1,193 @@
+import { promisify } from "node:util";
+import { deflate, inflate } from "node:zlib";
+import type { FC } from "hono/jsx";
+import { readTypedBalance } from "../../../platform/values/money.ts";
+import { checked, Refusal } from "../../../platform/values/refusal.ts";
+import { requirePersonalData } from "../../../privacy/hide.ts";
+import { MAX_FILE_BYTES } from "../../../reconcile/statements/file/isolated.ts";
+import { type LayoutView, listLayouts } from "../../../reconcile/statements/layouts.ts";
+import { statementOptions, uploadOptions } from "../../../reconcile/statements/options.ts";
+import { type PreviewView, previewStatement } from "../../../reconcile/statements/preview.ts";
+import { uploadStatement } from "../../../reconcile/statements/upload.ts";
+import { say } from "../../messages.ts";
+import { type Action, type Fields, type PageRequest, periodOf } from "../../page-request.ts";
+import { Accounts, Act, Card, type Column, Field, Notices, Table, Tiles } from "../../parts.tsx";
+import { ColumnChoices, ReadingOptions } from "./options.tsx";
+import { Proof } from "./parts.tsx";
+
+/** The file that was chosen, or the one that a preview's form carried, since a page without scripts cannot keep it. */
+async function fileOf({ form }: PageRequest, chosen: Uint8Array): Promise<Uint8Array> {
+  if (chosen.length > MAX_FILE_BYTES)
+    throw new Refusal(413, "body_too_large", say.file_too_large({ mebibytes: MAX_FILE_BYTES / 2 ** 20 }));
+  if (chosen.length || !form.carried) return chosen;
+  return promisify(inflate)(Buffer.from(form.carried, "base64url"), { maxOutputLength: MAX_FILE_BYTES }).catch(() => {
+    throw new Refusal(400, "bad_request", say.form_unreadable());
+  });
+}
+
+function fieldsOf(v: PageRequest): Fields {
+  const fields: Fields = { ...v.form, ...periodOf(v.form) };
+  for (const name of ["opening_balance", "closing_balance"]) {
+    const text = fields[name];
+    const [, sign = "", digits = ""] = /^(-?)(.*)$/s.exec(text?.trim() ?? "") ?? [];
+    const amount = text && readTypedBalance(sign + v.ungrouped(digits), fields.currency?.toUpperCase() ?? "COP");
+    if (text && amount === undefined) throw new Refusal(400, "invalid_field", say.balance_mistyped({ text }));
+    fields[name] = amount?.toString();
+  }
+  return fields;
+}
+
+const Buttons: FC<{ v: PageRequest }> = ({ v }) => (
+  <>
+    {v.token.personal_data && (
+      <button type="submit" name="do" value="preview">
+        {v.t("Preview", "Vista previa")}
+      </button>
+    )}
+    <button type="submit" class="primary">
+      {v.t("Upload and match", "Subir y conciliar")}
+    </button>
+  </>
+);
+
+const Target: FC<{ v: PageRequest; from: Fields; layouts: LayoutView[] }> = ({ v, from, layouts }) => (
+  <>
+    <Field label={v.t("Account", "Cuenta")} name="account" list="accounts" from={from} required />
+    <Field
+      label={v.t("Layout", "Formato")}
+      name="layout"
+      from={from}
+      options={[
+        ["", v.t("The account's, or automatic", "El de la cuenta, o automático")],
+        ...[...new Set(layouts.map(({ name }) => name))].map((name): [string, string] => [
+          name,
+          name === "none" ? v.t("None", "Ninguno") : name,
+        ]),
+      ]}
+    />
+  </>
+);
+
+export const UploadForm: FC<{ v: PageRequest; accounts: string[]; layouts: LayoutView[] }> = ({
+  v,
+  accounts,
+  layouts,
+}) => {
+  const cash = accounts.filter((name) => name.startsWith("assets"));
+  const from = { account: cash[0], currency: "COP", ...v.form };
+  return (
+    <Act v={v} does="upload" class="stack" hasFile>
+      <div class="row">
+        <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
+        <Target v={v} from={from} layouts={layouts} />
+        <Buttons v={v} />
+      </div>
+      <details open={Boolean(v.form.account)}>
+        <summary>{v.t("Options", "Opciones")}</summary>
+        <ReadingOptions v={v} from={from} />
+      </details>
+      <Accounts names={cash} />
+    </Act>
+  );
+};
+
+const Lines: FC<{ v: PageRequest; preview: PreviewView }> = ({ v, preview }) => (
+  <>
+    <Tiles
+      tiles={[
+        [v.t("Lines", "Líneas"), v.count(preview.lines)],
+        [v.t("Money in", "Entradas"), v.money(preview.total_in, preview.currency)],
+        [v.t("Money out", "Salidas"), v.money(preview.total_out, preview.currency)],
+      ]}
+    />
+    <Proof v={v} of={preview} />
+    <Card title={v.t("The first lines, as they were read", "Las primeras líneas, como se leyeron")}>
+      <Table
+        name={v.t("Lines", "Líneas")}
+        rows={preview.first_lines}
+        empty=""
+        columns={[
+          [v.t("Row", "Fila"), (line) => line.row, "num"],
+          [v.t("Date", "Fecha"), (line) => v.day(line.date), "time"],
+          [v.t("Reference", "Referencia"), (line) => line.reference, "id"],
+          [v.t("Description", "Descripción"), (line) => line.description],
+          [v.t("Amount", "Valor"), (line) => v.money(line.amount, preview.currency), "num"],
+        ]}
+      />
+    </Card>
+  </>
+);
+
+async function showPreview(v: PageRequest, file: Uint8Array) {
+  const { t, form } = v;
+  const preview = await previewStatement(v.db, v.merchant, checked(statementOptions, fieldsOf(v)), file);
+  const carried = (await promisify(deflate)(file)).toString("base64url");
+  const { data: layouts } = await listLayouts(v.db, v.merchant);
+  const headingOf = ({ number, heading, role }: PreviewView["columns"][number]) =>
+    `${number}. ${heading}${role ? ` (${v.word(role)})` : ""}`;
+  const shown = (
+    <>
+      {!preview.problem && <Lines v={v} preview={preview} />}
+      {preview.rows.length > 0 && (
+        <Card title={t("The file, as it stands", "El archivo, tal como viene")}>
+          <Table
+            name={t("Rows", "Filas")}
+            rows={preview.rows}
+            empty=""
+            columns={[
+              [t("Row", "Fila"), ({ row }) => row, "num"],
+              ...preview.columns.map(
+                (column): Column<PreviewView["rows"][number]> => [
+                  headingOf(column),
+                  ({ cells }) => cells[column.number - 1],
+                  "time",
+                ],
+              ),
+            ]}
+          />
+        </Card>
+      )}
+      <Act v={v} does="upload" class="card stack" fields={{ carried }} hasFile>
+        <h2>{t("Nothing is stored yet", "Aún no se ha guardado nada")}</h2>
+        <div class="row">
+          <Target v={v} from={form} layouts={layouts} />
+          <Field label={t("Save this layout as", "Guardar este formato como")} name="save_layout" from={form} />
+          <Buttons v={v} />
+        </div>
+        <ColumnChoices v={v} columns={preview.columns} />
+        <details open={Boolean(preview.problem)}>
+          <summary>{t("Options", "Opciones")}</summary>
+          <ReadingOptions v={v} from={form} />
+        </details>
+        <Accounts names={[]} />
+      </Act>
+    </>
+  );
+  return { shown, problem: preview.problem };
+}
+
+export const uploadActions: Record<string, Action> = {
+  preview: {
+    scope: "operate",
+    async run(v, _caller, chosen) {
+      requirePersonalData(v.token);
+      const { shown, problem } = await showPreview(v, await fileOf(v, chosen));
+      return { shown: [problem && <Notices v={v} of={[problem]} tone="bad" />, shown] };
+    },
+  },
+  upload: {
+    scope: "operate",
+    async run(v, caller, chosen) {
+      const file = await fileOf(v, chosen);
+      try {
+        return v.href(
+          `/reconciliation/statements/${await uploadStatement(v.db, caller, checked(uploadOptions, fieldsOf(v)), file)}`,
+        );
+      } catch (error) {
+        const isUnreadable = error instanceof Refusal && error.code === "statement_unreadable";
+        if (isUnreadable && v.token.personal_data) v.result = (await showPreview(v, file)).shown;
+        throw error;
+      }
+    },
+  },
+};

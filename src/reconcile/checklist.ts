@@ -1,0 +1,139 @@
+import { and, desc, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../config/config.ts";
+import { type AccountHistory, minus, NOTHING, sumsBefore } from "../ledger/as-of.ts";
+import { ancestorsOf } from "../ledger/chart.ts";
+import { listClosings } from "../ledger/closing.ts";
+import type { Db } from "../platform/db/database.ts";
+import { runs } from "../platform/runs/schema.ts";
+import { addDays, type Day, dayInput, endOf, startOf } from "../platform/values/calendar.ts";
+import type { Instant } from "../platform/values/instant.ts";
+import { type Message, moneyOf, wordingOutput } from "../platform/values/message.ts";
+import { readStatus } from "../timeline/status.ts";
+import { say } from "./messages.ts";
+import { openItems, statementsOver } from "./statements/open-items.ts";
+import { statements } from "./statements/schema.ts";
+import { getVerification } from "./verify/verify.ts";
+
+const MAX_ACCOUNTS_NAMED = 50;
+
+export const CHECKS = [
+  "pending_events",
+  "open_exceptions",
+  "unknown_payouts",
+  "unapplied_money",
+  "accounts_reconciled",
+  "last_verification",
+] as const;
+
+export const checklistInput = z.object({ through: dayInput.describe("The last day that is to be closed.") });
+
+export const checklistView = z
+  .object({
+    from: z.string().describe("The first open day, or before any closing the month's first."),
+    through: z.string(),
+    ready: z.boolean().describe("Every check passes. Closing does not need it."),
+    checks: z.array(z.object({ check: z.enum(CHECKS), ok: z.boolean(), problems: z.array(wordingOutput) })),
+  })
+  .meta({ id: "Checklist" });
+export type Checklist = z.infer<typeof checklistView>;
+
+interface Period {
+  from: Day;
+  through: Day;
+  start: Instant;
+  end: Instant;
+}
+
+async function unappliedMoney(db: Db, merchant: Merchant, { end }: Period): Promise<Message[]> {
+  const { accounts } = await sumsBefore(db, merchant, "liabilities:unapplied", [end]);
+  return accounts.flatMap(({ account, currency, before: [{ debits, credits } = NOTHING] }) =>
+    debits === credits ? [] : say.money_unapplied({ account, amount: moneyOf(credits - debits, currency) }),
+  );
+}
+
+function hasMoved({ before: [start = NOTHING, end = NOTHING] }: AccountHistory): boolean {
+  const { debits, credits } = minus(end, start);
+  return debits + credits > 0n;
+}
+
+/** The accounts that a bank reports on: those of a source, those named for a bank, and any that has had a statement. */
+async function bankAccounts(
+  db: Db,
+  merchant: Merchant,
+  { start, end }: Period,
+): Promise<{ account: string; currency: string }[]> {
+  const stated = await db
+    .selectDistinct({ account: statements.account, currency: statements.currency })
+    .from(statements)
+    .where(eq(statements.merchant, merchant.id));
+  const found = new Map(stated.map((each) => [`${each.account} ${each.currency}`, each]));
+  const { accounts } = await sumsBefore(db, merchant, "assets", [start, end]);
+  const moved = accounts.filter(hasMoved).flatMap(({ account, currency }) => {
+    const own = [...ancestorsOf(account), account].map((name) => found.get(`${name} ${currency}`)).findLast(Boolean);
+    const [, group = ""] = account.split(":");
+    return own ?? (merchant.sources.has(group) || /^(banks?|bancos?)$/.test(group) ? { account, currency } : []);
+  });
+  // A file for a parent account says nothing more where the accounts below it have their own.
+  const leaves = stated.filter(({ account }) => !stated.some((other) => other.account.startsWith(`${account}:`)));
+  return [...new Set([...moved, ...leaves])];
+}
+
+async function unreconciled(db: Db, merchant: Merchant, period: Period): Promise<Message[]> {
+  const problems: Message[] = [];
+  for (const { account, currency } of await bankAccounts(db, merchant, period)) {
+    if (problems.length === MAX_ACCOUNTS_NAMED) return [...problems, say.more_accounts()];
+    const span = { account, currency, from: period.from, through: period.through };
+    const known = await statementsOver(db, merchant, span);
+    const items = await openItems(db, merchant, span, known);
+    const lines = items.filter(({ kind }) => kind === "not_in_books").length;
+    const journals = items.filter(({ kind }) => kind === "not_at_bank").length;
+    if (!lines && !journals) continue;
+    const hasStatement = known.some(({ last_day }) => last_day >= period.from);
+    problems.push(
+      hasStatement
+        ? say.account_has_differences({ account, currency, lines, journals })
+        : say.account_without_statement({ account, currency }),
+    );
+  }
+  return problems;
+}
+
+async function unverified(db: Db, merchant: Merchant, { end }: Period): Promise<Message[]> {
+  const isFinished = and(eq(runs.merchant, merchant.id), eq(runs.kind, "verification"), sql`state <> 'running'`);
+  const [last] = await db.select({ id: runs.id }).from(runs).where(isFinished).orderBy(desc(runs.id)).limit(1);
+  if (!last) return [say.never_verified()];
+  const { id, ok, error, problem_count, checked } = await getVerification(db, merchant, last.id);
+  if (!ok) return [error ? say.verification_failed({ id }) : say.verification_differs({ id, count: problem_count })];
+  const [newer] = await db.execute(
+    sql`select number from journal_rows where merchant = ${merchant.id} and number > ${checked.journals} and effective_at < ${end} order by number limit 1`,
+  );
+  return newer ? [say.verification_outdated({ id, number: String(newer.number) })] : [];
+}
+
+/** What to look at before a period is closed. It writes nothing. */
+export async function readChecklist(
+  db: Db,
+  merchant: Merchant,
+  { through }: z.infer<typeof checklistInput>,
+): Promise<Checklist> {
+  const closed = (await listClosings(db, merchant, { limit: 1000 })).data.find((closing) => closing.through < through);
+  const from = closed ? addDays(closed.through, 1) : `${through.slice(0, 8)}01`;
+  const period = { from, through, start: startOf(from, merchant.time_zone), end: endOf(through, merchant.time_zone) };
+  const { events, exceptions, commands } = await readStatus(db, merchant);
+  const counted = (count: number, message: (params: { count: number }) => Message) =>
+    count ? [message({ count })] : [];
+  const problems: Record<(typeof CHECKS)[number], Message[]> = {
+    pending_events: [
+      ...counted(events.pending, say.events_pending),
+      ...counted(events.waiting + events.dead, say.events_stuck),
+    ],
+    open_exceptions: counted(exceptions.open, say.exceptions_open),
+    unknown_payouts: counted(commands.unknown, say.commands_unknown),
+    unapplied_money: await unappliedMoney(db, merchant, period),
+    accounts_reconciled: await unreconciled(db, merchant, period),
+    last_verification: await unverified(db, merchant, period),
+  };
+  const checks = CHECKS.map((check) => ({ check, ok: !problems[check].length, problems: problems[check] }));
+  return { from, through, ready: checks.every(({ ok }) => ok), checks };
+}

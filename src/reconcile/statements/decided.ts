@@ -1,0 +1,52 @@
+import { type SQL, sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { addDays } from "../../platform/values/calendar.ts";
+import { forEachInSlices } from "../../platform/values/slices.ts";
+import type { KeyedLine } from "./booking-key.ts";
+import type { Period } from "./candidates.ts";
+
+export interface Decisions {
+  /** The journals of each line that a person matched, by its key. */
+  byHand: Map<string, string[]>;
+  /** Journals that a person gave to a line, of this statement or of another period's. */
+  taken: Set<string>;
+  /** The keys of lines whose match a person undid. */
+  undone: Set<string>;
+}
+
+export const isDecidedFor = (merchant: Merchant, { account, currency }: Pick<Period, "account" | "currency">): SQL =>
+  sql`merchant = ${merchant.id} and account = ${account} and currency = ${currency}`;
+
+export async function loadDecisions(
+  db: Db,
+  merchant: Merchant,
+  period: Period,
+  lines: readonly KeyedLine[],
+): Promise<Decisions> {
+  const { first_day, last_day, days } = period;
+  const isNear = sql`${isDecidedFor(merchant, period)} and day between ${addDays(first_day, -days)} and ${addDays(last_day, days)}`;
+  const isLine = sql`member like 'statement:%'`;
+  const groups = await db.execute<{
+    match_id: string | null;
+    keys: string[];
+    journals: string[] | null;
+    is_elsewhere: boolean;
+  }>(sql`
+    select match_id, array_agg(member) filter (where ${isLine}) as keys, array_agg(member order by length(member), member) filter (where not ${isLine}) as journals,
+      bool_or(${isLine} and day not between ${first_day} and ${last_day}) as is_elsewhere
+    from (
+      select * from statement_matches where match_id = any(array(select match_id from statement_matches where ${isNear}))
+      union all select * from statement_matches where ${isNear} and match_id is null
+    ) members group by match_id`);
+  const decisions: Decisions = { byHand: new Map(), taken: new Set(), undone: new Set() };
+  const here = new Set<string>();
+  if (groups.length) await forEachInSlices(lines, ({ key }) => here.add(key));
+  for (const { match_id, keys, journals, is_elsewhere } of groups) {
+    const own = keys.filter((key) => here.has(key));
+    for (const key of own) match_id ? decisions.byHand.set(key, journals ?? []) : decisions.undone.add(key);
+    // A file that words the line in another way gives it another key. Its journals must then be free to match.
+    if (own.length || is_elsewhere) for (const number of journals ?? []) decisions.taken.add(number);
+  }
+  return decisions;
+}

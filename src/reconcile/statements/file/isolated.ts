@@ -1,0 +1,72 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { fromStored } from "../../../platform/values/message.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
+import { say } from "./messages.ts";
+import type { Line, Reading, ReadOptions, Sample } from "./reading.ts";
+import { tooLarge } from "./refusals.ts";
+
+export const MAX_FILE_BYTES = 16 * 2 ** 20;
+const CAPS = { heap_mb: 512, time_s: 60 };
+const MAX_WAITING = 16;
+
+/** From the package's root, so that it is found from the source too. */
+const PROGRAM = new URL("../../../../dist/reconcile/statements/file/reader-process.js", import.meta.url);
+
+export interface Task {
+  bytes: Uint8Array;
+  options: ReadOptions;
+}
+
+/** Messages travel as their stored text. */
+export interface Answer {
+  sample?: Sample;
+  lines?: Line[];
+  end?: Omit<Reading, "lines" | "warnings"> & { warnings: string };
+  refusal?: Pick<Refusal, "status" | "code"> & { reason: string };
+}
+
+export interface Outcome {
+  sample: Sample;
+  reading: Reading | Refusal;
+}
+
+async function run(task: Task, { heap_mb, time_s }: typeof CAPS): Promise<Outcome> {
+  const child = fork(PROGRAM, {
+    execArgv: [`--max-old-space-size=${heap_mb}`],
+    env: {},
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    timeout: time_s * 1000,
+    killSignal: "SIGKILL",
+  });
+  const lines: Line[] = [];
+  const said: Answer = {};
+  child.on("message", (answer: Answer) => (answer.lines ? lines.push(...answer.lines) : Object.assign(said, answer)));
+  // If it cannot be sent, the process has ended, and that says why.
+  child.send(task, () => {});
+  const [[code, signal]] = await Promise.all([once(child, "exit"), once(child, "disconnect")]);
+
+  const { sample = { columns: [], rows: [] }, end, refusal } = said;
+  if (end) return { sample, reading: { ...end, lines, warnings: fromStored(end.warnings) } };
+  if (refusal) return { sample, reading: new Refusal(refusal.status, refusal.code, fromStored(refusal.reason)) };
+  if (!signal) throw new Error(`the reader of statements ended with the code ${code}`);
+  return {
+    sample,
+    reading: tooLarge(
+      child.killed ? say.too_slow_to_read({ seconds: time_s }) : say.too_heavy_to_read({ megabytes: heap_mb }),
+    ),
+  };
+}
+
+let line: Promise<unknown> = Promise.resolve();
+let waiting = 0;
+
+/** Reads a file in a process of its own, one file at a time, so that none can stall the server or use up its memory. */
+export function readIsolated(task: Task, caps = CAPS): Promise<Outcome> {
+  if (waiting >= MAX_WAITING) throw new Refusal(429, "too_many_files", say.readers_busy());
+  waiting++;
+  const outcome = line.then(() => run(task, caps)).finally(() => waiting--);
+  line = outcome.catch(() => {});
+  return outcome;
+}

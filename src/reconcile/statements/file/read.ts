@@ -1,0 +1,100 @@
+import { storable } from "../../../platform/values/text.ts";
+import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
+import { readDays } from "./days.ts";
+import { accountForFees } from "./fees.ts";
+import { gridsOf } from "./grid.ts";
+import { checkLayout, findLayout } from "./header.ts";
+import { HEADER_WITHIN_ROWS } from "./headerless.ts";
+import { ROLES } from "./headings.ts";
+import { say } from "./messages.ts";
+import { type Movement, prove } from "./proof.ts";
+import type { Layout, Reading, ReadOptions, Sample } from "./reading.ts";
+import { unreadable } from "./refusals.ts";
+import { sortRows } from "./rows.ts";
+import { readMoney } from "./signs.ts";
+import { balanceLabelIn, statedBalances } from "./stated-balances.ts";
+import { withoutUnpaid } from "./statuses.ts";
+import { Table } from "./table.ts";
+
+const SAMPLE = { rows: 10, columns: 40, characters: 60 };
+
+function sampleOf(grid: Grid | undefined, layout?: Layout): Sample {
+  const rows =
+    grid?.read(HEADER_WITHIN_ROWS + SAMPLE.rows).filter(({ number }) => number > (layout?.header.number ?? 0)) ?? [];
+  const shown = rows.slice(0, SAMPLE.rows);
+  const width = Math.min(SAMPLE.columns, Math.max(layout?.width ?? 0, ...shown.map(({ cells }) => cells.length)));
+  const textsOf = (row: Row | undefined) =>
+    Array.from({ length: width }, (_, column) =>
+      storable(textOf(row?.cells[column]).replace("T00:00:00.000Z", ""), SAMPLE.characters),
+    );
+  const roleOf = (column: number) => ROLES.find((role) => layout?.columns[role].includes(column)) ?? null;
+  return {
+    columns: textsOf(layout?.header).map((heading, column) => ({ number: column + 1, heading, role: roleOf(column) })),
+    rows: shown.map((row) => ({ row: row.number, cells: textsOf(row) })),
+  };
+}
+
+function refuseOtherCurrency(table: Table, rows: readonly Row[]): void {
+  const { currency } = table.options;
+  const other = rows.find((row) => {
+    const text = textOf(table.cell(row, "currency")).toUpperCase();
+    return /^[A-Z]{3}$/.test(text) && text !== currency;
+  });
+  if (other) throw table.refusal(other, table.column("currency"), say.other_currency({ currency }));
+}
+
+function readTable(table: Table, all: readonly Row[]): Reading {
+  const { movements: listed, notes } = sortRows(table, all);
+  const rows = withoutUnpaid(table, listed);
+  refuseOtherCurrency(table, rows);
+  table.decimal = table.findDecimal(rows);
+  const isDatedBalance = (row: Row) =>
+    row.number > table.layout.header.number &&
+    balanceLabelIn(row) &&
+    hasDigit(table.cell(row, "date")) &&
+    table.day(table.cell(row, "date"), "dmy", "mdy");
+  const dated = [...rows, ...notes.filter(isDatedBalance)].sort((a, b) => a.number - b.number);
+  const days = readDays(table, dated, notes);
+  const feeOf = accountForFees(table, rows);
+  const movements = readMoney(table, rows).map((money, index): Movement => {
+    const row = rows[index] as Row;
+    return { ...money, amount: money.amount - feeOf(row), row, day: days.get(row) ?? "" };
+  });
+  const stated = statedBalances(table, notes, days);
+  const proof = prove(table, movements, stated);
+  if (table.doubt && !proof.proved) throw table.doubt;
+
+  const lines = movements
+    .filter(({ amount }) => amount)
+    .map(({ row, day, amount }) => ({
+      row: row.number,
+      day,
+      amount,
+      references: table.texts(row, "reference"),
+      description: table.texts(row, "description").join(" "),
+    }));
+  if (!lines.length) throw unreadable(say.no_movements({ row: table.layout.header.number }));
+  return { lines, ...proof, closing_day: stated.closing?.day ?? null, warnings: table.warnings };
+}
+
+/**
+ * The movements of a bank's file. What cannot be read for certain is refused, with its row, column and remedy. `show` is
+ * given the top of the file either way.
+ */
+export async function readStatement(
+  bytes: Uint8Array,
+  options: ReadOptions,
+  show: (sample: Sample) => void = () => {},
+): Promise<Reading> {
+  const grids = await gridsOf(bytes, options);
+  const widthOf = (grid: Grid) => grid.read(SAMPLE.rows).reduce((sum, { cells }) => sum + cells.length, 0);
+  let grid = grids.map((each) => ({ each, width: widthOf(each) })).sort((a, b) => b.width - a.width)[0]?.each;
+  let layout: Layout | undefined;
+  try {
+    ({ grid, layout } = findLayout(grids, options));
+    layout = checkLayout(layout, options);
+    return readTable(new Table(layout, options), grid.read());
+  } finally {
+    show(sampleOf(grid, layout));
+  }
+}

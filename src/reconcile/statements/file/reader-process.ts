@@ -1,0 +1,23 @@
+// The program that `isolated.ts` starts for each file.
+import { once } from "node:events";
+import { toStored } from "../../../platform/values/message.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
+import type { Answer, Task } from "./isolated.ts";
+import { readStatement } from "./read.ts";
+
+/** Few enough that the server hardly pauses to take them. */
+const LINES_AT_A_TIME = 2000;
+
+const send = (answer: Answer) => new Promise((resolve) => process.send?.(answer, resolve));
+
+const [{ bytes, options }] = (await once(process, "message")) as [Task];
+try {
+  const { lines, warnings, ...rest } = await readStatement(bytes, options, (sample) => void send({ sample }));
+  for (let first = 0; first < lines.length; first += LINES_AT_A_TIME)
+    await send({ lines: lines.slice(first, first + LINES_AT_A_TIME) });
+  await send({ end: { ...rest, warnings: toStored(warnings) } });
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error;
+  await send({ refusal: { status: error.status, code: error.code, reason: toStored(error.reason) } });
+}
+process.disconnect();

@@ -1,0 +1,115 @@
+import { and, desc, eq, gte, lte, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import { isWithin } from "../../ledger/chart.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
+import { inSnapshot } from "../../platform/db/snapshot.ts";
+import { addDays, type Day, dayOf, endOf, startOf } from "../../platform/values/calendar.ts";
+import { toInstant } from "../../platform/values/instant.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { type Statement, statements } from "./schema.ts";
+
+/** A journal that a closing moved may belong to a line of this much earlier. */
+const LOOK_BACK_DAYS = 92;
+
+const text = z.string().nullable();
+
+export const openItemView = z.object({
+  kind: z.enum(["not_at_bank", "not_in_books", "in_books_later"]),
+  date: z.string(),
+  amount: amountOutput.describe("What it adds to the bank's balance on the way to the books'."),
+  statement_id: text,
+  row: z.int().nullable(),
+  journal_id: text,
+  reference: text,
+  description: text,
+});
+export type OpenItem = z.infer<typeof openItemView>;
+
+export interface Span {
+  account: string;
+  currency: string;
+  from: Day;
+  through: Day;
+}
+
+/** The account's statements that reach into the span, or shortly before it. Where two have a day, the earlier in this list counts. */
+export function statementsOver(
+  db: Db,
+  merchant: Merchant,
+  { account, currency, from, through }: Span,
+): Promise<Statement[]> {
+  const { first_day, last_day } = statements;
+  const isOfAccount = and(
+    eq(statements.merchant, merchant.id),
+    eq(statements.account, account),
+    eq(statements.currency, currency),
+  );
+  return db
+    .select()
+    .from(statements)
+    .where(and(isOfAccount, gte(last_day, addDays(from, -LOOK_BACK_DAYS)), lte(first_day, through)))
+    .orderBy(desc(sql`${last_day} - ${first_day}`), desc(statements.version));
+}
+
+/** What stands between the bank and the books at the end of the span, by the statements as they were last matched. */
+export async function openItems(
+  db: Db,
+  merchant: Merchant,
+  span: Span,
+  known: readonly Statement[],
+): Promise<OpenItem[]> {
+  const start = startOf(span.from, merchant.time_zone);
+  const end = endOf(span.through, merchant.time_zone);
+  const column = (name: keyof Statement, type: string) =>
+    arrayOf(
+      known.map((statement) => statement[name]),
+      type,
+    );
+  const isOfAccount = sql`account_key = any(array(
+    select account_key from balances where merchant = ${merchant.id} and currency = ${span.currency} and ${isWithin(sql`account`, span.account)}))`;
+  const query = sql`
+    with known as (
+      select * from unnest(${column("id", "bigint")}, ${column("version", "bigint")}, ${column("first_day", "date")}, ${column("last_day", "date")})
+        with ordinality as k (id, version, first_day, last_day, place)
+    ), lines as materialized (
+      select k.id, i.kind, i.day, i.amount, i."row", i.refs, i.description, i.journal_ids
+      from known k, lateral (select * from statement_items where merchant = ${merchant.id} and version = k.version and key is not null offset 0) i
+      where i.day <= ${span.through} and not exists (select from known other where other.place < k.place and i.day between other.first_day and other.last_day)
+    ), journals as (
+      select number, sum(amount) as amount, count(amount) < count(*) as is_matched from (
+        select journal_number as number, case when is_debit then amount else -amount end as amount from posting_rows
+        where ${isOfAccount} and effective_at >= ${start} and effective_at < ${end}::timestamptz + make_interval(days => ${LOOK_BACK_DAYS})
+        union all select jsonb_array_elements_text(journal_ids)::bigint, null from lines where kind = 'matched'
+      ) listed group by number having sum(amount) <> 0
+    ), apart as materialized (
+      select j.*, amount, is_matched from journals, lateral (
+        select * from journal_rows where (merchant, number) = (${merchant.id}, journals.number) and is_matched = (effective_at >= ${end}) limit 1) j
+    )
+    select 'not_in_books' as kind, day::text as date, null as at, -amount as amount, id::text as statement_id, "row", null as journal_id,
+      refs::json ->> 0 as reference, description, null as reverses
+    from lines where kind <> 'matched' and day >= ${span.from}
+    union all
+    select case when is_matched then 'in_books_later' else 'not_at_bank' end, null, effective_at, case when is_matched then -amount else amount end, null, null,
+      number::text, coalesce(reference, (select id from resources where number = apart.resource)), description, reverses::text
+    from apart`;
+  const rows = await inSnapshot(db, (tx) =>
+    tx.execute<OpenItem & { at: string | null; reverses: string | null }>(query),
+  );
+
+  // A journal and its reversal that the bank never saw come to nothing.
+  const unseen = new Set(rows.flatMap(({ kind, journal_id }) => (kind === "not_at_bank" && journal_id) || []));
+  const undone = new Set(
+    rows.flatMap(({ journal_id, reverses }) =>
+      reverses && unseen.has(reverses) && unseen.has(journal_id ?? "") ? [reverses, journal_id] : [],
+    ),
+  );
+  return rows
+    .filter(({ journal_id }) => !journal_id || !undone.has(journal_id))
+    .map(({ at, reverses: _reverses, ...item }) => ({
+      ...item,
+      date: at ? dayOf(toInstant(at), merchant.time_zone) : item.date,
+    }))
+    .sort((a, b) => a.kind.localeCompare(b.kind, "en") || (a.date < b.date ? -1 : Number(a.date > b.date)));
+}

@@ -1,0 +1,113 @@
+import type { Logger } from "pino";
+import { z } from "zod";
+import type { Merchant, Token } from "../../config/config.ts";
+import { sumsBefore, totalAt } from "../../ledger/as-of.ts";
+import { downloadSheet, formatInput } from "../../ledger/exports/export.ts";
+import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { addDays, endOf } from "../../platform/values/calendar.ts";
+import { type Language, languageInput } from "../../platform/values/message.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { inSlices } from "../../platform/values/slices.ts";
+import { numberInput } from "../../platform/values/text.ts";
+import { visibleTo } from "../../privacy/hide.ts";
+import { openItems, openItemView, statementsOver } from "./open-items.ts";
+import { RECONCILIATION_WORDS } from "./report-words.ts";
+import { readStatementRow } from "./view.ts";
+
+export const bankReconciliationView = z
+  .object({
+    account: z.string(),
+    currency: z.string(),
+    from: z
+      .string()
+      .describe("Items are listed from this day on, which is earlier where earlier statements are known."),
+    through: z.string(),
+    bank_balance: amountOutput
+      .nullable()
+      .describe("Null where neither the file nor the option closing_balance gave it."),
+    items: z.array(openItemView),
+    unexplained: amountOutput
+      .nullable()
+      .describe("What the items leave, such as an opening balance that was never posted."),
+    books_balance: amountOutput,
+  })
+  .meta({ id: "BankReconciliation" });
+export type BankReconciliation = z.infer<typeof bankReconciliationView>;
+
+/** The bank's balance, the books' balance, and each item between them, at the end of a statement's last day. */
+export async function readBankReconciliation(db: Db, merchant: Merchant, id: number): Promise<BankReconciliation> {
+  const statement = await readStatementRow(db, merchant, id);
+  const { account, currency, first_day, last_day: through, closing_balance } = statement;
+  const earlier = await statementsOver(db, merchant, {
+    account,
+    currency,
+    from: first_day,
+    through: addDays(first_day, -1),
+  });
+  const known = [statement, ...earlier];
+  const from = known.map((each) => each.first_day).sort()[0] ?? first_day;
+  const items = await openItems(db, merchant, { account, currency, from, through }, known);
+  const { accounts } = await sumsBefore(db, merchant, account, [endOf(through, merchant.time_zone)]);
+  const { debits, credits } = totalAt(accounts, currency, 0);
+  const explained = items.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
+  return {
+    account,
+    currency,
+    from,
+    through,
+    bank_balance: closing_balance?.toString() ?? null,
+    items,
+    unexplained: closing_balance === null ? null : String(debits - credits - closing_balance - explained),
+    books_balance: String(debits - credits),
+  };
+}
+
+/** A table whose amounts add up to its last row. */
+function toSheet(report: BankReconciliation, language: Language): Sheet {
+  const words = RECONCILIATION_WORDS[language];
+  const { currency, account } = report;
+  const balance = (name: "bank_balance" | "unexplained" | "books_balance"): Cell[] => {
+    const amount = report[name];
+    return [
+      words.items[name],
+      { wall_time: report.through },
+      amount === null ? null : { amount, currency },
+      currency,
+      null,
+      null,
+      null,
+      null,
+      account,
+    ];
+  };
+  const items = report.items.map(({ kind, date, amount, journal_id, row, reference, description }): Cell[] => [
+    words.items[kind],
+    { wall_time: date },
+    { amount, currency },
+    currency,
+    journal_id === null ? null : Number(journal_id),
+    row,
+    reference,
+    description,
+    account,
+  ]);
+  const rows = [balance("bank_balance"), ...items, balance("unexplained"), balance("books_balance")];
+  return { name: words.name, headings: words.headings, rows: inSlices(rows) };
+}
+
+export const reconciliationExportInput = formatInput.extend({
+  statement: numberInput.describe("The statement's id."),
+  format: z.enum(["csv", "xlsx"]).default("csv"),
+  language: languageInput.default("en"),
+});
+
+export async function downloadReconciliation(
+  db: Db,
+  token: Token,
+  input: z.infer<typeof reconciliationExportInput>,
+  log: Logger,
+): Promise<Response> {
+  const report = visibleTo(token, await readBankReconciliation(db, token.merchant, input.statement));
+  return downloadSheet(toSheet(report, input.language), input, log);
+}
