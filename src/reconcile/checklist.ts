@@ -17,7 +17,7 @@ import { getVerification } from "./verify/verify.ts";
 
 const MAX_ACCOUNTS_NAMED = 50;
 
-export const CHECKS = [
+const CHECKS = [
   "pending_events",
   "open_exceptions",
   "unknown_payouts",

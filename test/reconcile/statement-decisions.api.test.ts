@@ -198,9 +198,11 @@ describe("the bank reconciliation", () => {
   });
 
   it("shows an opening balance that was never posted, and a bank's balance that is not known", async () => {
-    const { uploadTo } = await books([2, 100]);
+    const { account, uploadTo } = await books([2, 100]);
     const report = async (query) => read(await uploadTo(query, "2026-03-02,,,100"), "/reconciliation");
     expect(await report({})).toMatchObject({ bank_balance: null, unexplained: null, books_balance: "10000" });
     expect(await report({ closing_balance: "10500" })).toMatchObject({ items: [], unexplained: "-500" });
+    await app.post("/v1/journals", manual(account, "equity:opening", 500, "2026-03-02"));
+    expect(await report({ closing_balance: "10500" })).toMatchObject({ items: [], unexplained: "0" });
   });
 });

@@ -97,7 +97,10 @@ it.for([
     "Cuenta;123\nCuándo;Cuánto\n02/03/2026;1234,5\n15/03/2026;-20000",
     { date_column: "1", amount_column: "2" },
   ],
-  ["no year, and a period", "Desde;01/03/2026;Hasta;31/03/2026\nFecha;Valor\n2/03;1234,5\n15/03;-20000"],
+  [
+    "no year, and a period",
+    "Cliente desde;05/01/2019\nDesde;01/03/2026;Hasta;31/03/2026\nFecha;Valor\n2/03;1234,5\n15/03;-20000",
+  ],
   ["no year, and a month in the title", "Extracto de marzo de 2026\nFecha;Valor\n02 MAR;1234,5\nMar 15;-20000"],
   ["no year, and the option", "Fecha;Valor\n2/03;1234,5\n15-03;-20000", { year: 2026 }],
   [

@@ -5,7 +5,7 @@ import { coded } from "./message.ts";
 /** The DIAN's, from the last digit to the first. */
 const WEIGHTS = [3, 7, 13, 17, 19, 23, 29, 37, 41, 43, 47, 53, 59, 67, 71];
 
-export function checkDigitOf(digits: string): number {
+function checkDigitOf(digits: string): number {
   const rest = [...digits].reverse().reduce((sum, digit, index) => sum + Number(digit) * (WEIGHTS[index] ?? 0), 0) % 11;
   return rest < 2 ? rest : 11 - rest;
 }

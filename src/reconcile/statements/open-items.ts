@@ -2,6 +2,7 @@ import { and, desc, eq, gte, lte, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { isWithin } from "../../ledger/chart.ts";
+import { withAccounts } from "../../ledger/schema.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
@@ -12,6 +13,9 @@ import { type Statement, statements } from "./schema.ts";
 
 /** A journal that a closing moved may belong to a line of this much earlier. */
 const LOOK_BACK_DAYS = 92;
+
+/** A journal against it is the bank's opening balance, which has no line. */
+const OPENING = "equity:opening";
 
 const text = z.string().nullable();
 
@@ -93,7 +97,8 @@ export async function openItems(
     union all
     select case when is_matched then 'in_books_later' else 'not_at_bank' end, null, effective_at, case when is_matched then -amount else amount end, null, null,
       number::text, coalesce(reference, (select id from resources where number = apart.resource)), description, reverses::text
-    from apart`;
+    from apart
+    where not exists (select from ${withAccounts} where (p.merchant, p.journal_number) = (apart.merchant, apart.number) and a.account = ${OPENING})`;
   const rows = await inSnapshot(db, (tx) =>
     tx.execute<OpenItem & { at: string | null; reverses: string | null }>(query),
   );

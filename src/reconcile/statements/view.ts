@@ -14,7 +14,7 @@ const MAX_READS = 5;
 
 const text = z.string().nullable();
 
-export const statementDifferenceView = z.object({
+const statementDifferenceView = z.object({
   kind: z.enum(DIFFERENCE_KINDS),
   row: z.int().nullable().describe("In the file."),
   date: z.string(),

@@ -46,7 +46,7 @@ const HEADINGS = [
 const MAX_DESCRIPTION = 100;
 const CURRENCY = "COP";
 
-function rowsOf({ day, first, last, lines }: Voucher, type: number, number: number): Cell[][] {
+function rowsOf({ day, first, journals, lines }: Voucher, type: number, number: number): Cell[][] {
   return lines.map(({ code, third_party, cost_center, direction, amount, description }) => {
     const cells: Partial<Record<(typeof HEADINGS)[number], Cell>> = {
       "Tipo de comprobante": type,
@@ -57,7 +57,7 @@ function rowsOf({ day, first, last, lines }: Voucher, type: number, number: numb
       Descripción: [...description.replace(/\s+/g, " ")].slice(0, MAX_DESCRIPTION).join(""),
       "Código centro/subcentro de costos": cost_center,
       [direction === "debit" ? "Débito" : "Crédito"]: { amount: String(amount), currency: CURRENCY },
-      Observaciones: first === last ? `Asiento #${first}` : `Asiento #${first} - #${last}`,
+      Observaciones: `Asiento #${first}${journals > 1 ? ` (+${journals - 1})` : ""}`,
     };
     return HEADINGS.map((heading) => cells[heading] ?? null);
   });

@@ -9,7 +9,7 @@ import type { SiigoSettings } from "./settings.ts";
 /** Siigo takes 500 rows, and may count the header. */
 export const MAX_LINES = 499;
 
-export interface VoucherLine {
+interface VoucherLine {
   code: string;
   third_party: string;
   cost_center: string | null;
@@ -22,9 +22,9 @@ export interface VoucherLine {
 
 export interface Voucher {
   day: Day;
-  /** The least and the greatest of its journals' numbers. */
+  /** The least of its journals' numbers, and how many it has. */
   first: number;
-  last: number;
+  journals: number;
   lines: VoucherLine[];
 }
 
@@ -81,11 +81,11 @@ export async function* vouchersOf(
       const own = linesOf(journal, plan);
       const joined = plan.vouchers === "day" && open?.day === day && addedUp([...open.lines, ...own], plan.language);
       if (open && joined && joined.length <= MAX_LINES) {
-        open = { day, first: Math.min(open.first, number), last: Math.max(open.last, number), lines: joined };
+        open = { day, first: Math.min(open.first, number), journals: open.journals + 1, lines: joined };
         continue;
       }
       if (open) yield open;
-      open = { day, first: number, last: number, lines: own.length > MAX_LINES ? addedUp(own, plan.language) : own };
+      open = { day, first: number, journals: 1, lines: own.length > MAX_LINES ? addedUp(own, plan.language) : own };
     }
   }
   if (open) yield open;

@@ -33,7 +33,7 @@ export const isBlank = (cell: Cell | undefined): boolean => /^[$\s–—-]*$/.te
 
 export const looksLikeAmount = (cell: Cell | undefined): boolean =>
   !(cell instanceof Date) &&
-  /^[^\p{L}\d]*(?:[A-Z]{3})?[^\p{L}\d]*\d[\d.,' ]*(?:E\+?\d+)?[^\p{L}\d]*(?:[A-Z]{2,3})?$/u.test(textOf(cell));
+  /^[^\p{L}\d]*(?:[A-Z]{3})?[^\p{L}\d]*\d[\d.,'’´\s]*(?:E\+?\d+)?[^\p{L}\d]*(?:[A-Z]{2,3})?$/u.test(textOf(cell));
 
 /**
  * A spreadsheet saves 1,234,567 as `1.23E+06` in its scientific format, and 123,456,789,012 as `1.23457E+11` in its general

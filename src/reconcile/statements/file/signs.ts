@@ -3,7 +3,7 @@ import { columnsNamed, listed } from "./headings.ts";
 import { say } from "./messages.ts";
 import type { Table } from "./table.ts";
 
-export type Way = "in" | "out";
+type Way = "in" | "out";
 
 /** A row's money. Where the file does not give its sign, a balance may, or else the first word of its description. */
 export interface Signed {

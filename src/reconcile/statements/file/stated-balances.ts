@@ -18,7 +18,7 @@ const PATTERNS = Object.entries(LABELS).map(
 );
 
 /** A balance that the file, or the person, gives beside the lines. */
-export interface StatedBalance {
+interface StatedBalance {
   amount: bigint;
   /** Null where it is the person's. */
   row: number | null;

@@ -12,19 +12,25 @@ const MONTH_AND_YEAR = /\b(\p{L}{3,10}) (?:\d\d? )?(?:del? )?(20\d\d)\b/gu;
 
 export const lacksYear = (day: Day): boolean => day < "1974";
 
-/** The dates that a file's titles and footers give, with the first and last day of any month that they name. */
+/** A file's period, where a row gives two dates. Else all the dates in these rows, with the ends of any month that they name. */
 export function datesIn(rows: readonly Row[], order: DateOrder): Day[] {
+  const byRow = rows.map(({ cells }) =>
+    cells
+      .flatMap((cell) => textOf(cell).match(FULL_DATE) ?? [])
+      .flatMap((text) => readDay(text, order, { time_zone: "UTC" }) ?? []),
+  );
+  const period = byRow.find(
+    ([first, last, more]) => first && last && !more && first < last && daysBetween(first, last) <= 366,
+  );
+  if (period) return period;
   const texts = rows.flatMap(({ cells }) => cells.map(textOf));
-  const full = texts
-    .flatMap((text) => text.match(FULL_DATE) ?? [])
-    .map((text) => readDay(text, order, { time_zone: "UTC" }));
   const months = texts.flatMap((text) =>
     [...folded(text).matchAll(MONTH_AND_YEAR)].flatMap(([, word = "", year]) => {
       const first = toDay(year, String(monthOf(word)), "1");
       return first ? [first, addDays(`${addDays(first, 31).slice(0, 8)}01`, -1)] : [];
     }),
   );
-  return [...full, ...months].filter((day) => day !== undefined).sort();
+  return [...byRow.flat(), ...months].sort();
 }
 
 /**
