@@ -79,6 +79,8 @@ export const SPANISH: Record<Word, string> = {
   save_layout: "nombre del formato",
   status: "estado",
   third_party: "tercero",
+  time: "hora",
+  zone: "zona horaria",
   year: "año",
   change: "cambio notificado",
   command: "orden",

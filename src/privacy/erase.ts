@@ -35,7 +35,7 @@ function summarise(found: readonly Found[], dry_run: boolean): ErasureView {
   const kept_commands = kept.map(({ id }) => id);
   const erased = found.filter((each) => holdsData(each) && !kept_commands.includes(each.id));
   const count = (kind: RecordKind) => countOf(erased.filter(({ place }) => place.record === kind));
-  const inKeys = countOf(found.filter(({ has_document_in_key }) => has_document_in_key));
+  const inKeys = countOf(found.filter(({ is_in_key }) => is_in_key));
   return {
     dry_run,
     events: count("event"),
@@ -45,7 +45,7 @@ function summarise(found: readonly Found[], dry_run: boolean): ErasureView {
     kept_commands,
     warnings: [
       ...kept.map(({ id, reference }) => say.command_not_erased({ id, reference })),
-      ...(inKeys ? [say.document_in_keys({ count: inKeys })] : []),
+      ...(inKeys ? [say.person_in_keys({ count: inKeys })] : []),
     ],
   };
 }

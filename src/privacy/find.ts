@@ -35,9 +35,9 @@ export async function findPerson(db: Db, merchant: Merchant, document: string, k
     for await (const page of pagesOf(db, merchant, place, mayHold(place, person.roughPattern, [...labels]))) {
       for (const each of page.filter((each) => isLabelled(each) || person.isMentionedIn(textOf(each)))) {
         const { stored: _stored, row: _row, ...about } = each;
-        const { removed, has_document_in_key } = scrubbed(each);
-        const isInKey = has_document_in_key || person.hasDocumentIn(each.reference ?? "");
-        found.push({ ...about, removed, has_document_in_key: isInKey });
+        const { removed, is_in_key } = scrubbed(each);
+        const isInKey = is_in_key || person.isMentionedIn(each.reference ?? "");
+        found.push({ ...about, removed, is_in_key: isInKey });
       }
     }
   }

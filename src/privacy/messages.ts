@@ -9,9 +9,9 @@ export const say = defineMessages({
     en: "The command {id} ({reference}) may still be sent, so it is not erased. Cancel or resolve it, or wait for its answer, and erase again.",
     es: "La orden {id} ({reference}) aún puede enviarse, así que no se borra. Cancélela, resuélvala o espere su respuesta, y borre de nuevo.",
   },
-  document_in_keys: {
-    en: "The document stays where it is a reference, an id or an account's name, since the books rest on those. Records: {count}.",
-    es: "El documento se conserva donde es una referencia, un id o el nombre de una cuenta, porque los libros dependen de ellos. Registros: {count}.",
+  person_in_keys: {
+    en: "The document or the name stays where it is a reference, an id or an account's name, since the books rest on those. Records: {count}.",
+    es: "El documento o el nombre se conserva donde es una referencia, un id o el nombre de una cuenta, porque los libros dependen de ellos. Registros: {count}.",
   },
   personal_data_hidden: {
     en: "The token {token} is set to see no personal data.",

@@ -33,7 +33,7 @@ export async function reportPerson(
 ): Promise<PersonReport> {
   const { found } = await findPerson(db, caller.merchant, document, false);
   const records = found
-    .filter((each) => holdsData(each) || each.has_document_in_key)
+    .filter((each) => holdsData(each) || each.is_in_key)
     .map(({ place, id, at, reference, removed }) => ({ kind: place.record, id, at, reference, data: removed }));
   const numbers = records.flatMap(({ kind, id }) => (kind === "journal" ? Number(id) : []));
   const audited = { action: "personal_data.report", detail: `records: ${records.length}` };

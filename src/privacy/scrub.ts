@@ -19,8 +19,8 @@ export interface Scrubbed {
   row: Row;
   /** What was taken out, by its path. */
   removed: Record<string, string>;
-  /** A key or a reference, which stays, has the person's document in it. */
-  has_document_in_key: boolean;
+  /** A key or a reference, which stays, mentions the person. */
+  is_in_key: boolean;
 }
 
 function jsonIn(text: string): unknown {
@@ -76,7 +76,7 @@ interface Field {
  */
 export function scrub(row: Row, { person, keep_identity }: Erasure, isTheirs = false): Scrubbed {
   const removed: Scrubbed["removed"] = {};
-  let has_document_in_key = false;
+  let is_in_key = false;
 
   function scrubLeaf(value: string | number, { path, name, kind, owner, within }: Field): unknown {
     const text = String(value);
@@ -88,7 +88,7 @@ export function scrub(row: Row, { person, keep_identity }: Erasure, isTheirs = f
       (within === "person" && /^name$/i.test(name));
     if (!text || text === ERASED || (keep_identity && isIdentity)) return value;
     if (kind === "key" && !(isPersonal && owner === "theirs")) {
-      has_document_in_key ||= name !== "amount" && Boolean(person?.hasDocumentIn(text));
+      is_in_key ||= name !== "amount" && Boolean(person?.isMentionedIn(text, owner !== "another's"));
       return value;
     }
     const isTyped = kind === "text" || (kind === "reason" && /\s/.test(text));
@@ -146,5 +146,5 @@ export function scrub(row: Row, { person, keep_identity }: Erasure, isTheirs = f
   const shown = person ? ownerOf(row, person) : holdsAnyone(row) ? "theirs" : "unknown";
   const owner = isTheirs && shown === "unknown" ? "theirs" : shown;
   const root: Field = { path: "", name: "", kind: "other", owner, within: undefined, depth: 0 };
-  return { row: scrubObject(row, root) as Row, removed, has_document_in_key };
+  return { row: scrubObject(row, root) as Row, removed, is_in_key };
 }

@@ -153,7 +153,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
 
     await press(page, "Conciliación", "link");
     const buffer = Buffer.from("Fecha;Referencia;Valor\n10/03/2026;order-1042;1.234,50\n11/03/2026;GMF;-4,00");
-    await page.getByLabel("Archivo").setInputFiles({ name: "extracto.csv", mimeType: "text/csv", buffer });
+    await page.getByLabel("Archivo (CSV").setInputFiles({ name: "extracto.csv", mimeType: "text/csv", buffer });
     expect(await press(page, "Subir y conciliar")).toContain("Solo en el extracto");
     await page.getByLabel("Cuenta para la fila 3").fill("expenses:gmf");
     expect(await press(page, "Contabilizar")).toContain("Cada línea tiene su asiento");

@@ -83,7 +83,7 @@ describe("an erasure", async () => {
   it("reports what is held on the person, and nothing of another", async () => {
     const { json } = await app.post("/v1/personal-data/reports", { document: ANA.document_number });
     expect([...new Set(json.records.map(({ kind }) => kind))].sort().join(" ")).toBe(
-      "audit_entry change command event exception journal resource stored_answer",
+      "audit_entry change command event exception journal resource statement stored_answer",
     );
     expect(json.records.find(({ kind }) => kind === "event").data["body.event.data.payer.email"]).toBe(ANA.email);
     expect([json.journals.length, JSON.stringify(json).includes(PERSON.name)]).toEqual([4, false]);

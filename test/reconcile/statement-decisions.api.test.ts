@@ -101,6 +101,11 @@ describe("booking", () => {
     expect([(await book(statement, 5)).status, (await book(statement, 2, { force: true })).status]).toEqual([201, 201]);
   });
 
+  it("refuses a line with the amount of a payment that is too far from it to match", async () => {
+    const statement = await (await books([1, 10])).uploadTo({ from: "2026-03-01" }, "2026-03-06,,Abono PSE,10");
+    expect((await book(statement, 2)).code).toBe("may_be_posted");
+  });
+
   it("reports a fee that is posted by hand after its line was booked", async () => {
     const { account, upload } = await books();
     const statement = await upload("2026-03-05,,Manejo,-5", "2026-03-31,,,1");

@@ -43,8 +43,8 @@ it.for([
   expect(await read(file, options)).toEqual(lines),
 );
 
-it("does not take a kind of card for a direction", async () => {
-  expect(await read("Fecha;Valor;Tipo de tarjeta\n02/03/2026;1;Crédito\n03/03/2026;2;Débito")).toEqual([
+it.for(["Tipo de tarjeta", "Forma de pago"])("does not take %s for a direction", async (heading) => {
+  expect(await read(`Fecha;Valor;${heading}\n02/03/2026;1;Crédito\n03/03/2026;2;Débito`)).toEqual([
     "2026-03-02 100",
     "2026-03-03 200",
   ]);
@@ -53,7 +53,7 @@ it("does not take a kind of card for a direction", async () => {
 it("says what it left out, or did not count", async () => {
   const file = "Fecha;Valor;Comisión;Estado\n02/03/2026;5;1;Aprobada\n03/03/2026;7;0;Rechazada";
   expect((await reading(file, { amount_column: "Valor" })).warnings).toMatch(
-    /Left out.*"Estado".*1, the first in row 3.*"Comisión" is not counted/,
+    /Left out.*"Estado".*1, the first in row 3.*"Comisión" is not counted.*all are taken as money in/,
   );
 });
 
@@ -114,8 +114,52 @@ it.for([
     await workbook([
       ["Date (UTC)", "Amount"],
       [new Date("2026-03-03T02:00Z"), 1234.5],
-      [new Date("2026-03-15"), -20000],
+      [new Date("2026-03-15T12:00Z"), -20000],
     ]),
+  ],
+  ["a time in UTC in its own column", "Fecha;Hora (UTC);Valor\n03/03/2026;02:00:00;1234,5\n15/03/2026;12:00;-20000"],
+  ["a column for the zone", "Fecha;Time;TimeZone;Valor\n03/03/2026;02:00;UTC;1234,5\n15/03/2026;01:00;COT;-20000"],
+  [
+    "a workbook's midnight in UTC",
+    await workbook([
+      ["Date (UTC)", "Amount"],
+      [new Date("2026-03-03"), 1234.5],
+      [new Date("2026-03-15T12:00Z"), -20000],
+    ]),
+  ],
+  [
+    "a payer's reference that reads like a balance",
+    "Fecha;Concepto;Referencia;Valor\n02/03/2026;Ana;Saldo final;1234,5\n15/03/2026;Luz;Total;-20000",
+  ],
+  [
+    "dated totals",
+    "Fecha;Concepto;Valor\n01/03/2026;SALDO A 28 DE FEBRERO;9\n02/03/2026;a;1234,5\n15/03/2026;b;-20000\n31/03/2026;Total movimientos del mes;7",
+  ],
+  [
+    "debe and haber, and a weekday",
+    "Día;Fecha transacción;Debe;Haber\nLunes;02032026;;1234,5\nDomingo;15032026;20000;",
+  ],
+  ["marks after the amounts", 'Fecha;Valor\n="02/03/2026";1.234,50 C\n15/03/2026;20.000,00 D'],
+  [
+    "deductions and what is deposited",
+    "Fecha;Valor total;Total deducción;Depósito en cuenta\n02/03/2026;1300;65,5;1234,5\n15/03/2026;-20000;0;-20000",
+  ],
+  [
+    "a last status",
+    "Fecha;Valor;Último estado\n02/03/2026;1234,5;Cobro exitoso\n03/03/2026;7;Rechazada\n15/03/2026;-20000;Aprobada",
+  ],
+  [
+    "a balance transaction's id",
+    "balance_transaction_id,created_utc,gross,fee,net\ntxn_1,2026-03-03 02:00:00,1300,65.5,1234.5\ntxn_2,2026-03-15 12:00:00,-20000,0,-20000",
+  ],
+  [
+    "a named direction, over amount_sign",
+    "Fecha;N;Valor\n02/03/2026;C;1234,5\n15/03/2026;D;20000",
+    { direction_column: "N", amount_sign: "money_out" },
+  ],
+  [
+    "HTML cells over two rows",
+    "<table><tr><th>Fecha<th>Concepto<th>Débito<th>Crédito<tr><td>01/03/2026<td rowspan=3>a<td>0<td><tr><td>02/03/2026<td><td>1234,5<tr><td>15/03/2026<td>20000<td></table>",
   ],
   ["exponents", "date,amount\n2026-03-02,1.2345E3\n2026-03-15,-2E+04"],
   ["DBIT and CRDT", "Date,Amount,Ind\n2026-03-02,1234.5,CRDT\n2026-03-15,20000,DBIT"],
@@ -209,6 +253,32 @@ it.for(
     ["OFXHEADER:100\n<OFX>", /is OFX, .* Download/],
     [":20:STARTUMS\n:25:123\n:60F:C260301COP1,00", /is MT940/],
     ['<?xml version="1.0"?><Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.02">', /is CAMT/],
+    [
+      "Fecha;Concepto;Valor\n01/03/2026;a;-1\nFecha;Ref;Concepto;Valor\n02/03/2026;1;b;-5\n03/03/2026;2;c;-7",
+      /Row 3 starts a table/,
+    ],
+    [
+      "Fecha;Valor;Oficina\n01/03/2026;-1;X\n01/03/2026;-1;X\nFecha;Documento;Valor\n02/03/2026;123;-5",
+      /Row 4 starts a table/,
+    ],
+    [
+      "Fecha;Operación;Valor\n01/03/2026;Abono;5\n02/03/2026;Retiro;2\n03/03/2026;Cheque;1",
+      /Row 4, column "Operación"/,
+    ],
+    ["Fecha;I/E;Valor\n01/03/2026;I;5\n02/03/2026;E;2", /column "I\/E"/],
+    ["Fecha;Concepto;Valor\n01/03/2026;Recarga;5\n02/03/2026;Envío a Juan;2", /Row 3, column "Concepto"/],
+    ["Fecha;Valor\n01/03/2026;50,00\n02/03/2026;30,00 CR", /other amounts have no mark/],
+    ["Fecha;Valor\nABONOS\n01/03/2026;50\nCARGOS\n02/03/2026;30", /Row 4 starts a section of money out/],
+    ["Fecha;Moneda;Valor\n01/03/2026;Pesos;-1\n02/03/2026;Dólares;-15,99", /Row 3, .* is not COP/],
+    [
+      "Fecha;Valor\n01/03/2026;-1\nMovimientos en dólares\n02/03/2026;-15,99",
+      /Row 3 starts a section in another currency/,
+    ],
+    ["Fecha;Valor\n26/03/01;-1\n26/03/15;-1", /may start with its year/],
+    ["Fecha;Valor\n69999;-1", /over a year from now/],
+    ["Extracto marzo 2026\nFecha;Valor\n03/01;-1\n03/02;-1", /option date_order/],
+    ["<table><tr><td>Fecha<td>Valor<tr><td>01/03/2026<td>-$1500<sup>00</sup></table>", /not an amount/],
+    ["Fecha,Débito,Crédito\n01/03/2026,1000,50,", /Row 2 has more cells/],
     ["%PDF-1.7", /is PDF/],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), /old XLS/],
     [zipSync({ "marzo.csv": Buffer.from("x") }), /compressed archive/],

@@ -47,6 +47,15 @@ it("reads a credit card's balance as a debt", async () => {
   });
 });
 
+it("asks about a card whose charges are the positive amounts", async () => {
+  const card = file("2;Almuerzo;50;150", "3;Gracias;-120;30");
+  await expect(reading(card, { account: "liabilities:card" })).rejects.toThrow("amount_sign");
+  expect(await reading(card, { account: "liabilities:card", amount_sign: "money_out" })).toMatchObject({
+    proved: true,
+    closing_balance: -3000n,
+  });
+});
+
 it.for([
   ["no balance", file("2;A;50;", "3;B;-10;")],
   ["today's balance on every row", file("2;A;50;7", "3;B;-10;7")],

@@ -3,7 +3,7 @@ import { ancestorsOf, isWithin } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
 import type { Books } from "../../platform/books/write.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
-import { addDays, type Day, dayOf, daysBetween, startOf } from "../../platform/values/calendar.ts";
+import { addDays, type Day, dayOf, daysBetween, endOf, startOf } from "../../platform/values/calendar.ts";
 import { toInstant } from "../../platform/values/instant.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { isBooking } from "./booking-key.ts";
@@ -28,6 +28,7 @@ async function loadSuspects({ tx, merchant }: Books, statement: Statement): Prom
   const end_day = addDays(monthOf(addDays(monthOf(statement.last_day), 31)), days);
   const from = startOf(first_day, merchant.time_zone);
   const to = startOf(end_day, merchant.time_zone);
+  const isInPeriod = sql`(j.effective_at >= ${startOf(statement.first_day, merchant.time_zone)} and j.effective_at < ${endOf(statement.last_day, merchant.time_zone)})`;
   const matchedIn = (versions: SQL) => sql`
     select id::bigint as number from statement_items, jsonb_array_elements_text(journal_ids) id
     where merchant = ${merchant.id} and kind = 'matched' and version = any(array(${versions}))`;
@@ -57,7 +58,7 @@ async function loadSuspects({ tx, merchant }: Books, statement: Statement): Prom
         union all select number, null from (${matchedIn(others)}) other where number <= ${through_number}
       ) listed group by number having count(amount) = count(*)
     ) open, lateral (select * from journal_rows where (merchant, number) = (${merchant.id}, open.number) limit 1) j
-    where (j.own_key is not null or j.number > ${through_number}) and j.reverses is null and coalesce(j.original_at, j.effective_at) < ${to}
+    where (j.own_key is not null or j.number > ${through_number} or ${isInPeriod}) and j.reverses is null and coalesce(j.original_at, j.effective_at) < ${to}
       and not exists (select from journal_rows r where (r.merchant, r.reverses) = (j.merchant, j.number))`);
   return rows.map(({ number, at, amount, own_key, accounts }) => ({
     number,
@@ -87,7 +88,7 @@ export async function duplicateFinder(
     );
     if (newer) return new Refusal(409, "statement_outdated", say.statement_outdated({ number: newer.number }));
     if (force) return undefined;
-    const twin = alike.find((each) => each.origin === "person" || (each.origin === "booking" && each.day === day));
+    const twin = alike.find((each) => each.origin !== "booking" || each.day === day);
     if (twin) return new Refusal(409, "may_be_posted", say.line_may_be_journal({ row, number: twin.number }));
     const total = byAccount.get(`${account} ${(amount ?? 0n) > 0n}`);
     return (

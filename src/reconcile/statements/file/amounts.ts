@@ -16,7 +16,7 @@ const EXPONENT = /^(\d)(?:[.,](\d+))?E(\+?)(\d\d?)$/;
 function bare(cell: Cell, currency: string): { digits: string; isNegative: boolean } {
   const text = textOf(cell)
     .toUpperCase()
-    .replace(/^'/, "")
+    .replace(/^'|^="(.*)"$/, "$1")
     .replace(/[−–]/g, "-")
     .replace(/[’´]/g, "'")
     .replace(/\s+/g, " ");
@@ -25,15 +25,17 @@ function bare(cell: Cell, currency: string): { digits: string; isNegative: boole
     .replace(currency === "COP" ? /(COL)?\$/ : /\$|€|£/, "")
     .trim();
   const [, negative] =
-    /^\((.*)\)$/.exec(unsigned) ?? /^-(.*)$/.exec(unsigned) ?? /^(.*?)(?:-|DB|DR)$/.exec(unsigned) ?? [];
-  return { digits: (negative ?? unsigned.replace(/^\+|CR$/, "")).trim(), isNegative: negative !== undefined };
+    /^\((.*)\)$/.exec(unsigned) ?? /^-(.*)$/.exec(unsigned) ?? /^(.*?)(?:-|DB|DR|\bD)$/.exec(unsigned) ?? [];
+  return { digits: (negative ?? unsigned.replace(/^\+|CR$|\bC$/, "")).trim(), isNegative: negative !== undefined };
 }
+
+export const isMarkedAsCredit = (cell: Cell | undefined): boolean => /^\W*\+|(CR|\bC)$/i.test(textOf(cell));
 
 export const isBlank = (cell: Cell | undefined): boolean => /^[$\s–—-]*$/.test(textOf(cell));
 
 export const looksLikeAmount = (cell: Cell | undefined): boolean =>
   !(cell instanceof Date) &&
-  /^[^\p{L}\d]*(?:[A-Z]{3})?[^\p{L}\d]*\d[\d.,'’´\s]*(?:E\+?\d+)?[^\p{L}\d]*(?:[A-Z]{2,3})?$/u.test(textOf(cell));
+  /^[^\p{L}\d]*(?:[A-Z]{3})?[^\p{L}\d]*\d[\d.,'’´\s]*(?:E\+?\d+)?[^\p{L}\d]*(?:[A-Z]{2,3}|[CD])?$/u.test(textOf(cell));
 
 /**
  * A spreadsheet saves 1,234,567 as `1.23E+06` in its scientific format, and 123,456,789,012 as `1.23457E+11` in its general

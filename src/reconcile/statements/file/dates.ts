@@ -44,7 +44,8 @@ function withMonthName(text: string): Day | undefined {
 
 function calendarDay(text: string, order: DateOrder): Day | undefined {
   const [, a = "", b, c = NO_YEAR] =
-    /^(20\d\d)(\d\d)(\d\d)$/.exec(text) ??
+    /^(20\d\d)(0\d|1[0-2])(\d\d)$/.exec(text) ??
+    /^(\d\d)(\d\d)(20\d\d)$/.exec(text) ??
     /^(\d{1,4})[/. -]+(\d{1,2})[/. -]+(\d{1,4})\.?$/.exec(text) ??
     /^(\d\d?)[/-](\d\d?)$/.exec(text) ??
     [];
@@ -58,7 +59,7 @@ function partsOf(
   cell: Cell | undefined,
   order: DateOrder,
 ): [Day | undefined, minutes?: number, offset?: number | undefined] {
-  const text = textOf(cell).replace(/^'/, "");
+  const text = textOf(cell).replace(/^'|^="(.*)"$/, "$1");
   if (cell instanceof Date)
     return [dayInput.safeParse(text.slice(0, 10)).data, (cell.getTime() / 60_000) % DAY_MINUTES || Number.NaN];
   // A spreadsheet's date that has lost its format.

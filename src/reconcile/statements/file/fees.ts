@@ -23,7 +23,9 @@ export function accountForFees(table: Table, rows: readonly Row[]): (row: Row) =
     columns.amount = [net];
     table.warnings.push(say.net_taken({ heading: table.heading(net) }));
   }
-  const isNet = table.moneyColumns.every((column) => /\bneto?\b/.test(table.plainHeading(column)));
+  const isNet = table.moneyColumns.every(
+    (column) => columns.net.includes(column) || /\bneto?\b/.test(table.plainHeading(column)),
+  );
   const differs = (column: number) =>
     rows.some(({ cells }) => textOf(cells[column]) !== textOf(cells[table.column("amount")]));
   const nets = net !== undefined && differs(net) ? [net] : [];

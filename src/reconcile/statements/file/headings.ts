@@ -4,9 +4,9 @@ import type { ReadOptions } from "./reading.ts";
 /** For each role, the headings that mean it, best first. They are matched without case, accents, `de`, a zone or a currency. */
 const HEADINGS = {
   date: [
-    /^(fecha|date|dia)$/,
+    /^(fecha|date)$/,
     /^(fecha|f) ?(transaccion|movimiento|mov|operacion|hora|y hora)$|^(transaction|booking|posting) ?(date|at)$|^date ?(and )?time$/,
-    /^(created|creado|fecha creacion|date created)( date| at| el)?$/,
+    /^(created|creado|fecha creacion|date created)( date| at| el)?$|^dia$/,
     /\b(fecha|date)\b/,
   ],
   amount: [
@@ -15,13 +15,13 @@ const HEADINGS = {
     /^(neto|net|vlr)$/,
   ],
   debit: [
-    /^((valor|monto|net) )?(debitos?|cargos?|retiros?|egresos?|salidas?|debits?|withdrawals?|(money|paid) out)( amount)?$/,
+    /^((valor|monto|vr|vlr|net) )?(debitos?|debe|cargos?|retiros?|egresos?|salidas?|debits?|withdrawals?|(money|paid) out)( amount)?$/,
   ],
   credit: [
-    /^((valor|monto|net) )?(creditos?|abonos?|depositos?|ingresos?|entradas?|credits?|deposits?|(money|paid) in)( amount)?$/,
+    /^((valor|monto|vr|vlr|net) )?(creditos?|haber|consignaciones|abonos?|depositos?|ingresos?|entradas?|credits?|deposits?|(money|paid) in)( amount)?$/,
   ],
   direction: [
-    /^(naturaleza|nat|signo|sign|sentido|direction|indicador|ind|d c|c d|dc|d h|db cr|cr db|dr cr|cr dr|deb cred|cdt ?dbt ?ind|(debito|debit) (credito|credit)|(credito|credit) (debito|debit))\b|^(tipo|clase)( (movimiento|mov|transaccion|operacion|registro))?$|^((transaction|entry|trn) ?)?type$/,
+    /^(naturaleza|nat|signo|sign|sentido|direction|indicador|ind|d c|c d|dc|d h|i e|e s|c a|ingreso egreso|entrada salida|cargo abono|db cr|cr db|dr cr|cr dr|deb cred|cdt ?dbt ?ind|(debito|debit) (credito|credit)|(credito|credit) (debito|debit))\b|^(tipo|clase)( (movimiento|mov|transaccion|operacion|registro))?$|^((transaction|entry|trn) ?)?type$/,
   ],
   reference: [
     /^((no|n|nro|numero) )?(referencia|reference|ref)\b|^(documento|comprobante|identificador)$|(^| )id( |$)/,
@@ -32,12 +32,18 @@ const HEADINGS = {
   ],
   currency: [/^(moneda|divisa|currency)$/],
   balance: [
-    /^(?!.*\b(anterior|inicial|canje|promedio|opening|previous)\b)((nuevo|running|available|closing) )?(saldo|balance)\b/,
+    /^(?!.*\b(anterior|inicial|canje|promedio|opening|previous|id|type)\b)((nuevo|running|available|closing) )?(saldo|balance)\b/,
   ],
-  status: [/^(estado|estatus|resultado|respuesta|situacion)\b(?! (cuenta|civil))|\bstatus$|^(state|captured)$/],
-  net: [/^((valor|monto|importe|total|vr|vlr|settlement) )?(neto|net)( amount| abonado| recibido| a recibir)?$/],
+  time: [/^(hora|time)$/],
+  zone: [/^(time ?zone|zona horaria)$/],
+  status: [
+    /^(?!.*\b(cuenta|civil|address|billing|shipping)\b).*\b(estado|estatus|status|state)\b|^(resultado|respuesta|situacion)\b|^captured$/,
+  ],
+  net: [
+    /^((valor|monto|importe|total|vr|vlr|settlement) )?((neto|net)( amount| abonado| recibido)?|(neto )?a (recibir|depositar|abonar|transferir))$|^deposito cuenta$/,
+  ],
   fee: [
-    /\b(comision(es)?|fees?|tarifa|costos?|retencion(es)?|rete\w*|iva|ica|gmf|4x1000|impuestos?|tax(es)?|descuentos?)\b/,
+    /\b(comision(es)?|fees?|tarifa|costos?|deduccion(es)?|retencion(es)?|rete\w*|iva|ica|gmf|4x1000|impuestos?|tax(es)?|descuentos?)\b/,
   ],
   refund: [/\b(refund(s|ed)?|reembols\w+|devuelto|devolucion(es)?|contracargos?|reversado)\b(?! (date|at|id))/],
 };

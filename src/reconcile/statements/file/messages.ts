@@ -85,6 +85,39 @@ export const say = defineMessages({
     en: "has no sign, and a filtered file's balances cannot give it one. Give the option amount_sign or direction_column",
     es: "no tiene signo, y los saldos de un archivo filtrado no pueden dárselo. Indique en Opciones qué es un valor positivo, o la columna de naturaleza",
   },
+  all_taken_as_in: {
+    en: "No amount has a sign, so all are taken as money in.",
+    es: "Ningún valor tiene signo, así que todos se toman como entradas.",
+  },
+  taken_as_summaries: {
+    en: "Left out as balances or totals, though they have a date and an amount: {count}, the first in row {row}.",
+    es: "Se omiten como saldos o totales, aunque tienen fecha y valor: {count}, la primera en la fila {row}.",
+  },
+  direction_not_counted: {
+    en: 'The column "{heading}" is not counted, since the option amount_sign was given.',
+    es: 'La columna "{heading}" no se cuenta, porque se indicó qué es un valor positivo.',
+  },
+  only_some_marked: {
+    en: "is marked as money in, and other amounts have no mark. Give each its sign, or the option amount_sign",
+    es: "está marcado como entrada, y otros valores no tienen marca. Ponga a cada uno su signo, o indique qué es un valor positivo",
+  },
+  section_of_debits: {
+    en: "Row {row} starts a section of money out, and no amount has a sign. Upload each section by itself, with the option amount_sign.",
+    es: "La fila {row} empieza una sección de salidas, y ningún valor tiene signo. Suba cada sección por separado, e indique qué es un valor positivo.",
+  },
+  section_in_other_currency: {
+    en: "Row {row} starts a section in another currency. Upload each section by itself, with the option currency.",
+    es: "La fila {row} empieza una sección en otra moneda. Suba cada sección por separado, con su moneda.",
+  },
+  charges_may_be_positive: {
+    en: "The account is a debt, and the positive amounts raise its balance. Give the option amount_sign: money_out if they are charges.",
+    es: "La cuenta es una deuda, y los valores positivos suben su saldo. Si son cargos, indique en Opciones que un valor positivo es una salida.",
+  },
+  date_far_ahead: { en: "reads as {day}, over a year from now", es: "se lee como {day}, dentro de más de un año" },
+  year_may_be_first: {
+    en: "may start with its year. Give the option date_order: ymd or dmy",
+    es: "puede empezar por el año. Elija el orden de la fecha en Opciones",
+  },
   sign_from_words: {
     en: "Row {row} has no balance before it, so its sign is taken from its description.",
     es: "La fila {row} no tiene un saldo anterior, así que su signo se toma de la descripción.",

@@ -154,6 +154,10 @@ export function prove(table: Table, movements: readonly Movement[], stated: Stat
   ].find((each) => "proved" in each);
   if (result) {
     const { turned, ...proof } = result;
+    // A card's file that adds up as it is written, to a balance above zero, has its charges as the positive amounts.
+    const mayBeInverted =
+      account.startsWith("liabilities") && !amount_sign && result !== first && table.columns.amount.length;
+    if (mayBeInverted && (proof.closing_balance ?? 0n) > 0n) throw unreadable(say.charges_may_be_positive());
     for (const movement of turned) movement.amount = -movement.amount;
     return proof;
   }

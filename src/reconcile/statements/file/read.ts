@@ -1,5 +1,5 @@
 import { storable } from "../../../platform/values/text.ts";
-import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
+import { folded, type Grid, hasDigit, type Row, textOf } from "./cells.ts";
 import { readDays } from "./days.ts";
 import { accountForFees } from "./fees.ts";
 import { gridsOf } from "./grid.ts";
@@ -11,7 +11,7 @@ import { type Movement, prove } from "./proof.ts";
 import type { Layout, Reading, ReadOptions, Sample } from "./reading.ts";
 import { unreadable } from "./refusals.ts";
 import { sortRows } from "./rows.ts";
-import { readMoney } from "./signs.ts";
+import { doubtSections, readMoney } from "./signs.ts";
 import { balanceLabelIn, statedBalances } from "./stated-balances.ts";
 import { withoutUnpaid } from "./statuses.ts";
 import { Table } from "./table.ts";
@@ -37,14 +37,15 @@ function sampleOf(grid: Grid | undefined, layout?: Layout): Sample {
 function refuseOtherCurrency(table: Table, rows: readonly Row[]): void {
   const { currency } = table.options;
   const other = rows.find((row) => {
-    const text = textOf(table.cell(row, "currency")).toUpperCase();
-    return /^[A-Z]{3}$/.test(text) && text !== currency;
+    const text = folded(textOf(table.cell(row, "currency")));
+    const code = /^(dolar|dollar|us$)/.test(text) ? "USD" : text.startsWith("euro") ? "EUR" : text.toUpperCase();
+    return /^[A-Z]{3}$/.test(code) && code !== currency;
   });
   if (other) throw table.refusal(other, table.column("currency"), say.other_currency({ currency }));
 }
 
 function readTable(table: Table, all: readonly Row[]): Reading {
-  const { movements: listed, notes } = sortRows(table, all);
+  const { movements: listed, notes, dated_summaries } = sortRows(table, all);
   const rows = withoutUnpaid(table, listed);
   refuseOtherCurrency(table, rows);
   table.decimal = table.findDecimal(rows);
@@ -60,9 +61,14 @@ function readTable(table: Table, all: readonly Row[]): Reading {
     const row = rows[index] as Row;
     return { ...money, amount: money.amount - feeOf(row), row, day: days.get(row) ?? "" };
   });
+  const [unsigned] = movements.filter(({ has_sign }) => !has_sign);
+  if (unsigned) doubtSections(table, notes);
   const stated = statedBalances(table, notes, days);
   const proof = prove(table, movements, stated);
   if (table.doubt && !proof.proved) throw table.doubt;
+  if (unsigned && !proof.proved) table.warnings.push(say.all_taken_as_in());
+  if (dated_summaries[0] && !proof.proved)
+    table.warnings.push(say.taken_as_summaries({ count: dated_summaries.length, row: dated_summaries[0].number }));
 
   const lines = movements
     .filter(({ amount }) => amount)

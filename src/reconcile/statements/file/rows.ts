@@ -10,7 +10,9 @@ const MAY_BE_SUMMARY = /total|saldo|balance|sum|van|vienen|pasan|p.g/i;
 const SUMMARY =
   /^(sub ?|gran |grand )?(total|totales|totals|suma|sum|saldo|balance)\b|^(van|vienen|pasan)$|\b(pag|pagina|page) \d/;
 /** With a date beside it, only these are no movement: "Total Energies" is one. */
-const DATED_TOTAL = /^total(es)?( del?)?( (abonos|cargos|debitos|creditos|movimientos|dia|mes|general))?$/;
+const DATED_TOTAL =
+  /^(sub ?)?total(es)?( (del?|abonos|cargos|debitos|creditos|movimientos|dia|mes|periodo|general))*$|^saldo( (disponible|total|extracto|anterior|en canje|al? \d.*))*$/;
+const FOREIGN = /\ben (dolares|euros)\b/;
 
 /** A row's words, so that a page's title is known again under another number or date. */
 const wordsOf = ({ cells }: Row): string => folded(cells.map(textOf).join(" ").replace(/\d/g, ""));
@@ -21,44 +23,67 @@ function refuseIfMiscut(table: Table, row: Row): void {
     /^\d{3}(\.\d+)?$/.test(textOf(row.cells[column + 1])) && !/[.,]/.test(textOf(row.cells[column]));
   if (row.cells.some((cell) => typeof cell === "string" && /[\r\n]\d{1,4}[/-]\d\d?[/-]\d{1,4}[,;\t|]/.test(cell)))
     throw unreadable(say.quote_not_closed({ row: row.number }));
-  if (row.cells.slice(width).some((cell) => textOf(cell) || table.moneyColumns.some(isCut)))
+  const isInBoth =
+    table.columns.debit.length > 0 && table.moneyColumns.every((column) => /[1-9]/.test(textOf(row.cells[column])));
+  if (row.cells.slice(width).some((cell) => textOf(cell) || isInBoth || table.moneyColumns.some(isCut)))
     throw unreadable(say.row_too_wide({ row: row.number, width }));
 }
 
-/** Tells the movements from titles, totals, balances, notes, and the header of each page. */
-export function sortRows(table: Table, rows: readonly Row[]): { movements: Row[]; notes: Row[] } {
+/** Tells the movements from titles, totals, balances, notes, and the header of each page. `dated_summaries` are the notes that have a date and an amount. */
+export function sortRows(table: Table, rows: readonly Row[]): Record<"movements" | "notes" | "dated_summaries", Row[]> {
+  const sorted = { movements: [] as Row[], notes: [] as Row[], dated_summaries: [] as Row[] };
   const { header } = table.layout;
   const { moneyColumns, columns } = table;
   const titles = new Set(rows.filter(({ number }) => number <= header.number).map(wordsOf));
   const says = (pattern: RegExp, cells: Row["cells"]) =>
     cells.some((cell) => typeof cell === "string" && MAY_BE_SUMMARY.test(cell) && pattern.test(folded(cell)));
 
-  function refuseIfOtherHeader(row: Row): void {
+  const own = columnsOf(header, table.options);
+  /** Above the header, a date and amounts with no description are a summary. */
+  function refuseIfOtherTable(row: Row): void {
+    if (row.number > header.number && table.options.currency === "COP" && FOREIGN.test(wordsOf(row)))
+      throw unreadable(say.section_in_other_currency({ row: row.number }));
     const other = columnsOf(row, table.options);
-    const isSame = (["date", "debit", "credit"] as const).every(
-      (role) => !columns[role].length || other[role][0] === columns[role][0],
+    const isSame = (["date", "amount", "debit", "credit"] as const).every((role) => other[role][0] === own[role][0]);
+    if (isSame || !other.date.length || !hasMoney(other) || (row.number < header.number && !other.description.length))
+      return;
+    const [first, second] = [row.number, header.number].sort((a, b) => a - b);
+    throw unreadable(say.second_table({ row: second, header: first }));
+  }
+
+  /** A payer may write "Total" or "Saldo final" as their reference, and a line that moves the balance is a movement. */
+  function isDatedSummary(row: Row): boolean {
+    const texts = (some: number[]) => some.map((column) => row.cells[column] ?? "");
+    const isDescribed = texts(columns.description).some(textOf);
+    const labels = row.cells.filter((_, column) => !isDescribed || !columns.reference.includes(column));
+    const figures = new Set(
+      texts([...moneyColumns, ...columns.balance])
+        .map(textOf)
+        .filter((text) => /[1-9]/.test(text)),
     );
-    if (other.date.length && hasMoney(other) && !isSame)
-      throw unreadable(say.second_table({ row: row.number, header: header.number }));
+    if (columns.amount.length && figures.size > 1) return false;
+    const totals = figures.size ? texts(isDescribed ? columns.description : columns.reference) : row.cells;
+    return balanceLabelIn({ ...row, cells: labels }) || says(DATED_TOTAL, totals);
   }
 
   function isMovement(row: Row, above: Row | undefined): boolean {
+    if (!row.cells.some(hasDigit)) refuseIfOtherTable(row);
     if (row.number <= header.number) return false;
     const date = table.cell(row, "date");
     const money = moneyColumns.map((column) => row.cells[column]);
     if (hasDigit(date) && table.day(date, "dmy", "mdy")) {
-      const labels = [...columns.description, ...columns.reference].map((column) => row.cells[column] ?? "");
-      if (balanceLabelIn(row) || says(DATED_TOTAL, money.some(textOf) ? labels : row.cells)) return false;
-      return money.some(looksLikeAmount) || !wordsOf(row) || !titles.has(wordsOf(row));
+      const hasAmount = money.some(looksLikeAmount);
+      if (!row.cells.some((cell) => typeof cell === "string" && MAY_BE_SUMMARY.test(cell)) || !isDatedSummary(row))
+        return hasAmount || !wordsOf(row) || !titles.has(wordsOf(row));
+      if (hasAmount) sorted.dated_summaries.push(row);
+      return false;
     }
-    if (!row.cells.some(hasDigit)) refuseIfOtherHeader(row);
     const isUnderLabels = above && !above.cells.some(hasDigit) && says(SUMMARY, above.cells);
     if (isUnderLabels || balanceLabelIn(row) || says(SUMMARY, row.cells) || (wordsOf(row) && titles.has(wordsOf(row))))
       return false;
     return /^\d+[/.-]\d+[/.-]\d+$/.test(textOf(date)) || money.some(hasDigit);
   }
 
-  const sorted = { movements: [] as Row[], notes: [] as Row[] };
   for (const [index, row] of rows.entries()) sorted[isMovement(row, rows[index - 1]) ? "movements" : "notes"].push(row);
   for (const row of sorted.movements) refuseIfMiscut(table, row);
   return sorted;

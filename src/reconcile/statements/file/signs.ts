@@ -1,6 +1,8 @@
+import { isMarkedAsCredit } from "./amounts.ts";
 import { type Cell, folded, type Row, textOf } from "./cells.ts";
 import { columnsNamed, listed } from "./headings.ts";
 import { say } from "./messages.ts";
+import { unreadable } from "./refusals.ts";
 import type { Table } from "./table.ts";
 
 type Way = "in" | "out";
@@ -14,12 +16,13 @@ export interface Signed {
 
 const CODES = { out: /^(n?d|db|dr|deb|dbt|dbit|debe|out)$/, in: /^(n?c|cr|cred|cdt|crdt|h|haber|in)$/ };
 const WORDS = {
-  out: /^(nota |n )?(debitos?|debits?|cargos?|egresos?|salidas?|retiros?|withdrawals?)\b/,
-  in: /^(nota |n )?(creditos?|credits?|abonos?|ingresos?|entradas?|depositos?|deposits?|consignacion(es)?)\b/,
+  out: /^(nota |n )?(debitos?|debits?|cargos?|egresos?|salidas?|retiros?|withdrawals?|enviad[oa]s?)\b/,
+  in: /^(nota |n )?(creditos?|credits?|abonos?|ingresos?|entradas?|depositos?|deposits?|consignacion(es)?|recibid[oa]s?)\b/,
 };
-const COSTS = /^(gmf|gravamen|4 ?x ?1000|impto|comision|cuota (de )?manejo|cobro)\b/;
+const COSTS =
+  /^(gmf|gravamen|4 ?x ?1000|impto|comision|cuota (de )?manejo|cobro|compra|envio a|(pago|transferencia|traslado) a|pago en)\b/;
 /** Beside these, "débito" and "crédito" are kinds of card or of account. */
-const CARD = /\b(card|tarjeta|franquicia|funding|medio|metodo|method|producto)\b|^tipo cuenta$/;
+const CARD = /\b(card|tarjeta|franquicia|funding|medio|metodo|method|producto|pago|payment)\b|^tipo cuenta$/;
 
 function wayOf(cell: Cell | undefined): Way | undefined {
   const text = textOf(cell);
@@ -42,19 +45,21 @@ function fromTwoColumns(table: Table, rows: readonly Row[]): Signed[] {
   }));
 }
 
-/** The column that says which way each row's money went: by its heading, or because all that it holds says so. */
+/** The column that says which way each row's money went: by its heading, or because most of what it holds says so. */
 function directionColumn(table: Table, rows: readonly Row[]): number | undefined {
   const { columns, layout, options } = table;
   if (options.direction_column) return columns.direction[0];
   const ignored = listed(options.ignore_columns).flatMap((name) => columnsNamed(layout.header, name));
-  const isAllWays = (column: number) =>
-    !ignored.includes(column) &&
-    !CARD.test(table.plainHeading(column)) &&
-    rows.every(({ cells }) => wayOf(cells[column])) &&
-    rows.some(({ cells }) => textOf(cells[column]) !== "-");
+  function holdsWays(column: number): boolean {
+    if (ignored.includes(column) || CARD.test(table.plainHeading(column))) return false;
+    if (!rows.some(({ cells }) => wayOf(cells[column]) && textOf(cells[column]) !== "-")) return false;
+    // A description may begin with such a word by chance.
+    const needed = columns.description.includes(column) ? rows.length : rows.length / 2;
+    return rows.filter(({ cells }) => wayOf(cells[column])).length >= needed;
+  }
   const candidates = [
     ...columns.direction,
-    ...Array.from({ length: layout.width }, (_, column) => column).filter(isAllWays),
+    ...Array.from({ length: layout.width }, (_, column) => column).filter(holdsWays),
   ];
   return candidates.find((column) => rows.some(({ cells }) => wayOf(cells[column]) === "out"));
 }
@@ -81,6 +86,9 @@ function fromDirection(table: Table, rows: readonly Row[], amounts: readonly big
 
 /** No amount has a sign, and no column is understood to give one. All are money in, unless something speaks against that. */
 function withoutSigns(table: Table, rows: readonly Row[], amounts: readonly bigint[]): Signed[] {
+  const marked = rows.find((row) => isMarkedAsCredit(table.cell(row, "amount")));
+  if (marked && rows.some((row) => !isMarkedAsCredit(table.cell(row, "amount"))))
+    table.doubt ??= table.refusal(marked, table.column("amount"), say.only_some_marked());
   for (const column of table.columns.direction) {
     const unknown = rows.filter(({ cells }) => textOf(cells[column]) && !wayOf(cells[column]));
     const isSale = ({ cells }: Row) => /^(venta|recaudo|sale)s?\b/.test(folded(textOf(cells[column])));
@@ -101,8 +109,11 @@ function fromOneColumn(table: Table, rows: readonly Row[]): Signed[] {
   const { amount_sign } = table.options;
   const asWritten = () =>
     amounts.map((amount) => ({ amount: amount_sign === "money_out" ? -amount : amount, has_sign: true }));
-  if (amount_sign) return asWritten();
   const column = directionColumn(table, rows);
+  if (amount_sign && !table.options.direction_column) {
+    if (column !== undefined) table.warnings.push(say.direction_not_counted({ heading: table.heading(column) }));
+    return asWritten();
+  }
   const negative = rows.find((_, index) => (amounts[index] ?? 0n) < 0n);
   if (column === undefined) return negative ? asWritten() : withoutSigns(table, rows, amounts);
   table.columns.direction = [column];
@@ -119,4 +130,12 @@ export function readMoney(table: Table, rows: readonly Row[]): Signed[] {
   const empty = rows.find(({ cells }) => moneyColumns.every((column) => !textOf(cells[column])));
   if (empty) throw table.refusal(empty, moneyColumns[0] ?? 0, say.amount_empty());
   return table.columns.amount.length ? fromOneColumn(table, rows) : fromTwoColumns(table, rows);
+}
+
+/** Amounts without signs, under titles such as "Abonos" and "Cargos", cannot be read as all money in. */
+export function doubtSections(table: Table, notes: readonly Row[]): void {
+  const title = notes.find(
+    ({ cells }) => cells.filter(textOf).length === 1 && WORDS.out.test(folded(cells.map(textOf).join(""))),
+  );
+  if (title) table.doubt ??= unreadable(say.section_of_debits({ row: title.number }));
 }

@@ -11,7 +11,8 @@ const NOT_MOVED =
 export function withoutUnpaid(table: Table, rows: readonly Row[]): readonly Row[] {
   let kept = rows;
   for (const column of table.columns.status.filter((each) => rows.some(({ cells }) => textOf(cells[each])))) {
-    const statusOf = ({ cells }: Row) => folded(textOf(cells[column])).replace(/^(transaccion|pago|operacion) /, "");
+    const statusOf = ({ cells }: Row) =>
+      folded(textOf(cells[column])).replace(/^(transaccion|pago|operacion|cobro|venta) /, "");
     const [first, ...others] = kept.filter((row) => NOT_MOVED.test(statusOf(row)));
     kept = kept.filter((row) => !NOT_MOVED.test(statusOf(row)));
     const unknown = kept.find((row) => !MOVED.test(statusOf(row)));

@@ -26,7 +26,7 @@ export class Table {
     readonly options: ReadOptions,
   ) {
     this.columns = layout.columns;
-    this.#zones = { time_zone: options.time_zone, offset_minutes: offsetIn(this.heading(this.column("date"))) };
+    this.#zones = { time_zone: options.time_zone, offset_minutes: this.offset_minutes };
   }
 
   column = (role: Role): number => this.columns[role][0] ?? -1;
@@ -36,6 +36,11 @@ export class Table {
   cell = ({ cells }: Row, role: Role): Cell => cells[this.column(role)] ?? "";
   texts = ({ cells }: Row, role: Role): string[] =>
     this.columns[role].map((column) => storable(textOf(cells[column]))).filter(Boolean);
+
+  /** The zone that the heading of the date, or of the time, names. */
+  get offset_minutes(): number | undefined {
+    return offsetIn(this.heading(this.column("date"))) ?? offsetIn(this.heading(this.column("time")));
+  }
 
   get moneyColumns(): number[] {
     return [...this.columns.amount, ...this.columns.debit, ...this.columns.credit];
