@@ -13,6 +13,7 @@ import { registerMerchant } from "./config/register.ts";
 import { createConsole } from "./console/app.tsx";
 import { startAlerting } from "./exceptions/alerts/send.ts";
 import { registerPushing, startPushing } from "./feed/push.ts";
+import { startFetching } from "./inbox/fetches.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { ReadingCache } from "./inbox/reading-cache.ts";
 import { openCalls } from "./platform/calls/call.ts";
@@ -22,6 +23,7 @@ import { startRunner } from "./platform/runs/runner.ts";
 import type { Clock } from "./platform/values/clock.ts";
 import { startWorker } from "./posting/worker.ts";
 import { expire, startRetention } from "./privacy/retention.ts";
+import { startAging } from "./reconcile/gateways/aging.ts";
 import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
 import { reconcile } from "./reconcile/provider/reconcile.ts";
 import { verify } from "./reconcile/verify/verify.ts";
@@ -82,6 +84,8 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startDailyReconciliation(outbox, merchants, log),
+    ...startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
+    startAging(merchants, { db, log, clock }),
     startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
     startRetention(retaining, { db, log, clock }),
     ...merchants.flatMap((merchant) =>

@@ -14,6 +14,7 @@ import type { Receive } from "./receive.ts";
 import { commandRoutes, feedRoutes } from "./routes/commands.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
+import { gatewayRoutes } from "./routes/gateways.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
 import { operationRoutes } from "./routes/operations.ts";
@@ -64,6 +65,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   commandRoutes(api, outbox);
   feedRoutes(api, outbox);
   reconciliationRoutes(api, outbox);
+  gatewayRoutes(api, outbox);
   statementRoutes(api, db, log);
   privacyRoutes(api, db);
   operationRoutes(api, outbox, metricsOf);

@@ -52,6 +52,10 @@ export const say = defineMessages({
     en: "is from a list with another {filter}; start again without it",
     es: "es de una lista con otro {filter}; empiece de nuevo sin él",
   },
+  body_reserved: {
+    en: 'A body that starts with the field "$asiento" is kept for Asiento\'s own events.',
+    es: 'Un contenido que empieza con el campo "$asiento" está reservado a los eventos propios de Asiento.',
+  },
   source_unknown: {
     en: "No source has this name. Check the URL, and that the source's secret is set.",
     es: "Ninguna fuente tiene este nombre. Revise la URL, y que su secreto esté definido.",

@@ -15,6 +15,7 @@ const GAUGES: [name: string, help: string, read: (status: StatusView) => number]
     "Age of the oldest live event left to process.",
     ({ events }) => events.oldest_pending_seconds,
   ],
+  ["fetches_pending", "Payments that a gateway is still to be asked about.", ({ fetches }) => fetches.pending],
   ["exceptions_open", "Exceptions that need a person.", ({ exceptions }) => exceptions.open],
   ["commands_queued", "Commands not yet answered by Mono.", ({ commands }) => commands.queued],
   ["commands_unknown", "Commands that Mono may or may not have carried out.", ({ commands }) => commands.unknown],

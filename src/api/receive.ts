@@ -4,6 +4,7 @@ import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import { isGzipped } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { isOwnEvent } from "../providers/own-events.ts";
 import type { WebhookRequest } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { type BodyReader, type Incoming, refuseIfCompressed } from "./body.ts";
@@ -67,6 +68,7 @@ export function receiver(options: {
       const body = await bodies.read(webhook.incoming);
       await gather(body.length);
       const delivery_id = authenticate(source, webhook, body);
+      if (isOwnEvent(body)) throw new Refusal(400, "body_reserved", say.body_reserved());
       // Yields, so that every gathered delivery has its signature checked before any is parsed. Under the benchmark's
       // load that posts 17% more events a second (4,423 against 3,782, medians of three runs).
       await undefined;

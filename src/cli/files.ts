@@ -2,6 +2,7 @@ import { createWriteStream } from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import type { Command } from "commander";
 import { SetupError } from "../platform/values/refusal.ts";
 
 /** A file's bytes, or standard input's for `-`. */
@@ -24,4 +25,14 @@ export async function saveDownload({ body }: Response, path: string | undefined)
       `The export did not finish (${(error as Error).message}), and ${path ? "no file was written" : "what was printed is incomplete"}.`,
     );
   }
+}
+
+/** How a CSV or XLSX file is written, where that cannot be told from it. */
+export function withTextOptions(command: Command): Command {
+  return command
+    .option("--encoding <name>", "utf-8 by default; windows-1252 for Excel's plain CSV")
+    .option("--delimiter <name>", "comma, semicolon, tab or pipe")
+    .option("--decimal <mark>", "point or comma")
+    .option("--date-order <order>", "dmy, mdy or ymd")
+    .option("--sheet <name>");
 }

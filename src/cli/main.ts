@@ -9,6 +9,7 @@ import { checkMonoCommand } from "./check-mono.ts";
 import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
+import { gatewayCommands } from "./gateways.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
 import { privacyCommands } from "./privacy.ts";
@@ -42,6 +43,7 @@ for (const register of [
   commandCommands,
   feedCommands,
   reconcileCommands,
+  gatewayCommands,
   privacyCommands,
   checkMonoCommand,
 ])

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { formatMoney } from "../platform/values/currency.ts";
+import { PROVIDERS } from "../providers/registry.ts";
 import type { ReconciliationView } from "../reconcile/provider/reconcile.ts";
 import { follow } from "./follow.ts";
 import { type Flags, fieldsOf, listing, withRange } from "./lists.ts";
@@ -20,7 +21,7 @@ export function describeReconciliation({
     balances,
     {
       Account: (row) => row.account,
-      ">At Mono": (row) => formatMoney(row.at_mono, row.currency),
+      ">At the provider": (row) => formatMoney(row.at_provider, row.currency),
       ">In the books": (row) => formatMoney(row.in_books, row.currency),
       ">Gap": (row) => moneyOrBlank(row.gap, row.currency),
       ">Pending in": (row) => moneyOrBlank(row.pending_in, row.currency),
@@ -34,7 +35,8 @@ export function describeReconciliation({
       { Difference: (row) => row.kind, Healed: (row) => (row.healed ? "yes" : "no"), Detail: (row) => row.message },
       "",
     ),
-    gaps && `${gaps}\nMono lists no deposits, fees or GMF: a missed one shows only as a gap here, and in a statement.`,
+    gaps &&
+      `${gaps}\nA gap is what the provider does not list, such as Mono's deposits, fees and GMF, or what came before the period.`,
     `Reconciliation ${id} compared ${compared}. Differences healed: ${counts.healed}, open: ${counts.open}, dismissed: ${counts.dismissed}.`,
     error && `It FAILED, and is incomplete: ${plain(error)}`,
   ]
@@ -45,23 +47,27 @@ export function describeReconciliation({
 export function reconcileCommands(program: Command): void {
   const reconcile = program
     .command("reconcile")
-    .description("compare the books with Mono or a bank statement; exit 1 on an open difference");
+    .description("compare the books with Mono, a gateway or a bank statement; exit 1 on an open difference");
 
-  withRange(reconcile.command("mono").description("compare with Mono's API, and heal what webhooks missed"), "changed")
-    .option("--source <name>")
-    .addOption(jsonOption())
-    .action(async (flags: Flags) => {
-      const run = await follow<ReconciliationView>("/v1/reconciliations", fieldsOf(flags));
-      print(flags, run, describeReconciliation);
-      if (run.error || run.counts.open) process.exitCode = 1;
-    });
-
+  for (const { title, builtIn } of Object.values(PROVIDERS).filter(({ api }) => api)) {
+    withRange(
+      reconcile.command(builtIn.source).description(`compare with ${title}'s API, and heal what webhooks missed`),
+      "changed",
+    )
+      .option("--source <name>", "", builtIn.source)
+      .addOption(jsonOption())
+      .action(async (flags: Flags) => {
+        const run = await follow<ReconciliationView>("/v1/reconciliations", fieldsOf(flags));
+        print(flags, run, describeReconciliation);
+        if (run.error || run.counts.open) process.exitCode = 1;
+      });
+  }
   statementCommands(reconcile);
   matchingCommands(reconcile);
   bookingCommands(reconcile);
 
   listing<ReconciliationView>(
-    reconcile.command("runs").description("list the runs against Mono"),
+    reconcile.command("runs").description("list the runs against a provider's API"),
     "/v1/reconciliations",
     {
       ">Run": (run) => run.id,

@@ -22,8 +22,12 @@ export async function deliver(env: Environment, name: string, body: Uint8Array):
   if (!source || !secret)
     throw new SetupError(`No source named ${name} has a secret here. Set the secret that the server has for it.`);
   const signed = { time: String(Math.floor(Date.now() / 1000)), id: `msg_${sha256(body).slice(0, 32)}` };
-  const headers = { "content-type": "application/json", ...PROVIDERS[source.provider].sign(secret, body, signed) };
-  const response = await new Client(env).fetch(`/webhooks/${name}`, { method: "POST", headers, body });
+  const { headers, query = "", ...request } = PROVIDERS[source.provider].sign(secret, body, signed);
+  const response = await new Client(env).fetch(`/webhooks/${name}${query}`, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...headers },
+    body: request.body,
+  });
   return response.json() as Promise<Sent>;
 }
 
@@ -39,7 +43,7 @@ export function sendCommand(program: Command): void {
     .command("send")
     .description("sign a JSON file as its provider would, and deliver it")
     .argument("<file>", "one event's body, or - for standard input")
-    .option("--source <name>", "by default mono for Mono's envelope, else payments")
+    .option("--source <name>", "by default the provider's whose envelope it has, else payments")
     .option("--yes", "do not ask before sending to a production server")
     .addOption(jsonOption())
     .action(async (file: string, options: JsonFlag & { source?: string; yes?: boolean }) => {
@@ -49,7 +53,10 @@ export function sendCommand(program: Command): void {
       if (!isRecord(json)) throw new SetupError(`${file} does not hold one JSON object in UTF-8.`);
       const env = clientEnvironment();
       const client = new Client(env);
-      const source = options.source ?? ("event" in json ? "mono" : "payments");
+      const source =
+        options.source ??
+        Object.values(PROVIDERS).find(({ recognizes }) => recognizes?.(json))?.builtIn.source ??
+        "payments";
       if (!options.yes && canAsk() && (await isProduction(client, source)))
         await confirm(`${client.url} may hold real books, and an event can never be taken out of them. Send it?`);
       const sent = await deliver(env, source, body);

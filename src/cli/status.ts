@@ -4,10 +4,19 @@ import type { StatusView } from "../timeline/status.ts";
 import { type Flags, posting, showing } from "./lists.ts";
 import { jsonOption, table } from "./output.ts";
 
-function statusTable({ events, exceptions, commands, notifications, reconciliations, alerts }: StatusView): string {
+function statusTable({
+  events,
+  fetches,
+  exceptions,
+  commands,
+  notifications,
+  reconciliations,
+  alerts,
+}: StatusView): string {
   const rows: [what: string, count: number, detail?: Wording | null][] = [
     ["Events to process", events.pending, `the oldest for ${Math.round(events.oldest_pending_seconds)} s`],
     ["Dead events", events.dead],
+    ["Payments to ask a gateway about", fetches.pending, fetches.last_error],
     ["Open exceptions", exceptions.open],
     ["Queued commands", commands.queued],
     ["Commands held for too long", commands.overdue],

@@ -3,6 +3,7 @@ import type { PostingRule } from "../ledger/movements.ts";
 import type { Storage } from "../platform/db/database.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import type { Connect } from "../providers/api.ts";
+import type { Mode } from "../providers/provider.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
 export const SCOPES = ["read", "operate", "pay"] as const;
@@ -22,6 +23,12 @@ export interface Source {
   secrets: string[];
   /** Types that are stored and never posted. */
   ignore: string[];
+  /** Events of the other mode are ignored. Without one, none is. */
+  mode?: Mode | undefined;
+  /** Its fields in the config file. */
+  settings?: Record<string, unknown> | undefined;
+  /** After how many days money that has not moved on needs a person. */
+  limits?: { clearing_days: number; in_transit_days: number } | undefined;
   api?: SourceApi | undefined;
   /** Which of "." and ".." a stored event has as its id, and so keeps. Any other such event is known by its hash. */
   dot_ids?: string[];

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
+import { MODES } from "../providers/provider.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -12,6 +13,7 @@ const settings = z.object({
   PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65535, PORT).default(3000),
   LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 
+  ASIENTO_MODE: z.enum(MODES).default("live"),
   ASIENTO_DATA_DIR: z
     .string()
     .default(".asiento")

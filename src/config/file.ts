@@ -5,6 +5,8 @@ import { siigoSettings } from "../ledger/exports/siigo/settings.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { urlInput, variableInput } from "../platform/values/settings.ts";
+import { folded } from "../platform/values/text.ts";
+import { MODES } from "../providers/provider.ts";
 import { KINDS, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../providers/registry.ts";
 import { SCOPES } from "./config.ts";
 
@@ -24,6 +26,9 @@ const sourceOf = (provider: ProviderName) =>
     provider: z.literal(provider),
     secret_env: variableInput,
     ignore: z.array(z.string()).default([]),
+    mode: z.enum(MODES).optional(),
+    clearing_days: z.int().min(1).max(366).default(14),
+    in_transit_days: z.int().min(1).max(366).default(7),
     requests_per_second: z.number().min(0.1).max(1000).default(5),
     reconcile_days: z.int().min(1).max(366).default(7),
     reconcile_daily: z.boolean().default(true),
@@ -35,11 +40,15 @@ export const sourceFile = z.discriminatedUnion("provider", [sourceOf(first), ...
 });
 export type SourceFile = z.infer<typeof sourceFile>;
 
+const words = z.string().refine((text) => folded(text) !== "", "must hold a letter or a digit");
+
 const postingRule = z.strictObject({
   kind: z.enum(KINDS).optional(),
   source: name.optional(),
   provider_account: z.string().optional(),
   reference_prefix: z.string().optional(),
+  counterparty: words.optional(),
+  description: words.optional(),
   account: accountInput,
 });
 

@@ -13,7 +13,8 @@ const declaredIn = (env: Environment): Declared => (env.ASIENTO_CONFIG ? readCon
 
 function toSource(name: string, file: SourceFile, env: Environment): Source {
   const secrets = readSecrets(env, file.secret_env, `the source ${name}`, PROVIDERS[file.provider].checkSecret);
-  return { name, provider: file.provider, secrets, ignore: file.ignore };
+  const { provider, ignore, mode = readSettings(env).ASIENTO_MODE, clearing_days, in_transit_days } = file;
+  return { name, provider, secrets, ignore, mode, settings: file, limits: { clearing_days, in_transit_days } };
 }
 
 function toApi(name: string, file: SourceFile, env: Environment): SourceApi | undefined {
@@ -140,7 +141,10 @@ export function loadConfig(env: Environment): Config {
   const declared = declaredIn(env);
   const given = build(declared, env);
   const hasToken = given.tokens.length > 0;
-  const hasSource = given.merchants.some(({ sources }) => sources.size);
+  const hasSource = given.merchants.some(({ sources }) =>
+    // An app that mounts Asiento may have a gateway's variables for its own use.
+    [...sources.values()].some(({ provider }) => !PROVIDERS[provider].gateway),
+  );
 
   if (is_production && !hasToken) {
     throw new SetupError(

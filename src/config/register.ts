@@ -7,8 +7,9 @@ import { arrayOf } from "../platform/db/rows.ts";
 import { endOf } from "../platform/values/calendar.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { DOT_SEGMENTS } from "../platform/values/text.ts";
-import { isProviderName } from "../providers/registry.ts";
-import type { Merchant } from "./config.ts";
+import type { Mode } from "../providers/provider.ts";
+import { isProviderName, PROVIDERS } from "../providers/registry.ts";
+import type { Merchant, Source } from "./config.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
   const affected = await tx.execute(sql`
@@ -41,6 +42,22 @@ async function changeZone({ tx, merchant }: Books, before: string | null): Promi
   await tx.update(merchants).set({ time_zone }).where(eq(merchants.merchant, id));
 }
 
+/** Live and test money must never meet in a gateway's accounts. */
+async function changeMode(
+  tx: Db,
+  merchant: Merchant,
+  { name, provider, mode = "live" }: Source,
+  before: Mode,
+): Promise<void> {
+  const isUsed = sql`select from resources where merchant = ${merchant.id} and source = ${name} limit 1`;
+  if (PROVIDERS[provider].gateway && (await tx.execute(isUsed)).length) {
+    throw new SetupError(
+      `The source ${name} has ${before} movements in these books, and is now set to ${mode}. Put ASIENTO_MODE or its mode back, or use another database.`,
+    );
+  }
+  await tx.update(sources).set({ mode }).where(eq(sources.source, name));
+}
+
 async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
   for (const { name, provider } of merchant.sources.values()) {
     await tx.insert(sources).values({ source: name, merchant: merchant.id, provider }).onConflictDoNothing();
@@ -52,13 +69,22 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
         `The source ${stored.source} belongs for good to the merchant ${stored.merchant} and the provider ${stored.provider}. Give the new source another name.`,
       );
     }
+    if (configured && configured.mode !== stored.mode) await changeMode(tx, merchant, configured, stored.mode);
     // A source that has left the configuration takes no deliveries, but its events can still be read and replayed.
     if (!configured && stored.merchant === merchant.id && isProviderName(stored.provider)) {
-      merchant.sources.set(stored.source, { name: stored.source, provider: stored.provider, secrets: [], ignore: [] });
+      merchant.sources.set(stored.source, {
+        name: stored.source,
+        provider: stored.provider,
+        secrets: [],
+        ignore: [],
+        mode: stored.mode,
+      });
     }
   }
   for (const source of merchant.sources.values()) {
-    const daily_since = source.api?.reconcile_daily ? sql`coalesce(daily_since, now())` : null;
+    // A gateway's is set when it is first used.
+    const since = PROVIDERS[source.provider].gateway ? sql`daily_since` : sql`coalesce(daily_since, now())`;
+    const daily_since = source.api?.reconcile_daily ? since : null;
     await tx.update(sources).set({ daily_since }).where(eq(sources.source, source.name));
     const dots = await tx.execute<{ event_id: string }>(
       sql`select event_id from unnest(${arrayOf(DOT_SEGMENTS, "text")}) as event_id

@@ -118,6 +118,7 @@ function menuOf(
         ["/journals", t("Journals", "Asientos")],
         ["/trial-balance", t("Trial balance", "Balance de prueba")],
         ["/reconciliation", t("Reconciliation", "Conciliación")],
+        ["/gateways", t("Gateways", "Pasarelas")],
         ["/close", t("Closing", "Cierre")],
       ],
     ],

@@ -11,6 +11,7 @@ import { close } from "./pages/close.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
 import { exceptions } from "./pages/exceptions.tsx";
+import { gateways } from "./pages/gateways.tsx";
 import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
 import { newJournal } from "./pages/new-journal.tsx";
@@ -54,6 +55,7 @@ export function allPages(log: Logger): Page[] {
     matches,
     rules,
     report,
+    gateways,
     close,
     health,
     events,

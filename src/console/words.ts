@@ -7,6 +7,7 @@ import type { Receipt } from "../inbox/store.ts";
 import type { Run } from "../platform/runs/runs.ts";
 import type { RunKind } from "../platform/runs/schema.ts";
 import type { RecordKind } from "../privacy/places.ts";
+import type { ReportRole } from "../reconcile/gateways/options.ts";
 import type { DifferenceView } from "../reconcile/provider/differences.ts";
 import type { Role } from "../reconcile/statements/file/headings.ts";
 import type { StatementDifference } from "../reconcile/statements/view.ts";
@@ -19,6 +20,7 @@ type Word =
   | RunKind
   | RecordKind
   | Role
+  | ReportRole
   | "counterparty_nit"
   | "contains"
   | "journal_ids"
@@ -70,6 +72,15 @@ export const SPANISH: Record<Word, string> = {
   debit: "débito",
   direction: "naturaleza",
   fee: "descuento",
+  fee_iva: "IVA de la comisión",
+  gmf: "GMF",
+  gross: "bruto",
+  id: "id",
+  retefuente: "retefuente",
+  reteica: "reteICA",
+  reteiva: "reteIVA",
+  type: "tipo",
+  withheld: "otras retenciones",
   journal_ids: "asientos",
   layout: "formato",
   net: "neto",
@@ -122,6 +133,11 @@ export const SPANISH: Record<Word, string> = {
   dead: "agotado",
   delivery_conflict: "entrega en conflicto",
   differs_at_mono: "distinto en Mono",
+  differs_at_provider: "distinto en la pasarela",
+  fetch_failing: "consulta fallida",
+  missing_at_provider: "falta en la pasarela",
+  money_not_settled: "dinero sin liquidar",
+  needs_review: "por revisar",
   dismiss: "descartada",
   done: "terminada",
   duplicate: "duplicado",

@@ -70,9 +70,29 @@ const TABLE = {
     en: "Check that the API key and the webhook belong to one account, and ask Mono. If the money never moved, undo it with a manual journal. Then dismiss.",
     es: "Revise que la llave de API y el webhook sean de la misma cuenta y pregunte a Mono. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
   },
+  differs_at_provider: {
+    en: "The books stand as they are. Ask the gateway which is true, post a manual journal for any difference, then dismiss.",
+    es: "Los libros quedan como están. Pregunte a la pasarela cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
+  },
+  missing_at_provider: {
+    en: "Check that the API key and the webhook belong to one account. If the money never moved, undo it with a manual journal. Then dismiss.",
+    es: "Revise que la llave de API y el webhook sean de la misma cuenta. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
+  },
+  fetch_failing: {
+    en: "Check the gateway's key, and that the webhook has every event that the manual lists. This closes by itself once the gateway answers.",
+    es: "Revise la llave de la pasarela, y que el webhook tenga todos los eventos del manual. Se cierra sola cuando la pasarela responda.",
+  },
+  needs_review: {
+    en: "See what the gateway shows for it, post a manual journal if the books need one, then dismiss.",
+    es: "Vea qué muestra la pasarela, registre un asiento manual si hace falta y descarte.",
+  },
+  money_not_settled: {
+    en: "Reconcile the gateway or upload its settlement report, and see that a posting rule takes its deposits. It closes by itself.",
+    es: "Concilie la pasarela o suba su reporte de liquidación, y revise que una regla reciba sus depósitos. Se cierra sola.",
+  },
   stuck_open: {
-    en: "Ask Mono about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",
-    es: "Pregunte a Mono, o apruebe su lote si está pendiente. Se cierra sola cuando una conciliación lo encuentre terminado.",
+    en: "Ask the provider about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",
+    es: "Pregunte al proveedor, o apruebe su lote si está pendiente. Se cierra sola cuando una conciliación lo encuentre terminado.",
   },
   lookalike: {
     en: "If both are the same money, take one out with a manual journal; if an order was paid twice, refund one. Then dismiss.",

@@ -69,7 +69,7 @@ export function startPushing(
   const attempt = async ({ position, tries, change }: Task, stopping: AbortSignal): Promise<void> => {
     const body = Buffer.from(JSON.stringify(change));
     const signed = { id: change?.id ?? "", time: String(Math.floor(Date.now() / 1000)) };
-    const signatures = notify.secrets.map((secret) => PROVIDERS.standard.sign(secret, body, signed));
+    const signatures = notify.secrets.map((secret) => PROVIDERS.standard.sign(secret, body, signed).headers);
     const headers = {
       ...signatures[0],
       "webhook-signature": signatures.map((each) => each["webhook-signature"]).join(" "),

@@ -21,6 +21,30 @@ export const say = defineMessages({
     en: "the source {source} is set to ignore {type}",
     es: "la fuente {source} está configurada para ignorar {type}",
   },
+  test_event_ignored: {
+    en: "it is a test, and the books of the source {source} are live; for test books set ASIENTO_MODE=test",
+    es: "es una prueba, y los libros de la fuente {source} son reales; para libros de prueba defina ASIENTO_MODE=test",
+  },
+  live_event_ignored: {
+    en: "it is live, and the source {source} is in test mode",
+    es: "es real, y la fuente {source} está en modo de prueba",
+  },
+  fetch_lacks_api: {
+    en: "{provider}'s events for {source} cannot be posted until you set {variables}",
+    es: "Los eventos de {provider} para {source} no se contabilizan hasta que defina {variables}",
+  },
+  fetches_failing: {
+    en: "{provider} cannot be asked about the payments of {source}: {cause}",
+    es: "No se puede consultar a {provider} por los pagos de {source}: {cause}",
+  },
+  fetch_not_found: {
+    en: "{provider} told of the payment {id}, and its API does not have it",
+    es: "{provider} avisó del pago {id}, y su API no lo tiene",
+  },
+  refunds_missing: {
+    en: "{provider} has refunded more of the payment {id} than the books know of",
+    es: "{provider} ha reembolsado del pago {id} más de lo que conocen los libros",
+  },
   will_be_retried: { en: "will be tried again after: {error}", es: "se intentará de nuevo tras: {error}" },
   event_too_deep: { en: "the event nests deeper than {levels} levels", es: "el evento tiene más de {levels} niveles" },
 });

@@ -2,9 +2,11 @@ import type { Source } from "../config/config.ts";
 import { canonicalJson, MAX_JSON_DEPTH, sha256, TooDeep } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
+import { isOwnEvent } from "../providers/own-events.ts";
 import type { Opened, Translation } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { say } from "./messages.ts";
+import { openOwnEvent, translateOwnEvent } from "./own-events.ts";
 
 /** How a delivery is told from every other. */
 export interface Identity {
@@ -20,7 +22,7 @@ export type Reading = Translation & { apparent_id?: string | null };
 type Hashed = Opened & { hash: string };
 
 function open(source: Source, body: Uint8Array): Hashed {
-  const opened = PROVIDERS[source.provider].open(body);
+  const opened = isOwnEvent(body) ? openOwnEvent(body) : PROVIDERS[source.provider].open(body);
   if (opened.problem) return { ...opened, hash: sha256(body) };
   try {
     return Object.assign(opened, { hash: sha256(canonicalJson(opened.envelope.content)) });
@@ -47,7 +49,16 @@ function translationOf(source: Source, { envelope, problem }: Opened): Translati
     return { outcome: "ignored", reason: say.type_ignored({ source: source.name, type: envelope.type }) };
   }
   if (problem) return { outcome: "invalid", reason: problem };
-  return PROVIDERS[source.provider].translate(envelope);
+  const translation = envelope.is_answer
+    ? translateOwnEvent(source, envelope)
+    : PROVIDERS[source.provider].translate(envelope, source);
+  const { mode } = translation;
+  if (!mode || !source.mode || mode === source.mode) return translation;
+  return {
+    outcome: "ignored",
+    mode,
+    reason: (mode === "test" ? say.test_event_ignored : say.live_event_ignored)({ source: source.name }),
+  };
 }
 
 function readingOf(source: Source, opened: Opened): Reading {

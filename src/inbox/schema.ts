@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
-import { bytes, counter, instant, key, message } from "../platform/db/columns.ts";
+import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 
 export const STATUSES = ["pending", "applied", "stale", "waiting", "ignored", "invalid", "conflict", "dead"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -97,4 +97,22 @@ export const eventOutcomes = pgTable(
       .on(table.merchant, table.status, table.received_at, table.event_seq)
       .where(sql`status <> 'applied'`),
   ],
+);
+
+/** What is still to be asked of a gateway. A row is deleted in the transaction that stores its answer. */
+export const fetches = pgTable(
+  "fetches",
+  {
+    merchant: key().notNull(),
+    id: counter().generatedByDefaultAsIdentity(),
+    source: key().notNull(),
+    payment_id: key().notNull(),
+    /** As in `Fetch`. */
+    refunded: minorUnits(),
+    tries: integer().notNull().default(0),
+    /** During a call, the end of the lease. */
+    due_at: instant().notNull(),
+    last_error: message(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.id] }), index("fetches_due").on(table.source, table.due_at)],
 );

@@ -82,18 +82,23 @@ async function recordRepeats(db: Db, repeats: readonly Delivery[]): Promise<bool
   return seen.map(({ differs }) => differs);
 }
 
+/** Stores the first of each event's deliveries, unless the event is known. */
+export async function storeFirsts(db: Db, deliveries: readonly Delivery[]) {
+  const firsts = new Map<string, Delivery>();
+  const keys = deliveries.map(keyOf);
+  for (const [index, key] of keys.entries()) if (!firsts.has(key)) firsts.set(key, deliveries[index] as Delivery);
+  // Sorted, so that two servers storing the same events wait for each other and never deadlock.
+  const sorted = [...firsts].sort(([a], [b]) => compareText(a, b)).map(([, delivery]) => delivery);
+  return { keys, firsts, ...(await insertNew(db, sorted)) };
+}
+
 /** Stores a batch of deliveries, and gives a receipt for each. Outside a transaction, all is committed on return. */
 export async function storeDeliveries(
   db: Db,
   deliveries: readonly Delivery[],
   readings?: ReadingCache,
 ): Promise<Receipt[]> {
-  const firsts = new Map<string, Delivery>();
-  const keys = deliveries.map(keyOf);
-  for (const [index, key] of keys.entries()) if (!firsts.has(key)) firsts.set(key, deliveries[index] as Delivery);
-  // Sorted, so that two servers storing the same events wait for each other and never deadlock.
-  const sorted = [...firsts].sort(([a], [b]) => compareText(a, b)).map(([, delivery]) => delivery);
-  const { stored, received_at } = await insertNew(db, sorted);
+  const { keys, firsts, stored, received_at } = await storeFirsts(db, deliveries);
   for (const [key, seq] of stored) {
     const { source, event_id, reading } = firsts.get(key) as Delivery;
     if (reading) readings?.add(seq, { source, event_id, received_at, reading });

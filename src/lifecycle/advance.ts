@@ -26,13 +26,15 @@ function greatestBeforeStart(known: Position | null, fact: Fact, booksStart: Ins
 }
 
 /** Any fact, even a late one, may be the only one that names the payer, the link or the user's reference. */
-function labelsOf(first: Fact, second: Fact) {
+export function labelsOf(first: Fact, second: Fact) {
   return {
     parent_id: first.parent_id ?? second.parent_id,
     external_id: first.external_id ?? second.external_id,
     reference: first.reference ?? second.reference,
     counterparty_name: first.counterparty_name ?? second.counterparty_name,
     counterparty_document: first.counterparty_document ?? second.counterparty_document,
+    description: first.description ?? second.description,
+    purpose: first.purpose ?? second.purpose,
   };
 }
 
@@ -76,6 +78,7 @@ export function advance(held: Resource | undefined, fact: Fact, eventSeq: number
     ? { ...remembered, ...fact, ...labelsOf(fact, held) }
     : { ...remembered, ...labelsOf(held, fact) };
 
+  if (held.legs) resource.legs = held.legs;
   if (settled_terms) resource.account_id ??= readTerms(settled_terms).account_id;
 
   const isRepeat = fact.state === held.state;

@@ -12,7 +12,7 @@ import {
 } from "./entries.ts";
 import { say } from "./messages.ts";
 import { compareText } from "./order.ts";
-import { refundable, withPart } from "./payment.ts";
+import { impliedBy, mayBeRelease, refundable, withPart } from "./payment.ts";
 import {
   type Fact,
   familyOf,
@@ -64,7 +64,12 @@ interface Work {
 const leftToRefund = (refund: Resource, family: Family): bigint =>
   refundable(family.get(familyOf(refund))?.totals, refund.currency);
 
+const isCovered = (refund: Resource, family: Family): boolean =>
+  (refund.amount ?? 0n) <= leftToRefund(refund, family) && !mayBeRelease(refund, family.get(familyOf(refund)));
+
 function waitingReason(refund: Resource, family: Family): Message {
+  if (mayBeRelease(refund, family.get(familyOf(refund))))
+    return say.refund_may_be_release({ id: refund.id, payment_id: refund.parent_id });
   const left = leftToRefund(refund, family);
   const money = (amount: bigint) => moneyOf(amount, refund.currency ?? "");
   return say.refund_not_covered({
@@ -128,11 +133,13 @@ function settle(work: Work): void {
     else book(work, held, wantedEntries(work, held));
   }
   for (const refund of refunds.sort((a, b) => compareText(a.occurred_at + a.id, b.occurred_at + b.id))) {
-    if ((refund.amount ?? 0n) <= leftToRefund(refund, work.family)) book(work, refund, wantedEntries(work, refund));
+    if (isCovered(refund, work.family)) book(work, refund, wantedEntries(work, refund));
   }
 }
 
 function clashOf(resource: Resource | undefined): Message | undefined {
+  if (resource?.totals?.some(({ voided, captured, refunded }) => voided && BigInt(refunded) > BigInt(captured)))
+    return say.states_contradict({ kind: resource.kind, id: resource.id, one: "voided", other: "refunded" });
   const sides = resource?.lifecycle.exclusive;
   if (!resource || !sides || !resource.seen_states.includes(" ")) return undefined;
   const seen = resource.seen_states.split(" ");
@@ -181,6 +188,15 @@ function withReport(held: Tracked | undefined, resource: Resource, fact: Fact, e
   return Object.assign(resource, { history: { ...history, reports } });
 }
 
+/** Carries the state of the payment over to the parts that are at hand. */
+function followPayment(work: Work, event_seq: number): void {
+  for (const part of [...work.family.values()]) {
+    const fact = scopeOf(part) && impliedBy(work.family.get(familyOf(part)), part);
+    const step = fact && advance(part, fact, event_seq, work.calendar.books_start);
+    if (step && step.outcome !== "conflict") put(work, step.resource);
+  }
+}
+
 /** Decides one event. Its first fact gives the outcome; any other is what that fact implies about the payment. */
 export function decide(
   before: Family,
@@ -199,6 +215,7 @@ export function decide(
     if (side.outcome !== "conflict") work.family.set(pathOf(other), side.resource);
   }
   put(work, withReport(held, step.resource, fact, event.seq));
+  followPayment(work, event.seq);
   const { family, effects } = conclude(work);
 
   const resource = family.get(path) ?? step.resource;

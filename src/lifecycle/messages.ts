@@ -26,6 +26,10 @@ export const say = defineMessages({
     en: "refund {id} is for {amount}, and payment {payment_id} has {left} left to refund",
     es: "El reembolso {id} es por {amount}, y al pago {payment_id} le quedan {left} por reembolsar",
   },
+  refund_may_be_release: {
+    en: "refund {id} is for just what payment {payment_id} left uncaptured, and may be only the release of that",
+    es: "El reembolso {id} es justo por lo que el pago {payment_id} dejó sin capturar, y puede ser solo su liberación",
+  },
   states_contradict: {
     en: "{kind} {id} was reported both {one} and {other}",
     es: "{id} ({kind:word}) se informó como «{one:word}» y como «{other:word}»",

@@ -1,16 +1,34 @@
+import { labelsOf } from "./advance.ts";
 import { compareText } from "./order.ts";
-import { isInOpeningBalance, isSettled, type Resource, type Total } from "./resource.ts";
+import { type Fact, isInOpeningBalance, isSettled, type Resource, type Total } from "./resource.ts";
+import { readTerms } from "./terms.ts";
+
+/** Which of a payment's sums a part is in, and with how much. A refund that is not in the books is in it with nothing. */
+function shareOf(
+  part: Resource,
+): { sum: "captured" | "voided" | "refunded"; amount: bigint; currency: string } | undefined {
+  if (!part.settled_terms || (part.kind !== "capture" && (part.kind !== "refund" || !isSettled(part))))
+    return undefined;
+  const { amount, currency } = isSettled(part) ? part : readTerms(part.settled_terms);
+  if (!currency || amount === null) return undefined;
+  if (part.kind === "capture") return { sum: isSettled(part) ? "captured" : "voided", amount, currency };
+  return { sum: "refunded", amount: part.is_posted || isInOpeningBalance(part) ? amount : 0n, currency };
+}
 
 function add(totals: readonly Total[], part: Resource | undefined, sign: bigint): readonly Total[] {
-  if (!part?.currency || !isSettled(part)) return totals;
-  const { kind, currency } = part;
-  const first = `${kind}${part.occurred_at}${part.id}`;
-  const old = totals.find((total) => total.currency === currency) ?? { currency, captured: "0", refunded: "0", first };
-  const counts = kind === "capture" || part.is_posted || isInOpeningBalance(part);
-  const sum = kind === "capture" ? "captured" : "refunded";
+  const share = part && shareOf(part);
+  if (!share) return totals;
+  const { sum, amount, currency } = share;
+  const first = `${part.kind}${part.occurred_at}${part.id}`;
+  const old: Total = totals.find((total) => total.currency === currency) ?? {
+    currency,
+    captured: "0",
+    refunded: "0",
+    first,
+  };
   const total = {
     ...old,
-    [sum]: String(BigInt(old[sum]) + (counts ? sign * (part.amount ?? 0n) : 0n)),
+    [sum]: String(BigInt(old[sum] ?? 0) + sign * amount),
     first: first < old.first ? first : old.first,
   };
   return [...totals.filter((each) => each !== old), total].sort((a, b) => compareText(a.first, b.first));
@@ -28,10 +46,32 @@ export function totalsOf(parts: readonly Resource[]): Total[] {
   );
 }
 
-/** What the payment's captures, less the refunds that count already, leave to be refunded. */
+/**
+ * What the payment's captures, less the refunds that count already, leave to be refunded. A voided capture counts, or a
+ * refund would be posted only if it came before the void.
+ */
 export function refundable(totals: readonly Total[] | null | undefined, currency: string | null): bigint {
   const total = totals?.find((each) => each.currency === currency);
-  return total ? BigInt(total.captured) - BigInt(total.refunded) : 0n;
+  return total ? BigInt(total.captured) + BigInt(total.voided ?? 0) - BigInt(total.refunded) : 0n;
+}
+
+/** The refund is as large as what an authorisation left uncaptured, and so may be only the release of that. */
+export function mayBeRelease(refund: Resource, payment: Resource | undefined): boolean {
+  if (payment?.purpose !== "authorization" || refund.purpose === "refund") return false;
+  const captured = BigInt(payment.totals?.find(({ currency }) => currency === refund.currency)?.captured ?? 0);
+  return captured > 0n && refund.amount === (payment.amount ?? 0n) - captured;
+}
+
+/** What a payment's own state says of one of its parts: a void takes every capture, and a lapsed authorisation has no refunds. */
+export function impliedBy(payment: Resource | undefined, part: Resource): Fact | undefined {
+  const state =
+    part.kind === "capture" && payment?.state === "voided"
+      ? "voided"
+      : part.kind === "refund" && payment?.state === "canceled" && payment.purpose === "authorization" && "released";
+  if (!state || !payment || (part.state === state && part.occurred_at >= payment.occurred_at)) return undefined;
+  const { lifecycle, kind, id, amount, currency, fee, account_id } = part;
+  const position = { state, occurred_at: payment.occurred_at, is_correction: false };
+  return { lifecycle, kind, id, amount, currency, fee, account_id, ...position, ...labelsOf(part, part) };
 }
 
 export interface PaymentSummary {

@@ -22,13 +22,25 @@ export interface Fact extends Position {
   fee: bigint;
   /** The provider's id for the account that the money enters or leaves. */
   account_id: string | null;
-  /** What a movement is for, where its kind does not say. */
-  purpose: "card" | "fee" | "payout" | null;
+  /**
+   * What a movement is for, where its kind does not say. A payment is an `authorization` when its provider may report the
+   * release of what was not captured as a refund; a refund is a `refund` when it is known to be no such release.
+   */
+  purpose: (typeof PURPOSES)[number] | null;
   external_id: string | null;
   reference: string | null;
   counterparty_name: string | null;
   counterparty_document: string | null;
+  /** What the sender of a deposit wrote. */
+  description: string | null;
+  /** The whole of its journal, where the provider's ledger gives that. It is never stored. */
+  legs?: readonly Leg[] | undefined;
 }
+
+export const PURPOSES = ["card", "fee", "payout", "authorization", "refund"] as const;
+
+/** A debit, or below zero a credit. `own` is the provider's id for one of the source's accounts. */
+export type Leg = { amount: bigint } & ({ account: string } | { own: string | null });
 
 /** The greatest fact seen, and what must be remembered of the others for their order not to matter. */
 export interface Resource extends Fact {
@@ -54,6 +66,8 @@ export interface Resource extends Fact {
 export interface Total {
   currency: string;
   captured: string;
+  /** The captures that were voided, and so are not in `captured`. */
+  voided?: string;
   /** The refunds that are in the books. */
   refunded: string;
   /** Orders the currencies by their first capture. */

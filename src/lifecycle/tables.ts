@@ -17,6 +17,8 @@ interface Table {
   flow?: Flow | Record<string, Flow>;
   /** The account opposite cash. Without one, the movement's purpose decides. */
   account?: string;
+  /** It is between the merchant and the gateway, so a posting rule takes it only by naming its kind. */
+  isMerchantsOwn?: boolean;
   /** A buyer's payment, which an order should have only one kind of. */
   isSale?: boolean;
   /** Money in that a transfer may send back. */
@@ -47,24 +49,43 @@ export function defineKinds<const T extends Record<string, Table>>(
 export const PAYMENT_KINDS = defineKinds(
   {
     payment: {
-      ranks: [["created"], ["failed", "authorized"], ["canceled"], ["captured"]],
+      ranks: [["created"], ["failed", "authorized"], ["canceled"], ["captured"], ["voided"]],
       open: ["created", "authorized"],
+      abandoned: "created",
       flow: "in",
     },
     capture: {
-      ranks: [["succeeded"]],
+      ranks: [["succeeded"], ["voided"]],
       settled: ["succeeded"],
       flow: "in",
       account: "income:sales",
       isSale: true,
     },
     refund: {
-      ranks: [["pending"], ["succeeded"], ["failed"]],
+      // `released` gave back the part of an authorisation that was never captured.
+      ranks: [["pending"], ["succeeded"], ["failed"], ["released"]],
       settled: ["succeeded"],
       open: ["pending"],
       flow: "out",
       account: "income:refunds",
     },
+    dispute: {
+      ranks: [["opened"], ["lost", "won"]],
+      settled: ["opened", "lost"],
+      flow: "out",
+      account: "expenses:disputes",
+      isMerchantsOwn: true,
+    },
+    // Apart from its dispute, since any one of that one's events may tell it, and a win does not return it.
+    dispute_fee: {
+      ranks: [["charged"]],
+      settled: ["charged"],
+      flow: "out",
+      account: "expenses:fees",
+      isMerchantsOwn: true,
+    },
+    // A dispute whose money comes with the gateway's settlements.
+    chargeback: { ranks: [["inquiry"], ["opened"], ["closed", "lost", "won"]] },
   },
   {
     en: {},
@@ -72,6 +93,17 @@ export const PAYMENT_KINDS = defineKinds(
       payment: "pago",
       capture: "captura",
       refund: "reembolso",
+      dispute: "contracargo",
+      dispute_fee: "comisión de contracargo",
+      chargeback: "contracargo",
+      charged: "cobrado",
+      closed: "cerrado",
+      inquiry: "en consulta",
+      lost: "perdido",
+      opened: "abierto",
+      released: "liberado",
+      voided: "anulado",
+      won: "ganado",
       authorized: "autorizado",
       canceled: "cancelado",
       captured: "capturado",
@@ -83,5 +115,28 @@ export const PAYMENT_KINDS = defineKinds(
   },
 );
 
+const POSTS_ITS_LEGS = {
+  ranks: [["credited", "debited"]],
+  settled: ["credited", "debited"],
+  isFixed: true,
+  flow: { credited: "in", debited: "out" },
+} as const;
+
+/** The way of a gateway's money to the bank. */
+export const SETTLEMENT_KINDS = defineKinds(
+  {
+    // A row of the gateway's own ledger.
+    settlement: POSTS_ITS_LEGS,
+    // One side of an exchange between two currencies.
+    conversion: POSTS_ITS_LEGS,
+  },
+  {
+    en: {},
+    es: { settlement: "liquidación", conversion: "cambio de moneda", credited: "acreditado", debited: "debitado" },
+  },
+);
+
+const PARTS = new Set(Object.keys(PAYMENT_KINDS.lifecycles).filter((kind) => kind !== "payment"));
+
 /** The id of such a resource is unique only within its payment. */
-export const isPartOfPayment = (kind: string): boolean => kind === "capture" || kind === "refund";
+export const isPartOfPayment = (kind: string): boolean => PARTS.has(kind);

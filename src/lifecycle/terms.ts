@@ -11,7 +11,7 @@ export function writeTerms({ amount, currency, fee, account_id, parent_id }: Ter
   return `${amount} ${currency}${details}${parent_id ? `, part of ${parent_id}` : ""}`;
 }
 
-const WRITTEN = /^(\d+) (\w+)(?:, fee (\d+))?(?:, account (.+?))?(?:, part of (.+))?$/s;
+const WRITTEN = /^(\d+) (\w+)(?:, fee (-?\d+))?(?:, account (.+?))?(?:, part of (.+))?$/s;
 
 /** The way back, for the terms of a settled fact. */
 export function readTerms(text: string): Terms {

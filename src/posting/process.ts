@@ -10,6 +10,7 @@ import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { applyDecisions, type Decided } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
+import { followUp } from "./follow-ups.ts";
 import { say } from "./messages.ts";
 import { type EventOutcome, isFinal, isTaken, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
@@ -41,8 +42,8 @@ function raisedBy(status: string | null): ExceptionKey["kind"] | undefined {
   return status === "invalid" || status === "conflict" || status === "dead" ? RAISED_BY[status] : undefined;
 }
 
-/** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. */
-export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<void> {
+/** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. Counts the events that they led to. */
+export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<number> {
   const { merchant } = books;
   const opened: NewException[] = [];
   for (const event of claimed.filter(({ lane }) => lane === LANES.conflict))
@@ -106,8 +107,10 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
 
   const outcomes: EventOutcome[] = [];
   const cleared: ExceptionKey[] = [];
+  const believed: typeof events = [];
   for (const { event, reading } of events) {
     const result = decideEvent(event, reading);
+    if (result?.status !== "invalid") believed.push({ event, reading });
     if (event.lane === LANES.replay) cleared.push({ kind: "event_dead", subject: eventSubject(event) });
     if (!result || isFinal(event.status)) continue;
     outcomes.push(toOutcome(event, result, reading));
@@ -148,4 +151,5 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     commandEvents,
     events.flatMap(({ reading }) => (reading.batch?.end && reading.batch.id) ?? []),
   );
+  return followUp(books, believed);
 }

@@ -46,13 +46,14 @@ function startPosting(
   /** A batch that fails is halved until the event at fault stands alone. Only then, and never in an outage, does it count. */
   async function runBatch(): Promise<"more" | number> {
     let claimed: Claimed[] = [];
+    let added = 0;
     try {
       await writeBooks(
         db,
         merchant,
         async (books) => {
           claimed = await claim(books, limit, readings);
-          await processEvents(books, claimed);
+          added = await processEvents(books, claimed);
         },
         URGENT,
       );
@@ -73,7 +74,7 @@ function startPosting(
     limit = Math.min(limit * 2, MAX_BATCH);
     onDone(claimed.length);
     if (claimed[0]?.lane === LANES.live) onPosted(merchant, claimed[0].queued_at);
-    return wasFull ? "more" : claimed.length;
+    return wasFull || added ? "more" : claimed.length;
   }
 
   const loop = startLoop(async () => {

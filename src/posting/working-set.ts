@@ -2,6 +2,7 @@ import { listClosings } from "../ledger/closing.ts";
 import {
   familyKey,
   type Located,
+  loadParts,
   loadPendingParts,
   loadResources,
   resourceKey,
@@ -24,6 +25,10 @@ export type Wanted = Located<Subject> & { is_new: boolean };
 /** A capture, or a refund that fails, leaves more to be refunded. */
 const mayFreeRefunds = (fact: Subject): boolean =>
   fact.kind === "capture" || (fact.kind === "refund" && bearsOnMoney(fact) && !isSettled(fact));
+
+/** A payment's state that its parts may have to follow. */
+const endsPayment = ({ kind, state }: Subject): boolean =>
+  kind === "payment" && (state === "voided" || state === "canceled");
 
 async function numbering(
   books: Books,
@@ -48,7 +53,8 @@ async function numbering(
 /** The resources that a batch decides on, as they stand. It never holds more of a payment than the batch needs. */
 export class WorkingSet {
   readonly #resources = new Map<string, Tracked>();
-  /** The keys of each payment's waiting refunds. */
+  /** The keys of each payment's parts, and of its waiting refunds. */
+  readonly #parts = new Map<string, Set<string>>();
   readonly #waiting = new Map<string, Set<string>>();
 
   private constructor(
@@ -61,11 +67,19 @@ export class WorkingSet {
     const { tx, merchant } = books;
     const stored = await loadResources(tx, merchant, wanted);
     const freeing = wanted.filter((each) => mayFreeRefunds(each.resource) && stored.has(familyKey(each)));
-    const pending = await loadPendingParts(
-      tx,
-      merchant,
-      freeing.map(({ resource }) => scopeOf(resource)),
-    );
+    const ending = wanted.filter((each) => endsPayment(each.resource) && stored.has(familyKey(each)));
+    const pending = [
+      ...(await loadPendingParts(
+        tx,
+        merchant,
+        freeing.map(({ resource }) => scopeOf(resource)),
+      )),
+      ...(await loadParts(
+        tx,
+        merchant,
+        ending.map(({ resource }) => resource.id),
+      )),
+    ];
     for (const { source, resource } of pending) stored.set(resourceKey(source, resource), resource);
     const held = wanted.flatMap(
       ({ source, resource: fact, is_new }) =>
@@ -97,9 +111,9 @@ export class WorkingSet {
     const { source, resource: fact } = located;
     const keys = [resourceKey(source, fact)];
     if (scopeOf(fact)) keys.push(`${source}/${familyOf(fact)}`);
-    const waiting = (mayFreeRefunds(fact) && this.#waiting.get(familyKey(located))) || [];
+    const others = endsPayment(fact) ? this.#parts : mayFreeRefunds(fact) ? this.#waiting : undefined;
     const family = new Map<string, Tracked>();
-    for (const key of [...keys, ...waiting]) {
+    for (const key of [...keys, ...(others?.get(familyKey(located)) ?? [])]) {
       const resource = this.#resources.get(key);
       if (resource) family.set(pathOf(resource), resource);
     }
@@ -113,8 +127,10 @@ export class WorkingSet {
   #put(source: string, resource: Tracked): void {
     const key = resourceKey(source, resource);
     this.#resources.set(key, resource);
-    if (resource.kind !== "refund") return;
+    if (!scopeOf(resource)) return;
     const payment = familyKey({ source, resource });
+    this.#parts.set(payment, (this.#parts.get(payment) ?? new Set<string>()).add(key));
+    if (resource.kind !== "refund") return;
     const waiting = this.#waiting.get(payment) ?? new Set();
     waiting[isWaiting(resource) ? "add" : "delete"](key);
     this.#waiting.set(payment, waiting);

@@ -53,7 +53,7 @@ export const PLACES: Place[] = [
     table: "resources",
     record: "resource",
     key: ["number"],
-    columns: ["counterparty_name", "counterparty_document"],
+    columns: ["description", "counterparty_name", "counterparty_document"],
     reference: "coalesce(t.external_id, t.reference)",
     id: "t.source || '/' || t.kind || '/' || t.id",
     time: event("e.received_at", "event_seq"),

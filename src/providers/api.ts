@@ -17,6 +17,8 @@ export interface Connection {
   readBalances?(signal: AbortSignal): AsyncIterable<{ account_id: string; amount: bigint; currency: string }>;
   listBanks?(kind: string): Promise<{ code: string; name: string }[]>;
   sender?: Sender;
+  /** One attempt at what a `Fetch` asks for, as events. Undefined where the provider has no such payment. */
+  fetch?(id: string, signal: AbortSignal): Promise<Uint8Array[] | undefined>;
   /** Tries what can be tried of Asiento's assumptions about the provider. */
   checkAssumptions?(writes: Writes): Promise<Finding[]>;
 }

@@ -31,6 +31,8 @@ export interface ClientOptions {
 export interface Endpoint {
   title: string;
   url: string;
+  /** Sent with every request. */
+  headers?: Record<string, string> | undefined;
   /** The lasting name of the credential that a request of this priority uses. */
   credential(priority: Priority | undefined): string;
   /** The token to send, or why there is none. */
@@ -69,6 +71,7 @@ export class ApiClient {
       const bearer = await this.endpoint.bearer(priority, signal);
       if (typeof bearer !== "string") return bearer;
       const headers = {
+        ...this.endpoint.headers,
         authorization: `Bearer ${bearer}`,
         ...(write && { "content-type": "application/json", "x-idempotency-key": write.key }),
       };

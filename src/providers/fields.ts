@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Fact } from "../lifecycle/resource.ts";
-import type { Lifecycle } from "../lifecycle/tables.ts";
+import { type Lifecycle, PAYMENT_KINDS } from "../lifecycle/tables.ts";
+import { EPOCH } from "../platform/values/instant.ts";
 import { isRecord } from "../platform/values/json.ts";
 import { coded, type Message, several } from "../platform/values/message.ts";
 import { describeIssue } from "../platform/values/refusal.ts";
 import { idInput, maxLength, storable } from "../platform/values/text.ts";
 import { say } from "./messages.ts";
-import type { Envelope, Translation } from "./provider.ts";
+import type { Envelope, Facts, Translation } from "./provider.ts";
 
 const MAX_ACCOUNT_ID_LENGTH = 100;
 
@@ -30,9 +31,13 @@ export function label(holder: unknown, name: string): string | null {
   return (typeof value === "string" || typeof value === "number") && value !== "" ? storable(String(value)) : null;
 }
 
+export const inner = (holder: unknown, name: string): unknown => (isRecord(holder) ? holder[name] : undefined);
+
 type Essentials = Pick<Fact, "lifecycle" | "id" | "state" | "occurred_at">;
 
-export function fact(fields: Essentials & { [K in keyof Fact]?: Fact[K] | null | undefined }): Fact {
+export type FactFields = Essentials & { [K in keyof Fact]?: Fact[K] | null | undefined };
+
+export function fact(fields: FactFields): Fact {
   return {
     lifecycle: fields.lifecycle,
     kind: fields.lifecycle.kind,
@@ -50,7 +55,17 @@ export function fact(fields: Essentials & { [K in keyof Fact]?: Fact[K] | null |
     reference: fields.reference ?? null,
     counterparty_name: fields.counterparty_name ?? null,
     counterparty_document: fields.counterparty_document ?? null,
+    description: fields.description ?? null,
+    legs: fields.legs ?? undefined,
   };
+}
+
+/** A part of a payment, with the least that can be said of the payment, so that support finds it even if nothing else has come. */
+export function partOf(payment_id: string, fields: FactFields): Facts {
+  return [
+    fact({ ...fields, parent_id: payment_id }),
+    fact({ lifecycle: PAYMENT_KINDS.lifecycles.payment, id: payment_id, state: "created", occurred_at: EPOCH }),
+  ];
 }
 
 export function invalid(error: z.ZodError, root: string): { outcome: "invalid"; reason: Message } {
@@ -63,15 +78,15 @@ export function invalid(error: z.ZodError, root: string): { outcome: "invalid"; 
  */
 export function reading<T, Given = void>(
   shape: z.ZodType<T>,
-  build: (data: T, raw: unknown, given: Given) => [Fact, ...Fact[]],
+  build: (data: T, raw: unknown, given: Given) => Facts | Translation,
 ): (data: unknown, given: Given) => Translation {
   let compiled: z.ZodType<T> | undefined;
   return (data, given) => {
     compiled ??= z.compile(shape);
     const parsed = compiled.safeParse(data);
-    return parsed.success
-      ? { outcome: "facts", facts: build(parsed.data, data, given) }
-      : invalid(parsed.error, "data");
+    if (!parsed.success) return invalid(parsed.error, "data");
+    const built = build(parsed.data, data, given);
+    return Array.isArray(built) ? { outcome: "facts", facts: built } : built;
   };
 }
 

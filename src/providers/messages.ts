@@ -13,6 +13,23 @@ export const say = defineMessages({
     en: "{type} is not a type that this release knows; replay it after an upgrade",
     es: "esta versión no conoce el tipo {type}; reprocéselo tras actualizar",
   },
+  unix_time_expected: {
+    en: "must be a time in whole seconds since 1970",
+    es: "debe ser una hora en segundos enteros desde 1970",
+  },
+  row_type_unknown: {
+    en: 'the gateway\'s row {id} is of the unknown type "{type}", and was posted to liabilities:unapplied',
+    es: "La fila {id} de la pasarela es de un tipo desconocido, «{type}», y se contabilizó en liabilities:unapplied",
+  },
+  list_repeats: { en: "the list does not go on to its next page", es: "la lista no avanza a su página siguiente" },
+  list_ends_early: {
+    en: "the list ended after {count} of its {total} rows",
+    es: "la lista terminó tras {count} de sus {total} filas",
+  },
+  will_be_fetched: {
+    en: "it only says that the payment {id} has changed, which is then fetched",
+    es: "solo avisa que el pago {id} cambió, y este se consulta aparte",
+  },
   moves_no_money: { en: "{type} moves no money", es: "{type} no mueve dinero" },
   fee_in_other_currency: { en: "must be the amount's currency", es: "debe ser la moneda del valor" },
   fee_too_large: { en: "must not exceed the amount", es: "no debe superar el valor" },

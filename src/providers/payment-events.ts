@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
-import { EPOCH, type Instant, instantInput } from "../platform/values/instant.ts";
+import { type Instant, instantInput } from "../platform/values/instant.ts";
 import { coded } from "../platform/values/message.ts";
 import { currencyInput, minorUnitsInput, moneyInput } from "../platform/values/money.ts";
 import { idInput } from "../platform/values/text.ts";
-import { accountIdInput, fact, invalid, label, reading } from "./fields.ts";
+import { accountIdInput, fact, inner, invalid, label, partOf, reading } from "./fields.ts";
 import { say } from "./messages.ts";
 import type { Translation } from "./provider.ts";
 
@@ -24,6 +24,13 @@ const captured = common
     if (fee && fee.currency !== amount.currency) refuse("currency", coded(say.fee_in_other_currency()));
     else if (fee && fee.amount > amount.amount) refuse("amount", coded(say.fee_too_large()));
   });
+
+const voided = common.extend({ capture_id: idInput.nullish() });
+
+const disputed = common.extend({
+  dispute_id: idInput,
+  fee: z.object({ amount: minorUnitsInput, currency: currencyInput }).nullish(),
+});
 
 const refund = common.extend({ refund_id: idInput });
 const refunded = refund.extend({ amount: moneyInput });
@@ -58,18 +65,37 @@ const capture: Reader = reading(captured, (data, raw, occurred_at) => {
 });
 
 const refundIn = (state: string): Reader =>
-  reading(state === "succeeded" ? refunded : refund, (data, raw, occurred_at) => [
-    fact({
+  reading(state === "succeeded" ? refunded : refund, (data, raw, occurred_at) =>
+    partOf(data.payment_id, {
       lifecycle: lifecycles.refund,
       id: data.refund_id,
-      parent_id: data.payment_id,
       state,
       occurred_at,
       ...shared(data, raw),
     }),
-    // The least that can be said of a payment, so that support finds it even when only its refund has arrived.
-    fact({ lifecycle: lifecycles.payment, id: data.payment_id, state: "created", occurred_at: EPOCH }),
-  ]);
+  );
+
+/** Without a capture's id, it takes all of the payment's captures. */
+const voiding: Reader = reading(voided, (data, raw, occurred_at) => {
+  const fields = { state: "voided", occurred_at, ...shared(data, raw) };
+  return data.capture_id
+    ? partOf(data.payment_id, { lifecycle: lifecycles.capture, id: data.capture_id, ...fields })
+    : [fact({ lifecycle: lifecycles.payment, id: data.payment_id, ...fields })];
+});
+
+const disputeIn = (state: string): Reader =>
+  reading(state === "won" ? disputed : disputed.extend({ amount: moneyInput }), (data, raw, occurred_at) => {
+    const { payment_id, dispute_id: id, fee } = data;
+    const fields = { id, occurred_at, ...shared(data, raw) };
+    const fees = fee?.amount
+      ? [partOf(payment_id, { ...fields, ...fee, lifecycle: lifecycles.dispute_fee, state: "charged" })]
+      : [];
+    return {
+      outcome: "facts",
+      facts: partOf(payment_id, { ...fields, lifecycle: lifecycles.dispute, state }),
+      parts: fees.map((facts) => ({ facts })),
+    };
+  });
 
 const READERS = new Map<string, Reader>([
   ["payment.created", payment("created")],
@@ -77,6 +103,10 @@ const READERS = new Map<string, Reader>([
   ["payment.failed", payment("failed")],
   ["payment.canceled", payment("canceled")],
   ["payment.captured", capture],
+  ["payment.voided", voiding],
+  ["dispute.opened", disputeIn("opened")],
+  ["dispute.won", disputeIn("won")],
+  ["dispute.lost", disputeIn("lost")],
   ["payment.refunded", refundIn("succeeded")],
   ["refund.pending", refundIn("pending")],
   ["refund.succeeded", refundIn("succeeded")],
@@ -92,5 +122,8 @@ export function translatePayment(
   const reader = READERS.get(type);
   if (!reader) return undefined;
   const occurredAt = instantInput.safeParse(time.value);
-  return occurredAt.success ? reader(data, occurredAt.data) : invalid(occurredAt.error, time.field);
+  if (!occurredAt.success) return invalid(occurredAt.error, time.field);
+  const translation = reader(data, occurredAt.data);
+  const mode = inner(data, "mode");
+  return mode === "test" || mode === "live" ? { ...translation, mode } : translation;
 }

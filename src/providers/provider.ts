@@ -3,6 +3,7 @@ import type { Fact } from "../lifecycle/resource.ts";
 import type { Kinds } from "../lifecycle/tables.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Connect, Operation } from "./api.ts";
+import type { RowTypes } from "./settlement.ts";
 
 /** All that Asiento knows of a provider. One is a folder that exports this, and a line in the registry. */
 export interface Provider {
@@ -15,18 +16,43 @@ export interface Provider {
   checkSecret(secret: string): string | undefined;
   /** Throws a 401 unless one of the secrets signed the request. Gives the sender's id for it, if that is signed. */
   checkSignature(request: WebhookRequest, secrets: readonly string[]): { delivery_id?: string };
-  /** The headers that a sender would add. */
-  sign(secret: string, body: Uint8Array, signed: { time: string; id: string }): Record<string, string>;
+  /** The request that the provider would make. */
+  sign(secret: string, body: Uint8Array, signed: { time: string; id: string }): SignedRequest;
+  /** Whether a body looks like one of its own, for a sender that names no source. */
+  recognizes?(json: Record<string, unknown>): boolean;
 
   /** Finds the event in a body. What it gives decides the event's stored id, and so must never change. */
   open(body: Uint8Array): Opened;
-  translate(envelope: Envelope): Translation;
+  translate(envelope: Envelope, source: SourceSettings): Translation;
   /** Its own kinds of resource, beside a payment and its parts. */
   kinds?: Kinds;
   /** Types of event whose body may hold a one-time code, and is never shown in the console. */
   secretTypes?: readonly string[];
 
   api?: ProviderApi;
+  /** Set for a card gateway, whose money goes from clearing to its balance and on to the bank. */
+  gateway?: {
+    /** What each type of row in its settlement report is, beside the types that any report may have. */
+    rowTypes?: RowTypes;
+    /** Its rows have ids of their own, which its API gives too. */
+    hasRowIds?: boolean;
+  };
+}
+
+interface SignedRequest {
+  headers: Record<string, string>;
+  body: Uint8Array;
+  query?: string;
+}
+
+export const MODES = ["live", "test"] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What a translation may know of the source. */
+export interface SourceSettings {
+  secrets: readonly string[];
+  /** The source's fields in the config file. */
+  settings?: Record<string, unknown> | undefined;
 }
 
 export interface WebhookRequest {
@@ -43,6 +69,8 @@ export interface Envelope {
   timestamp: unknown;
   /** What makes two deliveries the same event. */
   content: unknown;
+  /** It is an answer of the provider's API, and so needs no signature to vouch for it. */
+  is_answer?: boolean;
 }
 
 /** A body that has a problem is still stored, under its `event_id` if it has one. */
@@ -51,10 +79,32 @@ export type Opened = { event_id?: string | undefined } & (
   | { envelope?: Envelope; problem: Message }
 );
 
-export type Translation = (
-  | { outcome: "facts"; facts: [Fact, ...Fact[]] }
-  | { outcome: "ignored" | "invalid"; reason: Message }
-) & {
+/** The first is what the event is about; any other is what that implies about its payment. */
+export type Facts = [Fact, ...Fact[]];
+
+/** Another movement that an event tells of. It is stored as an event of its own. */
+export interface Part {
+  facts: Facts;
+  warning?: Message | undefined;
+}
+
+/** Something to ask the provider's API for, once the event is stored. */
+export interface Fetch {
+  /** The payment's id. */
+  id: string;
+  /** Only where there is an API; without one, nothing is missing. */
+  is_optional?: boolean;
+  /** What the payment's refunds come to at the provider. Nothing is asked once the books know of as much. */
+  refunded?: bigint;
+}
+
+export type Translation = ({ outcome: "facts"; facts: Facts } | { outcome: "ignored" | "invalid"; reason: Message }) & {
+  /** Where the event says whether it is a test. */
+  mode?: Mode | undefined;
+  parts?: Part[] | undefined;
+  fetch?: Fetch | undefined;
+  /** What a person must hear of, though the event was read. */
+  warning?: Message | undefined;
   /** The batch that the event belongs to, and whether the event says that it will not be paid. */
   batch?: { id: string | null; end?: "canceled" | "duplicated" | undefined };
 };

@@ -1,9 +1,12 @@
-import { type Kinds, type Lifecycle, PAYMENT_KINDS } from "../lifecycle/tables.ts";
+import { type Kinds, type Lifecycle, PAYMENT_KINDS, SETTLEMENT_KINDS } from "../lifecycle/tables.ts";
 import type { Operation } from "./api.ts";
+import { mercadopago } from "./mercadopago/provider.ts";
 import { mono } from "./mono/provider.ts";
 import { standard } from "./standard/provider.ts";
+import { stripe } from "./stripe/provider.ts";
+import { wompi } from "./wompi/provider.ts";
 
-export const PROVIDERS = { mono, standard };
+export const PROVIDERS = { mono, standard, stripe, wompi, mercadopago };
 
 export type ProviderName = keyof typeof PROVIDERS;
 
@@ -28,7 +31,7 @@ function named<T>(table: Map<string, T>, name: string): T {
 }
 
 const providers = Object.values(PROVIDERS);
-const kinds = [PAYMENT_KINDS, ...providers.flatMap((provider) => provider.kinds ?? [])];
+const kinds = [PAYMENT_KINDS, SETTLEMENT_KINDS, ...providers.flatMap((provider) => provider.kinds ?? [])];
 const lifecycles = merged<Lifecycle>(kinds.map((each) => each.lifecycles));
 const operations = merged(providers.map(({ api }) => api?.operations ?? {}));
 

@@ -9,6 +9,7 @@ import { runs } from "../platform/runs/schema.ts";
 import { addDays, type Day, dayInput, endOf, startOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { type Message, moneyOf, wordingOutput } from "../platform/values/message.ts";
+import { PROVIDERS } from "../providers/registry.ts";
 import { readStatus } from "../timeline/status.ts";
 import { say } from "./messages.ts";
 import { openItems, statementsOver } from "./statements/open-items.ts";
@@ -57,7 +58,7 @@ function hasMoved({ before: [start = NOTHING, end = NOTHING] }: AccountHistory):
   return debits + credits > 0n;
 }
 
-/** The accounts that a bank reports on: those of a source, those named for a bank, and any that has had a statement. */
+/** The accounts that a bank reports on: those of a source that is no gateway, those named for a bank, and any that has had a statement. */
 async function bankAccounts(
   db: Db,
   merchant: Merchant,
@@ -72,7 +73,11 @@ async function bankAccounts(
   const moved = accounts.filter(hasMoved).flatMap(({ account, currency }) => {
     const own = [...ancestorsOf(account), account].map((name) => found.get(`${name} ${currency}`)).findLast(Boolean);
     const [, group = ""] = account.split(":");
-    return own ?? (merchant.sources.has(group) || /^(banks?|bancos?)$/.test(group) ? { account, currency } : []);
+    const source = merchant.sources.get(group);
+    return (
+      own ??
+      ((source && !PROVIDERS[source.provider].gateway) || /^(banks?|bancos?)$/.test(group) ? { account, currency } : [])
+    );
   });
   // A file for a parent account says nothing more where the accounts below it have their own.
   const leaves = stated.filter(({ account }) => !stated.some((other) => other.account.startsWith(`${account}:`)));

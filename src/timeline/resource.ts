@@ -5,7 +5,7 @@ import { among, eventView, matching, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import { resourceView, toResourceView } from "../ledger/resources/find.ts";
-import { completeTotals, loadParts, toLocated } from "../ledger/resources/load.ts";
+import { completeTotals, loadParts, loadSettlements, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -15,7 +15,7 @@ import { say } from "./messages.ts";
 const MAX_HISTORY = 1000;
 
 export const resourceDetailView = resourceView.extend({
-  parts: z.array(resourceView).describe("A payment's captures and refunds."),
+  parts: z.array(resourceView).describe("A payment's captures, refunds and disputes."),
   history: z.array(eventView).describe(`Its last ${MAX_HISTORY} events in order of arrival, refused ones too.`),
   journals: z.array(journalView),
 });
@@ -52,7 +52,12 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
   const parts = (await loadParts(db, merchant, kind === "payment" ? [id] : []))
     .flatMap((part) => (part.source === source ? part.resource : []))
     .sort((a, b) => a.first_seq - b.first_seq);
-  const numbers = [resource, ...parts].map(({ number }) => number);
+  const settlements = await loadSettlements(db, merchant, [id, ...parts.map((part) => part.id)]);
+  const numbers = [
+    resource,
+    ...parts,
+    ...settlements.flatMap((each) => (each.source === source ? each.resource : [])),
+  ].map(({ number }) => number);
   const where = and(
     matching(merchant, { source }).where,
     among(sql`select event_seq from event_outcomes where resource = any(${arrayOf(numbers, "bigint")})

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isOverdue } from "../commands/overdue.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
-import { nullableWordingOutput, readMessage } from "../platform/values/message.ts";
+import { nullableWordingOutput, readMessage, type Wording } from "../platform/values/message.ts";
 
 export const statusView = z
   .object({
@@ -14,6 +14,10 @@ export const statusView = z
       oldest_pending_seconds: z.number().describe("Replays are not counted."),
     }),
     exceptions: z.object({ open: z.int() }),
+    fetches: z.object({
+      pending: z.int().describe("Payments that a gateway is still to be asked about."),
+      last_error: nullableWordingOutput.describe("Why the oldest has not been answered."),
+    }),
     commands: z.object({
       queued: z.int(),
       unknown: z.int(),
@@ -68,6 +72,9 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
         'oldest_pending_seconds', coalesce(greatest(0, date_part('epoch', now() - min(queued_at) filter (where lane = 0))), 0)) as events,
       json_build_object('open', ${rows("exceptions", sql`resolved_at is null`)}) as exceptions,
       json_build_object(
+        'pending', ${rows("fetches", sql`true`)},
+        'last_error', (select last_error from fetches where merchant = ${merchant.id} order by id limit 1)) as fetches,
+      json_build_object(
         'queued', ${rows("commands", sql`state = 'queued'`)}, 'unknown', ${rows("commands", sql`state = 'unknown'`)},
         'overdue', ${rows("commands", isOverdue)},
         'failed', ${rows("commands", sql`state = 'failed' and ${recent}`)},
@@ -77,6 +84,10 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
       json_build_object(
         'unsent', ${rows("unsent_alerts", sql`true`)}, 'last_error', (select last_error from alert_schedules where merchant = ${merchant.id})) as alerts
     from inbox_queue where merchant = ${merchant.id}`);
-  const { alerts, ...rest } = status as StatusView;
-  return { ...rest, alerts: { ...alerts, last_error: alerts.last_error && readMessage(String(alerts.last_error)) } };
+  const { alerts, fetches, ...rest } = status as StatusView;
+  const worded = <T extends { last_error: Wording | null }>(of: T): T => ({
+    ...of,
+    last_error: of.last_error && readMessage(String(of.last_error)),
+  });
+  return { ...rest, alerts: worded(alerts), fetches: worded(fetches) };
 }

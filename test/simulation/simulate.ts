@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { query } from "../support/cluster.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, restart } from "../support/endure.ts";
+import { assertSettled, newGateways, trade } from "../support/gateways.ts";
 import { storm } from "../support/histories.ts";
 import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
@@ -63,9 +64,18 @@ async function pay(servers, mono, seed) {
   await assertPaidOnce(servers[0], mono, PAYOUTS);
 }
 
-/** One round: webhooks, then payouts, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+async function sellByCard(servers, storage, gateways, seed, size) {
+  const { deliveries, totals } = trade(gateways, seed, size);
+  for (const source of ["stripe", "wompi", "mercadopago"])
+    gateways[source].faults.push({ status: 503 }, "drop", undefined, { status: 429, retry_after: "1" });
+  await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed).slice(0, 3));
+  await assertSettled(servers[0], gateways, totals);
+}
+
+/** One round: webhooks, payouts, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
 export async function simulate({ seed, newStorage, size }) {
   const mono = await startStandIn();
+  const gateways = newGateways();
   const running = [];
   async function start(storage, env) {
     await Promise.all(running.map((server) => server.kill()));
@@ -77,12 +87,15 @@ export async function simulate({ seed, newStorage, size }) {
     const storage = await newStorage();
     const delivered = await receive(await start(storage), storage, seed, size);
     await pay(await start(await newStorage(), mono.env), mono, seed);
+    const cards = await newStorage();
+    await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(size / 4));
     return delivered;
   } catch (error) {
     error.message = `Seed ${seed} failed; repeat it with: npm run simulate -- --seed ${seed} --size ${size} --rounds 1\n${error.message}`;
     throw error;
   } finally {
     mono.stop();
+    gateways.stop();
     await Promise.all(running.map((server) => server.kill()));
   }
 }

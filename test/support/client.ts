@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { Webhook } from "standardwebhooks";
+import Stripe from "stripe";
 import { sleep, until } from "./wait.ts";
 
 export const SECRETS = {
@@ -8,14 +9,32 @@ export const SECRETS = {
   PAYMENTS_WEBHOOK_SECRET: `whsec_${btoa(randomUUID())}`,
 };
 
+export const GATEWAY_SECRETS = {
+  STRIPE_WEBHOOK_SECRET: `whsec_${randomUUID()}`,
+  WOMPI_EVENTS_SECRET: `prod_events_${randomUUID()}`,
+  MERCADOPAGO_WEBHOOK_SECRET: randomUUID(),
+};
+
 export const textOf = (body) => (typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body));
 
-/** Signed without the product's code: by hand for Mono, and by the reference package for Standard Webhooks. */
+/** Signed without the product's code: by their own packages for Stripe and Standard Webhooks, else by hand. */
 export function signatureOf(
   { source, body },
   { secret = undefined, at = new Date(), id = body.event_id ?? randomUUID() } = {},
 ) {
   const time = Math.floor(at.getTime() / 1000);
+  if (source === "stripe") {
+    const signing = { payload: textOf(body), secret: secret ?? GATEWAY_SECRETS.STRIPE_WEBHOOK_SECRET, timestamp: time };
+    return { "stripe-signature": Stripe.webhooks.generateTestHeaderString(signing) };
+  }
+  if (source === "wompi") return {};
+  if (source === "mercadopago") {
+    const manifest = `id:${body.data.id};request-id:${id};ts:${at.getTime()};`;
+    const digest = createHmac("sha256", secret ?? GATEWAY_SECRETS.MERCADOPAGO_WEBHOOK_SECRET)
+      .update(manifest)
+      .digest("hex");
+    return { "x-request-id": id, "x-signature": `ts=${at.getTime()},v1=${digest}` };
+  }
   if (source.startsWith("mono")) {
     const digest = createHmac("sha256", secret ?? SECRETS.MONO_WEBHOOK_SECRET)
       .update(`${time}.`)
@@ -64,7 +83,8 @@ export class Client {
   }
 
   deliver(event, headers = signatureOf(event)) {
-    return this.request("POST", `/webhooks/${event.source}`, event.body, headers);
+    const query = event.source === "mercadopago" ? `?data.id=${event.body.data.id}&type=payment` : "";
+    return this.request("POST", `/webhooks/${event.source}${query}`, event.body, headers);
   }
 
   settled(timeout_s = 60) {
@@ -115,6 +135,16 @@ export class Client {
   async net(account, { currency = "COP", ...query } = {}) {
     const rows = (await this.list("/v1/balances", { account, ...query })).filter((row) => row.currency === currency);
     return rows.reduce((sum, { debits, credits }) => sum + BigInt(debits) - BigInt(credits), 0n);
+  }
+
+  /** Each account's debits less credits, without those that come to nothing. */
+  async nets(currency = "COP") {
+    const rows = (await this.list("/v1/balances")).filter(
+      (row) => row.currency === currency && row.debits !== row.credits,
+    );
+    return Object.fromEntries(
+      rows.map(({ account, debits, credits }) => [account, Number(BigInt(debits) - BigInt(credits))]),
+    );
   }
 
   async exceptionsOf(resourceId, query = {}) {

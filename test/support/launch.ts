@@ -4,8 +4,9 @@ import { pino } from "pino";
 import { afterAll, inject } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { startServer } from "../../src/service.ts";
-import { Client, SECRETS } from "./client.ts";
+import { Client, GATEWAY_SECRETS, SECRETS } from "./client.ts";
 import { createDatabase, findProgram, query } from "./cluster.ts";
+import { newGateways } from "./gateways.ts";
 import { quickSource, sendWebhooksTo, startStandIn } from "./mono.ts";
 import { Server } from "./process.ts";
 
@@ -93,4 +94,21 @@ export async function launchWithMono({ source = {}, timeout_ms = 20_000, ...env 
   });
   sendWebhooksTo(mono, app);
   return { app, mono, clock };
+}
+
+/** A server and the three gateways' stand-ins, on one clock. `keys: false` leaves it with their webhooks' secrets alone. */
+export async function launchWithGateways({ keys = true, sources = {}, merchant = {}, ...env } = {}) {
+  let ahead_ms = 0;
+  const clock = Object.assign(() => Date.now() + ahead_ms, { skip: (ms) => (ahead_ms += ms) });
+  const gateways = newGateways();
+  const settings = await gateways.start();
+  afterFile(gateways.stop);
+  const quick = (provider, secret_env) => [
+    provider,
+    { provider, secret_env, requests_per_second: 1000, reconcile_daily: false, ...sources[provider] },
+  ];
+  const all = Object.keys(GATEWAY_SECRETS).map((variable) => quick(variable.split("_")[0].toLowerCase(), variable));
+  const merchants = { default: { sources: Object.fromEntries(all), ...merchant } };
+  const app = await launch({ ...(keys ? settings : GATEWAY_SECRETS), merchants, options: { clock }, ...env });
+  return { app, clock, ...gateways };
 }

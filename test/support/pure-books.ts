@@ -1,14 +1,42 @@
 import { readEvent } from "../../src/inbox/read.ts";
+import { otherAccountOf, postingsOf } from "../../src/ledger/movements.ts";
 import { decide } from "../../src/lifecycle/decide.ts";
 import { flowOf } from "../../src/lifecycle/resource.ts";
 import { readTerms } from "../../src/lifecycle/terms.ts";
+import { factsEvent } from "../../src/providers/own-events.ts";
 import { tally } from "./compare.ts";
 import { dayInBogota } from "./histories.ts";
 
-const SOURCES = { mono: "mono", payments: "standard" };
+const read = (source, body) =>
+  readEvent(
+    { name: source, provider: source === "payments" ? "standard" : source, ignore: [], secrets: [], mode: "live" },
+    body,
+  );
 
-export const factsOf = ({ source, body }) =>
-  readEvent({ name: source, provider: SOURCES[source], ignore: [] }, Buffer.from(JSON.stringify(body))).facts;
+export const readingOf = ({ source, body }) =>
+  read(source, body instanceof Uint8Array ? body : Buffer.from(JSON.stringify(body)));
+
+export const factsOf = (event) => readingOf(event).facts;
+
+/** The facts of an event and of its parts, each as its own stored event gives them. */
+export function allFactsOf(event) {
+  const { facts, parts = [] } = readingOf(event);
+  return [...(facts ? [facts] : []), ...parts.map((part) => read(event.source, factsEvent(part)).facts)];
+}
+
+/** What the effects post to each account on each day. */
+export const postedByDay = (source, posted) =>
+  tally(
+    posted.flatMap(({ resource, at, is_reversal }) => {
+      const settled = { ...resource, ...readTerms(resource.settled_terms) };
+      return postingsOf(source, settled, otherAccountOf(source, settled, [])).map(
+        ({ account, direction, amount, currency }) => [
+          `${dayInBogota(at)} ${account} ${currency}`,
+          (direction === "debit") === is_reversal ? -amount : amount,
+        ],
+      );
+    }),
+  );
 
 /** Takes events' facts through the state machine, with no database. */
 export function decideAll(factLists, { books_start = null } = {}) {

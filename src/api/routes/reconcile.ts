@@ -19,7 +19,7 @@ export function reconciliationRoutes(api: Api, outbox: Outbox): void {
     "POST /v1/reconciliations",
     {
       id: "startReconciliation",
-      summary: "Compare the books with Mono's API, and heal them",
+      summary: "Compare the books with a provider's API, and heal them",
       key: "optional",
       status: 202,
       body: reconciliationInput,

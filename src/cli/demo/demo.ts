@@ -6,6 +6,7 @@ import { follow } from "../follow.ts";
 import { table } from "../output.ts";
 import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
+import { sellByCard } from "./card-sale.ts";
 import { leaveLooseEnds, loseWebhook, playMonth, uploadBankFile } from "./month.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
@@ -44,7 +45,7 @@ async function showHealing(demo: DemoSetup): Promise<string> {
 
 /** Runs a real server on a temporary database. All that it prints of Asiento is read back from the API. */
 export async function runDemo({ serve = false }): Promise<void> {
-  console.log("Starting Asiento on a temporary database, with a local stand-in for Mono…");
+  console.log("Starting Asiento on a temporary database, with local stand-ins for Mono and Stripe…");
   const signalled = serve && untilSignal();
   const demo = await startDemo(serve ? process.env.PORT || "3000" : "0");
   const show = (title: string, text: string) => console.log(`\n── ${title} ──\n\n${text}`);
@@ -52,6 +53,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     if (serve) await playMonth(demo);
     show("Webhooks, twice and out of order", await showWebhooks(demo));
     show("A payout that times out after Mono has paid it", await showPayout(demo));
+    show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
     if (!serve) return;

@@ -7,6 +7,7 @@ import type { CommandDetail } from "../../commands/view.ts";
 import { newSecrets } from "../../config/generated-secrets.ts";
 import { loadConfig } from "../../config/load.ts";
 import { StandIn } from "../../providers/mono/stand-in/server.ts";
+import { StripeStandIn } from "../../providers/stripe/stand-in.ts";
 import { startServer } from "../../service.ts";
 import type { StatusView } from "../../timeline/status.ts";
 import { Client } from "../client.ts";
@@ -14,16 +15,19 @@ import { deliver, type Sent } from "../send.ts";
 import { ACCOUNT, type DemoEvent, pesos } from "./events.ts";
 
 const TIMEOUT_MS = 1000;
-const CONFIG = fileURLToPath(new URL("../../../examples/siigo.json", import.meta.url));
+const CONFIG = fileURLToPath(new URL("../../../examples/asiento.json", import.meta.url));
 
-/** A real server on a temporary database, with a stand-in for Mono. */
+/** A real server on a temporary database, with stand-ins for Mono and Stripe. */
 export async function startDemo(port: string) {
   const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
   process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
   const mono = await new StandIn().start();
+  const stripe = await new StripeStandIn().start();
   const settings = {
     ...newSecrets(),
     ...mono.env,
+    ...stripe.env,
+    STRIPE_WEBHOOK_SECRET: newSecrets().MONO_WEBHOOK_SECRET,
     ASIENTO_DATA_DIR: dataDir,
     ASIENTO_CONFIG: CONFIG,
     PORT: port,
@@ -31,6 +35,7 @@ export async function startDemo(port: string) {
   };
   const server = await startServer(loadConfig(settings), { timeout_ms: TIMEOUT_MS }).catch((error: unknown) => {
     mono.stop();
+    stripe.stop();
     throw error;
   });
   const env = { ...settings, ASIENTO_URL: server.url };
@@ -69,6 +74,7 @@ export async function startDemo(port: string) {
     env,
     client,
     mono,
+    stripe,
     settled,
     pay,
     /** Mono's API knows of all that Mono sends a webhook for. */
@@ -78,6 +84,7 @@ export async function startDemo(port: string) {
     },
     async stop(): Promise<void> {
       await server.stop();
+      stripe.stop();
       mono.stop();
     },
   };

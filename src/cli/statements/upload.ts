@@ -7,7 +7,7 @@ import type { LayoutView } from "../../reconcile/statements/layouts.ts";
 import type { PreviewView } from "../../reconcile/statements/preview.ts";
 import type { BankStatementView, StatementSummary } from "../../reconcile/statements/view.ts";
 import { Client, type Query } from "../client.ts";
-import { readInput } from "../files.ts";
+import { readInput, withTextOptions } from "../files.ts";
 import { type Flags, fieldsOf, listing, posting, showing, withKey } from "../lists.ts";
 import { jsonOption, moneyOrBlank, plain, print, table } from "../output.ts";
 
@@ -117,13 +117,9 @@ export function statementCommands(reconcile: Command): void {
     .option("--opening-balance <amount>", "the bank's, where the file has none")
     .option("--closing-balance <amount>")
     .option("--filtered", "accept a file whose balances do not add up")
-    .option("--encoding <name>", "utf-8 by default; windows-1252 for Excel's plain CSV")
-    .option("--delimiter <name>", "comma, semicolon, tab or pipe")
-    .option("--decimal <mark>", "point or comma")
-    .option("--date-order <order>", "dmy, mdy or ymd")
     .option("--debit-sign <sign>", "positive or negative: how money out is written in its own column")
-    .option("--amount-sign <way>", "money_in or money_out: what a positive amount is")
-    .option("--sheet <name>");
+    .option("--amount-sign <way>", "money_in or money_out: what a positive amount is");
+  withTextOptions(statement);
   for (const role of NAMED_ROLES) statement.option(`--${role}-column <heading or number>`);
   statement
     .option("--fee-columns <list>", "columns to take off each amount, separated by commas")

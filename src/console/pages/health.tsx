@@ -20,7 +20,10 @@ export const health: Page = {
   path: "/health",
   async show(v) {
     const { t, db, merchant } = v;
-    const { events, exceptions, commands, notifications, reconciliations, alerts } = await readStatus(db, merchant);
+    const { events, fetches, exceptions, commands, notifications, reconciliations, alerts } = await readStatus(
+      db,
+      merchant,
+    );
     const dead = await listNotifications(db, merchant, { state: "dead", limit: 50 });
     const [retried] = (await listNotifications(db, merchant, { state: "pending", limit: 1 })).data;
     const causes = new Map<string, { source: string; cause: string; at: string; count: number }>();
@@ -84,6 +87,11 @@ export const health: Page = {
               commands.overdue,
               v.href("/commands", { overdue: "true" }),
             ),
+            [
+              t("Payments to ask a gateway about", "Pagos por consultar a una pasarela"),
+              v.count(fetches.pending),
+              { href: v.href("/gateways"), isAlarm: Boolean(fetches.last_error), note: v.message(fetches.last_error) },
+            ],
           ]}
         />
         <Tiles

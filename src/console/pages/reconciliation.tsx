@@ -1,4 +1,6 @@
+import { sourceOf } from "../../config/config.ts";
 import { checked } from "../../platform/values/refusal.ts";
+import { PROVIDERS } from "../../providers/registry.ts";
 import {
   getReconciliation,
   listReconciliations,
@@ -28,7 +30,7 @@ export const reconciliation: Page = {
     const from = v.form.do === "run" ? v.form : {};
     const body = (
       <>
-        <Card title={t("Against Mono", "Contra Mono")}>
+        <Card title={t("Against Mono or a gateway", "Contra Mono o una pasarela")}>
           {v.can("operate") && sources.length > 0 && (
             <Act v={v} does="run" class="row stack">
               <Field label={t("Source", "Fuente")} name="source" from={from} options={sources} />
@@ -64,6 +66,7 @@ export const reconciliation: Page = {
                 (run) => `${v.date(run.from)} – ${v.date(new Date(Date.parse(run.to) - 1).toISOString())}`,
                 "time",
               ],
+              [t("Source", "Fuente"), (run) => run.source],
               [t("State", "Estado"), (run) => <Badge v={v} of={run.state} />],
               [t("Compared", "Comparados"), (run) => v.count(run.compared), "num"],
               [t("Healed", "Corregidas"), (run) => v.count(run.counts.healed), "num"],
@@ -131,12 +134,14 @@ export const run: Page = {
   section: "/reconciliation",
   async show(v) {
     const { t } = v;
-    const { id, state, error, compared, counts, differences, balances } = await getReconciliation(
+    const { id, source, state, error, compared, counts, differences, balances } = await getReconciliation(
       v.db,
       v.merchant,
       idOf(v),
     );
     const title = `${t("Reconciliation", "Conciliación")} #${id}`;
+    const { title: provider, gateway } = PROVIDERS[sourceOf(v.merchant, source).provider];
+    const atProvider = t(`At ${provider}`, `En ${provider}`);
     if (state === "running") {
       v.c.header("refresh", "1");
       return {
@@ -144,8 +149,8 @@ export const run: Page = {
         body: (
           <p class="notice" role="status">
             {t(
-              "Comparing with Mono. This page reloads by itself.",
-              "Comparando con Mono. Esta página se actualiza sola.",
+              `Comparing with ${provider}. This page reloads by itself.`,
+              `Comparando con ${provider}. Esta página se actualiza sola.`,
             )}
           </p>
         ),
@@ -179,7 +184,15 @@ export const run: Page = {
                     "None in what could be read. Mend the cause and run it again.",
                     "Ninguna en lo que se pudo leer. Corrija la causa y repítala.",
                   )
-                : t("The books agree with all that Mono lists.", "Los libros coinciden con todo lo que Mono informa.")
+                : balances.some(({ gap }) => gap !== "0")
+                  ? t(
+                      `None in what ${provider} lists, but the balance has a gap: see below.`,
+                      `Ninguna en lo que ${provider} lista, pero el saldo tiene una brecha: véala abajo.`,
+                    )
+                  : t(
+                      `The books agree with all that ${provider} lists.`,
+                      `Los libros coinciden con todo lo que ${provider} informa.`,
+                    )
             }
             columns={[
               [
@@ -193,10 +206,7 @@ export const run: Page = {
               ],
               [t("Resource", "Recurso"), (row) => <Find v={v} text={row.resource_id} />, "id"],
               [t("In the books", "En los libros"), (row) => side(row.ours)],
-              [
-                t("At Mono", "En Mono"),
-                (row) => (row.kind === "lookalike" ? v.message(row.message) : side(row.theirs)),
-              ],
+              [atProvider, (row) => (row.kind === "lookalike" ? v.message(row.message) : side(row.theirs))],
             ]}
           />
         </Card>
@@ -204,10 +214,10 @@ export const run: Page = {
           <Table
             name={t("Balances", "Saldos")}
             rows={balances}
-            empty={t("No balance was read from Mono.", "No se leyó ningún saldo de Mono.")}
+            empty={t(`No balance was read from ${provider}.`, `No se leyó ningún saldo de ${provider}.`)}
             columns={[
               [t("Account", "Cuenta"), (row) => row.account, "id"],
-              [t("At Mono", "En Mono"), (row) => v.amount(row.at_mono, row.currency), "num"],
+              [atProvider, (row) => v.amount(row.at_provider, row.currency), "num"],
               [t("In the books", "En los libros"), (row) => v.amount(row.in_books, row.currency), "num"],
               [t("Gap", "Brecha"), (row) => v.money(row.gap, row.currency), "num"],
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
@@ -215,10 +225,15 @@ export const run: Page = {
             ]}
           />
           <p class="more quiet">
-            {t(
-              "Mono lists no deposits, fees or GMF: a missed one shows only as a gap here, and in a statement.",
-              "Mono no lista depósitos, comisiones ni GMF: si falta uno, solo se ve aquí como brecha, y en un extracto.",
-            )}
+            {gateway
+              ? t(
+                  "A gap is money from before the periods that were reconciled. Reconcile from an earlier date, or post the opening balance.",
+                  "Una brecha es dinero anterior a los periodos conciliados. Concilie desde una fecha anterior, o registre el saldo inicial.",
+                )
+              : t(
+                  "Mono lists no deposits, fees or GMF: a missed one shows only as a gap here, and in a statement.",
+                  "Mono no lista depósitos, comisiones ni GMF: si falta uno, solo se ve aquí como brecha, y en un extracto.",
+                )}
           </p>
         </Card>
       </>

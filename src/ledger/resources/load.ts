@@ -65,7 +65,17 @@ export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): P
   );
 }
 
-/** The same, but only the refunds that are not in the books yet. */
+/** The rows of gateways' ledgers that are about the resources with these ids. */
+export function loadSettlements(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
+  return lookUp(
+    db,
+    merchant,
+    ids.map((id) => [id, ""]),
+    sql`${hasText(sql`parent_id`, sql`wanted.id`)} and kind in ('settlement', 'conversion')`,
+  );
+}
+
+/** Of those payments, only the refunds that are not in the books yet. */
 export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,

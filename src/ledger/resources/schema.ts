@@ -42,6 +42,7 @@ export const resources = pgTable(
     before_start: jsonb().$type<Position>(),
     /** Null also on a payment that has not changed since version 0.1. */
     totals: jsonb().$type<Total[]>(),
+    description: text(),
   },
   (table) => [
     unique("resources_once").on(table.merchant, table.id, table.source, table.kind, table.scope),

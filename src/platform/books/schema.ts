@@ -19,6 +19,8 @@ export const sources = pgTable("sources", {
   provider: text().notNull(),
   /** Since when it has been set to reconcile each day. */
   daily_since: instant(),
+  /** Whether its books are live or a test. */
+  mode: text().$type<"live" | "test">().notNull().default("live"),
 });
 
 /** The feed of changes. One row holds all that one transaction changed, which costs far less than a row for each. */

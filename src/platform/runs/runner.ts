@@ -16,7 +16,7 @@ const LEASE = sql`now() + interval '20 seconds'`;
 const HEARTBEAT_MS = 500;
 const POLL_MS = 500;
 const MAX_TRIES = 5;
-/** Each of another merchant, so that one whose provider is slow holds up no other. */
+/** Each of another merchant or source, so that one whose provider is slow holds up no other. */
 const RUNS_AT_ONCE = 4;
 
 export interface Job {
@@ -41,11 +41,11 @@ async function claim(db: Db, kind: RunKind, merchants: readonly Merchant[]): Pro
     .set({ tries: sql`tries + 1`, lease_until: LEASE })
     .where(sql`${isFree} and (merchant, id) = (
       select merchant, id from (
-        select distinct on (merchant) * from runs
+        select distinct on (merchant, input::json ->> 'source') * from runs
         where kind = ${kind} and state = 'running' and ${inArray(
           runs.merchant,
           merchants.map(({ id }) => id),
-        )} order by merchant, id
+        )} order by merchant, input::json ->> 'source', id
       ) oldest where ${isFree} order by id limit 1)`)
     .returning();
   return run;
@@ -112,6 +112,10 @@ export function startRunner(options: {
       return POLL_MS;
     }
   }
-  const loops = merchants.slice(0, RUNS_AT_ONCE).map(() => startLoop(turn));
+  const lanes = merchants.flatMap(({ sources }) => [
+    undefined,
+    ...[...sources.values()].filter(({ api }) => api && kind === "reconciliation").slice(1),
+  ]);
+  const loops = lanes.slice(0, RUNS_AT_ONCE).map(() => startLoop(turn));
   return { stop: async () => void (await Promise.all(loops.map(({ stop }) => stop()))) };
 }

@@ -4,7 +4,7 @@ import { counter, instant, key, message } from "../db/columns.ts";
 
 export type RunKind = "verification" | "reconciliation" | "retention";
 
-/** Long work that any server may take up. A merchant's runs of one kind go one at a time, oldest first. */
+/** Long work that any server may take up. A merchant's runs of one kind and source go one at a time, oldest first. */
 export const runs = pgTable(
   "runs",
   {

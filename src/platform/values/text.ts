@@ -62,3 +62,13 @@ export function readNumbers(text: string): number[] | undefined {
     return undefined;
   return spans.flatMap(({ first, length }) => Array.from({ length }, (_, index) => first + index));
 }
+
+/** Lower case, without accents or punctuation. Booking keys are made from it, so it must never change. */
+export const folded = (text: string): string =>
+  text
+    .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ")
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();

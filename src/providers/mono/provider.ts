@@ -3,14 +3,14 @@ import { OPERATIONS } from "./commands.ts";
 import { connectToMono } from "./connection.ts";
 import { MONO_KINDS } from "./kinds.ts";
 import { builtInSettings, monoSettings, readAccess } from "./settings.ts";
-import { checkMonoSignature, signAsMono } from "./signature.ts";
+import { MONO_SIGNATURE } from "./signature.ts";
 import { openMono, translateMono } from "./translate.ts";
 export const mono: Provider = {
   title: "Mono",
   builtIn: { source: "mono", secret_env: "MONO_WEBHOOK_SECRET" },
   checkSecret: () => undefined,
-  checkSignature: checkMonoSignature,
-  sign: signAsMono,
+  ...MONO_SIGNATURE,
+  recognizes: ({ event }) => typeof event === "object",
   open: openMono,
   translate: translateMono,
   kinds: MONO_KINDS,

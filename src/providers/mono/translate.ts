@@ -5,7 +5,7 @@ import { isRecord } from "../../platform/values/json.ts";
 import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
-import { accountIdInput, fact, label, movesNoMoney, reading, stateInput, unknownType } from "../fields.ts";
+import { accountIdInput, fact, inner, label, movesNoMoney, reading, stateInput, unknownType } from "../fields.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { translatePayment } from "../payment-events.ts";
 import type { Envelope, Opened, Translation } from "../provider.ts";
@@ -19,8 +19,6 @@ const { lifecycles } = MONO_KINDS;
 const moving = z.object({ id: idInput, amount: moneyInput, updated_at: instantInput });
 const optionalId = idInput.nullish();
 const optionalAccount = accountIdInput.nullish();
-
-const inner = (holder: unknown, name: string): unknown => (isRecord(holder) ? holder[name] : undefined);
 
 /** What every resource of Mono's may say about who it is with and what the user calls it. */
 function described(
@@ -90,6 +88,7 @@ const deposit = reading(
       state: "credited",
       occurred_at: data.transaction_at,
       account_id: data.account?.id,
+      description: label(raw, "description"),
       ...described(data, raw),
     }),
   ],
@@ -222,10 +221,13 @@ const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [
 
 /** The envelope's timestamp is no part of the content, since it may change between retries. */
 export const openMono = (body: Uint8Array): Opened =>
-  openJson(body, ({ event, timestamp }) =>
-    isRecord(event) && typeof event.type === "string"
-      ? { type: event.type, data: event.data, timestamp, content: event }
-      : lacksText("event.type"),
+  openJson(
+    body,
+    ({ event, timestamp }) =>
+      isRecord(event) && typeof event.type === "string"
+        ? { type: event.type, data: event.data, timestamp, content: event }
+        : lacksText("event.type"),
+    "event_id",
   );
 
 export function translateMono(envelope: Envelope): Translation {

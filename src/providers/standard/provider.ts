@@ -39,16 +39,22 @@ export const standard: Provider = {
   },
 
   sign: (secret, body, { id, time }) => ({
-    "webhook-id": id,
-    "webhook-timestamp": time,
-    "webhook-signature": `v1,${digest(secret, id, time, body)}`,
+    body,
+    headers: {
+      "webhook-id": id,
+      "webhook-timestamp": time,
+      "webhook-signature": `v1,${digest(secret, id, time, body)}`,
+    },
   }),
 
   open: (body) =>
-    openJson(body, (json) =>
-      typeof json.type === "string"
-        ? { type: json.type, data: json.data, timestamp: json.timestamp, content: json }
-        : lacksText("type"),
+    openJson(
+      body,
+      (json) =>
+        typeof json.type === "string"
+          ? { type: json.type, data: json.data, timestamp: json.timestamp, content: json }
+          : lacksText("type"),
+      "event_id",
     ),
 
   translate: ({ type, data, timestamp }) =>

@@ -7,10 +7,11 @@ import type { Comparison } from "./compare.ts";
 export const balanceCheckView = z.object({
   account: z.string(),
   currency: z.string(),
-  at_mono: amountOutput,
+  at_provider: amountOutput,
+  at_mono: amountOutput.describe("The same as at_provider."),
   in_books: amountOutput,
   gap: amountOutput.describe(
-    "Mono's balance less the books'. Fees, GMF and missed deposits show here, since Mono lists none of them.",
+    "The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.",
   ),
   pending_in: amountOutput,
   pending_out: amountOutput,
@@ -36,6 +37,7 @@ export async function compareBalances({
     checks.push({
       account,
       currency,
+      at_provider: String(amount),
       at_mono: String(amount),
       in_books,
       gap: String(amount - BigInt(in_books)),

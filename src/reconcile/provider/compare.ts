@@ -11,6 +11,8 @@ import { instantAt } from "../../platform/values/clock.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { untilProcessed } from "../../posting/queue.ts";
 import type { Connection, Held, Listing } from "../../providers/api.ts";
+import { factsEvent } from "../../providers/own-events.ts";
+import { PROVIDERS } from "../../providers/registry.ts";
 import type { Difference, Differences } from "./differences.ts";
 import { say } from "./messages.ts";
 
@@ -44,7 +46,7 @@ export type Complete = (row: Row) => Promise<Row>;
 export const describe = ({ state, amount, currency }: Pick<Fact, "state" | "amount" | "currency">): Message =>
   amount && currency ? say.state_for_amount({ state, amount: moneyOf(amount, currency) }) : say.state_alone({ state });
 
-/** Rows as the events that their webhooks would have been. One that cannot be read fails the run. */
+/** Rows as the events that their webhooks would have been, and their parts. One that cannot be read fails the run. */
 export function readRows(
   { source, provider, failures }: Comparison,
   { kind, toEvent }: Listing,
@@ -53,7 +55,11 @@ export function readRows(
   return rows.flatMap((row) => {
     const body = toEvent(row);
     const reading = readEvent({ ...source, ignore: [] }, body);
-    if (reading.outcome === "facts") return [{ fact: reading.facts[0], data: row, body }];
+    const parts = (reading.parts ?? []).map((part) => ({ fact: part.facts[0], data: row, body: factsEvent(part) }));
+    if (reading.outcome === "facts") return [{ fact: reading.facts[0], data: row, body }, ...parts];
+    // A gateway also lists what is no sale.
+    if (reading.outcome === "ignored" && PROVIDERS[source.provider].gateway && reading.mode === source.mode)
+      return parts;
     if (failures.length < 10)
       failures.push(say.row_unreadable({ provider, kind, id: reading.apparent_id, reason: reading.reason }));
     return [];
@@ -135,7 +141,8 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
     const ours = after(theirs);
     const about = { subject: resourceKey(source.name, theirs), source: source.name, theirs };
     const differences: Difference[] = [];
-    if (isAhead(theirs, was) && was?.state !== theirs.state) {
+    // What only a list can bring is no difference.
+    if (isAhead(theirs, was) && was?.state !== theirs.state && !(theirs.legs && ours)) {
       const found = { kind: theirs.kind, id: theirs.id, theirs: describe(theirs), provider: comparison.provider };
       const message = was ? say.older_state({ ...found, ours: describe(was) }) : say.missing_in_books(found);
       differences.push({

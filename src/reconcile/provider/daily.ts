@@ -1,6 +1,8 @@
+import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Outbox } from "../../commands/outbox.ts";
 import type { Merchant } from "../../config/config.ts";
+import type { Db } from "../../platform/db/database.ts";
 import { loggable } from "../../platform/db/errors.ts";
 import { runs } from "../../platform/runs/schema.ts";
 import { wallTime } from "../../platform/values/calendar.ts";
@@ -12,6 +14,16 @@ const FROM_HOUR = "03";
 const AFTER_START_MS = 15 * 60_000;
 const LOOK_EVERY_MS = 1000;
 
+/** An app that mounts Asiento may have a gateway's key for its own use, so a gateway waits for a delivery or a run by hand. */
+async function isInUse(db: Db, merchant: Merchant, source: string): Promise<boolean> {
+  const { count } = await db.execute(sql`
+update sources set daily_since = coalesce(daily_since, now())
+where source = ${source} and (daily_since is not null
+or exists (select from inbox_events where source = ${source})
+or exists (select from runs where merchant = ${merchant.id} and kind = 'reconciliation' and input::json ->> 'source' = ${source}))`);
+  return count > 0;
+}
+
 /** Asks for one reconciliation a day for each source with an API. A unique key makes it one among all servers. */
 export function startDailyReconciliation(outbox: Outbox, merchants: readonly Merchant[], log: Logger): Loop {
   const started_ms = outbox.clock();
@@ -20,7 +32,7 @@ export function startDailyReconciliation(outbox: Outbox, merchants: readonly Mer
   async function ask(merchant: Merchant, source: string): Promise<void> {
     const [day, time = ""] = wallTime(new Date(outbox.clock()), merchant.time_zone).split("T");
     const occasion = `${source}/${day}`;
-    if (time < FROM_HOUR || lastAsked.get(source) === occasion) return;
+    if (time < FROM_HOUR || lastAsked.get(source) === occasion || !(await isInUse(outbox.db, merchant, source))) return;
     const input = JSON.stringify(scopeFor(outbox, merchant, { source }));
     await outbox.db
       .insert(runs)

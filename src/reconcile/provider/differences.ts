@@ -1,7 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
-import { clearExceptions, type ExceptionKey, openExceptions } from "../../exceptions/record.ts";
+import type { ExceptionKind } from "../../exceptions/kinds.ts";
+import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { exceptions } from "../../exceptions/schema.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
 import { writeBooks } from "../../platform/books/write.ts";
@@ -18,6 +19,7 @@ export const RAISES = {
   amount_mismatch: "differs_at_mono",
   state_mismatch: "differs_at_mono",
   missing_at_mono: "missing_at_mono",
+  missing_at_provider: "missing_at_provider",
   stuck_open: "stuck_open",
   lookalike: "lookalike",
 } as const;
@@ -69,7 +71,6 @@ const toSide = (side: Side | undefined) =>
         account_id: side.account_id,
       }
     : null;
-const keyOf = ({ kind, subject }: Difference): ExceptionKey => ({ kind: RAISES[kind], subject });
 
 /** Collects a run's differences, and keeps their exceptions in step. */
 export class Differences {
@@ -79,14 +80,24 @@ export class Differences {
   constructor(
     private readonly db: Db,
     private readonly merchant: Merchant,
+    private readonly isGateway: boolean,
   ) {}
+
+  /** The kinds that name Mono are for its sources alone. */
+  #raised(kind: Difference["kind"]): ExceptionKind {
+    return this.isGateway && RAISES[kind] === "differs_at_mono" ? "differs_at_provider" : RAISES[kind];
+  }
+
+  get missingKind(): "missing_at_mono" | "missing_at_provider" {
+    return this.isGateway ? "missing_at_provider" : "missing_at_mono";
+  }
 
   /** `agreed` are resources that were compared: any earlier exception about one that is not found again is closed. */
   async add(found: readonly Difference[], agreed: readonly string[] = []): Promise<void> {
     const unhealed = found.filter(({ healed }) => !healed);
-    const standing = new Set(unhealed.map(({ kind, subject }) => `${RAISES[kind]} ${subject}`));
+    const standing = new Set(unhealed.map(({ kind, subject }) => `${this.#raised(kind)} ${subject}`));
     const gone = agreed.flatMap((subject) =>
-      (["differs_at_mono", "missing_at_mono", "stuck_open"] as const).flatMap((kind) =>
+      [this.#raised("state_mismatch"), this.missingKind, "stuck_open" as const].flatMap((kind) =>
         standing.has(`${kind} ${subject}`) ? [] : { kind, subject },
       ),
     );
@@ -95,7 +106,8 @@ export class Differences {
       await openExceptions(
         books,
         unhealed.map((each) => ({
-          ...keyOf(each),
+          kind: this.#raised(each.kind),
+          subject: each.subject,
           message: each.message,
           facts: each.facts,
           source: each.source,
@@ -114,7 +126,7 @@ export class Differences {
     });
     const byKey = new Map(rows.map((row) => [`${row.kind} ${row.subject}`, row]));
     for (const { kind, subject, message, ours, theirs, healed = false } of found) {
-      const exception = healed ? undefined : byKey.get(`${RAISES[kind]} ${subject}`);
+      const exception = healed ? undefined : byKey.get(`${this.#raised(kind)} ${subject}`);
       this.counts[healed ? "healed" : exception?.resolved_at ? "dismissed" : "open"]++;
       const list = this.listed[healed ? "healed" : "unhealed"];
       const { kind: resource_kind, id: resource_id } = (ours ?? theirs) as Side;

@@ -1,5 +1,6 @@
 import { likelyCauses } from "../../commands/likely-causes.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
+import { pathOf, scopeOf } from "../../lifecycle/resource.ts";
 import type { Held, Listing, ListReader } from "../../providers/api.ts";
 import { type Comparison, type Complete, compareRows, isAbandoned, readRows, stuckOpen } from "./compare.ts";
 
@@ -14,8 +15,9 @@ export async function readListing(
   comparison: Comparison,
   listing: Listing,
   range: ListReader["range"],
-  unseen: Map<string, Held>,
+  unseenByKind: ReadonlyMap<string, Map<string, Held>>,
 ): Promise<number> {
+  const unseen = unseenByKind.get(listing.kind) ?? new Map<string, Held>();
   const { db, merchant, source, signal } = comparison;
   const compared = new Set<string>();
   const reader: ListReader = {
@@ -25,9 +27,13 @@ export async function readListing(
     likelyCauses: (kind, fact) => likelyCauses(db, merchant, { source: source.name, kind }, fact),
     async take(page) {
       const rows = readRows(comparison, listing, page).filter(
-        ({ fact }) => !compared.has(fact.id) && compared.add(fact.id),
+        ({ fact }) => !compared.has(pathOf(fact)) && compared.add(pathOf(fact)),
       );
-      for (const { fact } of rows) unseen.delete(fact.id);
+      for (const { fact } of rows) {
+        for (const held of [unseen, unseenByKind.get(fact.kind)]) held?.delete(fact.id);
+        if (fact.kind === "capture") unseenByKind.get("payment")?.delete(scopeOf(fact));
+        if (fact.kind === "payment") unseenByKind.get("capture")?.delete(fact.id);
+      }
       await compareRows(comparison, rows, complete);
       comparison.report(`${listing.kind}: ${compared.size} compared`);
     },
@@ -40,6 +46,8 @@ export async function readListing(
 
   let abandoned = 0;
   for (const held of [...unseen.values()].sort((a, b) => Date.parse(b.occurred_at) - Date.parse(a.occurred_at))) {
+    // An earlier answer may have brought it along.
+    if (!unseen.has(held.id)) continue;
     const isWorthAsking = !isAbandoned(held) || ++abandoned <= MAX_ABANDONED;
     if (isWorthAsking && (await listing.readOne(held, reader))) continue;
     if (Date.parse(held.occurred_at) >= Date.parse(range.from) || !unseen.delete(held.id)) continue;

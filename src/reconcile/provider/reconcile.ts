@@ -84,7 +84,7 @@ async function reportMissing(
   const missing = unseen
     .filter((held) => held.occurred_at < before)
     .map((ours) => ({
-      kind: "missing_at_mono" as const,
+      kind: differences.missingKind,
       subject: resourceKey(source.name, ours),
       source: source.name,
       message: say.missing_at_provider({ kind: ours.kind, id: ours.id, ours: describe(ours), provider }),
@@ -99,7 +99,7 @@ export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): 
   const range = scope.parse(JSON.parse(job.run.input));
   const connection = connectionOf(merchant, range.source);
   const source = sourceOf(merchant, range.source);
-  const differences = new Differences(db, merchant);
+  const differences = new Differences(db, merchant, Boolean(PROVIDERS[source.provider].gateway));
   const comparison: Comparison = {
     ...job,
     db,
@@ -125,8 +125,7 @@ export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): 
     range.to,
   );
   let compared = 0;
-  for (const listing of listings)
-    compared += (await attempt(readListing(comparison, listing, range, unseen.get(listing.kind) ?? new Map()))) ?? 0;
+  for (const listing of listings) compared += (await attempt(readListing(comparison, listing, range, unseen))) ?? 0;
   const balances = (await attempt(compareBalances(comparison))) ?? [];
   if (!comparison.failures.length)
     await reportMissing(
@@ -147,11 +146,10 @@ export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): 
 
 function toView(run: Run): ReconciliationView {
   const nothing = { compared: 0, counts: { healed: 0, open: 0, dismissed: 0 }, balances: [], differences: [] };
-  return {
-    ...toRunView(run),
-    ...JSON.parse(run.input),
-    ...(run.result ? fromStored<typeof nothing>(run.result) : nothing),
-  };
+  const result = run.result ? fromStored<z.infer<typeof summary>>(run.result) : nothing;
+  // A run of version 0.1 has only the older name.
+  const balances = result.balances.map((check) => ({ ...check, at_provider: check.at_mono }));
+  return { ...toRunView(run), ...JSON.parse(run.input), ...result, balances };
 }
 
 export async function getReconciliation(db: Db, merchant: Merchant, id: number): Promise<ReconciliationView> {

@@ -1,6 +1,6 @@
 import { sha256 } from "../../platform/values/json.ts";
 import { forEachInSlices } from "../../platform/values/slices.ts";
-import { folded } from "./file/cells.ts";
+import { folded } from "../../platform/values/text.ts";
 import type { Line } from "./file/reading.ts";
 
 const PREFIX = "statement:";

@@ -6,7 +6,7 @@ import type { Db } from "../../platform/db/database.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { folded } from "./file/cells.ts";
+import { folded } from "../../platform/values/text.ts";
 import type { ReadOptions } from "./file/reading.ts";
 import { say } from "./messages.ts";
 import { type LayoutOptions, layoutOptions, type StatementOptions } from "./options.ts";

@@ -47,7 +47,7 @@ export async function previewStatement(
   bytes: Uint8Array,
 ): Promise<PreviewView> {
   const options = await withLayout(db, merchant, given);
-  const { sample, reading } = await readIsolated({ bytes, options });
+  const { sample, reading } = await readIsolated({ kind: "statement", bytes, options });
   const read = reading instanceof Refusal ? undefined : reading;
   const lines = read?.lines ?? [];
   const total = (sign: bigint) =>

@@ -43,7 +43,7 @@ export async function uploadStatement(
   if (!/^(assets|liabilities)/.test(account))
     throw Refusal.field(400, "invalid_field", "account", say.account_not_a_banks());
   const options = await withLayout(db, merchant, given);
-  const { reading } = await readIsolated({ bytes, options });
+  const { reading } = await readIsolated({ kind: "statement", bytes, options });
   if (reading instanceof Refusal) throw reading;
   const { lines: read, warnings, closing_day, ...proof } = sinceStart(reading, merchant);
   const lines = await withKeys(account, currency, read);

@@ -3,7 +3,8 @@ import { type Merchant, sourceOf } from "../../config/config.ts";
 import { identify } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
-import type { Resource } from "../../lifecycle/resource.ts";
+import { impliedBy } from "../../lifecycle/payment.ts";
+import { familyOf, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { sha256 } from "../../platform/values/json.ts";
@@ -27,8 +28,8 @@ export async function deriveResources(
 
   const derived = new Map<string, Resource>();
   for await (const { seq, source, event_id, content_hash, erased_hash, body } of withBodies(tx, merchant, events)) {
-    // A type that the source ignores today was still applied then.
-    const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [] }, body);
+    // What the source ignores today was still applied then.
+    const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [], mode: undefined }, body);
     const isIntact = erased_hash
       ? sha256(body) === erased_hash
       : (identity.content_hash ?? identity.event_id) === (content_hash ?? event_id);
@@ -43,6 +44,11 @@ export async function deriveResources(
         findings.add("event", `${source}/${event_id}`, say.applied_despite({ reason: step.reason }));
       else derived.set(resourceKey(source, fact), step.resource);
     }
+  }
+  for (const [key, part] of derived) {
+    const implied = impliedBy(derived.get(`${key.slice(0, key.indexOf("/"))}/${familyOf(part)}`), part);
+    const step = implied && advance(part, implied, part.event_seq, merchant.books_start);
+    if (step && step.outcome !== "conflict") derived.set(key, step.resource);
   }
   return derived;
 }

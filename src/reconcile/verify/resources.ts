@@ -2,10 +2,11 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { accountAskedBy, findCommands } from "../../commands/link.ts";
 import type { Merchant } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
+import { postingsOf } from "../../ledger/movements.ts";
 import { familyKey, type Located, loadHeads, loadParts, resourceKey, type Saved } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
 import { withAccounts } from "../../ledger/schema.ts";
-import { refundable, totalsOf } from "../../lifecycle/payment.ts";
+import { mayBeRelease, refundable, totalsOf } from "../../lifecycle/payment.ts";
 import { flowOf, isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
@@ -67,6 +68,16 @@ async function addAskedAccounts(
   }
 }
 
+/** The provider's ledger gave the whole journal. */
+function hasItsLegs(source: string, resource: Resource, booked: readonly Booked[]): boolean {
+  const nets = new Map<string, bigint>();
+  const add = (name: string, amount: bigint) => nets.set(name, (nets.get(name) ?? 0n) + amount);
+  for (const { account, currency, direction, amount } of resource.is_posted ? postingsOf(source, resource, "") : [])
+    add(`${account} ${currency} ${direction}`, amount);
+  for (const { account, currency, side, net } of booked) add(`${account} ${currency} ${side}`, -BigInt(net));
+  return [...nets.values()].every((net) => !net);
+}
+
 /** The other account is not compared, since posting rules may have changed. Its amount is. */
 function checkCash(source: string, resource: Resource, booked: Booked[], findings: Findings): void {
   const { amount, fee, currency } = resource;
@@ -78,8 +89,9 @@ function checkCash(source: string, resource: Resource, booked: Booked[], finding
   const gross = sum(own.filter((row) => row.side !== side));
   const owed = resource.is_posted ? (amount ?? 0n) : 0n;
   const expected = resource.is_posted ? owed - fee : 0n;
-  if (moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length))
-    return;
+  const hasItsCash =
+    moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length);
+  if (resource.legs ? hasItsLegs(source, resource, booked) : hasItsCash) return;
   const postings = booked.map((row) =>
     say.posting_found({ side: row.side, account: row.account, amount: moneyOf(row.net, row.currency) }),
   );
@@ -101,8 +113,10 @@ function checkRefunds(
   const unaided = family.filter((part) => part.kind === "capture" || (part.is_posted && !isForced(part)));
   const totals = totalsOf(family);
   const unaidedTotals = totalsOf(unaided);
+  const payment = family.find(({ kind }) => kind === "payment");
   for (const refund of family.filter(({ kind }) => kind === "refund")) {
-    if (isWaiting(refund) && (refund.amount ?? 0n) <= refundable(totals, refund.currency)) {
+    const isCovered = (refund.amount ?? 0n) <= refundable(totals, refund.currency);
+    if (isWaiting(refund) && isCovered && !mayBeRelease(refund, payment && { ...payment, totals })) {
       findings.add("refund", resourceKey(source, refund), say.refund_held_back());
     } else if (refund.is_posted && !isForced(refund) && refundable(unaidedTotals, refund.currency) < 0n) {
       findings.add("refund", resourceKey(source, refund), say.refund_uncovered());

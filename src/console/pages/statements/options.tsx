@@ -22,6 +22,33 @@ export const ColumnChoices: FC<{ v: PageRequest; columns: PreviewView["columns"]
   </div>
 );
 
+/** How a file is written, where that cannot be told from it. */
+export const TextOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) => (
+  <>
+    <Field
+      label={v.t("Decimal mark", "Separador decimal")}
+      name="decimal"
+      from={from}
+      options={[automatic(v), ["comma", "1.234,50"], ["point", "1,234.50"]]}
+    />
+    <Field
+      label={v.t("Date order", "Orden de la fecha")}
+      name="date_order"
+      from={from}
+      options={[automatic(v), ["dmy", "31/03/2026"], ["mdy", "03/31/2026"], ["ymd", "26/03/31"]]}
+    />
+    <Field
+      label={v.t("Encoding", "Codificación")}
+      name="encoding"
+      from={from}
+      options={[
+        ["", v.t("The layout's, or utf-8", "La del formato, o utf-8")],
+        ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
+      ]}
+    />
+  </>
+);
+
 export const ReadingOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) => {
   const { t } = v;
   const typed = (name: string, label: string, type = "text") => (
@@ -38,23 +65,7 @@ export const ReadingOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }
       {typed("closing_balance", t("Closing balance", "Saldo final"))}
       {typed("year", t("Year of the oldest line", "Año de la línea más antigua"), "number")}
       {typed("currency", t("Currency", "Moneda"))}
-      {chosen("decimal", t("Decimal mark", "Separador decimal"), ["comma", "1.234,50"], ["point", "1,234.50"])}
-      {chosen(
-        "date_order",
-        t("Date order", "Orden de la fecha"),
-        ["dmy", "31/03/2026"],
-        ["mdy", "03/31/2026"],
-        ["ymd", "26/03/31"],
-      )}
-      <Field
-        label={t("Encoding", "Codificación")}
-        name="encoding"
-        from={from}
-        options={[
-          ["", t("The layout's, or utf-8", "La del formato, o utf-8")],
-          ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
-        ]}
-      />
+      <TextOptions v={v} from={from} />
       {chosen(
         "debit_sign",
         t("Money out is written", "Las salidas se escriben"),

@@ -16,7 +16,7 @@ import { ColumnChoices, ReadingOptions } from "./options.tsx";
 import { Proof } from "./parts.tsx";
 
 /** The file that was chosen, or the one that a preview's form carried, since a page without scripts cannot keep it. */
-async function fileOf({ form }: PageRequest, chosen: Uint8Array): Promise<Uint8Array> {
+export async function fileOf({ form }: PageRequest, chosen: Uint8Array): Promise<Uint8Array> {
   if (chosen.length > MAX_FILE_BYTES)
     throw new Refusal(413, "body_too_large", say.file_too_large({ mebibytes: MAX_FILE_BYTES / 2 ** 20 }));
   if (chosen.length || !form.carried) return chosen;

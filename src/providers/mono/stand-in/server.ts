@@ -5,7 +5,7 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { Clock } from "../../../platform/values/clock.ts";
 import { asWebhook, type ListedKind } from "../rows.ts";
-import { signAsMono } from "../signature.ts";
+import { MONO_SIGNATURE } from "../signature.ts";
 import { failure, newId, pageOfRows, type Row, shaped } from "./rows.ts";
 import { WRITES } from "./writes.ts";
 
@@ -107,7 +107,10 @@ export class StandIn {
     });
     if (isLost || !this.webhook) return undefined;
     const body = asWebhook(kind, shaped(kind, "webhook", row));
-    const headers = signAsMono(this.webhook.secret, body, { id: "", time: String(Math.floor(Date.now() / 1000)) });
+    const { headers } = MONO_SIGNATURE.sign(this.webhook.secret, body, {
+      id: "",
+      time: String(Math.floor(Date.now() / 1000)),
+    });
     return (await fetch(this.webhook.url, { method: "POST", headers, body })).status;
   }
 

@@ -26,13 +26,3 @@ export const textOf = (cell: Cell | undefined): string =>
 export const hasDigit = (cell: Cell | undefined): boolean => /\d/.test(textOf(cell));
 
 export const isFilled = ({ cells }: Row): boolean => cells.some(textOf);
-
-/** Lower case, without accents or punctuation. Booking keys are made from it, so it must never change. */
-export const folded = (text: string): string =>
-  text
-    .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ")
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();

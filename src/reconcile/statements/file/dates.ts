@@ -1,5 +1,6 @@
 import { addDays, type Day, dayInput, dayOf } from "../../../platform/values/calendar.ts";
-import { type Cell, folded, textOf } from "./cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Cell, textOf } from "./cells.ts";
 
 export type DateOrder = "dmy" | "mdy" | "ymd";
 

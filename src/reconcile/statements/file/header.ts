@@ -1,4 +1,5 @@
-import { folded, type Grid, hasDigit, type Row, textOf } from "./cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
 import { findWithoutHeader, HEADER_WITHIN_ROWS, layoutByNumbers } from "./headerless.ts";
 import { columnsNamed, columnsOf, hasMoney, isColumnNumber, listed, NAMED_ROLES } from "./headings.ts";
 import { say } from "./messages.ts";

@@ -1,4 +1,5 @@
-import { folded, type Row, textOf } from "./cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Row, textOf } from "./cells.ts";
 import type { ReadOptions } from "./reading.ts";
 
 /** For each role, the headings that mean it, best first. They are matched without case, accents, `de`, a zone or a currency. */

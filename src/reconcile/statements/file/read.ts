@@ -1,5 +1,5 @@
-import { storable } from "../../../platform/values/text.ts";
-import { folded, type Grid, hasDigit, type Row, textOf } from "./cells.ts";
+import { folded, storable } from "../../../platform/values/text.ts";
+import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
 import { readDays } from "./days.ts";
 import { accountForFees } from "./fees.ts";
 import { gridsOf } from "./grid.ts";

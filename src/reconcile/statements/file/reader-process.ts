@@ -2,7 +2,8 @@
 import { once } from "node:events";
 import { toStored } from "../../../platform/values/message.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
-import type { Answer, Task } from "./isolated.ts";
+import { readReport } from "../../gateways/read-report.ts";
+import type { Answer, Files, Task } from "./isolated.ts";
 import { readStatement } from "./read.ts";
 
 /** Few enough that the server hardly pauses to take them. */
@@ -10,9 +11,18 @@ const LINES_AT_A_TIME = 2000;
 
 const send = (answer: Answer) => new Promise((resolve) => process.send?.(answer, resolve));
 
-const [{ bytes, options }] = (await once(process, "message")) as [Task];
+const [task] = (await once(process, "message")) as [{ [Kind in keyof Files]: Task<Kind> }[keyof Files]];
+
+function read() {
+  switch (task.kind) {
+    case "statement":
+      return readStatement(task.bytes, task.options, (sample) => void send({ sample }));
+    case "settlement":
+      return readReport(task.bytes, task.options);
+  }
+}
 try {
-  const { lines, warnings, ...rest } = await readStatement(bytes, options, (sample) => void send({ sample }));
+  const { lines, warnings, ...rest } = await read();
   for (let first = 0; first < lines.length; first += LINES_AT_A_TIME)
     await send({ lines: lines.slice(first, first + LINES_AT_A_TIME) });
   await send({ end: { ...rest, warnings: toStored(warnings) } });

@@ -1,5 +1,6 @@
+import { folded } from "../../../platform/values/text.ts";
 import { looksLikeAmount } from "./amounts.ts";
-import { folded, hasDigit, type Row, textOf } from "./cells.ts";
+import { hasDigit, type Row, textOf } from "./cells.ts";
 import { columnsOf, hasMoney } from "./headings.ts";
 import { say } from "./messages.ts";
 import { unreadable } from "./refusals.ts";

@@ -1,5 +1,6 @@
+import { folded } from "../../../platform/values/text.ts";
 import { isMarkedAsCredit } from "./amounts.ts";
-import { type Cell, folded, type Row, textOf } from "./cells.ts";
+import { type Cell, type Row, textOf } from "./cells.ts";
 import { columnsNamed, listed } from "./headings.ts";
 import { say } from "./messages.ts";
 import { unreadable } from "./refusals.ts";

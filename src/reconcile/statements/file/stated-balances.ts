@@ -1,7 +1,8 @@
 import type { Day } from "../../../platform/values/calendar.ts";
 import { Message } from "../../../platform/values/message.ts";
+import { folded } from "../../../platform/values/text.ts";
 import { looksLikeAmount, possibleMarks, readAmount } from "./amounts.ts";
-import { type Cell, folded, type Row, textOf } from "./cells.ts";
+import { type Cell, type Row, textOf } from "./cells.ts";
 import type { Table } from "./table.ts";
 
 const LABELS = {

@@ -1,4 +1,5 @@
-import { folded, type Row, textOf } from "./cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Row, textOf } from "./cells.ts";
 import { say } from "./messages.ts";
 import type { Table } from "./table.ts";
 

@@ -1,5 +1,6 @@
 import { addDays, type Day, daysBetween } from "../../../platform/values/calendar.ts";
-import { folded, type Row, textOf } from "./cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Row, textOf } from "./cells.ts";
 import { type DateOrder, monthOf, NO_YEAR, readDay, toDay } from "./dates.ts";
 
 /** A file's only date may be that of its printing, or the first of its period. */

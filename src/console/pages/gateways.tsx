@@ -1,0 +1,175 @@
+import type { FC } from "hono/jsx";
+import { checked } from "../../platform/values/refusal.ts";
+import { untilProcessed } from "../../posting/queue.ts";
+import { REPORT_ROLES, settlementInput } from "../../reconcile/gateways/options.ts";
+import { type GatewaysView, gatewaysInput, readGateways } from "../../reconcile/gateways/report.ts";
+import { settlingSources } from "../../reconcile/gateways/sources.ts";
+import { type SettlementView, uploadSettlement } from "../../reconcile/gateways/upload.ts";
+import { Period } from "../journal-parts.tsx";
+import { type Page, type PageRequest, periodOf } from "../page-request.ts";
+import { Act, Card, type Column, capital, Field, Filters, Notices, orBlank, Table, Tiles } from "../parts.tsx";
+import { TextOptions } from "./statements/options.tsx";
+import { fileOf } from "./statements/upload.tsx";
+
+type Row = GatewaysView["data"][number];
+
+const Stage: FC<{ v: PageRequest; of: Row["clearing"]; currency: string }> = ({
+  v,
+  of: { amount, since, overdue },
+  currency,
+}) => (
+  <>
+    {orBlank(v, amount, currency)}
+    {since && <div class="quiet">{`${v.t("since", "desde el")} ${v.date(since)}`}</div>}
+    {overdue !== "0" && (
+      <div>
+        <span class="badge bad">{`${v.amount(overdue, currency)} ${v.t("overdue", "atrasados")}`}</span>
+      </div>
+    )}
+  </>
+);
+
+const Totals: FC<{ v: PageRequest; of: SettlementView }> = ({
+  v,
+  of: { rows, new_rows, dry_run, first_day, last_day, totals, warnings },
+}) => (
+  <>
+    <p class="notice good" role="status">
+      {`${v.t("Rows", "Filas")}: ${v.count(rows)} (${v.day(first_day)} – ${v.day(last_day)}). `}
+      {dry_run ? v.t("Nothing was stored.", "No se guardó nada.") : `${v.t("New", "Nuevas")}: ${v.count(new_rows)}.`}
+    </p>
+    <Notices v={v} of={warnings} />
+    {totals.map(({ currency, gross, fees, withheld, net }) => (
+      <Tiles
+        tiles={[
+          [v.t("Gross", "Bruto"), v.money(gross, currency)],
+          [v.t("Fees", "Comisiones"), v.money(fees, currency)],
+          [v.t("Withheld", "Retenciones"), v.money(withheld, currency)],
+          [v.t("Net", "Neto"), v.money(net, currency)],
+        ]}
+      />
+    ))}
+  </>
+);
+
+const UploadReport: FC<{ v: PageRequest }> = ({ v }) => (
+  <Card title={v.t("Book a settlement report", "Contabilizar un reporte de liquidación")}>
+    <Act v={v} does="upload" class="stack" hasFile>
+      <div class="row">
+        <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
+        <Field
+          label={v.t("Gateway", "Pasarela")}
+          name="source"
+          from={v.form}
+          options={[
+            ["", v.t("Choose…", "Elija…")],
+            ...settlingSources(v.merchant).map(({ name }): [string, string] => [name, name]),
+          ]}
+          required
+        />
+        <button type="submit" name="dry_run" value="true">
+          {v.t("Only check it", "Solo revisarlo")}
+        </button>
+        <button type="submit" class="primary">
+          {v.t("Book it", "Contabilizarlo")}
+        </button>
+      </div>
+      <details open={Boolean(v.form.source) && !v.result}>
+        <summary>
+          {v.t("Options, and columns by heading or number", "Opciones, y columnas por título o número")}
+        </summary>
+        <div class="row">
+          <TextOptions v={v} from={v.form} />
+          {REPORT_ROLES.map((role) => (
+            <Field label={capital(v.word(role))} name={`${role}_column`} from={v.form} />
+          ))}
+        </div>
+      </details>
+    </Act>
+  </Card>
+);
+
+export const gateways: Page = {
+  path: "/gateways",
+  async show(v) {
+    const { t } = v;
+    const { from, data } = await readGateways(
+      v.db,
+      v.merchant,
+      checked(gatewaysInput, periodOf(v.query)),
+      v.outbox.clock(),
+    );
+    const stage = (name: "clearing" | "balance" | "in_transit") => (row: Row) => (
+      <Stage v={v} of={row[name]} currency={row.currency} />
+    );
+    const figure = (name: "sales" | "fees" | "withheld" | "disputes") => (row: Row) => v.money(row[name], row.currency);
+    const name: Column<Row> = [
+      t("Gateway", "Pasarela"),
+      (row) => (
+        <a href={v.href("/statement", { account: `assets:${row.source}`, currency: row.currency })}>{row.source}</a>
+      ),
+    ];
+    const body = (
+      <>
+        {v.result}
+        <Card title={t("What they owe now", "Lo que deben hoy")}>
+          <Table
+            name={t("What they owe now", "Lo que deben hoy")}
+            rows={data}
+            empty={t(
+              "No gateway has had a movement. Set its webhook's secret, and point it at Asiento.",
+              "Ninguna pasarela ha tenido movimientos. Defina el secreto de su webhook y apúntelo a Asiento.",
+            )}
+            columns={[
+              name,
+              [t("Total", "Total"), (row) => v.money(row.owed, row.currency), "num"],
+              [t("Not settled yet", "Por liquidar"), stage("clearing"), "num"],
+              [t("In its balance", "En su saldo"), stage("balance"), "num"],
+              [t("On its way to the bank", "En camino al banco"), stage("in_transit"), "num"],
+            ]}
+          />
+          <p class="more quiet">
+            {t(
+              "Webhooks tell no fees, withholdings or exchange rates. What is not settled yet still includes them, until you upload the gateway's report or reconcile Stripe with its key.",
+              "Los webhooks no informan comisiones, retenciones ni tasas de cambio. Lo que está por liquidar aún las incluye, hasta que suba el reporte de la pasarela o concilie Stripe con su llave.",
+            )}
+          </p>
+        </Card>
+        <Filters v={v}>
+          <Period v={v} />
+        </Filters>
+        <Card title={`${t("What they kept, from", "Lo que descontaron, desde el")} ${v.date(from)}`}>
+          <Table
+            name={t("What they kept", "Lo que descontaron")}
+            rows={data}
+            empty={t("Nothing.", "Nada.")}
+            columns={[
+              name,
+              [t("Sales", "Ventas"), figure("sales"), "num"],
+              [t("Fees", "Comisiones"), figure("fees"), "num"],
+              [t("Withheld", "Retenciones"), figure("withheld"), "num"],
+              [t("Disputes", "Contracargos"), figure("disputes"), "num"],
+            ]}
+          />
+        </Card>
+        {v.can("operate") && <UploadReport v={v} />}
+      </>
+    );
+    return { title: t("Gateways", "Pasarelas"), body };
+  },
+  actions: {
+    upload: {
+      scope: "operate",
+      async run(v, caller, file) {
+        const settlement = await uploadSettlement(
+          v.db,
+          caller,
+          checked(settlementInput, v.form),
+          await fileOf(v, file),
+        );
+        if (!settlement.dry_run) await untilProcessed(v.db, v.merchant);
+        return { shown: <Totals v={v} of={settlement} /> };
+      },
+    },
+  },
+};

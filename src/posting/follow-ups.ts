@@ -1,0 +1,42 @@
+import { type Source, sourceOf } from "../config/config.ts";
+import { type NewException, openExceptions } from "../exceptions/record.ts";
+import { queueFetches } from "../inbox/fetches.ts";
+import { storeOwnEvents } from "../inbox/heal.ts";
+import type { Reading } from "../inbox/read.ts";
+import { resourceKey } from "../ledger/resources/load.ts";
+import type { Books } from "../platform/books/write.ts";
+import { factsEvent } from "../providers/own-events.ts";
+import type { Fetch } from "../providers/provider.ts";
+import { eventSubject } from "./conflicts.ts";
+import type { Claimed } from "./queue.ts";
+
+/** What events lead to beside their own facts: events for their parts, fetches and warnings. Counts the new events. */
+export async function followUp(books: Books, events: readonly { event: Claimed; reading: Reading }[]): Promise<number> {
+  const parts: { source: Source; body: Buffer }[] = [];
+  const asked: { source: Source; fetch: Fetch }[] = [];
+  const warnings: NewException[] = [];
+  for (const { event, reading } of events) {
+    if (!reading.parts && !reading.fetch && !reading.warning) continue;
+    const source = sourceOf(books.merchant, event.source);
+    for (const part of reading.parts ?? []) parts.push({ source, body: factsEvent(part) });
+    // A replay calls nobody.
+    if (reading.fetch && (event.status === null || event.status === "dead"))
+      asked.push({ source, fetch: reading.fetch });
+    if (!reading.warning) continue;
+    const about = reading.outcome === "facts" ? reading.facts[0] : undefined;
+    const subject = about
+      ? resourceKey(source.name, about)
+      : `${source.name}/${reading.apparent_id ?? eventSubject(event)}`;
+    warnings.push({
+      kind: "needs_review",
+      subject,
+      message: reading.warning,
+      source: source.name,
+      event_seq: event.seq,
+      about,
+    });
+  }
+  await queueFetches(books, asked);
+  await openExceptions(books, warnings);
+  return storeOwnEvents(books.tx, books.merchant, parts);
+}

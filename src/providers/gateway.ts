@@ -1,0 +1,132 @@
+import { z } from "zod";
+import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
+import type { Answer } from "../platform/calls/call.ts";
+import { instantAt } from "../platform/values/clock.ts";
+import { coded, type Message } from "../platform/values/message.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import { baseUrlInput, variableInput } from "../platform/values/settings.ts";
+import type { Connection, Listing } from "./api.ts";
+import { ApiClient } from "./client.ts";
+import { type FactFields, fact, invalid, partOf, stateInput } from "./fields.ts";
+// What the card gateways have in common.
+import { say } from "./messages.ts";
+import type { Facts, ProviderApi } from "./provider.ts";
+import { CLEARING } from "./settlement.ts";
+
+const { lifecycles } = PAYMENT_KINDS;
+
+type Described = Omit<FactFields, "lifecycle" | "state">;
+
+/** A payment that has moved no money, or has been voided. */
+export const paymentIn = (state: string, fields: Described): Facts => [
+  fact({ ...fields, lifecycle: lifecycles.payment, state, account_id: CLEARING }),
+];
+
+/** A payment with one capture, of `captured` where that is less than was asked. */
+export const sale = (fields: Described, captured = fields.amount): Facts => [
+  fact({
+    ...fields,
+    lifecycle: lifecycles.capture,
+    parent_id: fields.id,
+    state: "succeeded",
+    amount: captured,
+    account_id: CLEARING,
+    purpose: null,
+  }),
+  ...paymentIn("captured", fields),
+];
+
+export const refundIn = (state: string, payment_id: string, fields: Described): Facts =>
+  partOf(payment_id, { ...fields, lifecycle: lifecycles.refund, state, account_id: CLEARING });
+
+export const chargebackIn = (state: string, payment_id: string, fields: Described): Facts =>
+  partOf(payment_id, { ...fields, lifecycle: lifecycles.chargeback, state, account_id: CLEARING });
+
+/** A provider's state as ours, by a table. */
+export const stateAmong = (states: Record<string, string>): z.ZodType<string> =>
+  stateInput({ kind: "", ranks: [Object.keys(states)] }).transform((state) => states[state] as string);
+
+export const unixTimeInput = z
+  .int({ error: coded(say.unix_time_expected()) })
+  .min(0)
+  .max(32_503_679_999)
+  .transform((seconds) => instantAt(seconds * 1000));
+
+/** The API of a gateway that takes one bearer key. `quoteOf` finds its own words in an error. */
+export function gatewayApi(gateway: {
+  title: string;
+  variables: { key: string; url: string };
+  defaultUrl(key: string): string;
+  settings?: z.ZodRawShape;
+  headers?: Record<string, string>;
+  quoteOf(json: unknown): string | null;
+  connect(client: ApiClient, key: string): Omit<Connection, "channels" | "paceFor">;
+}): ProviderApi {
+  const { title, variables, headers } = gateway;
+  const api = z.strictObject({ key_env: variableInput, url: baseUrlInput.optional() }).optional();
+
+  function describeFailure(answer: Answer): Message {
+    if (answer.status === null) return answer.error;
+    const summary = say.provider_answered({ provider: title, status: answer.status });
+    // A refusal of the key may quote it.
+    const quote = answer.status !== 401 && answer.status !== 403 && gateway.quoteOf(answer.json);
+    return quote ? say.with_quote({ summary, quote }) : summary;
+  }
+
+  return {
+    settings: { api, ...gateway.settings },
+    builtInSettings: ({ urlIn, isSet }) => ({
+      api: isSet(variables.key) ? { key_env: variables.key, url: urlIn(variables.url) } : undefined,
+    }),
+    variablesFor: () => variables.key,
+    prepare(settings, secretIn) {
+      const given = z.object({ api }).parse(settings).api;
+      if (!given) return undefined;
+      const key = secretIn(given.key_env);
+      // Paths here start with the version, which a gateway's manual may put in its URL.
+      const url = (given.url ?? gateway.defaultUrl(key)).replace(/\/v1$/, "");
+      const endpoint = {
+        title,
+        url,
+        headers,
+        credential: () => key,
+        bearer: async () => key,
+        describeFailure,
+        error_code: "provider_unavailable",
+      };
+      return (options) => {
+        const client = new ApiClient(endpoint, options);
+        return { channels: ["api"], paceFor: () => client.paceFor(), ...gateway.connect(client, key) };
+      };
+    },
+  };
+}
+
+export const unreadableAnswer = (path: string, cause: Message): Refusal =>
+  new Refusal(502, "provider_unreadable", say.read_failed({ path, cause }));
+
+/** An answer in the shape that it must have. */
+export function answerOf<T>(shape: z.ZodType<T>, json: unknown, path: string): T {
+  const parsed = shape.safeParse(json);
+  if (!parsed.success) throw unreadableAnswer(path, invalid(parsed.error, "answer").reason);
+  return parsed.data;
+}
+
+/** The list of a kind that another list brings along. It asks for each resource that the other did not show. */
+export function listingById(
+  kind: string,
+  toEvent: Listing["toEvent"],
+  read: (id: string, signal: AbortSignal) => Promise<unknown>,
+): Listing {
+  return {
+    kind,
+    toEvent,
+    readRange: async () => false,
+    async readOne({ id }, { take, signal }) {
+      const row = await read(id, signal);
+      if (row !== undefined) await take([row]);
+      return true;
+    },
+    covers: () => true,
+  };
+}

@@ -1,0 +1,24 @@
+import { label } from "../fields.ts";
+import { gatewayApi } from "../gateway.ts";
+import type { Provider } from "../provider.ts";
+import { connectToMercadoPago } from "./connection.ts";
+import { checkMercadoPagoSignature, signAsMercadoPago } from "./signature.ts";
+import { openMercadoPago, translateMercadoPago } from "./translate.ts";
+export const mercadopago: Provider = {
+  title: "Mercado Pago",
+  builtIn: { source: "mercadopago", secret_env: "MERCADOPAGO_WEBHOOK_SECRET" },
+  checkSecret: () => undefined,
+  checkSignature: checkMercadoPagoSignature,
+  sign: signAsMercadoPago,
+  recognizes: (json) => "live_mode" in json,
+  open: openMercadoPago,
+  translate: translateMercadoPago,
+  gateway: {},
+  api: gatewayApi({
+    title: "Mercado Pago",
+    variables: { key: "MERCADOPAGO_ACCESS_TOKEN", url: "MERCADOPAGO_API_URL" },
+    defaultUrl: () => "https://api.mercadopago.com",
+    quoteOf: (json) => label(json, "message"),
+    connect: connectToMercadoPago,
+  }),
+};

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { currencyInput } from "../../platform/values/money.ts";
+import type { Connection, Listing } from "../api.ts";
+import type { ApiClient, ReadRequest } from "../client.ts";
+import { label } from "../fields.ts";
+import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
+import { say } from "../messages.ts";
+import { answerEvent } from "../own-events.ts";
+import { BALANCE } from "../settlement.ts";
+import { scaled, signedInput } from "./amounts.ts";
+
+const page = z.object({ data: z.array(z.looseObject({ id: z.string() })), has_more: z.boolean() });
+const funds = z.array(z.object({ amount: signedInput, currency: currencyInput }).transform(scaled));
+const balance = z.object({ available: funds, pending: funds });
+
+async function* pages(client: ApiClient, request: ReadRequest, signal: AbortSignal): AsyncGenerator<unknown[]> {
+  for (let after: string | undefined; ; ) {
+    const query = { ...request.query, limit: "100", ...(after && { starting_after: after }) };
+    const { data, has_more } = answerOf(page, await client.read({ ...request, query }, signal), request.path);
+    yield data;
+    if (!has_more) return;
+    const last = data.at(-1)?.id;
+    if (!last || last === after) throw unreadableAnswer(request.path, say.list_repeats());
+    after = last;
+  }
+}
+
+async function* readBalances(client: ApiClient, signal: AbortSignal) {
+  const path = "/v1/balance";
+  const { available, pending } = answerOf(balance, await client.read({ path }, signal), path);
+  const sums = new Map<string, bigint>();
+  for (const { amount, currency } of [...available, ...pending])
+    sums.set(currency, (sums.get(currency) ?? 0n) + amount);
+  for (const [currency, amount] of sums) yield { account_id: BALANCE, amount, currency };
+}
+
+const seconds = (time: string): string => String(Math.ceil(Date.parse(time) / 1000));
+
+export function connectToStripe(client: ApiClient, key: string): Omit<Connection, "channels" | "paceFor"> {
+  // Refunds and balance transactions do not say whether they are tests.
+  const mode = /^\w\w_test_/.test(key) ? "test" : "live";
+  const toEvent = (row: unknown) => answerEvent(label(row, "object") ?? "", row, mode);
+  const byId = (kind: string, list: string, query?: Record<string, string>) =>
+    listingById(kind, toEvent, (id, signal) =>
+      client.read({ path: `/v1/${list}/${encodeURIComponent(id)}`, query, mayLack: true }, signal),
+    );
+
+  // Each transaction brings its charge, refund, dispute or payout along. A late change of an old one has a new transaction.
+  const transactions: Listing = {
+    ...byId("settlement", "balance_transactions", { "expand[]": "source" }),
+    async readRange({ range, take, signal }) {
+      const query = {
+        "created[gte]": seconds(range.from),
+        "created[lt]": seconds(range.to),
+        "expand[]": "data.source",
+      };
+      for await (const rows of pages(client, { path: "/v1/balance_transactions", query }, signal)) await take(rows);
+      return false;
+    },
+  };
+  return {
+    listings: [
+      transactions,
+      byId("capture", "charges"),
+      byId("payment", "charges"),
+      byId("refund", "refunds"),
+      byId("payout", "payouts"),
+    ],
+    readBalances: (signal) => readBalances(client, signal),
+    async fetch(charge, signal) {
+      const events: Buffer[] = [];
+      for await (const rows of pages(client, { path: "/v1/refunds", query: { charge }, schedule: [] }, signal))
+        events.push(...rows.map(toEvent));
+      return events;
+    },
+  };
+}

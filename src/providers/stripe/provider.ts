@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { inner, label } from "../fields.ts";
+import { gatewayApi } from "../gateway.ts";
+import type { Provider } from "../provider.ts";
+import { timedHmac } from "../signature.ts";
+import { connectToStripe } from "./connection.ts";
+import { CATEGORIES, STRIPE_KINDS } from "./kinds.ts";
+import { openStripe, translateStripe } from "./translate.ts";
+export const stripe: Provider = {
+  title: "Stripe",
+  builtIn: { source: "stripe", secret_env: "STRIPE_WEBHOOK_SECRET" },
+  checkSecret: () => undefined,
+  ...timedHmac("Stripe-Signature"),
+  recognizes: ({ object }) => object === "event",
+  open: openStripe,
+  translate: translateStripe,
+  kinds: STRIPE_KINDS,
+  gateway: { rowTypes: CATEGORIES, hasRowIds: true },
+  api: gatewayApi({
+    title: "Stripe",
+    variables: { key: "STRIPE_API_KEY", url: "STRIPE_API_URL" },
+    defaultUrl: () => "https://api.stripe.com",
+    settings: { reference_key: z.string().min(1).optional() },
+    headers: { "stripe-version": "2026-12-16.endive" },
+    quoteOf: (json) => label(inner(json, "error"), "message"),
+    connect: connectToStripe,
+  }),
+};

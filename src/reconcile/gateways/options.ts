@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { currencyInput } from "../../platform/values/money.ts";
+import { idInput, searchInput } from "../../platform/values/text.ts";
+import { layoutOptions } from "../statements/options.ts";
+/** The headings that give each column its role, folded. */
+export const HEADINGS = {
+  id: /^(balance transaction id|source id|(id|numero|codigo) (de )?(la )?(transaccion|operacion|pago)|(transaction|payment) id|id)$/,
+  type: /^(reporting category|(transaction )?type|tipo( de (transaccion|operacion|movimiento))?)$/,
+  date: /^(created( utc)?|(transaction )?date|fecha( y hora)?( de (la )?(transaccion|operacion|origen|pago))?)$/,
+  currency: /^((transaction )?currency|moneda)$/,
+  status: /^(status|estado( de (la )?transaccion)?)$/,
+  gross:
+    /^(gross( amount)?|(transaction )?amount|(valor|monto)( bruto| total| (de (la )?)?(venta|compra|transaccion))?|bruto)$/,
+  net: /^((settlement )?net( amount)?|((valor|monto|total) )?(neto|desembolsado|a desembolsar|abonado|a recibir))$/,
+  fee: /^((mp )?fees?( amount)?|(valor )?(comision(es)?|tarifa)( wompi)?)$/,
+  fee_iva: /^iva (de |sobre )?(la )?comision$/,
+  gmf: /^(gmf|4 ?x ?1000)$/,
+  retefuente: /^(rete ?fuente|retencion (en la |de )?(fuente|renta)|rete ?renta)$/,
+  reteiva: /^(rete ?iva|retencion (de |del )?iva)$/,
+  reteica: /^(rete ?ica|retencion (de |del )?ica)$/,
+  withheld: /^(taxes amount|withheld|retenciones)$/,
+};
+export type ReportRole = keyof typeof HEADINGS;
+export const REPORT_ROLES = Object.keys(HEADINGS) as ReportRole[];
+
+const column = searchInput.optional().describe("Its heading, or its number from 1.");
+const columns = Object.fromEntries(REPORT_ROLES.map((role) => [`${role}_column`, column])) as Record<
+  `${ReportRole}_column`,
+  typeof column
+>;
+
+export const settlementInput = z.object({
+  source: idInput.describe("The gateway's source."),
+  currency: currencyInput.default("COP").describe("Where the file has no column for it."),
+  dry_run: z.enum(["true", "false"]).optional().describe("Read the file, and store nothing."),
+  ...columns,
+  ...layoutOptions.pick({ encoding: true, delimiter: true, decimal: true, date_order: true, sheet: true }).shape,
+});
+export type SettlementInput = z.infer<typeof settlementInput>;

@@ -1,0 +1,168 @@
+import { startOf } from "../../platform/values/calendar.ts";
+import { isCurrency } from "../../platform/values/currency.ts";
+import { type Message, moneyOf } from "../../platform/values/message.ts";
+import { folded, idInput, storable } from "../../platform/values/text.ts";
+import type { Provider } from "../../providers/provider.ts";
+import { DEDUCTIONS, type Deduction, keptOf, type LedgerRow, rowTypeOf, SALE } from "../../providers/settlement.ts";
+import { hasDigit, type Row, textOf } from "../statements/file/cells.ts";
+import { readDays } from "../statements/file/days.ts";
+import { gridsOf } from "../statements/file/grid.ts";
+import { findHeaded, type Headed, rowsUnder } from "../statements/file/headed.ts";
+import { HEADER_WITHIN_ROWS } from "../statements/file/headerless.ts";
+import { type Columns, ROLES } from "../statements/file/headings.ts";
+import { say as sayOfFiles } from "../statements/file/messages.ts";
+import { unreadable } from "../statements/file/refusals.ts";
+import { withoutUnpaid } from "../statements/file/statuses.ts";
+import { Table } from "../statements/file/table.ts";
+import { say } from "./messages.ts";
+import { HEADINGS, type ReportRole, type SettlementInput } from "./options.ts";
+
+export type ReportOptions = SettlementInput & { time_zone: string; gateway: NonNullable<Provider["gateway"]> };
+
+export interface ReportReading {
+  lines: (LedgerRow & { row: number })[];
+  warnings: Message[];
+}
+
+const KEPT = Object.keys(DEDUCTIONS) as Deduction[];
+
+/** The statements' reader of cells, for each currency in the file. It finds the decimal mark and the order of dates. */
+function tablesOf({ header, columns }: Headed<ReportRole>, options: ReportOptions): (currency: string) => Table {
+  const none = Object.fromEntries(ROLES.map((role) => [role, []])) as unknown as Columns;
+  const own = {
+    date: columns.date,
+    status: columns.status,
+    amount: columns.gross,
+    net: columns.net,
+    fee: KEPT.flatMap((role) => columns[role]),
+  };
+  const layout = { header, width: header.cells.length, columns: { ...none, ...own } };
+  const tables = new Map<string, Table>();
+  return (currency) => {
+    const table =
+      tables.get(currency) ??
+      new Table(layout, { ...options, date_column: "chosen", account: "assets", days: 0, currency });
+    tables.set(currency, table);
+    return table;
+  };
+}
+
+/** Of Stripe's two ids the row's own comes first, and of its two dates the one in UTC. */
+function withoutRivals(
+  found: Headed<ReportRole>,
+  { gateway }: ReportOptions,
+): Headed<ReportRole> & { parent: number | undefined } {
+  const { header, columns } = found;
+  const headingOf = (column: number) => folded(textOf(header.cells[column]));
+  const preferring = (list: number[], pattern: RegExp) =>
+    list.some((column) => pattern.test(headingOf(column)))
+      ? list.filter((column) => pattern.test(headingOf(column)))
+      : list;
+  const chosen = {
+    ...columns,
+    id: preferring(columns.id, /^balance/),
+    date: preferring(columns.date, /utc/),
+    type: preferring(columns.type, /category/),
+  };
+  for (const role of ["id", "type", "date", "currency", "gross", "net"] as const) {
+    const names = chosen[role].map((column) => `"${textOf(header.cells[column])}"`);
+    if (names.length > 1)
+      throw unreadable(sayOfFiles.columns_ambiguous({ row: header.number, names: names.join(", "), role }));
+  }
+  return {
+    ...found,
+    columns: chosen,
+    parent: gateway.hasRowIds ? columns.id.find((column) => !chosen.id.includes(column)) : undefined,
+  };
+}
+
+/** A gateway's settlement report. Each row proves its own reading: its gross, less all that was kept, is its net. */
+export async function readReport(bytes: Uint8Array, options: ReportOptions): Promise<ReportReading> {
+  const needed = ["id", "date", "gross", "net"] as const;
+  const named = (role: ReportRole) => options[`${role}_column`];
+  const headed = findHeaded(await gridsOf(bytes, options), { headings: HEADINGS, needed, named, sheet: options.sheet });
+  if (!headed || headed.lacking.length)
+    throw unreadable(
+      say.report_header_missing({
+        rows: HEADER_WITHIN_ROWS,
+        row: headed?.header.number ?? 1,
+        lacking: headed?.lacking[0] ?? "id",
+      }),
+    );
+  const { columns, parent } = withoutRivals(headed, options);
+  const tableOf = tablesOf({ ...headed, columns }, options);
+  const table = tableOf(options.currency);
+  const textIn = (row: Row, role: ReportRole) => textOf(row.cells[columns[role][0] ?? -1]);
+  const isTotal = (row: Row) => !hasDigit(table.cell(row, "date")) && !hasDigit(textIn(row, "id"));
+  const rows = withoutUnpaid(
+    table,
+    rowsUnder(headed).filter((row) => !isTotal(row)),
+  );
+  if (!rows.length) throw unreadable(sayOfFiles.no_movements({ row: headed.header.number }));
+  table.decimal = table.findDecimal(rows);
+  const days = readDays(table, rows, []);
+  const refuse = (row: Row, role: ReportRole, problem: Message) => table.refusal(row, columns[role][0] ?? 0, problem);
+
+  function readMoney(row: Row) {
+    const currency = textIn(row, "currency").toUpperCase() || options.currency;
+    if (!isCurrency(currency)) throw refuse(row, "currency", sayOfFiles.other_currency({ currency: options.currency }));
+    const own = Object.assign(tableOf(currency), { decimal: table.decimal });
+    const sumOf = (role: ReportRole) => columns[role].reduce((sum, column) => sum + own.amount(row, column), 0n);
+    const written = KEPT.map((role) => [role, sumOf(role)] as const).filter(([, amount]) => amount);
+    const gross = sumOf("gross");
+    const net = sumOf("net");
+    const kept = keptOf({ deductions: Object.fromEntries(written) });
+    table.doubt ??= own.doubt;
+    // Some gateways write what they keep below zero.
+    const sign = [1n, -1n].find((each) => gross - each * kept === net);
+    if (sign)
+      return { row, currency, gross, deductions: written.map(([role, amount]) => [role, sign * amount] as const) };
+    const money = (amount: bigint) => moneyOf(amount, currency);
+    throw unreadable(
+      say.report_net_differs({
+        row: row.number,
+        gross: money(gross),
+        kept: money(kept < 0n ? -kept : kept),
+        net: money(net),
+      }),
+    );
+  }
+
+  const read = rows.map(readMoney);
+  if (table.doubt) throw table.doubt;
+  const hasSigns = options.gateway.hasRowIds || read.some(({ gross }) => gross < 0n);
+  const seen = new Map<string, number[]>();
+  const lines = read.map(({ row, currency, ...money }) => {
+    const type_name = textIn(row, "type");
+    const type = type_name ? rowTypeOf(type_name, options.gateway.rowTypes) : SALE;
+    if (!hasSigns && !type?.flow && money.gross) throw refuse(row, "type", say.report_way_unknown());
+    const sign = !hasSigns && type?.flow === "out" ? -1n : 1n;
+    const gross = sign * money.gross;
+    const given = idInput.max(180).safeParse(textIn(row, "id")).data;
+    if (!given || /^\d([.,]\d+)?E\+\d+$/i.test(given)) throw refuse(row, "id", say.report_row_lacks_id());
+    const day = days.get(row) ?? "";
+    // Stored, so it must never change. A sale is settled once, and its refunds may be alike.
+    const isOnce = options.gateway.hasRowIds || (type === SALE && gross > 0n);
+    const key = isOnce ? given : `${given} ${folded(type_name).slice(0, 30)} ${day} ${gross}`;
+    const earlier = seen.get(key) ?? [];
+    if (isOnce && earlier[0]) throw refuse(row, "id", say.report_row_repeats({ row: earlier[0] }));
+    seen.set(key, [...earlier, row.number]);
+    return {
+      row: row.number,
+      id: isOnce ? key : `${key} ${earlier.length + 1}`,
+      parent_id: options.gateway.hasRowIds ? textOf(row.cells[parent ?? -1]) || null : given,
+      occurred_at: startOf(day, options.time_zone),
+      currency,
+      type_name,
+      type,
+      gross,
+      deductions: Object.fromEntries(money.deductions.map(([role, amount]) => [role, sign * amount])),
+    };
+  });
+  const [unknown, ...others] = lines.filter(({ type }) => !type);
+  if (unknown)
+    table.warnings.push(
+      say.report_types_unknown({ count: others.length + 1, row: unknown.row, type: storable(unknown.type_name, 60) }),
+    );
+  return { lines, warnings: table.warnings };
+}

@@ -1,0 +1,73 @@
+import { folded } from "../../../platform/values/text.ts";
+import { type Grid, type Row, textOf } from "./cells.ts";
+import { HEADER_WITHIN_ROWS } from "./headerless.ts";
+import { columnsNamed } from "./headings.ts";
+import { say } from "./messages.ts";
+import { unreadable } from "./refusals.ts";
+
+/** A file with a header, whose columns have roles. */
+export interface Headed<Role extends string> {
+  grid: Grid;
+  header: Row;
+  columns: Record<Role, number[]>;
+  /** The needed roles that no column has. */
+  lacking: Role[];
+}
+
+/** The header that names the most roles, in any sheet and under any title. `named` are the columns that a person chose. */
+export function findHeaded<Role extends string>(
+  grids: readonly Grid[],
+  {
+    headings,
+    needed,
+    named,
+    sheet,
+  }: {
+    headings: Record<Role, RegExp>;
+    needed: readonly NoInfer<Role>[];
+    named: (role: NoInfer<Role>) => string | undefined;
+    sheet: string | undefined;
+  },
+): Headed<Role> | undefined {
+  const wanted = grids.filter((grid) => !sheet || !grid.sheet || folded(grid.sheet) === folded(sheet));
+  if (!wanted.length) throw unreadable(say.sheet_not_found({ sheet }));
+  const roles = Object.keys(headings) as Role[];
+
+  function asHeader(grid: Grid, header: Row) {
+    const texts = header.cells.map((cell) =>
+      folded(textOf(cell).replace(/\(.*\)|\$|%|\*|\bCOP\b/g, (unit) => (unit.includes("%") ? " rate " : " "))),
+    );
+    const chosen = new Map(roles.map((role) => [role, columnsNamed(header, named(role) ?? "\0")]));
+    const taken = [...chosen.values()].flat();
+    const found = roles.map((role) => [
+      role,
+      named(role)
+        ? chosen.get(role)
+        : [...texts.keys()].filter((column) => headings[role].test(texts[column] ?? "") && !taken.includes(column)),
+    ]);
+    const columns = Object.fromEntries(found) as Record<Role, number[]>;
+    const lacking = roles.filter((role) => !columns[role].length && (needed.includes(role) || named(role)));
+    return { grid, header, columns, lacking, score: roles.filter((role) => columns[role].length).length };
+  }
+
+  const best = wanted
+    .flatMap((grid) =>
+      grid
+        .read(HEADER_WITHIN_ROWS)
+        .map((row) => asHeader(grid, row))
+        .sort((a, b) => b.score - a.score)
+        .slice(0, 1),
+    )
+    .sort((a, b) => b.score - a.score);
+  const [first, second] = best;
+  if (first?.grid.sheet && second && !second.lacking.length)
+    throw unreadable(say.sheets_ambiguous({ first: first.grid.sheet, second: second.grid.sheet }));
+  return first;
+}
+
+/** The rows under the header, without its repeats on later pages. */
+export function rowsUnder({ grid, header }: Headed<string>): Row[] {
+  const asText = ({ cells }: Row) => cells.map(textOf).filter(Boolean).join();
+  const headings = asText(header);
+  return grid.read().filter((row) => row.number > header.number && asText(row) !== headings);
+}
