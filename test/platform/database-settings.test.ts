@@ -43,7 +43,7 @@ describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
       "extra_float_digits = -15",
       "standard_conforming_strings = off",
       "client_encoding = LATIN1",
-      "statement_timeout = 5",
+      "statement_timeout = 1",
       "synchronous_commit = off",
     );
     const app = await launch(storage);

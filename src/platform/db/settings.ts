@@ -42,10 +42,23 @@ async function readSession(client: postgres.Sql): Promise<Record<string, string 
   return Object.fromEntries(rows.map(({ name, setting }) => [name, setting]));
 }
 
+/** Does the work under the settings, or under the few that a pooler passes where it refuses the rest. */
+async function under<T>(
+  given: Server,
+  settings: Server["settings"],
+  log: Logger,
+  work: (client: postgres.Sql) => Promise<T>,
+): Promise<[Server, T]> {
+  const attempt = async (server: Server): Promise<[Server, T]> => [server, await withConnection(server, log, work)];
+  return attempt({ ...given, settings }).catch((error: unknown) =>
+    isRefusedByPooler(error) ? attempt({ ...given, settings: THROUGH_A_POOLER }) : Promise.reject(error),
+  );
+}
+
 /** Looks at the server, and gives the settings under which none of its defaults matters. Refuses what none can mend. */
 export async function prepareServer(given: Server, log: Logger): Promise<{ server: Server; description: string }> {
-  const plain = { ...given, settings: THROUGH_A_POOLER };
-  const { defaults, schema, address } = await withConnection(plain, log, async (client) => ({
+  const always = { ...THROUGH_A_POOLER, ...DIRECTLY };
+  const [, { defaults, schema, address }] = await under(given, always, log, async (client) => ({
     defaults: await readSession(client),
     schema: await chooseSchema(client),
     address: client.options.host.map((host, index) => `${host}:${client.options.port[index]}`).join(","),
@@ -57,16 +70,11 @@ export async function prepareServer(given: Server, log: Logger): Promise<{ serve
   }
 
   const settings = {
-    ...THROUGH_A_POOLER,
-    ...DIRECTLY,
+    ...always,
     ...(defaults.synchronous_commit === "off" && { synchronous_commit: "on" }),
     ...(defaults.schema !== schema && { search_path: `"${schema.replaceAll('"', '""')}"` }),
   };
-  const full = { ...given, settings };
-  const [server, session] = await withConnection(full, log, readSession).then(
-    (session) => [full, session] as const,
-    (error: unknown) => (isRefusedByPooler(error) ? ([plain, defaults] as const) : Promise.reject(error)),
-  );
+  const [server, session] = await under(given, settings, log, readSession);
 
   const unmet = [
     session.schema !== schema && `search_path = ${schema}`,
