@@ -6,6 +6,7 @@ import { startBodyReader } from "./api/body.ts";
 import { startMetrics } from "./api/metrics.ts";
 import { type Receive, receiver } from "./api/receive.ts";
 import { listen } from "./api/server.ts";
+import { adoptHolds } from "./commands/holds.ts";
 import type { Outbox } from "./commands/outbox.ts";
 import { startOutbox } from "./commands/start.ts";
 import type { Config } from "./config/config.ts";
@@ -16,6 +17,8 @@ import { registerPushing, startPushing } from "./feed/push.ts";
 import { startFetching } from "./inbox/fetches.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { ReadingCache } from "./inbox/reading-cache.ts";
+import { reclassify } from "./ledger/allocation/reclassify.ts";
+import { registerRules } from "./ledger/allocation/rule-sets.ts";
 import { openCalls } from "./platform/calls/call.ts";
 import { CALL_TIMEOUT_MS } from "./platform/calls/dispatcher.ts";
 import { openDatabase } from "./platform/db/database.ts";
@@ -55,7 +58,9 @@ export async function startService(config: Config, options: ServiceOptions = {})
   async function register(): Promise<Outbox> {
     for (const merchant of merchants) {
       await registerMerchant(db, merchant);
+      merchant.rules_version = await registerRules(db, merchant);
       await registerPushing(db, merchant);
+      await adoptHolds(db, merchant);
     }
     return startOutbox({ db, log, clock, timeout_ms, call, merchants });
   }
@@ -83,6 +88,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     ...merchants.flatMap((merchant) => startPushing(merchant, { db, log, clock, timeout_ms, call }) ?? []),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
+    startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
     startDailyReconciliation(outbox, merchants, log),
     ...startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
     startAging(merchants, { db, log, clock }),

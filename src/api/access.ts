@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Scope, Token } from "../config/config.ts";
+import { hasScope, type Scope, type Token } from "../config/config.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
@@ -42,6 +42,5 @@ export function tokenChecker(tokens: readonly Token[], log: Logger): CheckToken 
 }
 
 export function requireScope(token: Token, scope: Scope): void {
-  if (!token.scopes.includes(scope))
-    throw new Refusal(403, "scope_missing", say.scope_missing({ scope, token: token.name }));
+  if (!hasScope(token, scope)) throw new Refusal(403, "scope_missing", say.scope_missing({ scope, token: token.name }));
 }

@@ -14,6 +14,7 @@ import type { Receive } from "./receive.ts";
 import { commandRoutes, feedRoutes } from "./routes/commands.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
+import { expectedPaymentRoutes } from "./routes/expected.ts";
 import { gatewayRoutes } from "./routes/gateways.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { ledgerRoutes } from "./routes/ledger.ts";
@@ -60,6 +61,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   eventRoutes(api, db);
   resourceRoutes(api, db);
   ledgerRoutes(api, db);
+  expectedPaymentRoutes(api, db);
   reportRoutes(api, db, log);
   exceptionRoutes(api, db);
   commandRoutes(api, outbox);

@@ -6,6 +6,7 @@ import { EPOCH } from "../platform/values/instant.ts";
 import { type Message, toStored } from "../platform/values/message.ts";
 import type { Outcome } from "../providers/api.ts";
 import { operationOf } from "../providers/registry.ts";
+import { changeHeld } from "./holds.ts";
 import { resourcesOf } from "./link.ts";
 import { say } from "./messages.ts";
 import { attemptsOf, holderOf, isCommand, isInDoubt } from "./rows.ts";
@@ -13,7 +14,9 @@ import { type Command, commands, type MonoRecord } from "./schema.ts";
 import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
 /** What can be learnt of a command. Its state is not among it. */
-export type CommandUpdate = Partial<Omit<Command, "state" | "reason" | "holds_reference" | "provider_id" | "batch_id">>;
+export type CommandUpdate = Partial<
+  Omit<Command, "state" | "reason" | "holds_reference" | "is_holding" | "provider_id" | "batch_id">
+>;
 
 type RecordOutcome = Outcome & { record: MonoRecord };
 
@@ -136,6 +139,7 @@ export async function updateCommand(books: Books, before: Command, update: Comma
     provider_id: record?.id ?? null,
     batch_id: record?.batch_id ?? null,
     holds_reference: sendsMoney && STATES[state].is_live && !holder,
+    is_holding: command.holds.length > 0 && STATES[state].is_live && outcome?.fate !== "paid",
     due_at: isLookupDue ? EPOCH : state === "queued" || state === "unknown" ? command.due_at : null,
   };
   const changed_at = state === before.state ? undefined : sql`now()`;
@@ -145,6 +149,7 @@ export async function updateCommand(books: Books, before: Command, update: Comma
     .where(isCommand(before));
 
   const after = { ...command, ...follows };
+  if (after.is_holding !== before.is_holding) await changeHeld(books, after.holds, after.is_holding ? 1n : -1n);
   await report(books, before, after, outcomes);
   const isAlive = outcome?.fate === "paid" || outcome?.fate === "open";
   const isNews = state !== before.state || reason?.code !== before.reason?.code;

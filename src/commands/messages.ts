@@ -78,6 +78,14 @@ export const say = defineMessages({
     es: "una orden de tipo «{kind:word}» no debita ninguna cuenta",
   },
   only_transfers_refund: { en: "only a transfer can be a refund", es: "solo una transferencia puede ser un reembolso" },
+  needed_for_floor: {
+    en: "is needed, since {account} may not be overdrawn",
+    es: "hace falta, pues {account} no puede sobregirarse",
+  },
+  only_collections_split: {
+    en: "only a link or a collection has splits",
+    es: "solo un enlace o un recaudo tiene repartos",
+  },
   needed_for_refund: { en: "is needed for a refund", es: "es necesario para un reembolso" },
   nothing_to_refund: {
     en: "no PSE intent, Bre-B attempt or deposit {id} is posted",

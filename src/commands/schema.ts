@@ -11,6 +11,7 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { Posting } from "../ledger/movements.ts";
 import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/client.ts";
 
@@ -69,6 +70,10 @@ export const commands = pgTable(
     due_at: instant(),
     /** The last Retry-After. */
     not_before: instant(),
+    /** The postings that it will make to accounts with a floor, with amounts as text. */
+    holds: jsonb().$type<(Omit<Posting, "amount"> & { amount: string })[]>().notNull().default([]),
+    /** Those amounts are held: it is live, and its journal is not posted. */
+    is_holding: boolean().notNull().default(false),
     /** When a person last had it sent again. */
     resent_at: instant(),
     /** The attempts made before a person last had it sent again, which no longer count against its retries. */
@@ -91,6 +96,7 @@ export const commands = pgTable(
     index("commands_by_provider_id").on(table.merchant, table.provider_id),
     index("commands_by_batch").on(table.merchant, table.batch_id),
     index("commands_by_refund").on(table.merchant, table.refund_of).where(sql`refund_of is not null`),
+    index("commands_holding").on(table.merchant).where(sql`is_holding`),
     index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
   ],
 );

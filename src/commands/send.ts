@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, asc, eq, inArray, isNull, lte, sql } from "drizzle-orm";
 import type { Merchant, Source } from "../config/config.ts";
-import { openExceptions } from "../exceptions/record.ts";
 import { storeHealing } from "../inbox/heal.ts";
+import { allocateByCommand } from "../ledger/allocation/plan.ts";
 import { type Books, writeBooks } from "../platform/books/write.ts";
 import { type Answer, isSuccess } from "../platform/calls/call.ts";
 import { LEASE_MS } from "../platform/calls/dispatcher.ts";
@@ -14,8 +14,8 @@ import type { Message } from "../platform/values/message.ts";
 import type { Accepted, Connection, Operation, Sendable, Sender } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
 import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
-import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
-import { say } from "./messages.ts";
+import { updateCommand, withRecord } from "./change.ts";
+import { resourcesOf } from "./link.ts";
 import { afterFailure, itemAnswerOf, mayHaveActed, objectionTo } from "./retries.ts";
 import { attemptsOf, isCommand, lockCommand } from "./rows.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
@@ -150,15 +150,22 @@ const toSendable = (command: Command): Sendable => ({ ...command, key: command.m
 
 async function accept(books: Books, command: Command, accepted: Accepted): Promise<Command> {
   const { provider_id: id, batch_id, batch_state, item } = accepted;
-  const { withoutPeople, isLooselyLinked } = operationOf(command);
+  const { withoutPeople } = operationOf(command);
   const after = await updateCommand(books, command, {
     records: withRecord(command.records, { id, batch_id, batch_state }),
     answer: command.answer ?? JSON.stringify(withoutPeople(item)),
   });
-  if (isLooselyLinked && command.account && !command.provider_id && after.state === "settled") {
-    const what = say.posted_before_answer({ account: command.account });
-    await openExceptions(books, [exceptionAbout(command, "posted_before_answer", what)]);
-  }
+  // An event that does not name the command may have come before this answer.
+  const earlier =
+    command.account && !command.records.some((known) => known.id === id)
+      ? await resourcesOf(books.tx, command, id)
+      : [];
+  if (earlier.length)
+    await allocateByCommand(
+      books,
+      earlier.map(({ number }) => number),
+      command,
+    );
   return after;
 }
 

@@ -3,6 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, sum } from "drizzle-orm";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
+import { expectedPaymentInput, registerOrders, splitsInput } from "../ledger/expected/register.ts";
+import { Funds } from "../ledger/floors.ts";
 import { toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import { isSettled } from "../lifecycle/resource.ts";
@@ -12,9 +14,10 @@ import { writeOnce } from "../platform/requests/write-once.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import { toJson } from "../platform/values/json.ts";
 import { coded, type Message, moneyOf } from "../platform/values/message.ts";
-import { Refusal } from "../platform/values/refusal.ts";
+import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { COMMAND_KINDS, kindsWhere, operationOf } from "../providers/registry.ts";
+import { changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { COMMAND_PREFIX } from "./link.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
@@ -32,6 +35,9 @@ export const commandInput = z.strictObject({
   params: z.record(z.string(), z.unknown()).describe("Mono's own fields for one item, with the account's id."),
   refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
   account: accountInput.optional().describe("The ledger account to debit."),
+  splits: splitsInput
+    .optional()
+    .describe("For a link or a collection: registers its reference as an expected payment."),
   priority: z
     .enum(["interactive", "batch"])
     .optional()
@@ -39,10 +45,11 @@ export const commandInput = z.strictObject({
 });
 type Input = z.infer<typeof commandInput>;
 
-function readParams({ kind, params, refund_of, account }: Input): Record<string, unknown> {
+function readParams({ kind, params, refund_of, account, splits }: Input): Record<string, unknown> {
   const operation = operationOf({ kind });
   if (account && !operation.sendsMoney)
     throw Refusal.field(400, "invalid_field", "account", say.debits_no_account({ kind }));
+  if (splits && !operation.collects) throw Refusal.field(400, "invalid_field", "splits", say.only_collections_split());
   if (refund_of && !operation.canRefund)
     throw Refusal.field(400, "invalid_field", "refund_of", say.only_transfers_refund());
   const parsed = z.object({ params: operation.params }).safeParse({ params });
@@ -86,6 +93,20 @@ async function refuseOverRefund(
   }
 }
 
+/** Without an amount of its own, a collection expects what its splits come to, in pesos. */
+async function expectSplits(
+  books: Books,
+  { reference, splits = [] }: Input,
+  money: { amount: bigint; currency: string } | undefined,
+): Promise<void> {
+  const expected = checked(expectedPaymentInput.pick({ reference: true, amount: true }), {
+    reference,
+    amount: `${money?.amount ?? splits.reduce((sum, { amount }) => sum + amount, 0n)}`,
+  });
+  const [result] = await registerOrders(books, [{ ...expected, currency: money?.currency ?? "COP", splits }]);
+  if (result instanceof Refusal) throw result;
+}
+
 /** Commits a command with the exact bytes and key that Mono will get. Waits up to `wait_s` for Mono's answer. */
 export async function submitCommand(outbox: Outbox, caller: Caller, input: Input, wait_s = 0): Promise<CommandDetail> {
   const { db, clock } = outbox;
@@ -106,21 +127,28 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       const id = COMMAND_PREFIX + randomBytes(12).toString("hex");
       const now = instantAt(clock());
       const money = operation.amountOf(params);
+      const draft = {
+        id,
+        source,
+        kind,
+        reference,
+        refund_of: refund_of ?? null,
+        amount: money?.amount ?? null,
+        currency: money?.currency ?? null,
+        account: input.account ?? (refund_of ? "income:refunds" : null),
+        body: toJson(operation.body(params, id)),
+      };
+      const holds = await holdsFor(books, draft);
       const { count } = await tx
         .insert(commands)
         .values({
+          ...draft,
           merchant: merchant.id,
-          id,
-          source,
-          kind,
-          reference,
-          refund_of,
-          ...money,
           priority,
           credential: fingerprint,
           holds_reference: sendsMoney,
-          account: input.account ?? (refund_of && "income:refunds"),
-          body: toJson(operation.body(params, id)),
+          holds: storedHolds(holds),
+          is_holding: holds.length > 0,
           mono_key: randomUUID(),
           state: "queued",
           created_by: caller.token,
@@ -139,6 +167,10 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
         );
       }
       if (refund_of && money) await refuseOverRefund(books, refund_of, money);
+      const refusal = (await Funds.load(books, holds)).take(holds, "account");
+      if (refusal) throw refusal;
+      await changeHeld(books, storedHolds(holds), 1n);
+      if (input.splits) await expectSplits(books, input, money);
       books.changes.push(["command", id, "queued", null, null]);
       return getCommand(tx, merchant, id);
     },

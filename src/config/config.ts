@@ -1,12 +1,12 @@
+import type { PostingRule } from "../ledger/allocation/rules.ts";
 import type { SiigoSettings } from "../ledger/exports/siigo/settings.ts";
-import type { PostingRule } from "../ledger/movements.ts";
 import type { Storage } from "../platform/db/database.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import type { Connect } from "../providers/api.ts";
 import type { Mode } from "../providers/provider.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
-export const SCOPES = ["read", "operate", "pay"] as const;
+export const SCOPES = ["read", "operate", "pay", "post"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface SourceApi {
@@ -41,6 +41,10 @@ export interface Merchant {
   books_start: Instant | null;
   sources: Map<string, Source>;
   posting_rules: PostingRule[];
+  /** Their version, once they are stored. Null for no rules. */
+  rules_version: number | null;
+  /** No request may take an account under one of these below zero. */
+  no_overdraft: string[];
   /** The company's own code for an account and those below it. */
   account_codes: Record<string, string>;
   siigo: SiigoSettings;
@@ -74,6 +78,10 @@ export interface Config {
   /** Where the secrets that were generated are kept, when some were. */
   generated_secrets: string | undefined;
 }
+
+/** `operate` allows all that `post` does. No other scope implies another. */
+export const hasScope = ({ scopes }: Token, scope: Scope): boolean =>
+  scopes.includes(scope) || (scope === "post" && scopes.includes("operate"));
 
 export function sourceOf(merchant: Merchant, name: string): Source {
   const source = merchant.sources.get(name);

@@ -67,6 +67,14 @@ export const merchantFile = z.strictObject({
   tokens: z.record(name, tokenFile).default({}),
   retention: z.strictObject({ days: z.int().min(1).max(36_600), keep_identity: z.boolean().default(true) }).optional(),
   posting_rules: z.array(postingRule).default([]),
+  no_overdraft: z
+    .array(
+      z
+        .string()
+        .transform((prefix) => prefix.replace(/:\*?$/, ""))
+        .pipe(accountInput),
+    )
+    .default([]),
   siigo: siigoSettings.prefault({}),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });

@@ -52,6 +52,8 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     },
     alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules,
+    rules_version: null,
+    no_overdraft: file.no_overdraft,
     account_codes,
     siigo,
     retention,

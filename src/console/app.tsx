@@ -10,7 +10,7 @@ import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
 import type { MetricsOf } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
-import type { Token } from "../config/config.ts";
+import { hasScope, type Token } from "../config/config.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
@@ -112,7 +112,7 @@ export function createConsole(options: {
       metrics: metricsOf(merchant),
       token,
       merchant,
-      can: (scope) => token.scopes.includes(scope),
+      can: (scope) => hasScope(token, scope),
       form: {},
       visible: (view) => visibleTo(token, view),
       message: (message) => frame.message(visibleTo(token, message)),

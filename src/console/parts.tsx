@@ -6,8 +6,8 @@ import type { Fields, PageRequest } from "./page-request.ts";
 
 const TONES = {
   good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved)$/,
-  bad: /^(invalid|conflict|dead|failed|rejected|declined|unknown|signature_\w+|\w+_mismatch|missing_at_\w+|lost|voided)$/,
-  warn: /^(pending|waiting|queued|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
+  bad: /^(invalid|conflict|dead|failed|rejected|declined|unknown|signature_\w+|\w+_mismatch|missing_at_\w+|lost|voided|overpaid)$/,
+  warn: /^(pending|waiting|awaiting\w*|partly_paid|queued|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
 };
 
 type With<T> = FC<PropsWithChildren<{ v: PageRequest } & T>>;

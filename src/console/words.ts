@@ -4,6 +4,7 @@ import type { ExceptionView } from "../exceptions/list.ts";
 import type { exceptions } from "../exceptions/schema.ts";
 import type { Status } from "../inbox/schema.ts";
 import type { Receipt } from "../inbox/store.ts";
+import type { ExpectedState } from "../ledger/allocation/shares.ts";
 import type { Run } from "../platform/runs/runs.ts";
 import type { RunKind } from "../platform/runs/schema.ts";
 import type { RecordKind } from "../privacy/places.ts";
@@ -21,6 +22,9 @@ type Word =
   | RecordKind
   | Role
   | ReportRole
+  | ExpectedState
+  | "resource_id"
+  | "splits"
   | "counterparty_nit"
   | "contains"
   | "journal_ids"
@@ -72,6 +76,14 @@ export const SPANISH: Record<Word, string> = {
   debit: "débito",
   direction: "naturaleza",
   fee: "descuento",
+  awaiting: "por pagar",
+  overdrawn: "cuenta sobregirada",
+  overpaid: "pagado de más",
+  partly_paid: "pagado en parte",
+  partly_refunded: "reembolsado en parte",
+  reclassification: "reclasificación",
+  resource_id: "id del pago",
+  splits: "repartos",
   fee_iva: "IVA de la comisión",
   gmf: "GMF",
   gross: "bruto",

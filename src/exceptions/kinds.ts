@@ -62,6 +62,14 @@ const TABLE = {
     en: "Move the amount to the command's account with a manual journal, then dismiss.",
     es: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
   },
+  overpaid: {
+    en: "What was paid too much is in liabilities:unapplied, if the order has splits. Refund it, or apply the payment to another order. This then closes by itself.",
+    es: "Lo pagado de más está en liabilities:unapplied, si el pedido tiene repartos. Reembólselo, o aplique el pago a otro pedido. Luego se cierra sola.",
+  },
+  overdrawn: {
+    en: "The money has moved, so it was posted. Collect it from the account's owner, or cover it with a journal. This then closes by itself.",
+    es: "El dinero ya se movió, así que se contabilizó. Cóbrelo al dueño de la cuenta, o cúbralo con un asiento. Luego se cierra sola.",
+  },
   differs_at_mono: {
     en: "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
     es: "Los libros quedan como están. Pregunte a Mono cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { exceptionsById } from "../exceptions/list.ts";
+import { loadOrders } from "../ledger/allocation/orders.ts";
 import { journalsByNumber } from "../ledger/journals.ts";
 import { familyKey, type Located, loadResources, resourceKey } from "../ledger/resources/load.ts";
 import { referenceOf } from "../lifecycle/resource.ts";
@@ -17,11 +18,19 @@ import { say } from "./messages.ts";
 const changeView = z
   .object({
     id: z.string(),
-    type: z.enum(["journal.posted", "resource.changed", "exception.opened", "command.changed"]),
+    type: z.enum([
+      "journal.posted",
+      "resource.changed",
+      "exception.opened",
+      "command.changed",
+      "expected_payment.changed",
+    ]),
     timestamp: z.string(),
     data: z
       .record(z.string(), z.unknown())
-      .describe("The journal, the exception, or the old and new state of the resource or the command."),
+      .describe(
+        "The journal, the exception, or the old and new state of the resource, the command or the expected payment.",
+      ),
   })
   .meta({ id: "Change" });
 export type ChangeView = z.infer<typeof changeView>;
@@ -90,7 +99,26 @@ export async function changesAt(
     stored.flatMap(({ change }) => (change[0] === "resource" ? [locate(change)] : [])),
   );
 
+  const orders = new Map(
+    (
+      await loadOrders(
+        db,
+        merchant,
+        [],
+        stored.flatMap(({ change }) => (change[0] === "expected_payment" ? change[1] : [])),
+      )
+    ).map((order) => [order.id, order]),
+  );
+
   function describe(change: Change): Pick<ChangeView, "type" | "data"> {
+    if (change[0] === "expected_payment") {
+      const [, order_id, state, previous_state, paid, refunded] = change;
+      const { reference, amount, currency } = orders.get(order_id) ?? {};
+      return {
+        type: "expected_payment.changed",
+        data: { id: reference, reference, state, previous_state, amount: `${amount}`, currency, paid, refunded },
+      };
+    }
     if (change[0] === "journal") return { type: "journal.posted", data: { ...journals.get(change[1]) } };
     if (change[0] === "exception")
       return { type: "exception.opened", data: { ...exceptions.get(change[1]), state: "open", resolution: null } };

@@ -1,14 +1,16 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import { compareText } from "../lifecycle/order.ts";
 import type { Db } from "../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
 import { parameter } from "../platform/db/rows.ts";
+import { inSnapshot } from "../platform/db/snapshot.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
-import { NOTHING, sumsBefore } from "./as-of.ts";
-import { accountInput, ancestorsOf, isWithin, normalBalance } from "./chart.ts";
+import { storable } from "../platform/values/text.ts";
+import { NOTHING, rowsOf, type Selection, sumsOf } from "./as-of.ts";
+import { accountInput, isWithin, normalBalance } from "./chart.ts";
 
 const balanceView = z
   .object({
@@ -19,12 +21,16 @@ const balanceView = z
     balance: amountOutput.describe("On the account's normal side."),
     pending_in: amountOutput,
     pending_out: amountOutput,
+    held: amountOutput.describe("For payouts that are on their way. Only an account under no_overdraft has any."),
+    available: amountOutput.describe("The balance less what is held."),
   })
   .meta({ id: "Balance" });
 export type BalanceView = z.infer<typeof balanceView>;
 
 export const balancesView = pageOf(balanceView).extend({
-  totals: z.array(balanceView).describe("Each parent account with all below it, over every page."),
+  totals: z
+    .array(balanceView)
+    .describe("Each parent account with all below it, over every page. At most the 1,000 nearest the top."),
 });
 export type BalancesView = z.infer<typeof balancesView>;
 
@@ -37,72 +43,76 @@ export const balancesInput = pageInput.extend({
   as_of: asOfInput.optional(),
 });
 
-const SUMS = ["debits", "credits", "pending_in", "pending_out"] as const;
+const MAX_TOTALS = 1000;
 
-type Sums = Omit<BalanceView, "balance">;
+type Sums = Omit<BalanceView, "balance" | "available">;
 
-function toView({ account, currency, debits, credits, pending_in, pending_out }: Sums): BalanceView {
-  const balance = String(normalBalance(account, BigInt(debits), BigInt(credits)));
-  return { account, currency, debits, credits, balance, pending_in, pending_out };
+function toView({ account, currency, debits, credits, pending_in, pending_out, held }: Sums): BalanceView {
+  const balance = normalBalance(account, BigInt(debits), BigInt(credits));
+  return {
+    account,
+    currency,
+    debits,
+    credits,
+    balance: `${balance}`,
+    pending_in,
+    pending_out,
+    held,
+    available: `${balance - BigInt(held)}`,
+  };
 }
 
 const nameOf = ({ account, currency }: Sums): string => `${account} ${currency}`;
 
-function rollUp(rows: readonly Sums[], root = ""): Sums[] {
-  const parents = new Set(rows.flatMap(({ account }) => ancestorsOf(account)).concat(root));
-  const totals = new Map<string, Sums>();
-  for (const row of rows) {
-    for (const account of [...ancestorsOf(row.account), row.account]) {
-      if (!parents.has(account) || account.length < root.length) continue;
-      const total = { ...row, account };
-      const sofar = totals.get(nameOf(total));
-      if (sofar) for (const sum of SUMS) total[sum] = String(BigInt(sofar[sum]) + BigInt(row[sum]));
-      totals.set(nameOf(total), total);
-    }
-  }
-  return [...totals.values()].sort((a, b) => compareText(nameOf(a), nameOf(b)));
+function currentSums(tx: Db, { own, below }: Selection): Promise<Sums[]> {
+  const columns = sql`account, currency, debits, credits, pending_in, pending_out, held`;
+  return tx.execute<Sums>(sql`
+    select account, currency, sum(debits) as debits, sum(credits) as credits,
+      sum(pending_in) as pending_in, sum(pending_out) as pending_out, sum(held) as held
+    from (select ${columns} from (${own}) own ${below ? sql`union all select ${columns} from (${below}) below` : sql``}) both_kinds
+    group by 1, 2 order by 1, 2`);
 }
 
-async function currentSums(db: Db, merchant: Merchant, account: string | undefined): Promise<Sums[]> {
-  return db.execute<Sums>(sql`
-    select account, currency, debits, credits, pending_in, pending_out from balances
-    where merchant = ${parameter(merchant.id)} and ${isWithin(sql`account`, account)}`);
-}
-
-/** What was pending in the past is not kept. */
-async function pastSums(db: Db, merchant: Merchant, account: string | undefined, asOf: string): Promise<Sums[]> {
-  const { accounts } = await sumsBefore(db, merchant, account, [endOf(asOf, merchant.time_zone)]);
-  return accounts.map(({ account, currency, before: [sum = NOTHING] }) => ({
-    account,
-    currency,
-    debits: String(sum.debits),
-    credits: String(sum.credits),
-    pending_in: "0",
-    pending_out: "0",
-  }));
-}
-
-export async function listBalances(
-  db: Db,
-  merchant: Merchant,
-  input: z.infer<typeof balancesInput>,
-): Promise<BalancesView> {
-  const sums = await (input.as_of
-    ? pastSums(db, merchant, input.account, input.as_of)
-    : currentSums(db, merchant, input.account));
-  // An account where money was only expected, and never came, is no part of the books.
-  const rows = sums
-    .filter((row) => SUMS.some((sum) => row[sum] !== "0"))
-    .sort((a, b) => compareText(nameOf(a), nameOf(b)));
-  const last = readCursor(input.cursor, z.string()) ?? "";
-  const page = toPage(
-    rows.filter((row) => nameOf(row) > last),
-    input.limit,
-    nameOf,
+/** What was pending or held in the past is not kept. */
+async function pastSums(tx: Db, selection: Selection, moment: Instant): Promise<Sums[]> {
+  return (await sumsOf(tx, selection, [moment])).map(
+    ({ account, currency, before: [{ debits, credits } = NOTHING] }) => ({
+      account,
+      currency,
+      debits: `${debits}`,
+      credits: `${credits}`,
+      pending_in: "0",
+      pending_out: "0",
+      held: "0",
+    }),
   );
-  return {
-    data: page.data.map(toView),
-    next_cursor: page.next_cursor,
-    totals: rollUp(rows, input.account).map(toView),
-  };
+}
+
+/** The parents within `account`, and that account itself. */
+function totalsWithin(merchant: Merchant, account: string | undefined, isUsed: SQL): Selection {
+  const below = sql`
+    select found.* from generate_series(1, (select max(depth_of(account)) from parent_balances where merchant = ${parameter(merchant.id)})) as depth,
+      lateral (${rowsOf("parent_balances", merchant, sql`depth_of(account) = depth and ${isWithin(sql`account`, account)} and ${isUsed}`)}
+        order by account, currency limit ${sql.raw(`${MAX_TOTALS}`)}) found
+    limit ${sql.raw(`${MAX_TOTALS}`)}`;
+  const names = sql`array(select account from (${below}) parents union select ${parameter(account ?? "")})`;
+  return { below, own: rowsOf("balances", merchant, sql`account = any(${names}) and ${isUsed}`) };
+}
+
+export function listBalances(db: Db, merchant: Merchant, input: z.infer<typeof balancesInput>): Promise<BalancesView> {
+  const moment = input.as_of && endOf(input.as_of, merchant.time_zone);
+  // An account where money was only expected, and never came, is no part of the books.
+  const isUsed = moment
+    ? sql`first_at < ${parameter(moment, "timestamptz")}`
+    : sql`(debits, credits, pending_in, pending_out, held) <> (0, 0, 0, 0, 0)`;
+  const [account = "", currency = ""] = readCursor(input.cursor, z.string())?.split(" ") ?? [];
+  const isAfter = sql`(account, currency) > (${parameter(storable(account, 1000))}, ${parameter(storable(currency))})`;
+  const own = sql`${rowsOf("balances", merchant, sql`${isWithin(sql`account`, input.account)} and ${isUsed} ${account ? sql`and ${isAfter}` : sql``}`)}
+    order by account, currency limit ${parameter(input.limit + 1, "int")}`;
+  return inSnapshot(db, async (tx) => {
+    const read = async (selection: Selection) =>
+      (await (moment ? pastSums(tx, selection, moment) : currentSums(tx, selection))).map(toView);
+    const [rows, totals] = await Promise.all([read({ own }), read(totalsWithin(merchant, input.account, isUsed))]);
+    return { ...toPage(rows, input.limit, nameOf), totals };
+  });
 }

@@ -37,7 +37,9 @@ export function ancestorsOf(account: string): string[] {
 /** The account itself and all below it. A semicolon is the character after the colon. */
 export function isWithin(column: SQLWrapper, account: string | undefined): SQL {
   if (account === undefined) return sql`true`;
-  return sql`(${column} = ${parameter(account)} or (${column} > ${parameter(`${account}:`)} and ${column} < ${parameter(`${account};`)}))`;
+  // One range, which an index reads in order.
+  return sql`(${column} >= ${parameter(account)} and ${column} < ${parameter(`${account};`)}
+    and (${column} = ${parameter(account)} or ${column} > ${parameter(`${account}:`)}))`;
 }
 
 export const isUnder = (account: string, root: string): boolean => account === root || account.startsWith(`${root}:`);

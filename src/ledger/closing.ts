@@ -7,8 +7,8 @@ import type { Db } from "../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../platform/db/page.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
-import { dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
-import type { Instant } from "../platform/values/instant.ts";
+import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
+import { type Instant, later } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 import { closings } from "./schema.ts";
@@ -44,11 +44,19 @@ export async function listClosings(
   return toPage(rows, limit, (closing) => closing.through);
 }
 
-export async function refuseIfClosed({ tx, merchant }: Books, moment: Instant): Promise<void> {
+/** Gives the day on which a moment counts. All that is dated in a closed period counts on the first open day. */
+export async function openDayOf(db: Db, merchant: Merchant): Promise<(at: Instant) => Day> {
+  const open_from = (await listClosings(db, merchant, { limit: 1 })).data[0]?.open_from ?? "";
+  return (at) => dayOf(later(at, open_from), merchant.time_zone);
+}
+
+/** Gives a function that has the refusal for a moment in a closed period. */
+export async function closingGuard({ tx, merchant }: Books): Promise<(moment: Instant) => Refusal | undefined> {
   const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
-  if (last && moment < last.open_from) {
-    throw Refusal.field(422, "period_closed", "effective_at", say.period_closed({ through: last.through }));
-  }
+  return (moment) =>
+    last && moment < last.open_from
+      ? Refusal.field(422, "period_closed", "effective_at", say.period_closed({ through: last.through }))
+      : undefined;
 }
 
 /** Closes the books through a day, for good. */

@@ -3,13 +3,24 @@ import { PROVIDERS_WORDS } from "../providers/registry.ts";
 import type { JournalView } from "./journals.ts";
 
 const WORDS = {
-  en: { reversal: "Reversal of journal", statement: "Bank statement", row: "row" },
-  es: { reversal: "Reversión del asiento", statement: "Extracto", row: "fila" },
+  en: {
+    reclassification: "Reclassification",
+    reversal: "Reversal of journal",
+    statement: "Bank statement",
+    row: "row",
+  },
+  es: { reclassification: "Reclasificación", reversal: "Reversión del asiento", statement: "Extracto", row: "fila" },
 };
 
 type Described = Pick<
   JournalView,
-  "description" | "resource_kind" | "resource_id" | "reference" | "counterparty_name" | "reverses"
+  | "description"
+  | "resource_kind"
+  | "resource_id"
+  | "reference"
+  | "counterparty_name"
+  | "reverses"
+  | "is_reclassification"
 >;
 
 /** Where nobody typed a description, one of these two is stored in English. */
@@ -29,6 +40,7 @@ export function describeJournal(journal: Described, language: Language): string 
   ]
     .filter(Boolean)
     .join(" - ");
+  if (journal.is_reclassification) return `${WORDS[language].reclassification}: ${movement}`;
   return reverses
     ? `${WORDS[language].reversal} ${reverses}: ${movement}`
     : movement.charAt(0).toUpperCase() + movement.slice(1);

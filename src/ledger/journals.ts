@@ -1,20 +1,20 @@
-import { type AnyColumn, and, asc, desc, eq, gte, lt, max, type SQL, sql } from "drizzle-orm";
+import { type AnyColumn, and, asc, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { eventIdOf } from "../inbox/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { everyPage, type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
-import { arrayOf } from "../platform/db/rows.ts";
+import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { instantInput } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import type { Sum } from "./as-of.ts";
+import { lastJournalNumber, type Sum } from "./as-of.ts";
 import { accountInput, isUnder, isWithin } from "./chart.ts";
 import { say } from "./messages.ts";
 import { type Located, resourceKey } from "./resources/load.ts";
-import { journalRows, postingRows, withAccounts } from "./schema.ts";
+import { journalRows, postingRows, RECLASSIFIED, withAccounts } from "./schema.ts";
 
 const text = z.string().nullable();
 
@@ -35,6 +35,7 @@ export const journalView = z
     counterparty_document: text,
     cost_center: text,
     reverses: text.describe("The id of the journal that this one mirrors."),
+    is_reclassification: z.boolean().describe("It moves its resource's money between accounts, and no cash."),
     postings: z.array(
       z.object({
         account: z.string(),
@@ -69,6 +70,8 @@ export const postingsOfJournal = sql<PostingView[] | null>`(
 /** `mono/bank_transfer/trn_1#2` is the second posting of that transfer. Users keep these, so it must never change. */
 function sourceKeyOf({ own_key, ordinal }: typeof journals.$inferSelect, of: Located | null): string {
   if (!of || !ordinal) return own_key ?? "";
+  if (ordinal > RECLASSIFIED)
+    return `${resourceKey(of.source, of.resource)}#reclassification/${ordinal - RECLASSIFIED}`;
   return `${resourceKey(of.source, of.resource)}#${Math.abs(ordinal)}${ordinal < 0 ? "/reversal" : ""}`;
 }
 
@@ -110,6 +113,7 @@ async function readJournals(
     counterparty_document: journal.counterparty_document,
     cost_center: journal.cost_center,
     reverses: journal.reverses?.toString() ?? null,
+    is_reclassification: (journal.ordinal ?? 0) > RECLASSIFIED,
     postings: postings ?? [],
   }));
 }
@@ -139,6 +143,16 @@ export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & 
   through_number?: number | undefined;
 };
 
+const MANY_ACCOUNTS = 500;
+
+/** Too many to read one by one. */
+export async function hasManyAccounts(db: Db, merchant: Merchant, account?: string): Promise<boolean> {
+  const beyond = await db.execute(sql`
+    select from balances where merchant = ${parameter(merchant.id)} and ${isWithin(sql`account`, account)}
+    order by account, currency offset ${sql.raw(`${MANY_ACCOUNTS}`)} limit 1`);
+  return beyond.length > 0;
+}
+
 export async function listJournals(db: Db, merchant: Merchant, query: JournalQuery): Promise<Page<JournalView>> {
   const { account, from, to, limit, resources, through_number } = query;
   const last = readCursor(query.cursor, z.tuple([instantInput, z.int()]));
@@ -151,9 +165,11 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
       through_number === undefined ? undefined : sql`${number} <= ${through_number}`,
     ) ?? sql`true`;
 
+  const isWalked = resources !== undefined || (account !== undefined && (await hasManyAccounts(db, merchant, account)));
   // The first page of each account in the subtree, merged: no account's history is read beyond it.
-  const ofAccount = resources
-    ? sql`exists (select from ${withAccounts} where p.merchant = ${merchant.id} and p.journal_number = journal_rows.number and ${isWithin(sql`a.account`, account)})`
+  const ofAccount = isWalked
+    ? sql`exists (select from ${withAccounts} where p.merchant = ${merchant.id} and p.journal_number = journal_rows.number and ${isWithin(sql`a.account`, account)}
+        and ${query.currency ? sql`a.currency = ${query.currency}` : sql`true`} offset 0)`
     : sql`${journals.number} = any(array(
         select journal_number from (
           select distinct p.effective_at, p.journal_number from balances b, lateral (
@@ -167,7 +183,7 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
         ) page))`;
   const where = and(
     // An account's page is in range already, and the range's index must not be chosen over its few numbers.
-    account && !resources ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
+    account && !isWalked ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
     resources && ofResources(resources),
     account ? ofAccount : undefined,
   );
@@ -176,14 +192,6 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
     direction(journals.number),
   ]);
   return toPage(rows, limit, ({ effective_at, id }) => [effective_at, Number(id)]);
-}
-
-export async function lastJournalNumber(db: Db, merchant: Merchant): Promise<number> {
-  const [row] = await db
-    .select({ last: max(journals.number) })
-    .from(journals)
-    .where(eq(journals.merchant, merchant.id));
-  return row?.last ?? 0;
 }
 
 /** The journals that match, a page at a time, as they stood when the first page was read. */

@@ -5,6 +5,7 @@ import type { Db } from "../platform/db/database.ts";
 import { violates } from "../platform/db/errors.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
+import { sharingCommits } from "../platform/requests/write-together.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { amountInput, currencyInput } from "../platform/values/money.ts";
@@ -12,10 +13,11 @@ import { nitInput } from "../platform/values/nit.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { accountInput } from "./chart.ts";
-import { refuseIfClosed } from "./closing.ts";
+import { closingGuard } from "./closing.ts";
+import { Funds } from "./floors.ts";
 import { getJournal, type JournalView } from "./journals.ts";
 import { say } from "./messages.ts";
-import type { Posting } from "./movements.ts";
+import { mirror, type Posting } from "./movements.ts";
 import { postJournals } from "./post.ts";
 
 const MAX_POSTINGS = 1000;
@@ -48,39 +50,83 @@ export const reversalInput = z.strictObject({
 });
 
 /** The database would refuse it too, but could not say by how much. */
-function refuseUnbalanced(postings: readonly Posting[]): void {
-  if (postings.length < 2) throw Refusal.field(422, "unbalanced", "postings", say.journal_one_sided());
+function imbalanceOf(postings: readonly Posting[]): Refusal | undefined {
+  if (postings.length < 2) return Refusal.field(422, "unbalanced", "postings", say.journal_one_sided());
   const nets = new Map<string, bigint>();
   for (const { currency, direction, amount } of postings)
     nets.set(currency, (nets.get(currency) ?? 0n) + (direction === "debit" ? amount : -amount));
-  for (const [currency, net] of nets) {
-    if (!net) continue;
-    const excess =
-      net > 0n
-        ? say.debits_exceed({ excess: moneyOf(net, currency) })
-        : say.credits_exceed({ excess: moneyOf(-net, currency) });
-    throw Refusal.field(422, "unbalanced", "postings", excess);
-  }
+  const [currency, net] = [...nets].find(([, each]) => each) ?? [];
+  if (!currency || !net) return undefined;
+  const excess =
+    net > 0n
+      ? say.debits_exceed({ excess: moneyOf(net, currency) })
+      : say.credits_exceed({ excess: moneyOf(-net, currency) });
+  return Refusal.field(422, "unbalanced", "postings", excess);
 }
 
-export function postManualJournal(
-  db: Db,
-  caller: Caller,
-  input: z.infer<typeof manualJournalInput>,
-): Promise<JournalView> {
-  return writeOnce(db, caller, { action: "journal.post", detail: input.description }, async (books) => {
-    refuseUnbalanced(input.postings);
-    if (input.counterparty_nit && input.counterparty_document)
-      throw Refusal.field(400, "invalid_field", "counterparty_nit", say.two_documents());
-    const counterparty_document = input.counterparty_nit ?? input.counterparty_document;
-    const effective_at = startOf(input.effective_at, books.merchant.time_zone);
-    await refuseIfClosed(books, effective_at);
-    const number = await postJournals(books, [
-      { ...input, counterparty_document, effective_at, key: `manual/${randomUUID()}` },
-    ]);
-    return getJournal(books.tx, books.merchant, number);
+type ManualJournal = z.infer<typeof manualJournalInput>;
+
+async function postManualJournals(books: Books, inputs: ManualJournal[]): Promise<(JournalView | Refusal)[]> {
+  const { merchant } = books;
+  const closingOf = await closingGuard(books);
+  const funds = await Funds.load(
+    books,
+    inputs.flatMap(({ postings }) => postings),
+  );
+  const checks = inputs.map((input) => {
+    const effective_at = startOf(input.effective_at, merchant.time_zone);
+    const twoDocuments =
+      input.counterparty_nit && input.counterparty_document
+        ? Refusal.field(400, "invalid_field", "counterparty_nit", say.two_documents())
+        : undefined;
+    const refusal =
+      imbalanceOf(input.postings) ?? twoDocuments ?? closingOf(effective_at) ?? funds.take(input.postings, "postings");
+    return (
+      refusal ?? {
+        ...input,
+        counterparty_document: input.counterparty_nit ?? input.counterparty_document,
+        effective_at,
+        key: `manual/${randomUUID()}`,
+      }
+    );
   });
+  const drafts = checks.flatMap((each) => (each instanceof Refusal ? [] : each));
+  let { first: number, recorded_at } = await postJournals(books, drafts);
+  // Built here, since reading them back costs more than posting them.
+  return checks.map((draft) =>
+    draft instanceof Refusal
+      ? draft
+      : {
+          id: String(number++),
+          source_key: draft.key,
+          effective_at: draft.effective_at,
+          original_at: null,
+          recorded_at,
+          source: null,
+          event_id: null,
+          resource_kind: null,
+          resource_id: null,
+          reference: draft.reference ?? null,
+          description: draft.description,
+          counterparty_name: draft.counterparty_name ?? null,
+          counterparty_document: draft.counterparty_document ?? null,
+          cost_center: draft.cost_center ?? null,
+          reverses: null,
+          is_reclassification: false,
+          postings: draft.postings.map(({ account, direction, amount, currency }) => ({
+            account,
+            direction,
+            amount: String(amount),
+            currency,
+          })),
+        },
+  );
 }
+
+const post = sharingCommits({ weightOf: ({ postings }: ManualJournal) => postings.length, write: postManualJournals });
+
+export const postManualJournal = (db: Db, caller: Caller, input: ManualJournal): Promise<JournalView> =>
+  post(db, caller, { action: "journal.post", detail: input.description }, input);
 
 async function reversalDate(books: Books, original: JournalView, given: string): Promise<string> {
   const { time_zone } = books.merchant;
@@ -93,7 +139,8 @@ async function reversalDate(books: Books, original: JournalView, given: string):
       say.reversal_too_early({ effective_at: original.effective_at }),
     );
   }
-  await refuseIfClosed(books, moment);
+  const refusal = (await closingGuard(books))(moment);
+  if (refusal) throw refusal;
   return moment;
 }
 
@@ -110,7 +157,7 @@ export function reverseJournal(
     { action: "journal.reverse", subject: String(number), detail: input.description },
     async (books) => {
       const original = await getJournal(books.tx, books.merchant, number);
-      if (original.event_id !== null) {
+      if (original.source !== null) {
         throw new Refusal(409, "posted_by_event", say.posted_by_event({ number }));
       }
       if (original.reverses) throw new Refusal(409, "is_reversal", say.journal_is_reversal({ number }));
@@ -125,10 +172,15 @@ export function reverseJournal(
         counterparty_document,
         cost_center,
       };
-      const reversal = await postJournals(books, [draft]).catch((error: unknown) => {
+      const postings = mirror(original.postings.map((posting) => ({ ...posting, amount: BigInt(posting.amount) })));
+      const funds = await Funds.load(books, postings);
+      const { first: reversal } = await postJournals(books, [draft]).catch((error: unknown) => {
         if (!violates(error, "journals_once_per_key", "journals_reversed_once")) throw error;
         throw new Refusal(409, "already_reversed", say.journal_reversed_already({ number }));
       });
+      // Only now, so that a second reversal is refused as that.
+      const refusal = funds.take(postings, "postings");
+      if (refusal) throw refusal;
       await onReversed(books, original);
       return getJournal(books.tx, books.merchant, reversal);
     },

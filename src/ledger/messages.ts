@@ -63,7 +63,44 @@ export const say = defineMessages({
     en: "Journal {number} is already reversed.",
     es: "El asiento {number} ya está reversado.",
   },
-  account_unused: { en: "nothing was ever posted to {account}", es: "nunca se ha contabilizado nada en {account}" },
+  insufficient_funds: {
+    en: "{account} has {available} available, and this takes {needed}",
+    es: "{account} tiene {available} disponibles, y esto toma {needed}",
+  },
+  overdrawn: { en: "{account} is below zero, at {balance}", es: "{account} está bajo cero, en {balance}" },
+  splits_differ: {
+    en: "they come to {sum}, and the amount is {amount}",
+    es: "suman {sum}, y el valor es {amount}",
+  },
+  split_to_cash: {
+    en: "is an account of the source {source}, which only its own events move",
+    es: "es una cuenta de la fuente {source}, que solo mueven sus propios eventos",
+  },
+  expected_otherwise: {
+    en: "{reference} is expected already, for {amount}, with other content",
+    es: "{reference} ya se espera, por {amount}, con otro contenido",
+  },
+  expected_payment_not_found: {
+    en: "No payment is expected under {reference}.",
+    es: "No se espera ningún pago con la referencia {reference}.",
+  },
+  overpaid: {
+    en: "{reference} was paid {net} in {count} movements, and {amount} was expected",
+    es: "{reference} recibió {net} en {count} movimientos, y se esperaban {amount}",
+  },
+  paid_in_another_currency: {
+    en: "{reference} is expected in {currency}, and {id} paid {amount}, which does not count towards it",
+    es: "{reference} se espera en {currency}, y {id} pagó {amount}, que no se le abonan",
+  },
+  nothing_to_apply: {
+    en: "no deposit, PSE or Bre-B payment in {currency} that is in the books has the id {id}",
+    es: "ningún depósito, pago PSE o Bre-B en {currency} que esté en los libros tiene el id {id}",
+  },
+  reference_is_dots: {
+    en: "must not be . or .., which no URL can name",
+    es: "no debe ser . ni .., que ninguna URL puede nombrar",
+  },
+  not_applied: { en: "nobody applied {id} to {reference}", es: "nadie aplicó {id} a {reference}" },
   currency_needed: {
     en: "is needed, since {account} holds {currency} and {other}",
     es: "es necesaria, porque {account} tiene {currency} y {other}",

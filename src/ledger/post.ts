@@ -1,10 +1,11 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, insertRows, parameter, writeTogether } from "../platform/db/rows.ts";
-import { type Instant, toInstant } from "../platform/values/instant.ts";
+import { EPOCH, type Instant, toInstant } from "../platform/values/instant.ts";
+import { watchFloors } from "./floors.ts";
 import { type PostingView, postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
-import { balances, journalRows, postingRows } from "./schema.ts";
+import { journalRows, postingRows } from "./schema.ts";
 
 type Labels = Pick<
   typeof journalRows.$inferInsert,
@@ -65,6 +66,7 @@ async function prepare({ tx, merchant }: Books, postings: readonly Posting[]) {
   const accounts = [...new Map(postings.map((posting) => [nameOf(posting), posting])).values()];
   const id = parameter(merchant.id);
   const [head] = await tx.execute<{
+    now: string;
     last_number: string | null;
     open_from: string | null;
     keys: Record<string, number>;
@@ -84,30 +86,31 @@ async function prepare({ tx, merchant }: Books, postings: readonly Posting[]) {
       on conflict (merchant, account, currency) do update set account_key = excluded.account_key
       returning account, currency, account_key
     )
-    select (select max(number) from journal_rows where merchant = ${id}) as last_number,
+    select now(), (select max(number) from journal_rows where merchant = ${id}) as last_number,
       (select max(open_from) from closings where merchant = ${id}) as open_from,
       json_object_agg(account || ' ' || currency, account_key) as keys
     from (table known union all table added) both_kinds where account_key is not null`);
   return {
     first: Number(head?.last_number ?? 0) + 1,
+    recorded_at: toInstant(head?.now ?? EPOCH),
     open_from: head?.open_from ? toInstant(head.open_from) : "",
     accountKeys: head?.keys ?? {},
   };
 }
 
-/** Posts journals under consecutive numbers, and returns the first. One dated in a closed period goes to the first open day. */
+/** Posts journals under consecutive numbers, and gives the first. One dated in a closed period goes to the first open day. */
 export async function postJournals(
   books: Books,
   drafts: readonly Draft[],
   alongside: readonly SQL[] = [],
-): Promise<number> {
-  if (!drafts.length) return writeTogether(books.tx, alongside).then(() => 0);
+): Promise<{ first: number; recorded_at: Instant }> {
+  if (!drafts.length) return writeTogether(books.tx, alongside).then(() => ({ first: 0, recorded_at: EPOCH }));
   const { tx, merchant } = books;
   const named = drafts.flatMap((draft) =>
     "reverses" in draft ? [draft.reverses] : "repeats" in draft ? [draft.repeats] : [],
   );
   const originals = await loadOriginals(books, named);
-  const { first, open_from, accountKeys } = await prepare(
+  const { first, recorded_at, open_from, accountKeys } = await prepare(
     books,
     [...drafts, ...originals.values()].flatMap((each) => ("postings" in each ? each.postings : [])),
   );
@@ -136,6 +139,7 @@ export async function postJournals(
       });
     }
     books.changes.push(["journal", number]);
+    watchFloors(books, postings);
     const isOwn = typeof key === "string";
     return {
       number,
@@ -160,20 +164,5 @@ export async function postJournals(
     insertRows(journalRows, merchant.id, journals),
     insertRows(postingRows, merchant.id, lines),
   ]);
-  return first;
-}
-
-export interface PendingChange {
-  account: string;
-  currency: string;
-  pending_in: bigint;
-  pending_out: bigint;
-}
-
-/** Takes at most one change for each account and currency. */
-export function addingPending({ merchant }: Books, changes: readonly PendingChange[]): SQL {
-  return sql`
-    ${insertRows(balances, merchant.id, changes)}
-    on conflict (merchant, account, currency) do update
-    set pending_in = balances.pending_in + excluded.pending_in, pending_out = balances.pending_out + excluded.pending_out`;
+  return { first, recorded_at };
 }

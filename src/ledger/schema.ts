@@ -29,7 +29,7 @@ export const journalRows = pgTable(
     recorded_at: instant().notNull().default(sql`now()`),
     reverses: counter(),
     event_seq: counter(),
-    /** The resource whose money it moves, and which of that one's journals it is: 2 is the second, and -2 its reversal. */
+    /** The resource whose money it moves, and which of that one's journals it is: 2 is the second, and -2 its reversal. See `RECLASSIFIED`. */
     resource: counter(),
     ordinal: integer(),
     posting_count: smallint().notNull(),
@@ -55,6 +55,9 @@ export const journalRows = pgTable(
     ),
   ],
 );
+
+/** A resource's nth reclassification has this ordinal, plus n. */
+export const RECLASSIFIED = 1_000_000;
 
 export const postingRows = pgTable(
   "posting_rows",
@@ -82,20 +85,51 @@ export const accountKeys = pgSequence("account_keys", { maxValue: 2 ** 31 - 1 })
 
 const sum = () => numeric({ mode: "bigint" }).notNull().default(sql`0`);
 
+const balanceColumns = () => ({
+  merchant: key().notNull(),
+  account: key().notNull(),
+  currency: key().notNull(),
+  debits: sum(),
+  credits: sum(),
+  pending_in: sum(),
+  pending_out: sum(),
+  held: sum(),
+  /** The date of its earliest posting. */
+  first_at: instant(),
+});
+
 export const balances = pgTable(
   "balances",
   {
+    ...balanceColumns(),
+    /** Given at its first posting. */
+    account_key: integer().unique("balances_by_key"),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.account, table.currency] }),
+    index("balances_by_depth").on(table.merchant, sql`depth_of(account)`, table.account, table.currency),
+  ],
+);
+
+/** The sums of all the accounts below an account, without its own, so that no read adds up a million sellers. */
+export const parentBalances = pgTable("parent_balances", balanceColumns(), (table) => [
+  primaryKey({ columns: [table.merchant, table.account, table.currency] }),
+  index("parent_balances_by_depth").on(table.merchant, sql`depth_of(account)`, table.account, table.currency),
+]);
+
+/** The same over spans of time, each 2^bits quarters of an hour long. */
+export const parentSpans = pgTable(
+  "parent_spans",
+  {
+    span: counter().notNull(),
+    bits: integer().notNull(),
     merchant: key().notNull(),
     account: key().notNull(),
     currency: key().notNull(),
     debits: sum(),
     credits: sum(),
-    pending_in: sum(),
-    pending_out: sum(),
-    /** Given at its first posting. */
-    account_key: integer().unique("balances_by_key"),
   },
-  (table) => [primaryKey({ columns: [table.merchant, table.account, table.currency] })],
+  (table) => [primaryKey({ columns: [table.merchant, table.account, table.currency, table.bits, table.span] })],
 );
 
 /** Each account's sums over spans of time of four sizes, so that a past balance is a sum of few rows. */

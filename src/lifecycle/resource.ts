@@ -58,6 +58,8 @@ export interface Resource extends Fact {
   is_posted: boolean;
   /** A person said that this refund never happened. */
   is_rejected: boolean;
+  /** The version of the posting rules that it is under, once it is stored. */
+  rules_version?: number | null;
   /** A payment's, for each currency. */
   totals: Total[] | null;
 }

@@ -1,26 +1,20 @@
 import type { SQL } from "drizzle-orm";
 import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
-import { otherAccountOf, postingsOf } from "../ledger/movements.ts";
+import { postingsOf } from "../ledger/movements.ts";
 import { type Draft, postJournals } from "../ledger/post.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
-import { type NumberOf, savingResources, type Transition } from "../ledger/resources/save.ts";
+import { type NumberOf, savingResources } from "../ledger/resources/save.ts";
 import type { Effect } from "../lifecycle/decide.ts";
 import { familyOf, referenceOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
-
-export interface Decided extends Transition {
-  effects: Effect[];
-  /** The event that was being decided, if it was one. */
-  event_seq?: number;
-  /** The account opposite cash, where a command chose it. */
-  account?: string | null | undefined;
-}
+import { type Accounts, chooseAccounts } from "./accounts.ts";
+import type { Decided } from "./decided.ts";
 
 function toDraft(
-  { merchant }: Books,
+  accounts: Accounts,
   numberOf: NumberOf,
-  { source, family, account }: Decided,
+  { source, family }: Decided,
   effect: Effect & { type: "post" },
 ): Draft {
   const { resource, number, like, event_seq } = effect;
@@ -38,8 +32,7 @@ function toDraft(
   if (like) return { ...common, repeats: keyOf(like) };
   // The fact that undid a movement need not repeat its amount.
   const settled = resource.is_posted ? resource : { ...resource, ...readTerms(resource.settled_terms ?? "") };
-  const otherAccount = account ?? otherAccountOf(source, settled, merchant.posting_rules);
-  return Object.assign(common, { postings: postingsOf(source, settled, otherAccount) });
+  return Object.assign(common, { postings: postingsOf(source, settled, accounts.sharesOf(source, settled)) });
 }
 
 /** Writes what the state machine decided: resources, journals and exceptions. `alongside` shares their statement. */
@@ -49,6 +42,7 @@ export async function applyDecisions(
   decisions: readonly Decided[],
   alongside: readonly SQL[] = [],
 ): Promise<void> {
+  const accounts = await chooseAccounts(books, numberOf, decisions);
   const drafts: Draft[] = [];
   const opened = new Map<string, NewException>();
   const cleared: ExceptionKey[] = [];
@@ -57,7 +51,7 @@ export async function applyDecisions(
     const { source, effects, event_seq } = decision;
     for (const effect of effects) {
       const { resource } = effect;
-      if (effect.type === "post") drafts.push(toDraft(books, numberOf, decision, effect));
+      if (effect.type === "post") drafts.push(toDraft(accounts, numberOf, decision, effect));
       else if (effect.type === "release") {
         const subject = resourceKey(source, resource);
         // A refund that waited only within this batch never needed a person.
@@ -78,7 +72,8 @@ export async function applyDecisions(
       }
     }
   }
-  await postJournals(books, drafts, [...savingResources(books, decisions, numberOf), ...alongside]);
+  await postJournals(books, drafts, [...savingResources(books, decisions, numberOf), ...accounts.writes, ...alongside]);
+  await accounts.finish();
   await openExceptions(books, [...opened.values()]);
   await clearExceptions(books, cleared);
 }

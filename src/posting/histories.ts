@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Saved } from "../ledger/resources/load.ts";
+import { RECLASSIFIED } from "../ledger/schema.ts";
 import { bearsOnMoney, type Entry, type History, type Report } from "../lifecycle/entries.ts";
 import type { Resource } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
@@ -33,7 +34,7 @@ export async function loadHistories({ tx }: Books, wanted: readonly Saved[]): Pr
     from event_outcomes where resource = any(${numbers}) and status in ('applied', 'stale', 'waiting')
     union all
     select resource::float8, coalesce(original_at, effective_at), event_seq::float8, null, ordinal, number
-    from journal_rows where resource = any(${numbers})
+    from journal_rows where resource = any(${numbers}) and ordinal < ${RECLASSIFIED}
     order by number`);
   for (const row of rows) found.get(row.resource)?.rows.push(row);
   return new Map([...found].map(([number, each]) => [number, toHistory(each.resource, each.rows)]));

@@ -8,8 +8,9 @@ import { resourceKey } from "../ledger/resources/load.ts";
 import { decide } from "../lifecycle/decide.ts";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
-import { applyDecisions, type Decided } from "./apply.ts";
+import { applyDecisions } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
+import type { Decided } from "./decided.ts";
 import { followUp } from "./follow-ups.ts";
 import { say } from "./messages.ts";
 import { type EventOutcome, isFinal, isTaken, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
@@ -79,7 +80,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     // A person may have mended the conflict by hand, so no replay moves money for it.
     if (status === "conflict" && effects.some(({ type }) => type === "post")) return undefined;
     known.update(source, family);
-    decisions.push({ source, before, family, effects, event_seq: seq, account: command?.account });
+    decisions.push({ source, before, family, effects, event_seq: seq, subject: fact, command });
     if (command && outcome !== "conflict")
       commandEvents.push({ id: command.id, fact: facts[0], batch_id: reading.batch?.id ?? null });
 

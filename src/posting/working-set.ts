@@ -1,4 +1,4 @@
-import { listClosings } from "../ledger/closing.ts";
+import { openDayOf } from "../ledger/closing.ts";
 import {
   familyKey,
   type Located,
@@ -14,7 +14,7 @@ import { bearsOnMoney } from "../lifecycle/entries.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
-import { type Instant, later } from "../platform/values/instant.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { loadHistories } from "./histories.ts";
 
 type Subject = Pick<Fact, "lifecycle" | "kind" | "id" | "parent_id" | "state">;
@@ -90,11 +90,9 @@ export class WorkingSet {
       [...held, ...pending.map(({ resource }) => resource)].filter(bearsOnMoney),
     );
 
-    // All that is dated in a closed period counts on the first open day.
-    const open_from = (histories.size && (await listClosings(tx, merchant, { limit: 1 })).data[0]?.open_from) || "";
     const calendar = {
       books_start: merchant.books_start,
-      dayOf: (at: Instant) => dayOf(later(at, open_from), merchant.time_zone),
+      dayOf: histories.size ? await openDayOf(tx, merchant) : (at: Instant) => dayOf(at, merchant.time_zone),
     };
     const set = new WorkingSet(calendar, await numbering(books, wanted, stored));
     for (const [key, resource] of stored)

@@ -5,6 +5,7 @@ import type { Answer } from "../platform/calls/call.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { ClientOptions, Pacing, Priority } from "./client.ts";
+import type { FactFields } from "./fields.ts";
 
 export type Connect = (options: ClientOptions) => Connection;
 
@@ -98,6 +99,12 @@ export interface Operation {
   spanish: string;
   channel: string;
   sendsMoney: boolean;
+  /** What the provider will report of the money that it sends, as far as a posting rule looks. */
+  movementOf?(
+    body: unknown,
+  ): Pick<FactFields, "lifecycle" | "state" | "purpose" | "counterparty_name" | "counterparty_document">;
+  /** Payments come in under its reference. */
+  collects?: boolean;
   canRefund?: boolean;
   canLookUp?: boolean;
   /** Its movements name neither the command nor the account, and may be converted or split. */

@@ -47,7 +47,7 @@ interface Period {
 }
 
 async function unappliedMoney(db: Db, merchant: Merchant, { end }: Period): Promise<Message[]> {
-  const { accounts } = await sumsBefore(db, merchant, "liabilities:unapplied", [end]);
+  const accounts = await sumsBefore(db, merchant, "liabilities:unapplied", [end]);
   return accounts.flatMap(({ account, currency, before: [{ debits, credits } = NOTHING] }) =>
     debits === credits ? [] : say.money_unapplied({ account, amount: moneyOf(credits - debits, currency) }),
   );
@@ -69,7 +69,7 @@ async function bankAccounts(
     .from(statements)
     .where(eq(statements.merchant, merchant.id));
   const found = new Map(stated.map((each) => [`${each.account} ${each.currency}`, each]));
-  const { accounts } = await sumsBefore(db, merchant, "assets", [start, end]);
+  const accounts = await sumsBefore(db, merchant, "assets", [start, end]);
   const moved = accounts.filter(hasMoved).flatMap(({ account, currency }) => {
     const own = [...ancestorsOf(account), account].map((name) => found.get(`${name} ${currency}`)).findLast(Boolean);
     const [, group = ""] = account.split(":");

@@ -8,7 +8,7 @@ import { nullableWordingOutput, readMessage, type Wording } from "../platform/va
 export const statusView = z
   .object({
     events: z.object({
-      pending: z.int().describe("Stored, or asked to be replayed, and not yet processed."),
+      pending: z.int().describe("Stored, or asked to be replayed or reclassified, and not yet processed."),
       waiting: z.int(),
       dead: z.int(),
       oldest_pending_seconds: z.number().describe("Replays are not counted."),
@@ -68,7 +68,9 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
   );
   const [status] = await db.execute<StatusView>(sql`
     select json_build_object(
-        'pending', count(*), 'waiting', ${rows("event_outcomes", sql`status = 'waiting'`)}, 'dead', ${rows("event_outcomes", sql`status = 'dead'`)},
+        'pending', count(*) + (
+          select coalesce(sum((input::json ->> 'matched')::bigint), 0) from runs
+          where merchant = ${merchant.id} and kind = 'reclassification' and state = 'running'), 'waiting', ${rows("event_outcomes", sql`status = 'waiting'`)}, 'dead', ${rows("event_outcomes", sql`status = 'dead'`)},
         'oldest_pending_seconds', coalesce(greatest(0, date_part('epoch', now() - min(queued_at) filter (where lane = 0))), 0)) as events,
       json_build_object('open', ${rows("exceptions", sql`resolved_at is null`)}) as exceptions,
       json_build_object(

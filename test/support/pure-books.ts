@@ -1,5 +1,6 @@
 import { readEvent } from "../../src/inbox/read.ts";
-import { otherAccountOf, postingsOf } from "../../src/ledger/movements.ts";
+import { otherAccountOf } from "../../src/ledger/allocation/rules.ts";
+import { postingsOf, signedAmountOf } from "../../src/ledger/movements.ts";
 import { decide } from "../../src/lifecycle/decide.ts";
 import { flowOf } from "../../src/lifecycle/resource.ts";
 import { readTerms } from "../../src/lifecycle/terms.ts";
@@ -29,12 +30,11 @@ export const postedByDay = (source, posted) =>
   tally(
     posted.flatMap(({ resource, at, is_reversal }) => {
       const settled = { ...resource, ...readTerms(resource.settled_terms) };
-      return postingsOf(source, settled, otherAccountOf(source, settled, [])).map(
-        ({ account, direction, amount, currency }) => [
-          `${dayInBogota(at)} ${account} ${currency}`,
-          (direction === "debit") === is_reversal ? -amount : amount,
-        ],
-      );
+      const shares = [{ account: otherAccountOf(settled, [], { source }), amount: signedAmountOf(settled) }];
+      return postingsOf(source, settled, shares).map(({ account, direction, amount, currency }) => [
+        `${dayInBogota(at)} ${account} ${currency}`,
+        (direction === "debit") === is_reversal ? -amount : amount,
+      ]);
     }),
   );
 

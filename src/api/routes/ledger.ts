@@ -1,4 +1,9 @@
 import { z } from "zod";
+import {
+  reclassificationInput,
+  reclassificationView,
+  requestReclassification,
+} from "../../ledger/allocation/reclassify.ts";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
 import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
@@ -33,7 +38,14 @@ export function ledgerRoutes(api: Api, db: Db): void {
   );
   route(
     "POST /v1/journals",
-    { id: "postJournal", summary: "Post a manual journal", ...creates, body: manualJournalInput, answer: journalView },
+    {
+      id: "postJournal",
+      summary: "Post a manual journal",
+      scope: "post",
+      ...creates,
+      body: manualJournalInput,
+      answer: journalView,
+    },
     ({ caller, body }) => postManualJournal(db, caller, body),
   );
   route(
@@ -41,12 +53,24 @@ export function ledgerRoutes(api: Api, db: Db): void {
     {
       id: "reverseJournal",
       summary: "Reverse a manual journal",
+      scope: "post",
       ...creates,
       params: numbered,
       body: reversalInput,
       answer: journalView,
     },
     ({ caller, params, body }) => reverseAndReopen(db, caller, params.id, body),
+  );
+  route(
+    "POST /v1/reclassifications",
+    {
+      id: "reclassify",
+      summary: "Put a period's movements under today's posting rules",
+      key: "optional",
+      body: reclassificationInput,
+      answer: reclassificationView,
+    },
+    ({ caller, body }) => requestReclassification(db, caller, body),
   );
   route(
     "POST /v1/closings",

@@ -3,13 +3,13 @@ import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage } from "../../platform/db/page.ts";
 import { dayOf, dayOrInstantInput, endOf, isInOrder, startOf, wallTime } from "../../platform/values/calendar.ts";
-import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import { EPOCH } from "../../platform/values/instant.ts";
 import type { Language } from "../../platform/values/message.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
 import { describeJournal } from "../describe.ts";
 import { everyJournal, type JournalView } from "../journals.ts";
 import { type accountStatementFilter, readAccountStatement } from "../reports/account-statement.ts";
-import { readTrialBalance, type trialBalanceInput } from "../reports/trial-balance.ts";
+import { type trialBalanceInput, trialBalancePages } from "../reports/trial-balance.ts";
 import type { Transaction } from "./hledger.ts";
 import type { Cell, Sheet } from "./sheet.ts";
 
@@ -101,12 +101,12 @@ export async function accountStatementContents(
   merchant: Merchant,
   filter: z.infer<typeof accountStatementFilter>,
 ): Promise<Contents> {
-  const first = await readAccountStatement(db, merchant, { ...filter, limit: 500 });
+  const first = await readAccountStatement(db, merchant, { ...filter, order: "asc", limit: 500 });
   const { account, account_code, currency } = first;
   const money = moneyIn(currency);
   const zone = merchant.time_zone;
   const lines = everyPage(
-    async (page) => (page.cursor ? readAccountStatement(db, merchant, { ...filter, ...page }) : first),
+    async (page) => (page.cursor ? readAccountStatement(db, merchant, { ...filter, order: "asc", ...page }) : first),
     500,
   );
   const balanceRow = (description: string, balance: string): Cell[] => [
@@ -146,34 +146,40 @@ export async function trialBalanceContents(
   merchant: Merchant,
   filter: z.infer<typeof trialBalanceInput>,
 ): Promise<Contents> {
-  const { data, totals } = await readTrialBalance(db, merchant, filter);
+  const { pages, totals } = trialBalancePages(db, merchant, filter);
   const sums = ["debits", "credits", "debit_balance", "credit_balance"] as const;
-  const rows = [
-    ...data.map((row) => [
-      row.account,
-      row.account_code,
-      row.currency,
-      ...(["opening_balance", ...sums] as const).map((name) => moneyIn(row.currency)(row[name])),
-    ]),
-    ...totals.map((total) => [
+  async function* rows(): AsyncGenerator<Cell[][]> {
+    yield* mapped(pages, (row) => [
+      [
+        row.account,
+        row.account_code,
+        row.currency,
+        ...(["opening_balance", ...sums] as const).map((name) => moneyIn(row.currency)(row[name])),
+      ],
+    ]);
+    yield totals().map((total) => [
       "Total",
       null,
       total.currency,
       null,
       ...sums.map((name) => moneyIn(total.currency)(total[name])),
-    ]),
-  ];
-  const end_ms = filter.as_of ? Date.parse(endOf(filter.as_of, merchant.time_zone)) - 1 : Date.now();
-  const effective_at: Instant = new Date(end_ms).toISOString();
-  const postings = data.map((row) =>
-    debit(row.account, BigInt(row.debit_balance) - BigInt(row.credit_balance), row.currency),
-  );
+    ]);
+  }
+  async function* entries(): AsyncGenerator<Transaction[]> {
+    const end_ms = filter.as_of ? Date.parse(endOf(filter.as_of, merchant.time_zone)) - 1 : Date.now();
+    const postings: Transaction["postings"] = [];
+    for await (const page of pages)
+      postings.push(
+        ...page.map((row) => debit(row.account, BigInt(row.debit_balance) - BigInt(row.credit_balance), row.currency)),
+      );
+    yield [{ description: "Trial balance", effective_at: new Date(end_ms).toISOString(), postings }];
+  }
   return {
-    entries: [[{ description: "Trial balance", effective_at, postings }]],
+    entries: entries(),
     sheet: {
       name: "Trial balance",
       headings: ["account", "account_code", "currency", "opening_balance", ...sums],
-      rows: [rows],
+      rows: rows(),
     },
   };
 }

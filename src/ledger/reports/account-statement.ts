@@ -6,7 +6,7 @@ import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/cal
 import { EPOCH } from "../../platform/values/instant.ts";
 import { amountOutput, currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { type AccountHistory, END_OF_TIME, minus, sumsBefore, totalAt } from "../as-of.ts";
+import { type AccountHistory, END_OF_TIME, minus, totalAt, totalsBefore } from "../as-of.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
 import { effectOn, journalView, listJournals } from "../journals.ts";
 import { say } from "../messages.ts";
@@ -20,7 +20,10 @@ export const accountStatementFilter = z
   })
   .check(isInOrder);
 
-export const accountStatementInput = accountStatementFilter.safeExtend(pageInput.shape);
+export const accountStatementInput = accountStatementFilter.safeExtend({
+  ...pageInput.shape,
+  order: z.enum(["asc", "desc"]).default("asc").describe("With desc, newest first."),
+});
 
 const lineView = journalView
   .omit({ id: true })
@@ -49,8 +52,7 @@ const position = z.object({
 });
 
 function onlyCurrency(accounts: readonly AccountHistory[], account: string): string {
-  const [currency, other] = new Set(accounts.map((each) => each.currency));
-  if (!currency) throw Refusal.field(404, "not_found", "account", say.account_unused({ account }));
+  const [currency = "COP", other] = new Set(accounts.map((each) => each.currency));
   if (other) throw Refusal.field(400, "invalid_field", "currency", say.currency_needed({ account, currency, other }));
   return currency;
 }
@@ -58,10 +60,10 @@ function onlyCurrency(accounts: readonly AccountHistory[], account: string): str
 async function begin(
   db: Db,
   merchant: Merchant,
-  input: z.infer<typeof accountStatementFilter>,
+  input: z.infer<typeof accountStatementInput>,
 ): Promise<z.infer<typeof position>> {
   const { account, from = EPOCH, to = END_OF_TIME } = input;
-  const { accounts, through_number } = await sumsBefore(
+  const { accounts, through_number } = await totalsBefore(
     db,
     merchant,
     account,
@@ -72,9 +74,10 @@ async function begin(
   const closing = totalAt(accounts, currency, 1);
   const { debits, credits } = minus(closing, opening);
   const opening_balance = String(normalBalance(account, opening.debits, opening.credits));
+  const closing_balance = String(normalBalance(account, closing.debits, closing.credits));
   return {
     through_number,
-    balance: opening_balance,
+    balance: input.order === "desc" ? closing_balance : opening_balance,
     summary: {
       account,
       account_code: codeOf(account, merchant.account_codes),
@@ -82,7 +85,7 @@ async function begin(
       opening_balance,
       debits: String(debits),
       credits: String(credits),
-      closing_balance: String(normalBalance(account, closing.debits, closing.credits)),
+      closing_balance,
     },
   };
 }
@@ -98,16 +101,17 @@ export async function readAccountStatement(
   const page = await listJournals(db, merchant, {
     ...input,
     currency,
-    order: "asc",
     cursor: at.after,
     through_number: at.through_number,
   });
   let balance = BigInt(at.balance);
   const data = page.data.map((journal) => {
     const { debits, credits } = effectOn(journal, input.account, currency);
-    balance += normalBalance(input.account, debits, credits);
+    const effect = normalBalance(input.account, debits, credits);
+    const after = input.order === "desc" ? balance : balance + effect;
+    balance += input.order === "desc" ? -effect : effect;
     const { id, ...labels } = journal;
-    return { journal_id: id, debit: String(debits), credit: String(credits), balance: String(balance), ...labels };
+    return { journal_id: id, debit: String(debits), credit: String(credits), balance: String(after), ...labels };
   });
   return {
     ...at.summary,

@@ -4,7 +4,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { addDays, dayInput, daysBetween, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import { coded } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
-import { minus, sumsBefore, totalAt } from "../as-of.ts";
+import { minus, totalAt, totalsBefore } from "../as-of.ts";
 import { accountInput, normalBalance } from "../chart.ts";
 import { say } from "../messages.ts";
 
@@ -40,7 +40,7 @@ export async function readDailyTotals(
   { account, from, to }: z.infer<typeof dailyTotalsInput>,
 ): Promise<DailyTotalsView> {
   const days = Array.from({ length: daysBetween(from, to) }, (_, index) => addDays(from, index));
-  const { accounts } = await sumsBefore(
+  const { accounts } = await totalsBefore(
     db,
     merchant,
     account,

@@ -1,18 +1,39 @@
+import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
+import { compareText } from "../../lifecycle/order.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { arrayOf, parameter } from "../../platform/db/rows.ts";
+import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { dayOrInstantInput, endOf, startOf } from "../../platform/values/calendar.ts";
-import { EPOCH } from "../../platform/values/instant.ts";
+import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { END_OF_TIME, minus, NOTHING, sumsBefore } from "../as-of.ts";
+import {
+  type AccountHistory,
+  END_OF_TIME,
+  lastJournalNumber,
+  minus,
+  NOTHING,
+  rowsOf,
+  type Selection,
+  sumsOf,
+} from "../as-of.ts";
 import { asOfInput } from "../balances.ts";
 import { codeOf, normalBalance } from "../chart.ts";
 import { say } from "../messages.ts";
+import { withAccounts } from "../schema.ts";
 
 export const trialBalanceInput = z.object({
   from: dayOrInstantInput.optional().describe("What was posted before this is the opening balance."),
   as_of: asOfInput.optional(),
+  depth: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(500)
+    .optional()
+    .describe("Rolls accounts up to this many parts of their names."),
 });
 
 const totalView = z.object({
@@ -35,16 +56,52 @@ export const trialBalanceView = z
   .meta({ id: "TrialBalance" });
 export type TrialBalanceView = z.infer<typeof trialBalanceView>;
 
-export async function readTrialBalance(
-  db: Db,
+type Input = z.infer<typeof trialBalanceInput>;
+type Row = z.infer<typeof rowView>;
+
+const PAGE = 2000;
+
+/** The next accounts by name. With a depth, each level has its own index, so that no deeper account is read. */
+function pageAfter(merchant: Merchant, depth: number | undefined, last: AccountHistory | undefined): Selection {
+  const isAfter = last
+    ? sql`(account, currency) > (${parameter(last.account)}, ${parameter(last.currency)})`
+    : sql`true`;
+  const first = (table: "balances" | "parent_balances", where: SQL) =>
+    sql`${rowsOf(table, merchant, sql`${where} and ${isAfter}`)} order by account, currency limit ${sql.raw(`${PAGE}`)}`;
+  if (!depth) return { own: first("balances", sql`true`) };
+  return {
+    own: sql`select found.* from generate_series(1, ${parameter(depth, "int")}) as depth, lateral (${first("balances", sql`depth_of(account) = depth`)}) found`,
+    below: first("parent_balances", sql`depth_of(account) = ${parameter(depth, "int")}`),
+  };
+}
+
+/** Takes what was posted after the journal `through` out of a page, so that every page shows the same books. */
+async function withoutLater(
+  tx: Db,
   merchant: Merchant,
-  input: z.infer<typeof trialBalanceInput>,
-): Promise<TrialBalanceView> {
-  const from = startOf(input.from ?? EPOCH, merchant.time_zone);
-  const to = endOf(input.as_of ?? END_OF_TIME, merchant.time_zone);
-  if (to < from) throw Refusal.field(400, "invalid_field", "as_of", say.ends_before_start());
-  const { accounts } = await sumsBefore(db, merchant, undefined, [from, to]);
-  const data = accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
+  page: AccountHistory[],
+  { through, moments, depth }: { through: number; moments: Instant[]; depth: number | undefined },
+): Promise<void> {
+  const later = await tx.execute<{
+    account: string;
+    currency: string;
+    place: number;
+    debits: string;
+    credits: string;
+  }>(sql`
+    select account, currency, place::int - 1 as place,
+      coalesce(sum(amount) filter (where is_debit), 0) as debits, coalesce(sum(amount) filter (where not is_debit), 0) as credits
+    from ${withAccounts}, unnest(${arrayOf(moments, "timestamptz")}) with ordinality as m (moment, place)
+    where p.merchant = ${merchant.id} and journal_number > ${through} and effective_at < moment group by 1, 2, 3`);
+  const byName = new Map(page.map(({ account, currency, before }) => [`${account} ${currency}`, before]));
+  for (const { account, currency, place, debits, credits } of later) {
+    const sums = byName.get(`${account.split(":").slice(0, depth).join(":")} ${currency}`);
+    if (sums) sums[place] = minus(sums[place] ?? NOTHING, { debits: BigInt(debits), credits: BigInt(credits) });
+  }
+}
+
+function toRows(merchant: Merchant, accounts: readonly AccountHistory[]): Row[] {
+  return accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
     if (!closing.debits && !closing.credits) return [];
     const period = minus(closing, opening);
     const net = closing.debits - closing.credits;
@@ -60,16 +117,54 @@ export async function readTrialBalance(
       credit_balance: String(net < 0n ? -net : 0n),
     };
   });
-  const totals = [...new Set(data.map(({ currency }) => currency))].sort().map((currency) => {
-    const sum = (column: Exclude<keyof z.infer<typeof totalView>, "currency">) =>
-      String(data.reduce((total, row) => total + (row.currency === currency ? BigInt(row[column]) : 0n), 0n));
-    return {
-      currency,
-      debits: sum("debits"),
-      credits: sum("credits"),
-      debit_balance: sum("debit_balance"),
-      credit_balance: sum("credit_balance"),
-    };
-  });
-  return { data, totals };
+}
+
+/** The rows a page at a time, as the books stood at the first. `totals` has those that have been given so far. */
+export function trialBalancePages(
+  db: Db,
+  merchant: Merchant,
+  input: Input,
+): { pages: AsyncGenerator<Row[]>; totals(): TrialBalanceView["totals"] } {
+  const from = startOf(input.from ?? EPOCH, merchant.time_zone);
+  const to = endOf(input.as_of ?? END_OF_TIME, merchant.time_zone);
+  if (to < from) throw Refusal.field(400, "invalid_field", "as_of", say.ends_before_start());
+  const moments = [from, to];
+  const totals = new Map<string, TrialBalanceView["totals"][number]>();
+
+  async function* pages(): AsyncGenerator<Row[]> {
+    let through: number | undefined;
+    let last: AccountHistory | undefined;
+    do {
+      const page = await inSnapshot(db, async (tx) => {
+        const accounts = (await sumsOf(tx, pageAfter(merchant, input.depth, last), moments)).slice(0, PAGE);
+        if (through !== undefined) await withoutLater(tx, merchant, accounts, { through, moments, depth: input.depth });
+        else if (accounts.length === PAGE) through = await lastJournalNumber(tx, merchant);
+        return accounts;
+      });
+      const rows = toRows(merchant, page);
+      for (const row of rows) {
+        const total = totals.get(row.currency) ?? {
+          currency: row.currency,
+          debits: "0",
+          credits: "0",
+          debit_balance: "0",
+          credit_balance: "0",
+        };
+        for (const name of ["debits", "credits", "debit_balance", "credit_balance"] as const)
+          total[name] = String(BigInt(total[name]) + BigInt(row[name]));
+        totals.set(row.currency, total);
+      }
+      yield rows;
+      last = page[PAGE - 1];
+    } while (last);
+  }
+
+  return { pages: pages(), totals: () => [...totals.values()].sort((a, b) => compareText(a.currency, b.currency)) };
+}
+
+export async function readTrialBalance(db: Db, merchant: Merchant, input: Input): Promise<TrialBalanceView> {
+  const { pages, totals } = trialBalancePages(db, merchant, input);
+  const data: Row[] = [];
+  for await (const rows of pages) data.push(...rows);
+  return { data, totals: totals() };
 }

@@ -99,6 +99,7 @@ export async function completeTotals(db: Db, merchant: Merchant, found: readonly
 }
 
 export async function loadNumbered(db: Db, numbers: readonly number[]): Promise<Located<Saved>[]> {
+  if (!numbers.length) return [];
   const rows = await db
     .select()
     .from(resources)

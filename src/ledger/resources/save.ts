@@ -6,7 +6,7 @@ import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../platform/books/write.ts";
 import { insertRows, overwrite, parameter } from "../../platform/db/rows.ts";
 import { cashAccount } from "../chart.ts";
-import { addingPending, type PendingChange } from "../post.ts";
+import { addingToBalances, type PendingChange } from "../pending.ts";
 import { resources } from "./schema.ts";
 
 /** One step of one family. */
@@ -24,11 +24,12 @@ type Row = Omit<typeof resources.$inferInsert, "merchant">;
 const IDENTITY = ["number", "merchant", "id", "source", "kind", "scope"];
 const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !IDENTITY.includes(name));
 
-function toRow(source: string, resource: Resource, number: number): Row {
+function toRow(source: string, resource: Resource, number: number, rules_version: number | null): Row {
   const { state, seen_states, settled_terms } = resource;
   return Object.assign({}, resource, {
     number,
     source,
+    rules_version,
     scope: scopeOf(resource),
     is_pending: isPending(resource),
     seen_states: seen_states === state ? "" : seen_states,
@@ -50,7 +51,7 @@ function pendingOf(source: string, resource: Resource): PendingChange | undefine
   const { amount, currency } = resource;
   if (amount === null || currency === null || !isPending(resource)) return undefined;
   const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];
-  return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out };
+  return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out, held: 0n };
 }
 
 const shownState = (resource: Resource): string =>
@@ -80,7 +81,9 @@ export function savingResources(books: Books, transitions: readonly Transition[]
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;
       const key = `${source}/${path}`;
-      (held && !added.has(key) ? changed : added).set(key, toRow(source, resource, numberOf(key)));
+      const earlier = added.get(key) ?? changed.get(key) ?? held;
+      const rules_version = earlier?.times_posted ? (earlier.rules_version ?? null) : books.merchant.rules_version;
+      (held && !added.has(key) ? changed : added).set(key, toRow(source, resource, numberOf(key), rules_version));
       count(held && pendingOf(source, held), -1n);
       count(pendingOf(source, resource), 1n);
     }
@@ -89,6 +92,6 @@ export function savingResources(books: Books, transitions: readonly Transition[]
   return [
     added.size && insert(added),
     changed.size && sql`${insert(changed)} on conflict (number) do update set ${overwrite(OVERWRITTEN)}`,
-    pending.size && addingPending(books, [...pending.values()]),
+    ...addingToBalances(books, [...pending.values()]),
   ].flatMap((write) => write || []);
 }

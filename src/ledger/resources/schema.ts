@@ -43,6 +43,8 @@ export const resources = pgTable(
     /** Null also on a payment that has not changed since version 0.1. */
     totals: jsonb().$type<Total[]>(),
     description: text(),
+    /** The rules that it was first posted under, or last reclassified to. Null for no rules, and see `BEFORE_VERSIONS`. */
+    rules_version: integer(),
   },
   (table) => [
     unique("resources_once").on(table.merchant, table.id, table.source, table.kind, table.scope),

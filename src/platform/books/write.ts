@@ -9,6 +9,7 @@ import { Turns } from "./turns.ts";
 export type Change =
   | [type: "journal", number: number]
   | [type: "exception", id: number]
+  | [type: "expected_payment", id: number, state: string, previous: string | null, paid: string, refunded: string]
   | [type: "command", id: string, state: string, previous: string | null, reason: string | null]
   | [type: "resource", source: string, kind: string, id: string, scope: string, state: string, previous: string | null];
 
@@ -20,12 +21,16 @@ export interface Books {
   changes: Change[];
   /** What a person must hear of. It is counted, and queued for alerting, in the same commit. */
   trouble: Trouble[];
+  /** Work that must see all of the transaction's writes. */
+  beforeCommit: (() => Promise<void>)[];
 }
 
 async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promise<T>): Promise<T> {
   const changes: Change[] = [];
   const trouble: Trouble[] = [];
-  const result = await work({ tx, merchant, changes, trouble });
+  const beforeCommit: Books["beforeCommit"] = [];
+  const result = await work({ tx, merchant, changes, trouble, beforeCommit });
+  for (const step of beforeCommit) await step();
   await recordTrouble(tx, merchant, trouble);
   if (changes.length) {
     const id = parameter(merchant.id);

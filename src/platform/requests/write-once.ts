@@ -9,6 +9,10 @@ import type { AuditAction, Caller } from "./audit.ts";
 import { earlierSpellings, storedKey } from "./keys.ts";
 import { auditEntries, idempotencyKeys } from "./schema.ts";
 
+/** Stored, so neither the derivation nor an action's name may ever change. */
+export const fingerprintOfRequest = ({ content }: Caller, { action, subject }: AuditAction): string =>
+  sha256(JSON.stringify([action, subject ?? null, content ?? null]));
+
 /** Takes the key, or gives the answer of the request that took it. */
 async function takeKey({ tx, merchant }: Books, key: string, fingerprint: string): Promise<string | undefined> {
   const read = (keys: string[]) =>
@@ -41,8 +45,7 @@ export function writeOnce<T extends object>(
   work: (books: Books) => Promise<T>,
 ): Promise<T> {
   const { merchant, key } = caller;
-  // Stored, so neither the derivation nor an action's name may ever change.
-  const fingerprint = sha256(JSON.stringify([audited.action, audited.subject ?? null, caller.content ?? null]));
+  const fingerprint = fingerprintOfRequest(caller, audited);
   const isThisKey = and(eq(idempotencyKeys.merchant, merchant.id), eq(idempotencyKeys.key, storedKey(key ?? "")));
 
   return writeBooks(db, merchant, async (books) => {

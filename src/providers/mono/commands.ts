@@ -3,9 +3,10 @@ import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
 import type { Operation, Params } from "../api.ts";
-import { accountIdInput, label } from "../fields.ts";
+import { accountIdInput, inner, label } from "../fields.ts";
 import { firstOf, readItem, readLists, withoutPeople } from "./answers.ts";
 import { describeFailure, requestIdOf } from "./client.ts";
+import { MONO_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
 import { outcomeOfCollection, outcomeOfPayout } from "./outcomes.ts";
 import type { ListedKind } from "./rows.ts";
@@ -81,6 +82,15 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...BANKING,
     ...PAYS,
     spanish: "transferencia",
+    movementOf(body) {
+      const payee = inner(firstOf(body, "transfers"), "payee");
+      return {
+        lifecycle: MONO_KINDS.lifecycles.bank_transfer,
+        state: "approved",
+        counterparty_name: label(payee, "name"),
+        counterparty_document: label(payee, "document_number"),
+      };
+    },
     canRefund: true,
     canLookUp: true,
     path: "/v1/transfers",
@@ -103,6 +113,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...BREB,
     ...PAYS,
     spanish: "transferencia Bre-B",
+    movementOf: () => ({ lifecycle: MONO_KINDS.lifecycles.outgoing_transfer, state: "successful" }),
     canRefund: true,
     canLookUp: true,
     path: "/api/v1/outgoing_transfers",
@@ -129,6 +140,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...BANKING,
     ...PAYS,
     spanish: "desembolso",
+    movementOf: () => ({ lifecycle: MONO_KINDS.lifecycles.ledger_transaction, state: "debit", purpose: "payout" }),
     isLooselyLinked: true,
     path: "/v1/core/payouts",
     params: fields({
@@ -148,6 +160,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...BANKING,
     ...COLLECTS,
     spanish: "enlace de pago",
+    collects: true,
     path: "/v1/collection_links",
     params: fields({
       account_id: accountIdInput,
@@ -168,6 +181,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...BREB,
     ...COLLECTS,
     spanish: "recaudo Bre-B",
+    collects: true,
     path: "/api/v1/collections",
     params: fields({ tenant_account_id: accountIdInput, usage_mode: idInput }),
     body: ({ tenant_account_id, ...item }, external_id) => ({

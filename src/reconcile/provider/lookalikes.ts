@@ -191,7 +191,9 @@ export async function* findLookalikes(
   };
   for await (const page of everyJournal(db, merchant, reach)) {
     const reversed = await reversedAmong(db, merchant, page);
-    const standing = page.filter(({ id, reverses }) => !reverses && !reversed.has(id));
+    const standing = page.filter(
+      ({ id, reverses, is_reclassification }) => !reverses && !is_reclassification && !reversed.has(id),
+    );
     const pairs = standing
       .filter(({ postings }) => !postings.some(({ account }) => account === "expenses:cards"))
       .flatMap((journal) => toMovement(journal) ?? [])

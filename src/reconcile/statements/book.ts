@@ -103,7 +103,7 @@ export async function postBookings(
   bookings: readonly (Booking & { key: string })[],
 ): Promise<number> {
   const { tx, merchant } = books;
-  const first = await postJournals(
+  const { first } = await postJournals(
     books,
     bookings.map((booking) => toDraft(books, statement, booking)),
   );

@@ -1,7 +1,7 @@
 import { isNotNull } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { type NewException, openExceptions } from "../../exceptions/record.ts";
-import { lastJournalNumber } from "../../ledger/journals.ts";
+import { lastJournalNumber } from "../../ledger/as-of.ts";
 import { type Books, writeBooks } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { addDays } from "../../platform/values/calendar.ts";

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { z } from "zod";
 import type { Merchant, Token } from "../../config/config.ts";
-import { sumsBefore, totalAt } from "../../ledger/as-of.ts";
+import { totalAt, totalsBefore } from "../../ledger/as-of.ts";
 import { downloadSheet, formatInput } from "../../ledger/exports/export.ts";
 import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -48,7 +48,7 @@ export async function readBankReconciliation(db: Db, merchant: Merchant, id: num
   const known = [statement, ...earlier];
   const from = known.map((each) => each.first_day).sort()[0] ?? first_day;
   const items = await openItems(db, merchant, { account, currency, from, through }, known);
-  const { accounts } = await sumsBefore(db, merchant, account, [endOf(through, merchant.time_zone)]);
+  const { accounts } = await totalsBefore(db, merchant, account, [endOf(through, merchant.time_zone)]);
   const { debits, credits } = totalAt(accounts, currency, 0);
   const explained = items.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
   return {

@@ -4,7 +4,7 @@ import { type Message, wordingOutput } from "../../platform/values/message.ts";
 const MAX_LISTED = 1000;
 
 const problemView = z.object({
-  kind: z.enum(["event", "state", "cash", "refund", "journal", "balance"]),
+  kind: z.enum(["event", "state", "cash", "refund", "journal", "balance", "allocation"]),
   subject: z.string().describe("The event, resource, journal or account."),
   message: wordingOutput,
 });
@@ -19,6 +19,9 @@ export const findingsView = z.object({
   replay_needed_count: z.int(),
   checked: z.object({ events: z.int(), resources: z.int(), journals: z.int() }),
 });
+
+/** How a finding names the sums of all that is below an account. */
+export const belowOf = (account: string): string => `${account}:*`;
 
 export class Findings implements z.infer<typeof findingsView> {
   problems: Problem[] = [];

@@ -1,16 +1,21 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
-import { lastJournalNumber } from "../../ledger/journals.ts";
+import { lastJournalNumber } from "../../ledger/as-of.ts";
+import { ancestorsOf } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
 import { moneyOf } from "../../platform/values/message.ts";
-import type { Findings } from "./findings.ts";
+import { belowOf, type Findings } from "./findings.ts";
 import { say } from "./messages.ts";
 
 const JOURNALS_AT_A_TIME = 2000;
 const SPANS_AT_A_TIME = 50_000;
+
+/** Added to the size of a parent's spans, to tell them from an account's own. */
+const PARENTS = 100;
 
 /** Sums for one account, currency and size of span (0 for the balance itself). `dated` weighs each amount by its span. */
 type Tally = { account: string; currency: string; bits: number; debits: string; credits: string; dated: string };
@@ -68,16 +73,34 @@ async function checkJournals(
   const spread = sql`
     select account_key, bits, case when is_debit then amount else 0 end::numeric as debits,
       case when is_debit then 0 else amount end::numeric as credits,
-      case bits when 0 then 0 else floor(date_part('epoch', date_trunc('second', effective_at)))::bigint >> bits end as span
-    from posting_rows, unnest(array[0, 6, 12, 18, 24]) as bits
+      case when bits = 0 then 0 when bits < ${PARENTS} then seconds >> bits else seconds / 900 >> bits - ${PARENTS} end as span
+    from posting_rows, lateral (select floor(date_part('epoch', date_trunc('second', effective_at)))::bigint as seconds) at,
+      unnest(${arrayOf([0, 6, 12, 18, 24, PARENTS, PARENTS + 6, PARENTS + 12], "int")}) as bits
     where merchant = ${merchant.id} and journal_number between ${first} and ${last}`;
-  gaps.add(await tx.execute<Tally>(tallied(spread)), 1n);
+  const tallies = await tx.execute<Tally>(tallied(spread));
+  gaps.add(
+    tallies.filter(({ bits }) => bits < PARENTS),
+    1n,
+  );
+  for (const tally of tallies.filter(({ bits }) => !bits || bits >= PARENTS))
+    gaps.add(
+      ancestorsOf(tally.account).map((parent) => ({ ...tally, account: belowOf(parent) })),
+      1n,
+    );
   findings.checked.journals = last;
 }
 
 async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps): Promise<void> {
   gaps.add(
     await tx.execute<Tally>(sql`select *, 0 as bits, 0 as dated from balances where merchant = ${merchant.id}`),
+    -1n,
+  );
+  const parents = await tx.execute<Tally>(sql`
+    select account, currency, 0 as bits, debits, credits, 0 as dated from parent_balances where merchant = ${merchant.id}
+    union all select account, currency, bits + ${PARENTS}::int, sum(debits), sum(credits), sum((debits + 3 * credits) * span)
+    from parent_spans where merchant = ${merchant.id} group by account, currency, bits`);
+  gaps.add(
+    parents.map((tally) => ({ ...tally, account: belowOf(tally.account) })),
     -1n,
   );
   const order = sql`account_key, bits, span`;

@@ -36,6 +36,26 @@ export const say = defineMessages({
     en: "its events {side} {account} with {amount}, and its journals come to {found}",
     es: "sus eventos dan un {side:word} de {amount} en {account}, y sus asientos suman {found}",
   },
+  accounts_differ: {
+    en: "its rules and its order call for postings that it lacks: {postings}",
+    es: "sus reglas y su pedido exigen partidas que no tiene: {postings}",
+  },
+  order_differs: {
+    en: "it does not count towards the order that it belongs to",
+    es: "no se abona al pedido al que pertenece",
+  },
+  progress_differs: {
+    en: "its stored sums or state differ from its movements, which paid {paid} and refunded {refunded}",
+    es: "sus sumas o su estado guardados difieren de sus movimientos, que pagaron {paid} y reembolsaron {refunded}",
+  },
+  hold_differs: {
+    en: "its hold is against its state, {state}",
+    es: "su retención contradice su estado, «{state:word}»",
+  },
+  pending_differs: {
+    en: "its stored amounts fall short by {pending_in} pending in, {pending_out} pending out and {held} held",
+    es: "a sus valores guardados les faltan {pending_in} por recibir, {pending_out} por pagar y {held} retenidos",
+  },
   refund_held_back: {
     en: "its payment's captures cover it, and it is not posted",
     es: "las capturas de su pago lo cubren, y no está contabilizado",

@@ -2,10 +2,10 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { accountAskedBy, findCommands } from "../../commands/link.ts";
 import type { Merchant } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
-import { postingsOf } from "../../ledger/movements.ts";
+import { FEES, postingsOf } from "../../ledger/movements.ts";
 import { familyKey, type Located, loadHeads, loadParts, resourceKey, type Saved } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
-import { withAccounts } from "../../ledger/schema.ts";
+import { RECLASSIFIED, withAccounts } from "../../ledger/schema.ts";
 import { mayBeRelease, refundable, totalsOf } from "../../lifecycle/payment.ts";
 import { flowOf, isSettled, isWaiting, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -14,6 +14,7 @@ import { inSnapshot } from "../../platform/db/snapshot.ts";
 import type { Job } from "../../platform/runs/runner.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { verifyAllocation } from "./allocation.ts";
 import { deriveResources } from "./derive.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
@@ -33,8 +34,7 @@ async function readBooked(tx: Db, merchant: Merchant, numbers: number[]): Promis
   const rows = await tx.execute<Booked>(sql`
     select resource::float8, account, currency, case when is_debit = (j.sign = 1) then 'debit' else 'credit' end as side, sum(amount * j.sign) as net
     from (
-      select resource, number, case when reverses is null then 1 else -1 end as sign from journal_rows
-      where resource = any(${arrayOf(numbers, "bigint")}) offset 0
+      select resource, number, case when reverses is null then 1 else -1 end as sign from journal_rows where resource = any(${arrayOf(numbers, "bigint")}) and ordinal < ${RECLASSIFIED} offset 0
     ) j, lateral (select * from ${withAccounts} where merchant = ${merchant.id} and journal_number = j.number offset 0) posted
     group by 1, 2, 3, 4 having sum(amount * j.sign) <> 0`);
   const byResource = new Map<number, Booked[]>();
@@ -72,13 +72,13 @@ async function addAskedAccounts(
 function hasItsLegs(source: string, resource: Resource, booked: readonly Booked[]): boolean {
   const nets = new Map<string, bigint>();
   const add = (name: string, amount: bigint) => nets.set(name, (nets.get(name) ?? 0n) + amount);
-  for (const { account, currency, direction, amount } of resource.is_posted ? postingsOf(source, resource, "") : [])
+  for (const { account, currency, direction, amount } of resource.is_posted ? postingsOf(source, resource, []) : [])
     add(`${account} ${currency} ${direction}`, amount);
   for (const { account, currency, side, net } of booked) add(`${account} ${currency} ${side}`, -BigInt(net));
   return [...nets.values()].every((net) => !net);
 }
 
-/** The other account is not compared, since posting rules may have changed. Its amount is. */
+/** Cash and the fee. The other accounts are for `verifyAllocation`. */
 function checkCash(source: string, resource: Resource, booked: Booked[], findings: Findings): void {
   const { amount, fee, currency } = resource;
   const cash = cashAccount(source, resource.account_id);
@@ -86,11 +86,13 @@ function checkCash(source: string, resource: Resource, booked: Booked[], finding
   const sum = (rows: Booked[]) => rows.reduce((total, { net }) => total + BigInt(net), 0n);
   const own = booked.filter((row) => row.currency === currency);
   const moved = sum(own.filter((row) => row.account === cash && row.side === side));
-  const gross = sum(own.filter((row) => row.side !== side));
+  const fees = side === "debit" ? sum(own.filter((row) => row.account === FEES && row.side === side)) : 0n;
   const owed = resource.is_posted ? (amount ?? 0n) : 0n;
   const expected = resource.is_posted ? owed - fee : 0n;
   const hasItsCash =
-    moved === expected && gross === owed && (resource.is_posted ? own.length === booked.length : !booked.length);
+    moved === expected &&
+    fees === owed - expected &&
+    (resource.is_posted ? own.length === booked.length : !booked.length);
   if (resource.legs ? hasItsLegs(source, resource, booked) : hasItsCash) return;
   const postings = booked.map((row) =>
     say.posting_found({ side: row.side, account: row.account, amount: moneyOf(row.net, row.currency) }),
@@ -152,6 +154,7 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
     merchant,
     keys.filter((key) => key.includes("/refund/")),
   );
+  await verifyAllocation(tx, merchant, numbers, findings);
   const describe = (resource: Resource) =>
     `${resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
 

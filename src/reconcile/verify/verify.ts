@@ -7,6 +7,7 @@ import { fromStored } from "../../platform/values/message.ts";
 import { verifyEvents } from "./events.ts";
 import { Findings, findingsView } from "./findings.ts";
 import { verifyLedger } from "./ledger.ts";
+import { verifyPending } from "./pending.ts";
 import { verifyResources } from "./resources.ts";
 
 export const verificationView = runView
@@ -17,7 +18,7 @@ export type VerificationView = z.infer<typeof verificationView>;
 /** Derives the books again from the raw events, and compares. It writes nothing. */
 export async function verify(db: Db, job: Job): Promise<Finish> {
   const findings = new Findings();
-  for (const check of [verifyEvents, verifyResources, verifyLedger]) await check(db, job, findings);
+  for (const check of [verifyEvents, verifyResources, verifyLedger, verifyPending]) await check(db, job, findings);
   return { result: findings };
 }
 

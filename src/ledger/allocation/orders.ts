@@ -1,0 +1,81 @@
+import { sql } from "drizzle-orm";
+import type { Merchant } from "../../config/config.ts";
+import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
+import type { Fact } from "../../lifecycle/resource.ts";
+import type { Books } from "../../platform/books/write.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { moneyOf } from "../../platform/values/message.ts";
+import { say } from "../messages.ts";
+import { type ExpectedPayment, expectedPayments } from "./schema.ts";
+import { stateOfOrder } from "./shares.ts";
+
+export async function loadOrders(
+  db: Db,
+  merchant: Merchant,
+  references: readonly string[],
+  ids: readonly number[] = [],
+): Promise<ExpectedPayment[]> {
+  if (!references.length && !ids.length) return [];
+  const rows = await db.execute(sql`
+    select found.* from unnest(${arrayOf([...new Set(references)], "text")}) as wanted (reference),
+      lateral (select * from expected_payments where merchant = ${parameter(merchant.id)} and reference = wanted.reference limit 1) found
+    union all select * from expected_payments where id = any(${arrayOf(ids, "bigint")})`);
+  return [...new Map(rows.map((row) => decodeRow(expectedPayments, row)).map((order) => [order.id, order])).values()];
+}
+
+/** The references under which a movement may be expected, the likeliest first. A payout is no part of an order. */
+export function referencesOf(movement: Fact, payment: Fact | undefined): string[] {
+  const { isSale, isRefundable } = movement.lifecycle;
+  if (!isSale && !isRefundable && movement.kind !== "refund") return [];
+  return [movement.external_id, movement.reference, payment?.external_id, payment?.reference].filter(
+    (text): text is string => Boolean(text),
+  );
+}
+
+/** What an order's movements come to. */
+export interface Progress {
+  order: ExpectedPayment;
+  paid: bigint;
+  refunded: bigint;
+  movements: number;
+}
+
+export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean =>
+  order.paid === paid && order.refunded === refunded && order.movements === movements;
+
+/** Stores what was paid of each order, and tells the app, and of an overpayment a person. */
+export async function saveProgress(books: Books, all: readonly Progress[]): Promise<void> {
+  const changed = all
+    .filter((each) => !isKnown(each))
+    .map((each) => ({ ...each, state: stateOfOrder(each.order.amount, each.paid, each.refunded) }));
+  if (!changed.length) return;
+  const column = (read: (each: (typeof changed)[number]) => unknown, type: string) => arrayOf(changed.map(read), type);
+  const ids = column(({ order }) => order.id, "bigint");
+  await books.tx.execute(sql`
+    update expected_payments e set paid = w.paid, refunded = w.refunded, movements = w.movements, state = w.state
+    from unnest(${ids}, ${column(({ paid }) => paid, "numeric")}, ${column(({ refunded }) => refunded, "numeric")},
+      ${column(({ movements }) => movements, "int")}, ${column(({ state }) => state, "text")}) as w (id, paid, refunded, movements, state)
+    where e.id = any(${ids}) and e.id = w.id`);
+  for (const { order, paid, refunded, state } of changed)
+    if (paid !== order.paid || refunded !== order.refunded)
+      books.changes.push(["expected_payment", order.id, state, order.state, `${paid}`, `${refunded}`]);
+
+  const overpayment = ({ order: { id, reference, amount, currency }, paid, refunded, movements: count }: Progress) => ({
+    kind: "overpaid" as const,
+    subject: `expected_payment/${id}`,
+    facts: `${paid - refunded}`,
+    message: say.overpaid({
+      reference,
+      net: moneyOf(paid - refunded, currency),
+      count,
+      amount: moneyOf(amount, currency),
+    }),
+    about: { kind: "expected_payment", id: reference, amount: paid - refunded - amount, currency },
+  });
+  await openExceptions(books, changed.filter(({ state }) => state === "overpaid").map(overpayment));
+  await clearExceptions(
+    books,
+    changed.filter(({ order, state }) => order.state === "overpaid" && state !== "overpaid").map(overpayment),
+  );
+}

@@ -1,0 +1,132 @@
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import { writeBooks } from "../../platform/books/write.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
+import { inIndexOrder, inSnapshot } from "../../platform/db/snapshot.ts";
+import type { Caller } from "../../platform/requests/audit.ts";
+import type { Finish, Job } from "../../platform/runs/runner.ts";
+import { requestRun } from "../../platform/runs/runs.ts";
+import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
+import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { END_OF_TIME } from "../as-of.ts";
+import { signedAmountOf } from "../movements.ts";
+import { planAllocation, reallocate } from "./plan.ts";
+
+const PAGE = 500;
+const MAX_MOVES = 1000;
+
+export const reclassificationInput = z
+  .strictObject({
+    from: dayOrInstantInput.optional().describe("Movements with a journal at or after."),
+    to: dayOrInstantInput.optional().describe("And before."),
+    dry_run: z.boolean().default(false),
+  })
+  .check(isInOrder);
+
+export const reclassificationView = z.object({
+  matched: z.int().describe("The movements in the period."),
+  dry_run: z.boolean(),
+  moved: z.int().describe("How many of them today's rules put elsewhere."),
+  moves: z
+    .array(z.object({ from: z.string(), to: z.string(), currency: z.string(), amount: amountOutput, count: z.int() }))
+    .describe(
+      `What goes where, for the first ${MAX_MOVES} pairs of accounts. An undone movement moves only for the days on which it stood.`,
+    ),
+});
+export type ReclassificationView = z.infer<typeof reclassificationView>;
+
+const job = z.object({ from: z.string(), to: z.string(), version: z.int().nullable(), matched: z.int() });
+
+/** The movements that were first posted in a period, a page at a time. */
+async function* movementsIn(
+  db: Db,
+  merchant: Merchant,
+  { from, to }: { from: Instant; to: Instant },
+): AsyncGenerator<number[]> {
+  for (let after = sql`effective_at >= ${from}`; ; ) {
+    const rows = await inIndexOrder(db, (tx) =>
+      tx.execute<{ effective_at: string; number: string; resource: number | null }>(sql`
+        select effective_at, number, case when ordinal = 1 then resource::float8 end as resource from journal_rows
+        where merchant = ${merchant.id} and ${after} and effective_at < ${to} order by effective_at, number limit ${PAGE}`),
+    );
+    yield rows.flatMap(({ resource }) => resource ?? []);
+    const last = rows[PAGE - 1];
+    if (!last) return;
+    after = sql`(effective_at, number) > (${last.effective_at}, ${last.number})`;
+  }
+}
+
+async function preview(
+  db: Db,
+  merchant: Merchant,
+  period: { from: Instant; to: Instant },
+): Promise<Omit<ReclassificationView, "dry_run">> {
+  const moves = new Map<string, ReclassificationView["moves"][number]>();
+  let matched = 0;
+  let moved = 0;
+  for await (const numbers of movementsIn(db, merchant, period)) {
+    matched += numbers.length;
+    const { movements } = await inSnapshot(db, (tx) =>
+      planAllocation(tx, merchant, numbers, { version: merchant.rules_version }),
+    );
+    for (const {
+      resource,
+      differences: [first],
+    } of movements) {
+      const isIn = signedAmountOf(resource) > 0n;
+      const [from, to] = [!isIn, isIn].map(
+        (isCredit) => first?.shares.find(({ amount }) => amount > 0n === isCredit)?.account,
+      );
+      if (!from || !to) continue;
+      moved++;
+      const currency = resource.currency ?? "";
+      const move = moves.get(`${from} ${to} ${currency}`) ?? { from, to, currency, amount: "0", count: 0 };
+      moves.set(`${from} ${to} ${currency}`, {
+        ...move,
+        amount: `${BigInt(move.amount) + (resource.amount ?? 0n)}`,
+        count: move.count + 1,
+      });
+    }
+  }
+  return { matched, moved, moves: [...moves.values()].slice(0, MAX_MOVES) };
+}
+
+/** Says what today's rules would move in a period, and unless it is a dry run has that done. */
+export async function requestReclassification(
+  db: Db,
+  caller: Caller,
+  input: z.infer<typeof reclassificationInput>,
+): Promise<ReclassificationView> {
+  const { merchant } = caller;
+  const period = {
+    from: startOf(input.from ?? EPOCH, merchant.time_zone),
+    to: startOf(input.to ?? END_OF_TIME, merchant.time_zone),
+  };
+  const found = await preview(db, merchant, period);
+  if (!input.dry_run)
+    await requestRun(db, caller, "reclassification", {
+      ...period,
+      version: merchant.rules_version,
+      matched: found.matched,
+    });
+  return { ...found, dry_run: input.dry_run };
+}
+
+/** Each page is a commit of its own, so that posting goes on meanwhile. */
+export async function reclassify(db: Db, { merchant, run, report }: Job): Promise<Finish> {
+  const { version, matched, ...period } = job.parse(JSON.parse(run.input));
+  let done = 0;
+  for await (const numbers of movementsIn(db, merchant, period)) {
+    report(`${done} of ${matched}`);
+    await writeBooks(db, merchant, async (books) => {
+      await reallocate(books, numbers, { version });
+      await books.tx.execute(sql`
+        update resources set rules_version = ${version} where number = any(${arrayOf(numbers, "bigint")}) and rules_version is distinct from ${version}`);
+    });
+    done += numbers.length;
+  }
+  return { result: { matched: done } };
+}

@@ -1,0 +1,69 @@
+import { sql } from "drizzle-orm";
+import { boolean, check, index, integer, jsonb, numeric, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
+import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
+import type { PostingRule } from "./rules.ts";
+import type { ExpectedState } from "./shares.ts";
+
+/** Each list of posting rules that a server has started with. */
+export const ruleSets = pgTable(
+  "rule_sets",
+  {
+    merchant: key().notNull(),
+    version: integer().generatedByDefaultAsIdentity(),
+    hash: key().notNull(),
+    rules: jsonb().$type<PostingRule[]>().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.version] }),
+    unique("rule_sets_once").on(table.merchant, table.hash),
+  ],
+);
+
+const sum = () => numeric({ mode: "bigint" }).notNull().default(sql`0`);
+
+/** The user's orders. What was paid follows from their movements, and is kept for lists. */
+export const expectedPayments = pgTable(
+  "expected_payments",
+  {
+    id: counter().primaryKey().generatedByDefaultAsIdentity(),
+    amount: minorUnits().notNull(),
+    created_at: instant().notNull().default(sql`now()`),
+    /** How many have counted towards it, undone ones too. */
+    movements: integer().notNull().default(0),
+    merchant: key().notNull(),
+    reference: key().notNull(),
+    currency: text().notNull(),
+    splits: jsonb().$type<{ account: string; amount: string }[]>().notNull(),
+    paid: sum(),
+    refunded: sum(),
+    state: key().$type<ExpectedState>().notNull(),
+  },
+  (table) => [
+    unique("expected_payments_once").on(table.merchant, table.reference),
+    index("expected_payments_in_order").on(table.merchant, table.id),
+    index("expected_payments_by_state").on(table.merchant, table.state, table.id),
+    check("expected_payments_have_an_amount", sql`amount > 0`),
+  ],
+);
+export type ExpectedPayment = typeof expectedPayments.$inferSelect;
+
+/** What is known of a movement beside its facts. Most have no row. */
+export const allocations = pgTable(
+  "allocations",
+  {
+    resource: counter().primaryKey(),
+    /** The one that it counts towards. */
+    expected_payment: counter(),
+    /** A person chose that one, whatever the movement's reference. */
+    is_applied: boolean().notNull().default(false),
+    merchant: key().notNull(),
+    /** As its command gave them. */
+    account: text(),
+    refund_of: key(),
+  },
+  (table) => [
+    index("allocations_by_expected_payment").on(table.expected_payment).where(sql`expected_payment is not null`),
+    index("allocations_by_refund").on(table.refund_of).where(sql`refund_of is not null`),
+  ],
+);
+export type Allocation = typeof allocations.$inferSelect;

@@ -1,0 +1,46 @@
+import { type Share, UNAPPLIED } from "../movements.ts";
+export const EXPECTED_STATES = ["awaiting", "partly_paid", "paid", "overpaid", "partly_refunded", "refunded"] as const;
+export type ExpectedState = (typeof EXPECTED_STATES)[number];
+
+export interface Order {
+  amount: bigint;
+  splits: readonly { account: string; amount: string }[];
+}
+
+/** A refund of no more than was paid too much leaves an order paid. */
+export function stateOfOrder(amount: bigint, paid: bigint, refunded: bigint): ExpectedState {
+  const net = paid - refunded;
+  if (net >= amount) return net > amount ? "overpaid" : "paid";
+  if (refunded) return net > 0n ? "partly_refunded" : "refunded";
+  return paid ? "partly_paid" : "awaiting";
+}
+
+/** Adds up each account's shares, and leaves out those that come to nothing. */
+export function merged(shares: readonly Share[]): Share[] {
+  const sums = new Map<string, bigint>();
+  for (const { account, amount } of shares) sums.set(account, (sums.get(account) ?? 0n) + amount);
+  return [...sums].flatMap(([account, amount]) => (amount ? { account, amount } : []));
+}
+
+export const negated = (shares: readonly Share[]): Share[] =>
+  shares.map(({ account, amount }) => ({ account, amount: -amount }));
+
+/** The net of an order's payments and refunds, in proportion: by largest remainder, and on a tie to the earlier split. */
+export function sharesOf({ amount, splits }: Order, net: bigint): Share[] {
+  if (net < 0n) return negated(sharesOf({ amount, splits }, -net));
+  const shared = net < amount ? net : amount;
+  const parts = splits.map((split) => {
+    const scaled = shared * BigInt(split.amount);
+    return { account: split.account, amount: scaled / amount, remainder: scaled % amount };
+  });
+  const left = parts.reduce((rest, part) => rest - part.amount, shared);
+  for (const part of parts
+    .toSorted((a, b) => Number(b.remainder > a.remainder) - Number(b.remainder < a.remainder))
+    .slice(0, Number(left)))
+    part.amount++;
+  return merged([...parts, { account: UNAPPLIED, amount: net - shared }]);
+}
+
+/** What a movement of `amount` gives each share, when the order's net was `before`. */
+export const sharesBetween = (order: Order, before: bigint, amount: bigint): Share[] =>
+  merged([...sharesOf(order, before + amount), ...negated(sharesOf(order, before))]);

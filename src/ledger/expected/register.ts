@@ -1,0 +1,136 @@
+import { sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+import type { Books } from "../../platform/books/write.ts";
+import { hasText } from "../../platform/db/columns.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { arrayOf, insertRows, parameter } from "../../platform/db/rows.ts";
+import type { Caller } from "../../platform/requests/audit.ts";
+import { sharingCommits } from "../../platform/requests/write-together.ts";
+import { canonicalJson } from "../../platform/values/json.ts";
+import { coded, moneyOf } from "../../platform/values/message.ts";
+import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import { idInput, isDotSegment } from "../../platform/values/text.ts";
+import { loadOrders } from "../allocation/orders.ts";
+import { reallocate } from "../allocation/plan.ts";
+import { expectedPayments } from "../allocation/schema.ts";
+import { accountInput } from "../chart.ts";
+import { say } from "../messages.ts";
+import { loadParts } from "../resources/load.ts";
+import { type ExpectedPaymentView, toExpectedView } from "./view.ts";
+
+export const splitsInput = z
+  .array(z.strictObject({ account: accountInput, amount: minorUnitsInput }))
+  .max(100)
+  .describe("Whose money it is. They must add up to the amount.");
+
+export const expectedPaymentInput = z.strictObject({
+  reference: idInput
+    .refine((text) => !isDotSegment(text), coded(say.reference_is_dots()))
+    .describe("What its payments will have as their external id or reference."),
+  amount: amountInput,
+  currency: currencyInput,
+  splits: splitsInput.default([]),
+});
+export type ExpectedPaymentInput = z.infer<typeof expectedPaymentInput>;
+
+function objectionToSplits(
+  { sources }: Merchant,
+  { amount, currency, splits }: ExpectedPaymentInput,
+): Refusal | undefined {
+  const sum = splits.reduce((total, split) => total + split.amount, 0n);
+  if (splits.length && sum !== amount)
+    return Refusal.field(
+      422,
+      "unbalanced",
+      "splits",
+      say.splits_differ({ sum: moneyOf(sum, currency), amount: moneyOf(amount, currency) }),
+    );
+  const index = splits.findIndex(
+    ({ account }) => account.startsWith("assets:") && sources.has(account.split(":")[1] ?? ""),
+  );
+  return index < 0
+    ? undefined
+    : Refusal.field(
+        422,
+        "invalid_field",
+        `splits.${index}.account`,
+        say.split_to_cash({ source: splits[index]?.account.split(":")[1] }),
+      );
+}
+
+/** The movements that came before their orders did. */
+async function paidAlready({ tx, merchant }: Books, references: readonly string[]): Promise<number[]> {
+  const named = await tx.execute<{ number: number; kind: string; id: string }>(sql`
+    select found.* from unnest(${arrayOf(references, "text")}) as wanted (text), lateral (
+      select number::float8, kind, id from resources
+      where merchant = ${parameter(merchant.id)} and (${hasText(sql`external_id`, sql`wanted.text`)} or ${hasText(sql`reference`, sql`wanted.text`)})
+      offset 0
+    ) found`);
+  const parts = await loadParts(
+    tx,
+    merchant,
+    named.flatMap(({ kind, id }) => (kind === "payment" ? id : [])),
+  );
+  return [...named, ...parts.map(({ resource }) => resource)].map(({ number }) => number);
+}
+
+/** Registers each order, and shares out what was already paid of it. The same one again changes nothing. */
+export async function registerOrders(
+  books: Books,
+  inputs: readonly ExpectedPaymentInput[],
+): Promise<(ExpectedPaymentView | Refusal)[]> {
+  const { tx, merchant } = books;
+  const objections = inputs.map((input) => objectionToSplits(merchant, input));
+  const rows = inputs.map(({ reference, amount, currency, splits }) => ({
+    reference,
+    amount,
+    currency,
+    splits: splits.map((split) => ({ account: split.account, amount: `${split.amount}` })),
+    state: "awaiting" as const,
+  }));
+  const sound = rows.filter((_, index) => !objections[index]);
+  const added = sound.length
+    ? await tx.execute<{ id: string; reference: string }>(
+        sql`${insertRows(expectedPayments, merchant.id, sound)} on conflict do nothing returning id, reference`,
+      )
+    : [];
+  for (const { id } of added) books.changes.push(["expected_payment", Number(id), "awaiting", null, "0", "0"]);
+  const numbers = added.length
+    ? await paidAlready(
+        books,
+        added.map(({ reference }) => reference),
+      )
+    : [];
+  if (numbers.length) await reallocate(books, numbers);
+  const stored = new Map(
+    (
+      await loadOrders(
+        tx,
+        merchant,
+        sound.map(({ reference }) => reference),
+      )
+    ).map((order) => [order.reference, order]),
+  );
+  return rows.map(({ reference, amount, currency, splits }, index) => {
+    const order = stored.get(reference);
+    if (objections[index] || !order) return objections[index] as Refusal;
+    if (order.amount === amount && order.currency === currency && canonicalJson(order.splits) === canonicalJson(splits))
+      return toExpectedView(order);
+    return Refusal.field(
+      409,
+      "reference_in_use",
+      "reference",
+      say.expected_otherwise({ reference, amount: moneyOf(order.amount, order.currency) }),
+    );
+  });
+}
+
+const register = sharingCommits({
+  weightOf: ({ splits }: ExpectedPaymentInput) => 2 + splits.length,
+  write: registerOrders,
+});
+
+export const expectPayment = (db: Db, caller: Caller, input: ExpectedPaymentInput): Promise<ExpectedPaymentView> =>
+  register(db, caller, { action: "expected_payment.create", subject: input.reference }, input);

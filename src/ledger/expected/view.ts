@@ -1,0 +1,128 @@
+import { and, asc, desc, eq, gte, lt, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Merchant } from "../../config/config.ts";
+
+import type { Db } from "../../platform/db/database.ts";
+import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import { inSnapshot } from "../../platform/db/snapshot.ts";
+import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import { loadOrders } from "../allocation/orders.ts";
+import { allocations, type ExpectedPayment, expectedPayments } from "../allocation/schema.ts";
+import { EXPECTED_STATES, sharesOf } from "../allocation/shares.ts";
+import { say } from "../messages.ts";
+import { resourceView, toResourceView } from "../resources/find.ts";
+import { toLocated } from "../resources/load.ts";
+import { resources } from "../resources/schema.ts";
+
+const shareView = z.object({ account: z.string(), amount: amountOutput });
+
+export const expectedPaymentView = z
+  .object({
+    reference: z.string(),
+    state: z.enum(EXPECTED_STATES),
+    amount: amountOutput,
+    currency: z.string(),
+    paid: amountOutput.describe("Before fees, and without what was undone."),
+    refunded: amountOutput,
+    splits: z.array(shareView),
+    shares: z.array(shareView).describe("What each account has of it now."),
+    created_at: z.string(),
+  })
+  .meta({ id: "ExpectedPayment" });
+export type ExpectedPaymentView = z.infer<typeof expectedPaymentView>;
+
+export const expectedPaymentDetailView = expectedPaymentView.extend({
+  movements: z
+    .array(resourceView.extend({ is_applied: z.boolean().describe("A person applied it.") }))
+    .describe("Its first 1,000 payments and refunds."),
+});
+export type ExpectedPaymentDetail = z.infer<typeof expectedPaymentDetailView>;
+
+export function toExpectedView(order: ExpectedPayment): ExpectedPaymentView {
+  const { reference, state, amount, currency, paid, refunded, splits, created_at } = order;
+  const shares = splits.length
+    ? sharesOf(order, paid - refunded).map((share) => ({ ...share, amount: `${share.amount}` }))
+    : [];
+  return {
+    reference,
+    state,
+    amount: `${amount}`,
+    currency,
+    paid: `${paid}`,
+    refunded: `${refunded}`,
+    splits,
+    shares,
+    created_at,
+  };
+}
+
+export async function findOrder(db: Db, merchant: Merchant, reference: string): Promise<ExpectedPayment> {
+  const [order] = await loadOrders(db, merchant, [reference]);
+  if (!order) throw new Refusal(404, "not_found", say.expected_payment_not_found({ reference }));
+  return order;
+}
+
+export function getExpectedPayment(db: Db, merchant: Merchant, reference: string): Promise<ExpectedPaymentDetail> {
+  return inSnapshot(db, (tx) => readExpectedPayment(tx, merchant, reference));
+}
+
+export async function readExpectedPayment(
+  tx: Db,
+  merchant: Merchant,
+  reference: string,
+): Promise<ExpectedPaymentDetail> {
+  const order = await findOrder(tx, merchant, reference);
+  const rows = await tx
+    .select({ row: resources, is_applied: allocations.is_applied })
+    .from(allocations)
+    .innerJoin(resources, eq(resources.number, allocations.resource))
+    .where(eq(allocations.expected_payment, order.id))
+    .orderBy(asc(resources.occurred_at), asc(resources.number))
+    .limit(1000);
+  return {
+    ...toExpectedView(order),
+    movements: rows.map(({ row, is_applied }) => ({
+      ...toResourceView(row.source, toLocated(row).resource),
+      is_applied,
+    })),
+  };
+}
+
+export const expectedPaymentsInput = pageInput.extend({
+  state: z.enum(EXPECTED_STATES).optional(),
+  from: dayOrInstantInput.optional().describe("Registered at or after."),
+  to: dayOrInstantInput.optional().describe("Registered before."),
+  older_than_days: z.coerce.number().int().min(0).max(36_600).optional(),
+});
+
+/** Newest first. */
+export async function listExpectedPayments(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof expectedPaymentsInput>,
+): Promise<Page<ExpectedPaymentView>> {
+  const { state, from, to, older_than_days: days, limit } = input;
+  const { id, created_at } = expectedPayments;
+  const before = readCursor(input.cursor, z.int());
+  const where = and(
+    eq(expectedPayments.merchant, merchant.id),
+    state && eq(expectedPayments.state, state),
+    from ? gte(created_at, startOf(from, merchant.time_zone)) : undefined,
+    to ? lt(created_at, startOf(to, merchant.time_zone)) : undefined,
+    days === undefined ? undefined : sql`${created_at} < now() - make_interval(days => ${days})`,
+    before === undefined ? undefined : lt(id, before),
+  );
+  const page = toPage(
+    await db
+      .select()
+      .from(expectedPayments)
+      .where(where)
+      .orderBy(desc(id))
+      .limit(limit + 1),
+    limit,
+    (order) => order.id,
+  );
+  return { ...page, data: page.data.map(toExpectedView) };
+}

@@ -1,0 +1,140 @@
+import type { SQL } from "drizzle-orm";
+import { loadOrders, type Progress, referencesOf, saveProgress } from "../ledger/allocation/orders.ts";
+import { reallocate, savingAllocations } from "../ledger/allocation/plan.ts";
+import { otherAccountOf } from "../ledger/allocation/rules.ts";
+import { sharesBetween } from "../ledger/allocation/shares.ts";
+import { type Share, signedAmountOf } from "../ledger/movements.ts";
+import { familyKey, loadParts, resourceKey } from "../ledger/resources/load.ts";
+import type { NumberOf } from "../ledger/resources/save.ts";
+import { type Resource, scopeOf } from "../lifecycle/resource.ts";
+import { readTerms } from "../lifecycle/terms.ts";
+import type { Books } from "../platform/books/write.ts";
+import type { Decided } from "./decided.ts";
+
+/** A resource as a batch found it and as it leaves it. */
+interface Changed {
+  source: string;
+  before: Resource | undefined;
+  after: Resource;
+  /** How many journals and reversals the batch posts for it. */
+  entries: number;
+  command?: Decided["command"];
+}
+
+const LABELS = [
+  "external_id",
+  "reference",
+  "counterparty_name",
+  "counterparty_document",
+  "description",
+  "account_id",
+  "purpose",
+] as const;
+
+const isRelabelled = ({ before, after }: Changed): boolean =>
+  before !== undefined && LABELS.some((name) => before[name] !== after[name]);
+
+function changesIn(decisions: readonly Decided[]): Map<string, Changed> {
+  const changed = new Map<string, Changed>();
+  for (const { source, before, family, effects, command, subject } of decisions) {
+    for (const [path, after] of family) {
+      const key = `${source}/${path}`;
+      const known = changed.get(key);
+      if (known) known.after = after;
+      else changed.set(key, { source, before: before.get(path), after, entries: 0 });
+    }
+    for (const effect of effects)
+      if (effect.type === "post") (changed.get(resourceKey(source, effect.resource)) as Changed).entries++;
+    const own = command?.account && subject && changed.get(resourceKey(source, subject));
+    if (own) own.command = command;
+  }
+  return changed;
+}
+
+/** The accounts opposite cash, for a batch of decisions. */
+export interface Accounts {
+  /** For a new journal. Where that is only a first guess, `finish` mends it. */
+  sharesOf(source: string, settled: Resource): Share[];
+  /** Go with the journals. */
+  writes: SQL[];
+  /** Once the journals are posted: posts whatever else follows from what the batch has learnt. */
+  finish(): Promise<void>;
+}
+
+/** Nearly every movement is new, and alone in its order. Those get their accounts at once, and nothing is read again. */
+export async function chooseAccounts(
+  books: Books,
+  numberOf: NumberOf,
+  decisions: readonly Decided[],
+): Promise<Accounts> {
+  const { tx, merchant } = books;
+  const changed = changesIn(decisions);
+  const paymentOf = ({ source, after }: Changed) =>
+    scopeOf(after) ? changed.get(familyKey({ source, resource: after }))?.after : undefined;
+  const posting = [...changed].filter(([, { entries, after }]) => entries && !after.legs);
+  const found = await loadOrders(
+    tx,
+    merchant,
+    posting.flatMap(([, each]) => referencesOf(each.after, paymentOf(each))),
+  );
+  const orders = new Map(
+    found.map((order) => [order.reference, { order, net: order.paid - order.refunded, keys: [] as string[] }]),
+  );
+
+  const shares = new Map<string, Share[]>();
+  const unsure = new Set<string>();
+  for (const [key, each] of posting) {
+    const { source, before, after, entries, command } = each;
+    const settled = after.is_posted ? after : { ...after, ...readTerms(after.settled_terms ?? "") };
+    const amount = signedAmountOf(settled);
+    const payment = paymentOf(each);
+    const named = orders.size ? referencesOf(after, payment).flatMap((text) => orders.get(text) ?? []) : [];
+    const expected = named.find(({ order }) => order.currency === settled.currency);
+    const account =
+      command?.account ??
+      otherAccountOf(settled, merchant.posting_rules, { source, payment, is_expected: expected !== undefined });
+    shares.set(
+      key,
+      expected?.order.splits.length ? sharesBetween(expected.order, expected.net, amount) : [{ account, amount }],
+    );
+    if (expected) expected.net += amount;
+    expected?.keys.push(key);
+    if (before?.times_posted || entries > 1 || command?.refund_of || (named.length && !expected)) unsure.add(key);
+  }
+
+  const firsts: (Progress & { resource: number })[] = [];
+  for (const { order, net, keys } of orders.values()) {
+    const [key = ""] = keys;
+    if (keys.length === 1 && !order.movements && net > 0n && !unsure.has(key))
+      firsts.push({ order, paid: net, refunded: 0n, movements: 1, resource: numberOf(key) });
+    else for (const each of keys) unsure.add(each);
+  }
+
+  const relabelled = [...changed].filter(
+    ([, each]) => isRelabelled(each) || (each.command && each.before?.times_posted),
+  );
+  for (const [key, { after }] of relabelled) if (after.times_posted) unsure.add(key);
+  const payments = relabelled.flatMap(([, { before, after }]) =>
+    after.kind === "payment" && before?.totals?.length ? after.id : [],
+  );
+  const commanded = [...changed].flatMap(([key, { command }]) =>
+    command ? { resource: numberOf(key), account: command.account, refund_of: command.refund_of } : [],
+  );
+
+  return {
+    sharesOf: (source, settled) => shares.get(resourceKey(source, settled)) ?? [],
+    writes: [
+      ...savingAllocations(books, commanded),
+      ...savingAllocations(
+        books,
+        firsts.map(({ resource, order }) => ({ resource, expected_payment: order.id })),
+      ),
+    ],
+    async finish() {
+      await saveProgress(books, firsts);
+      const parts = await loadParts(tx, merchant, payments);
+      const numbers = [...[...unsure].map(numberOf), ...parts.map(({ resource }) => resource.number)];
+      if (numbers.length) await reallocate(books, numbers);
+    },
+  };
+}
