@@ -1,7 +1,7 @@
 import { Agent, request } from "node:http";
 import { connect } from "node:net";
 import { json } from "node:stream/consumers";
-import { signatureOf } from "../test/support/client.ts";
+import { SECRETS, signatureOf } from "../test/support/client.ts";
 import { credited } from "../test/support/events.ts";
 
 const CONNECTIONS = 64;
@@ -17,14 +17,17 @@ export const nextEvent = () => credited({ amount: AMOUNT, time: 30 * made++ - TW
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
-function toRequest({ source, body }) {
+function toRequest({ source, body, path = "/webhooks/mono" }) {
   const text = JSON.stringify(body);
-  const signature = signatureOf({ source, body: text })["mono-signature"];
-  const headers = `host: bench\r\nmono-signature: ${signature}\r\ncontent-length: ${Buffer.byteLength(text)}`;
-  return Buffer.from(`POST /webhooks/mono HTTP/1.1\r\n${headers}\r\n\r\n${text}`);
+  const headers = source
+    ? `mono-signature: ${signatureOf({ source, body: text })["mono-signature"]}`
+    : `authorization: Bearer ${SECRETS.ASIENTO_API_TOKEN}\r\ncontent-type: application/json\r\nx-idempotency-key: ${crypto.randomUUID()}`;
+  return Buffer.from(
+    `POST ${path} HTTP/1.1\r\nhost: bench\r\n${headers}\r\ncontent-length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
+  );
 }
 
-/** Sends signed requests made beforehand, one at a time on each connection, and stops the clock when all are posted. */
+/** Sends webhooks, or writes to a `path`, made beforehand, one at a time on each connection, and stops the clock when all are posted. */
 export async function flood(server, count, { eventAt = nextEvent, posted = () => server.settled(600) } = {}) {
   const requests = Array.from({ length: count }, (_, index) => toRequest(eventAt(index))).values();
   const waits_ms = [];
@@ -40,7 +43,7 @@ export async function flood(server, count, { eventAt = nextEvent, posted = () =>
       const answer = await new Promise((resolve, reject) => {
         waiter = { resolve, reject };
       });
-      if (!answer.includes("HTTP/1.1 200")) throw new Error(`${answer}`);
+      if (!answer.includes("HTTP/1.1 20")) throw new Error(`${answer}`);
       waits_ms.push(performance.now() - sent);
     }
     socket.end();

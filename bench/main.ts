@@ -10,11 +10,16 @@ import { credited } from "../test/support/events.ts";
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
+import { marketplace } from "./market.ts";
 import { mixedLoad } from "./mixed.ts";
 import { timeExport, timeReads } from "./reads.ts";
 import { peakMegabytes, statementFiles, timeStatement } from "./statement.ts";
 
-const { events: large } = program.option("--events <number>", "the size to grow to", Number, 1_000_000).parse().opts();
+const { events: large, only } = program
+  .option("--events <number>", "the size to grow to", Number, 1_000_000)
+  .option("--only <parts...>", "webhooks, marketplace, mixed or embedded")
+  .parse()
+  .opts();
 const [small, run] = [large / 10, large / 20];
 
 const report = (name, figure) => console.log(`| ${name} | ${figure} |`);
@@ -127,12 +132,18 @@ try {
   );
   const baseline = await textbook(await createDatabase(cluster.url));
   report("The textbook receiver", rateOf(baseline));
-  await using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), (server) => asiento(server, baseline));
-  await mixedLoad({ DATABASE_URL: await createDatabase(cluster.url), scratch: dataDir, report });
-  await using(new Server({ ASIENTO_DATA_DIR: dataDir }), async (server) => {
-    await flood(server, run / 25);
-    report("The embedded database", rateOf(await flood(server, run / 5)));
-  });
+  const onPostgres = async (work) => using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), work);
+  const parts = {
+    webhooks: () => onPostgres((server) => asiento(server, baseline)),
+    marketplace: () => onPostgres((server) => marketplace(server, { baseline, count: run, report })),
+    mixed: async () => mixedLoad({ DATABASE_URL: await createDatabase(cluster.url), scratch: dataDir, report }),
+    embedded: () =>
+      using(new Server({ ASIENTO_DATA_DIR: dataDir }), async (server) => {
+        await flood(server, run / 25);
+        report("The embedded database", rateOf(await flood(server, run / 5)));
+      }),
+  };
+  for (const name of only ?? Object.keys(parts)) await parts[name]();
 } finally {
   await cluster.remove();
   rmSync(dataDir, { recursive: true, force: true });

@@ -2,6 +2,7 @@
 ALTER TABLE resources ADD COLUMN rules_version integer DEFAULT -1;
 ALTER TABLE resources ALTER COLUMN rules_version DROP DEFAULT;
 ALTER TABLE commands ADD COLUMN holds jsonb DEFAULT '[]'::jsonb NOT NULL, ADD COLUMN is_holding boolean DEFAULT false NOT NULL;
+ALTER TABLE fetches ADD COLUMN as_of timestamptz;
 CREATE INDEX commands_holding ON commands (merchant) WHERE is_holding;
 --> statement-breakpoint
 CREATE TABLE rule_sets (

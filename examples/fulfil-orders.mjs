@@ -1,5 +1,6 @@
-// Ships each order once, however often Asiento tells of its payment. Point ASIENTO_NOTIFY_URL here, and give both
-// programs the same ASIENTO_NOTIFY_SECRET. Needs: npm install standardwebhooks
+// Ships each order once, when all of it is paid, however often Asiento says so. Register each order as an expected
+// payment, point ASIENTO_NOTIFY_URL here, and give both programs the same ASIENTO_NOTIFY_SECRET.
+// Needs: npm install standardwebhooks
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -11,26 +12,22 @@ const verifier = new Webhook(ASIENTO_NOTIFY_SECRET);
 mkdirSync(SHIPMENTS_DIR, { recursive: true });
 
 /** The shipment's file is both the effect and the guard. With a database, insert it under a unique order number. */
-function ship(journal) {
+function ship(order) {
   try {
-    writeFileSync(join(SHIPMENTS_DIR, `${encodeURIComponent(journal.reference)}.json`), JSON.stringify(journal), {
+    writeFileSync(join(SHIPMENTS_DIR, `${encodeURIComponent(order.reference)}.json`), JSON.stringify(order), {
       flag: "wx",
       flush: true,
     });
-    console.log(`shipped ${JSON.stringify(journal.reference)}`);
+    console.log(`shipped ${JSON.stringify(order.reference)}`);
   } catch (error) {
     if (error.code !== "EEXIST") throw error;
   }
 }
 
-// A real shop would also compare the amount with the order's.
-const isSale = ({ reference, postings }) =>
-  reference && postings.some(({ account, direction }) => account === "income:sales" && direction === "credit");
-
 createServer(async (request, response) => {
   try {
     const { type, data } = verifier.verify(await text(request), request.headers);
-    if (type === "journal.posted" && isSale(data)) ship(data);
+    if (type === "expected_payment.changed" && ["paid", "overpaid"].includes(data.state)) ship(data);
     response.writeHead(204).end();
   } catch (error) {
     // Anything but a 2xx brings the notification again.

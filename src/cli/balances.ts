@@ -22,6 +22,10 @@ export function balancesTable({ data, totals }: BalancesView): string {
     {
       Account: (row) => row.account,
       ">Balance": (row) => formatMoney(row.balance, row.currency),
+      ...(rows.some(({ held }) => held !== "0") && {
+        ">Held": (row: BalanceView) => moneyOrBlank(row.held, row.currency),
+        ">Available": (row: BalanceView) => formatMoney(row.available, row.currency),
+      }),
       ">Pending in": (row) => moneyOrBlank(row.pending_in, row.currency),
       ">Pending out": (row) => moneyOrBlank(row.pending_out, row.currency),
     },
@@ -32,7 +36,7 @@ export function balancesTable({ data, totals }: BalancesView): string {
 export function balanceCommands(program: Command): void {
   program
     .command("balances")
-    .description("show posted and pending balances")
+    .description("show balances, and what is pending or held")
     .option("--account <name>", "this account and all below it")
     .option("--as-of <date or time>", "through this day, or before this moment")
     .addOption(jsonOption())

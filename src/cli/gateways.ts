@@ -79,7 +79,9 @@ export function gatewayCommands(program: Command): void {
       .command("upload <source> <file>")
       .description("book a gateway's settlement report, as CSV or XLSX")
       .option("--dry-run", "read it, and store nothing")
-      .option("--currency <code>", "where the file has no column for it; COP by default"),
+      .option("--currency <code>", "where the file has no column for it; COP by default")
+      .option("--types <pairs>", 'what the file\'s own types are, as in "Venta QR=sale, Ajuste=other"')
+      .option("--ignore-columns <headings>", "columns that do not change the money"),
   );
   for (const role of REPORT_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   upload.addOption(jsonOption()).action(async (source: string, file: string, flags: Flags) => {

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import type { ReclassificationView } from "../ledger/allocation/reclassify.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import type { Page } from "../platform/db/page.ts";
 import { formatMoney } from "../platform/values/currency.ts";
-import { readTypedAmount } from "../platform/values/money.ts";
 import { SetupError } from "../platform/values/refusal.ts";
+import { typedAmount } from "./amounts.ts";
 import { readInput } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
 import { shortTime, table } from "./output.ts";
@@ -25,7 +26,9 @@ function journalsTable(journals: JournalView[]): string {
       ">Debit": side("debit"),
       ">Credit": side("credit"),
       Reference: ({ journal }) => journal?.reference,
-      About: ({ journal }) => journal?.description ?? journal?.resource_id,
+      About: ({ journal }) =>
+        journal?.description ??
+        (journal?.is_reclassification ? `reclassifies ${journal.resource_id}` : journal?.resource_id),
     },
     "No journal matches.",
   );
@@ -34,12 +37,7 @@ function journalsTable(journals: JournalView[]): string {
 function twoLines({ debit, credit, amount, currency, ...rest }: Flags): object {
   if (!debit || !credit || !amount)
     throw new SetupError("Give a JSON file, or --debit, --credit, --amount, --effective-at and --description.");
-  const minor = readTypedAmount(String(amount), String(currency).toUpperCase());
-  if (minor === undefined)
-    throw new SetupError(
-      `--amount ${amount} is not a plain amount of ${currency}. Write it without thousands marks, such as 1234.50.`,
-    );
-  const leg = { amount: String(minor), currency };
+  const leg = { amount: typedAmount("--amount", amount, currency), currency };
   return {
     ...fieldsOf(rest),
     postings: [
@@ -49,7 +47,32 @@ function twoLines({ debit, credit, amount, currency, ...rest }: Flags): object {
   };
 }
 
+function describeReclassification({ matched, moved, moves, dry_run }: ReclassificationView): string {
+  const rows = table(
+    moves,
+    {
+      From: (row) => row.from,
+      To: (row) => row.to,
+      ">Movements": (row) => row.count,
+      ">Amount": (row) => formatMoney(row.amount, row.currency),
+    },
+    "",
+  );
+  const outcome = dry_run
+    ? `${moved} would move. Nothing was done.`
+    : `${moved} are being moved; "asiento status" counts them until then.`;
+  return `${rows && `${rows}\n`}Movements in the period: ${matched}. ${outcome}`;
+}
+
 export function journalCommands(program: Command): void {
+  withKey(
+    withRange(
+      program.command("reclassify").description("put a period's movements under today's posting rules"),
+      "posted",
+    ),
+  )
+    .option("--dry-run", "show what would move where")
+    .action((flags: Flags) => posting(flags, "/v1/reclassifications", fieldsOf(flags), describeReclassification));
   const journals = program.command("journals").description("list, post or reverse journals");
   const one = (journal: JournalView) => journalsTable([journal]);
 

@@ -9,6 +9,7 @@ import { checkMonoCommand } from "./check-mono.ts";
 import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
 import { eventCommands } from "./events.ts";
+import { expectedCommands } from "./expected.ts";
 import { gatewayCommands } from "./gateways.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
@@ -37,6 +38,7 @@ for (const register of [
   eventCommands,
   balanceCommands,
   journalCommands,
+  expectedCommands,
   closingCommands,
   reportCommands,
   reviewCommands,

@@ -73,7 +73,8 @@ export function reportCommands(program: Command): void {
       ),
     )
       .requiredOption("--account <name>")
-      .option("--currency <code>", "needed when the account has several"),
+      .option("--currency <code>", "needed when the account has several")
+      .option("--order <order>", "desc for the newest first"),
     "/v1/reports/statement",
     statementTable,
   );
@@ -83,7 +84,8 @@ export function reportCommands(program: Command): void {
       .command("trial-balance")
       .description("show the trial balance")
       .option("--from <date or time>", "what was posted before this is the opening balance")
-      .option("--as-of <date or time>", "through this day, or before this moment"),
+      .option("--as-of <date or time>", "through this day, or before this moment")
+      .option("--depth <parts>", "roll accounts up to this many parts of their names"),
     "/v1/reports/trial-balance",
     trialBalanceTable,
   );
@@ -119,6 +121,7 @@ export function reportCommands(program: Command): void {
     .option("--account <name>")
     .option("--currency <code>")
     .option("--as-of <date or time>", "for the trial balance")
+    .option("--depth <parts>", "for the trial balance")
     .option("--language <code>", "es or en: describes the journals that have no description")
     .option("--vouchers <each>", "for Siigo: a voucher for each journal or day")
     .option("--voucher-type <number>", "for Siigo")

@@ -62,11 +62,11 @@ export function readSecrets(
   env: Environment,
   variable: string,
   user: string,
-  check: (secret: string) => string | undefined,
+  check: (secret: string, all: readonly string[]) => string | undefined,
 ): string[] {
   const secrets = readSecret(env, variable, user).split(/\s*,\s*/);
   for (const secret of secrets) {
-    const problem = secret ? check(secret) : "has an empty secret beside a comma";
+    const problem = secret ? check(secret, secrets) : "has an empty secret beside a comma";
     if (problem) throw new SetupError(`${variable} ${problem}.`);
   }
   return secrets;

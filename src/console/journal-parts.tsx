@@ -7,10 +7,10 @@ import { capital, Field, Find, Table } from "./parts.tsx";
 
 export const aboutOf = (
   v: PageRequest,
-  { description, resource_kind, reverses }: Pick<JournalView, "description" | "resource_kind" | "reverses">,
+  { description, resource_kind, reverses, is_reclassification }: Omit<JournalView, "id">,
 ): string =>
   (v.token.personal_data && description ? inLanguage(description, v.language) : null) ??
-  `${capital(v.word(resource_kind ?? "journal"))}${reverses ? v.t(", reversed", ", reversión") : ""}`;
+  `${capital(v.word(resource_kind ?? "journal"))}${reverses ? `, ${v.t("reversal", "reversión")}` : is_reclassification ? `, ${v.word("reclassification")}` : ""}`;
 
 export const JournalLink: FC<{ v: PageRequest; id: string }> = ({ v, id }) => (
   <a href={v.href(`/journals/${id}`)}>#{id}</a>

@@ -116,6 +116,7 @@ function menuOf(
       [
         ["/balances", t("Balances", "Saldos")],
         ["/journals", t("Journals", "Asientos")],
+        ["/expected", t("Orders", "Pedidos")],
         ["/trial-balance", t("Trial balance", "Balance de prueba")],
         ["/reconciliation", t("Reconciliation", "Conciliación")],
         ["/gateways", t("Gateways", "Pasarelas")],
@@ -199,7 +200,12 @@ export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, st
         {v.outcome && <Outcome v={v} of={v.outcome} />}
         {v.query.done && !problem && (
           <p class="notice good" role="status">
-            {v.t("Done.", "Listo.")}
+            {v.query.done === "started"
+              ? v.t(
+                  "It has started. Health counts it in the backlog until it ends.",
+                  "Ya empezó. Estado lo cuenta como pendiente hasta que termine.",
+                )
+              : v.t("Done.", "Listo.")}
           </p>
         )}
         {children}

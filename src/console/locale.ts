@@ -5,7 +5,7 @@ import { SPANISH } from "./words.ts";
 
 const MARKS = { es: { group: ".", decimal: "," }, en: { group: ",", decimal: "." } };
 const WORDS: Record<Language, Record<string, string>> = {
-  en: PROVIDERS_WORDS.en,
+  en: { ...PROVIDERS_WORDS.en, fee_iva: "IVA on the fee", gmf: "GMF", reteica: "reteICA", reteiva: "reteIVA" },
   es: { ...PROVIDERS_WORDS.es, ...SPANISH },
 };
 

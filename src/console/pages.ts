@@ -11,12 +11,14 @@ import { close } from "./pages/close.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
 import { exceptions } from "./pages/exceptions.tsx";
+import { expectedList, expectedOrder } from "./pages/expected.tsx";
 import { gateways } from "./pages/gateways.tsx";
 import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
 import { newJournal } from "./pages/new-journal.tsx";
 import { overview } from "./pages/overview.tsx";
 import { personalData } from "./pages/personal-data.tsx";
+import { reclassifying } from "./pages/reclassify.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
 import { differences, matches } from "./pages/statements/matching.tsx";
@@ -48,7 +50,10 @@ export function allPages(log: Logger): Page[] {
     trialBalance,
     journals,
     newJournal,
+    reclassifying,
     journal,
+    expectedList,
+    expectedOrder,
     reconciliation,
     run,
     differences,

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Merchant, Source } from "../config/config.ts";
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
 import { loadParts } from "../ledger/resources/load.ts";
+import type { Resource } from "../lifecycle/resource.ts";
 import { type Books, writeBooks } from "../platform/books/write.ts";
 import { LEASE_MS, startDispatcher } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -38,6 +39,7 @@ export async function queueFetches(books: Books, asked: readonly { source: Sourc
     source: source.name,
     payment_id: fetch.id,
     refunded: fetch.refunded,
+    as_of: fetch.as_of,
     due_at: EPOCH,
   }));
   await books.tx.execute(insertRows(fetches, books.merchant.id, rows));
@@ -49,10 +51,17 @@ export async function queueFetches(books: Books, asked: readonly { source: Sourc
   await openExceptions(books, lacking);
 }
 
-async function areRefundsKnown(db: Db, merchant: Merchant, { source, payment_id, refunded }: Row): Promise<boolean> {
+async function areRefundsKnown({ db, merchant, connection }: Fetcher, row: Row): Promise<boolean> {
+  const { source, payment_id, refunded, as_of, last_error } = row;
   if (refunded === null) return false;
+  // The gateway's list does not say when a refund failed. Once it has answered, there is no other refund to wait for.
+  const hasAnswered = connection && last_error?.code === "refunds_missing";
+  const stood = ({ state, occurred_at }: Resource) =>
+    state !== "failed" || hasAnswered || occurred_at > (as_of ?? occurred_at);
   const parts = await loadParts(db, merchant, [payment_id]);
-  const refunds = parts.filter((part) => part.source === source && part.resource.kind === "refund");
+  const refunds = parts.filter(
+    (part) => part.source === source && part.resource.kind === "refund" && stood(part.resource),
+  );
   return refunds.reduce((sum, { resource }) => sum + (resource.amount ?? 0n), 0n) >= refunded;
 }
 
@@ -90,7 +99,7 @@ async function attempt(fetcher: Fetcher, row: Row, signal: AbortSignal): Promise
     about: { kind: "payment", id },
   } as const;
 
-  const isKnown = await areRefundsKnown(db, merchant, row);
+  const isKnown = await areRefundsKnown(fetcher, row);
   const answer = isKnown
     ? []
     : await (connection?.fetch?.(id, signal) ?? Promise.resolve([])).catch((error: unknown) =>

@@ -109,6 +109,7 @@ export const fetches = pgTable(
     payment_id: key().notNull(),
     /** As in `Fetch`. */
     refunded: minorUnits(),
+    as_of: instant(),
     tries: integer().notNull().default(0),
     /** During a call, the end of the lease. */
     due_at: instant().notNull(),

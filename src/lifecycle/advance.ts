@@ -3,7 +3,7 @@ import type { Message, Wording } from "../platform/values/message.ts";
 import { say } from "./messages.ts";
 import { comparePositions, compareText } from "./order.ts";
 import { type Fact, isSettled, type Position, type Resource } from "./resource.ts";
-import { describeTerms, joinTerms, readTerms, writeTerms } from "./terms.ts";
+import { describeTerms, joinTerms, readTerms, termsOf, writeTerms } from "./terms.ts";
 
 export type Step =
   | { outcome: "applied"; resource: Resource }
@@ -13,9 +13,9 @@ export type Step =
 /** The terms on which the resource has settled, once this fact is counted. Undefined where the fact disagrees. */
 function settledTerms({ settled_terms: known }: Resource, fact: Fact): string | null | undefined {
   if (!isSettled(fact)) return known;
-  const said = writeTerms(fact);
+  const said = writeTerms(termsOf(fact));
   if (known === null || known === said) return said;
-  const joined = joinTerms(readTerms(known), fact);
+  const joined = joinTerms(readTerms(known), termsOf(fact));
   return joined && writeTerms(joined);
 }
 
@@ -44,8 +44,9 @@ export function conflictOf(held: Resource, fact: Fact, teller: Wording = say.thi
   if (fact.lifecycle.isFixed && held.state !== state)
     return say.state_fixed({ kind, id, held: held.state, teller, state });
   if (settledTerms(held, fact) !== undefined) return undefined;
-  const settled = describeTerms(readTerms(held.settled_terms ?? ""));
-  return say.terms_differ({ kind, id, held: settled, teller, terms: describeTerms(fact) });
+  const settled = readTerms(held.settled_terms ?? "");
+  if (joinTerms(settled, fact)) return say.booked_otherwise({ kind, id, teller });
+  return say.terms_differ({ kind, id, held: describeTerms(settled), teller, terms: describeTerms(fact) });
 }
 
 /** Takes one fact into one resource. The result depends on the set of facts taken, and not on their order. */
@@ -56,7 +57,7 @@ export function advance(held: Resource | undefined, fact: Fact, eventSeq: number
       first_seq: eventSeq,
       event_seq: eventSeq,
       seen_states: fact.state,
-      settled_terms: isSettled(fact) ? writeTerms(fact) : null,
+      settled_terms: isSettled(fact) ? writeTerms(termsOf(fact)) : null,
       before_start,
       times_posted: 0,
       is_posted: false,

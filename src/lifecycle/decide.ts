@@ -1,6 +1,7 @@
 import type { Instant } from "../platform/values/instant.ts";
 import { type Message, moneyOf } from "../platform/values/message.ts";
 import { advance } from "./advance.ts";
+import { contradictionIn } from "./contradictions.ts";
 import {
   bearsOnMoney,
   type Correction,
@@ -137,16 +138,6 @@ function settle(work: Work): void {
   }
 }
 
-function clashOf(resource: Resource | undefined): Message | undefined {
-  if (resource?.totals?.some(({ voided, captured, refunded }) => voided && BigInt(refunded) > BigInt(captured)))
-    return say.states_contradict({ kind: resource.kind, id: resource.id, one: "voided", other: "refunded" });
-  const sides = resource?.lifecycle.exclusive;
-  if (!resource || !sides || !resource.seen_states.includes(" ")) return undefined;
-  const seen = resource.seen_states.split(" ");
-  const [one, other] = sides.map((side) => side.find((state) => seen.includes(state)));
-  return one && other ? say.states_contradict({ kind: resource.kind, id: resource.id, one, other }) : undefined;
-}
-
 function isUndoneSinceStart(resource: Resource | undefined): boolean {
   return resource !== undefined && isInOpeningBalance(resource) && !isSettled(resource);
 }
@@ -159,8 +150,8 @@ function alarms(before: Resource | undefined, resource: Resource, family: Family
   if (waits && !wasWaiting) effects.push({ type: "wait", resource, reason: waitingReason(resource, family) });
   if (before && wasWaiting && !waits) effects.push({ type: "release", resource, event_seq: before.event_seq });
 
-  const clash = clashOf(resource);
-  if (clash && (!clashOf(before) || before?.state !== resource.state))
+  const clash = contradictionIn(resource);
+  if (clash && (!contradictionIn(before) || before?.state !== resource.state))
     effects.push({ type: "contradiction", resource, reason: clash });
 
   if (isInOpeningBalance(resource) && isUndoneSinceStart(resource) !== isUndoneSinceStart(before)) {

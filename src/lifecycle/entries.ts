@@ -43,10 +43,14 @@ export function entriesFor(resource: Resource, reports: readonly Report[], books
   const { lifecycle } = resource;
   const entries: Entry[] = [];
   // The resource's own position comes last, since a stored report does not say whether it was a correction.
-  for (const report of [...reports.toSorted((a, b) => comparePositions(lifecycle, a, b)), resource]) {
+  const all = [...reports.toSorted((a, b) => comparePositions(lifecycle, a, b)), resource];
+  for (const [index, report] of all.entries()) {
     const last = entries.at(-1);
     const is_reversal = !isSettled({ lifecycle, state: report.state });
     if (is_reversal === (last?.is_reversal ?? true)) continue;
+    // A list may give an undoing the movement's own date. That yields to a report that says when.
+    const isUndated = is_reversal && last && report.occurred_at <= last.at && resource.occurred_at > last.at;
+    if (isUndated && all.slice(index).every(({ state }) => state === resource.state)) continue;
     if (is_reversal && last && booksStart && last.at < booksStart) entries.pop();
     // A refund's failure outranks its success whatever their times, and is still never dated before it.
     else

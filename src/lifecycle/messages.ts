@@ -9,6 +9,14 @@ export const say = defineMessages({
     en: "{kind} {id} settled as {held}, and {teller} says {terms}",
     es: "{id} ({kind:word}) se liquidó como {held}, y {teller} dice {terms}",
   },
+  booked_otherwise: {
+    en: "{kind} {id} is posted, and {teller} gives the same totals another type or other deductions",
+    es: "{id} ({kind:word}) ya se contabilizó, y {teller} da a los mismos totales otro tipo u otros descuentos",
+  },
+  undone_for_other_amount: {
+    en: "{kind} {id} settled as {settled}, and is {state} for {amount}; all of it was reversed",
+    es: "{id} ({kind:word}) se liquidó por {settled}, y pasó a «{state:word}» por {amount}; se reversó completo",
+  },
   this_event: { en: "this event", es: "este evento" },
   terms_alone: { en: "{amount}", es: "{amount}" },
   terms_with_fee: { en: "{terms}, fee {fee}", es: "{terms}, comisión {fee}" },

@@ -25,6 +25,7 @@ export interface Fact extends Position {
   /**
    * What a movement is for, where its kind does not say. A payment is an `authorization` when its provider may report the
    * release of what was not captured as a refund; a refund is a `refund` when it is known to be no such release.
+   * Both an `authorization` and an `attempt` are one try at paying, which cannot fail and be captured too.
    */
   purpose: (typeof PURPOSES)[number] | null;
   external_id: string | null;
@@ -37,7 +38,7 @@ export interface Fact extends Position {
   legs?: readonly Leg[] | undefined;
 }
 
-export const PURPOSES = ["card", "fee", "payout", "authorization", "refund"] as const;
+export const PURPOSES = ["card", "fee", "payout", "authorization", "attempt", "refund"] as const;
 
 /** A debit, or below zero a credit. `own` is the provider's id for one of the source's accounts. */
 export type Leg = { amount: bigint } & ({ account: string } | { own: string | null });

@@ -10,6 +10,7 @@ import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
 import { type Accounts, chooseAccounts } from "./accounts.ts";
 import type { Decided } from "./decided.ts";
+import { checkSettledSales } from "./settled-sales.ts";
 
 function toDraft(
   accounts: Accounts,
@@ -74,6 +75,7 @@ export async function applyDecisions(
   }
   await postJournals(books, drafts, [...savingResources(books, decisions, numberOf), ...accounts.writes, ...alongside]);
   await accounts.finish();
+  await checkSettledSales(books, decisions);
   await openExceptions(books, [...opened.values()]);
   await clearExceptions(books, cleared);
 }

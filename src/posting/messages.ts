@@ -1,6 +1,14 @@
 import { defineMessages } from "../platform/values/message.ts";
 
 export const say = defineMessages({
+  fee_posted_twice: {
+    en: "the fee of the payment {id} came both with its capture and in a settlement report, and both are posted",
+    es: "La comisión del pago {id} llegó con su captura y también en un reporte de liquidación, y ambas se contabilizaron",
+  },
+  settled_for_other_amount: {
+    en: "the payment {id} was captured for {captured}, and its row in a settlement report is for {gross}",
+    es: "El pago {id} se capturó por {captured}, y su fila en un reporte de liquidación es por {gross}",
+  },
   delivery_conflict: {
     en: "event {event_id} arrived again with other content, which was kept and not applied",
     es: "El evento {event_id} llegó de nuevo con otro contenido, que se guardó sin aplicar",

@@ -8,7 +8,7 @@ const ROLE = "payee|payer|creditor|debtor|buyer|customer|cardholder|holder|benef
 /** The first pattern that fits gives the kind. */
 const KINDS = {
   /** A person's document. It may also be an object with a `number`. */
-  document: /(^|_)(document(_number|_id)?|documento|identification(_number)?|(legal|tax|national)_id|cedula|nit)$/,
+  document: /(^|_)(document(_number|_id)?|documento|identification(_number)?|(legal|tax|national)_ids?|cedula|nit)$/,
   /** With the document, what supports an entry in the books. */
   identity: new RegExp(`(^|_)((full|first|last|${ROLE})_name|(document|legal_id)_type)$`),
   /** Reaches one person only, and so finds them in other places too. */

@@ -37,7 +37,8 @@ const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\
 /** The document that an object gives as its own, if it gives one. */
 export function documentIn(holder: Record<string, unknown>): string | undefined {
   for (const [name, value] of Object.entries(holder)) {
-    const number = isRecord(value) ? (value.number ?? value.$digits) : value;
+    const first: unknown = Array.isArray(value) ? value[0] : value;
+    const number = isRecord(first) ? (first.number ?? first.value ?? first.$digits) : first;
     const isGiven = typeof number === "number" || (typeof number === "string" && /\d/.test(number));
     if (isGiven && kindOf(name) === "document") return String(number);
   }

@@ -60,6 +60,17 @@ const holdsAnyone = (row: Row): boolean =>
     Object.entries(holder).some(([name, value]) => value !== null && PERSONAL.includes(kindOf(name))),
   );
 
+/** An e-mail or a phone of theirs, in a field for one, makes a row without any document theirs. */
+const hasContactOf = (row: Row, person: Person): boolean =>
+  [...objectsIn(row)].some(
+    ([holder, isListed]) =>
+      !isListed &&
+      Object.entries(holder).some(
+        ([name, value]) =>
+          typeof value === "string" && kindOf(name) === "contact" && person.isMentionedIn(value, false),
+      ),
+  );
+
 interface Field {
   path: string;
   name: string;
@@ -144,7 +155,7 @@ export function scrub(row: Row, { person, keep_identity }: Erasure, isTheirs = f
   }
 
   const shown = person ? ownerOf(row, person) : holdsAnyone(row) ? "theirs" : "unknown";
-  const owner = isTheirs && shown === "unknown" ? "theirs" : shown;
+  const owner = shown === "unknown" && (isTheirs || (person && hasContactOf(row, person))) ? "theirs" : shown;
   const root: Field = { path: "", name: "", kind: "other", owner, within: undefined, depth: 0 };
   return { row: scrubObject(row, root) as Row, removed, is_in_key };
 }

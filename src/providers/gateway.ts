@@ -19,7 +19,7 @@ type Described = Omit<FactFields, "lifecycle" | "state">;
 
 /** A payment that has moved no money, or has been voided. */
 export const paymentIn = (state: string, fields: Described): Facts => [
-  fact({ ...fields, lifecycle: lifecycles.payment, state, account_id: CLEARING }),
+  fact({ purpose: "attempt", ...fields, lifecycle: lifecycles.payment, state, account_id: CLEARING }),
 ];
 
 /** A payment with one capture, of `captured` where that is less than was asked. */

@@ -4,7 +4,7 @@ import { type Instant, instantInput } from "../platform/values/instant.ts";
 import { coded } from "../platform/values/message.ts";
 import { currencyInput, minorUnitsInput, moneyInput } from "../platform/values/money.ts";
 import { idInput } from "../platform/values/text.ts";
-import { accountIdInput, fact, inner, invalid, label, partOf, reading } from "./fields.ts";
+import { accountIdInput, fact, invalid, label, partOf, reading } from "./fields.ts";
 import { say } from "./messages.ts";
 import type { Translation } from "./provider.ts";
 
@@ -124,6 +124,8 @@ export function translatePayment(
   const occurredAt = instantInput.safeParse(time.value);
   if (!occurredAt.success) return invalid(occurredAt.error, time.field);
   const translation = reader(data, occurredAt.data);
-  const mode = inner(data, "mode");
-  return mode === "test" || mode === "live" ? { ...translation, mode } : translation;
+  // Any other value is the sender's own use of the name.
+  const said = label(data, "mode") ?? "";
+  const mode = /^(test|sandbox)$/i.test(said) ? "test" : /^(live|prod|production)$/i.test(said) && "live";
+  return mode ? { ...translation, mode } : translation;
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Kinds } from "../lifecycle/tables.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Connect, Operation } from "./api.ts";
 import type { RowTypes } from "./settlement.ts";
@@ -13,7 +14,7 @@ export interface Provider {
   builtIn: { source: string; secret_env: string };
 
   /** What is wrong with a secret as it was configured, if anything. */
-  checkSecret(secret: string): string | undefined;
+  checkSecret(secret: string, all: readonly string[]): string | undefined;
   /** Throws a 401 unless one of the secrets signed the request. Gives the sender's id for it, if that is signed. */
   checkSignature(request: WebhookRequest, secrets: readonly string[]): { delivery_id?: string };
   /** The request that the provider would make. */
@@ -96,6 +97,8 @@ export interface Fetch {
   is_optional?: boolean;
   /** What the payment's refunds come to at the provider. Nothing is asked once the books know of as much. */
   refunded?: bigint;
+  /** When they came to that. A refund that had failed by then is no part of it. */
+  as_of?: Instant | undefined;
 }
 
 export type Translation = ({ outcome: "facts"; facts: Facts } | { outcome: "ignored" | "invalid"; reason: Message }) & {

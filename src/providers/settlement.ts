@@ -33,16 +33,19 @@ const named = (names: string, type: RowType): RowTypes =>
 
 export const SALE: RowType = { own: CLEARING, flow: "in" };
 export const refundRows = (account: { account: string } | { own: string }): RowTypes =>
-  named("refund|reembolso|devolucion|reverso|reversion", { ...account, flow: "out" });
+  named("refund|reembolso|devolucion", { ...account, flow: "out" });
+export const chargebackRows = (type: RowType): RowTypes =>
+  named("chargeback|dispute|contracargo|disputa|reclamo", type);
 
 const COMMON_ROW_TYPES: RowTypes = {
   ...named("sale|payment|charge|settlement|venta|pago|cobro|compra|transaccion|liquidacion", SALE),
   ...refundRows({ own: CLEARING }),
-  ...named("void|anulacion", { own: CLEARING, flow: "out" }),
-  ...named("chargeback|dispute|contracargo|disputa|reclamo", { account: "expenses:disputes" }),
+  ...named("void|anulacion|reverso|reversion", { own: CLEARING, flow: "out" }),
+  ...chargebackRows({ account: "expenses:disputes" }),
   ...named("withdrawal|payout|retiro|desembolso", { account: IN_TRANSIT, flow: "out" }),
   ...named("withdrawal cancel", { account: IN_TRANSIT, flow: "in" }),
   ...named("fee|comision|cuota de manejo", { account: DEDUCTIONS.fee }),
+  other: { account: "liabilities:unapplied" },
 };
 
 export function rowTypeOf(name: string, own: RowTypes = {}): RowType | undefined {

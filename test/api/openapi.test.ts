@@ -2,7 +2,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, it } from "vitest";
 import { SECRETS, signatureOf } from "../support/client.ts";
 import { commanding } from "../support/commanding.ts";
-import { capture, cop, credited, manual, refund } from "../support/events.ts";
+import { capture, cop, credited, deposit, manual, refund } from "../support/events.ts";
 import { startListener } from "../support/listener.ts";
 import { payout } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
@@ -73,6 +73,15 @@ it("takes and answers what the document says, in every operation", async () => {
   const journal = await call("postJournal", {}, manual("expenses:comisión", account, 4));
   await call("reverseJournal", { id: journal.id }, {});
   await call("getJournal", { id: journal.id });
+  await call(
+    "expectPayment",
+    {},
+    { reference: "order-3", ...cop(9), splits: [{ account: "income:commission", amount: 9 }] },
+  );
+  await app.play(deposit({ id: "tx_1", account: "acc_2" }));
+  await call("applyToExpectedPayment", { reference: "order-3" }, { resource_id: "tx_1", note });
+  await call("getExpectedPayment", { reference: "order-3" });
+  await call("reclassify", {}, { ...march, dry_run: true });
   await call("closePeriod", {}, { through: "2026-02-28" });
   for (const id of ["getAccountStatement", "getDailyTotals"]) await call(id, { account, ...march });
   await call("exportAccountStatement", { account, format: "csv" });

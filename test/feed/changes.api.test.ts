@@ -112,7 +112,7 @@ it("posts and pays while the endpoint hangs", async () => {
   ]).toEqual([40n, []]);
 });
 
-it("has an example app that ships each order once", async () => {
+it("has an example app that ships each order once, and only when all of it is paid", async () => {
   const [PORT, SHIPMENTS_DIR] = [await freePort(), tempDir()];
   const shop = spawn(process.execPath, ["examples/fulfil-orders.mjs"], {
     env: { PORT, SHIPMENTS_DIR, ASIENTO_NOTIFY_SECRET },
@@ -128,11 +128,18 @@ it("has an example app that ships each order once", async () => {
     ),
   ).toBe(401);
   const app = await launch({ ASIENTO_NOTIFY_SECRET, ASIENTO_NOTIFY_URL: url });
+  for (const [reference, amount] of [
+    ["order-1", 1000],
+    ["order-2", 5],
+    ["underpaid", 6],
+  ])
+    await app.post("/v1/expected-payments", { reference, amount, currency: "COP" });
   const first = credited({ external_id: "order-1" });
   await app.play(
     first,
     first,
     capture("pay_1", 5, { reference: "order-1" }),
+    capture("pay_3", 5, { reference: "underpaid" }),
     capture("pay_2", 5, { reference: "order-2" }),
   );
   await until(

@@ -50,6 +50,16 @@ it.each([
     { payerDocument: "7700112233", payerName: "A", ipAddress: "10.0.0.1" },
     { payerDocument: null, payerName: null, ipAddress: "[erased]" },
   ],
+  [
+    "a list of tax ids",
+    { customer_details: { name: "A", tax_ids: [{ type: "co_nit", value: "7700112233" }] } },
+    { customer_details: { name: null, tax_ids: [{ type: null, value: null }] } },
+  ],
+  [
+    "an address beside their e-mail, with no document",
+    { receipt_email: ANA.email, shipping: { address: { line1: "Calle 1" } } },
+    { receipt_email: null, shipping: { address: { line1: null } } },
+  ],
   ["JSON within a text", { metadata: JSON.stringify({ buyer: ANA }) }, { metadata: JSON.stringify({ buyer: GONE }) }],
   ["a name as a bank writes it", { line: "PAGO DE NUNEZ RUIZ ANA" }, { line: "[erased]" }],
   ["a padded document in a text", { line: "ABONO CC007700112233" }, { line: "[erased]" }],

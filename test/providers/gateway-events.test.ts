@@ -1,11 +1,11 @@
 import { InvalidWebhookSignatureError, WebhookSignatureValidator } from "mercadopago";
 import Stripe from "stripe";
 import { describe, expect, it } from "vitest";
-import { loadSourceApi } from "../../src/config/load.ts";
+import { loadSource, loadSourceApi } from "../../src/config/load.ts";
 import { answerEvent } from "../../src/providers/own-events.ts";
 import { PROVIDERS } from "../../src/providers/registry.ts";
 import { fromWompi } from "../support/gateways.ts";
-import { readingOf } from "../support/pure-books.ts";
+import { decideAll, factsOf, readingOf } from "../support/pure-books.ts";
 
 const told = (event) => {
   const { facts, outcome, reason, parts = [] } = readingOf(event);
@@ -84,6 +84,36 @@ describe("Stripe", () => {
     expect(told(given)).toEqual(typeof expected === "string" ? expected : expect.stringMatching(expected)),
   );
 
+  it("dates a failure by its webhook, though a list gives it the refund's own date", () => {
+    const events = [
+      event(charge({})),
+      event(refund({ status: "succeeded" })),
+      event(refund({ status: "failed" })),
+      event(refund({ status: "failed" }), { created: common.created + 86_400 }),
+    ];
+    for (const order of [events, events.toReversed()])
+      expect(decideAll(order.map(factsOf)).cashByDay).toEqual({ "2026-03-11": 1000n });
+  });
+
+  it("takes a converted charge out of clearing while it is still pending", () => {
+    const source = charge({ status: "pending", currency: "cop", amount: 4_000_000 });
+    const row = {
+      id: "txn_1",
+      object: "balance_transaction",
+      ...common,
+      fee: 0,
+      net: 1000,
+      reporting_category: "charge",
+      source,
+    };
+    expect(told(event(row))).toMatch(/conversion credited 1000; conversion debited 4000000$/);
+  });
+
+  it("does not count a failed refund among those that a charge has had", () => {
+    const refunded = charge({ amount_refunded: 1000, refunds: { data: [refund({ status: "failed" })] } });
+    expect(readingOf(event(refunded)).fetch).toMatchObject({ id: "ch_1", refunded: 1000n });
+  });
+
   it("signs as its own package checks, and takes any of several signatures", () => {
     const body = '{"id":"evt_1","object":"event"}';
     const { headers } = PROVIDERS.stripe.sign("whsec_example", Buffer.from(body), { time: "1700000000" });
@@ -107,6 +137,30 @@ describe("Wompi", () => {
       signing,
     );
   const UNVOUCHED = /^ignored: its checksum does not vouch/;
+
+  it.for([
+    [{ status: "DECLINED" }, "payment t1 was reported both captured and failed"],
+    [
+      { status: "VOIDED", amount_in_cents: 40 },
+      "payment t1 settled as 1.00 COP, and is voided for 0.40 COP; all of it was reversed",
+    ],
+  ])("tells a person of a sale that is also %j, in either order", ([other, message]) => {
+    for (const order of [
+      [event(), event(other)],
+      [event(other), event()],
+    ]) {
+      const { effects } = decideAll(order.map(factsOf));
+      expect(effects.flatMap(({ type, reason }) => (type === "contradiction" ? String(reason) : []))).toEqual([
+        message,
+      ]);
+    }
+  });
+
+  it("refuses a test secret beside a production one", () => {
+    expect(() => loadSource({ WOMPI_EVENTS_SECRET: "prod_events_a,test_events_b" }, "wompi")).toThrow(
+      "both a test and",
+    );
+  });
 
   it.for([
     [event(), /^capture succeeded 100$/],

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { legsOf, SECRETS } from "../support/client.ts";
-import { capture, cop, deposit } from "../support/events.ts";
-import { reconciled, uploaded } from "../support/gateways.ts";
+import { capture, cop, deposit, manual, payment } from "../support/events.ts";
+import { fromWompi, reconciled, uploaded } from "../support/gateways.ts";
 import { launchWithGateways, tempFile } from "../support/launch.ts";
 import { cli } from "../support/process.ts";
 import { until } from "../support/wait.ts";
@@ -82,4 +82,53 @@ it("settles payment events too, and takes no fee twice and no changed row in sil
   expect([await app.net("assets:payments:balance"), await app.net("assets:payments:main")]).toEqual([9700n, 9700n]);
   expect((await app.exceptionsOf("pay_1")).map(({ kind }) => kind)).toEqual(["movement_conflict"]);
   expect((await uploaded(app, "mono", report("pay_1"))).code).toBe("source_unknown");
+});
+
+const REPORT = "id,date,type,gross,fee,retefuente,net\n";
+const messagesOf = async (id) => (await app.exceptionsOf(id)).map(({ message }) => message);
+
+it("posts a row once in any language, and tells of the same totals with other deductions", async () => {
+  const before = await app.net("assets:wompi:balance");
+  for (const row of ["Refund,-5,0,0,-5", "Devolución,-5,0,0,-5", "sale,10,2,0,8", "sale,10,1,1,8"])
+    await uploaded(app, "wompi", `${REPORT}w_1,2026-03-11,${row}`);
+  expect((await app.net("assets:wompi:balance")) - before).toBe(300n);
+  expect(await messagesOf("w_1")).toEqual([expect.stringContaining("another type or other deductions")]);
+});
+
+it("holds a sale's row against its capture, whichever comes last", async () => {
+  await uploaded(app, "payments", `${REPORT}pay_3,2026-03-11,sale,100,3,0,97`);
+  await app.play(capture("pay_3", 10_000, { fee: cop(300) }), capture("pay_4", 5000));
+  await uploaded(app, "payments", `${REPORT}pay_4,2026-03-11,sale,80,3,0,77`);
+  expect(await messagesOf("pay_3")).toEqual([expect.stringContaining("both are posted")]);
+  expect(await messagesOf("pay_4")).toEqual([expect.stringContaining("captured for 50.00 COP")]);
+  await app.play(capture("pay_4", 3000, { capture_id: "second" }));
+  expect(await messagesOf("pay_4")).toEqual([]);
+});
+
+it("posts a dispute once when its event and its row both come", async () => {
+  await app.play(
+    capture("pay_5", 900),
+    payment("dispute.lost", { payment_id: "pay_5", dispute_id: "d", amount: cop(900) }),
+  );
+  await uploaded(app, "payments", `${REPORT}pay_5,2026-03-12,chargeback,-9,0,0,-9`);
+  expect(await app.net("expenses:disputes")).toBe(900n);
+});
+
+it("finds the old sale that newer settled ones would hide, and the payout that a deposit was for", async () => {
+  const { app, stripe, unsent } = await launchWithGateways();
+  const today = now().slice(0, 10);
+  const sale = (id, amount, timestamp) =>
+    fromWompi({
+      event: "transaction.updated",
+      timestamp,
+      data: { transaction: { id, status: "APPROVED", amount_in_cents: amount, currency: "COP" } },
+    });
+  stripe.payOut(7000);
+  await app.play(sale("old", 5000, 1_773_154_800), sale("new", 6000, Math.floor(Date.now() / 1000)), ...unsent());
+  await uploaded(app, "wompi", `${REPORT}new,${today},sale,60,0,0,60`);
+  await uploaded(app, "mercadopago", `${REPORT}9,${today},withdrawal,-80,0,0,-80`);
+  await app.post("/v1/journals", manual("assets:bank", "assets:in_transit", 7000, now()));
+  const rows = Object.fromEntries((await app.get("/v1/reports/gateways")).data.map((row) => [row.source, row]));
+  expect(rows.wompi.clearing).toEqual({ amount: "5000", since: "2026-03-10T15:00:00.000000Z", overdue: "5000" });
+  expect([rows.stripe.in_transit.amount, rows.mercadopago.in_transit.amount]).toEqual(["0", "8000"]);
 });

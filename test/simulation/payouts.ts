@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { insistOn } from "../support/endure.ts";
 import { cop } from "../support/events.ts";
 import { payout, reaches } from "../support/mono.ts";
 import { pooled, until } from "../support/wait.ts";
@@ -19,16 +20,7 @@ const anyFate = fc.record({ state: fc.constantFrom("approved", "approved", "decl
 export async function payEagerly(server, mono, seed, count) {
   mono.faults.writes.push(...fc.sample(fc.noBias(anyFault), { seed, numRuns: count }));
   const fates = fc.sample(fc.noBias(anyFate), { seed, numRuns: count });
-  const post = (path, body, key = crypto.randomUUID()) =>
-    until(
-      "an answer",
-      () =>
-        server.post(path, body, key).then(
-          (answer) => answer.status < 500 && answer,
-          () => false,
-        ),
-      90,
-    );
+  const post = (path, body) => insistOn(server, path, body);
 
   await pooled(count, [...fates.keys()], async (index) => {
     const body = payout(`salary-${index}`, 100 + index);

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import fc from "fast-check";
 import { query } from "../support/cluster.ts";
 import { assertBooks } from "../support/compare.ts";
@@ -8,6 +11,7 @@ import { storm } from "../support/histories.ts";
 import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
+import { MARKET, runMarket } from "./market.ts";
 import { assertPaidOnce, payEagerly } from "./payouts.ts";
 
 const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
@@ -72,11 +76,12 @@ async function sellByCard(servers, storage, gateways, seed, size) {
   await assertSettled(servers[0], gateways, totals);
 }
 
-/** One round: webhooks, payouts, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+/** One round: webhooks, payouts, a marketplace, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
 export async function simulate({ seed, newStorage, size }) {
   const mono = await startStandIn();
   const gateways = newGateways();
   const running = [];
+  const scratch = mkdtempSync(join(tmpdir(), "asiento-simulation-"));
   async function start(storage, env) {
     await Promise.all(running.map((server) => server.kill()));
     const servers = Array.from({ length: storage.DATABASE_URL ? 2 : 1 }, () => new Server({ ...storage, ...env }));
@@ -87,6 +92,11 @@ export async function simulate({ seed, newStorage, size }) {
     const storage = await newStorage();
     const delivered = await receive(await start(storage), storage, seed, size);
     await pay(await start(await newStorage(), mono.env), mono, seed);
+    const market = await newStorage();
+    const ASIENTO_CONFIG = join(scratch, "asiento.json");
+    writeFileSync(ASIENTO_CONFIG, JSON.stringify({ merchants: { default: MARKET } }));
+    const sellers = await start(market, { ...mono.env, ASIENTO_CONFIG });
+    await runMarket(sellers, mono, faultsFor(sellers, market, seed).slice(0, 3), seed, Math.ceil(size / 3));
     const cards = await newStorage();
     await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(size / 4));
     return delivered;
@@ -96,6 +106,7 @@ export async function simulate({ seed, newStorage, size }) {
   } finally {
     mono.stop();
     gateways.stop();
+    rmSync(scratch, { recursive: true });
     await Promise.all(running.map((server) => server.kill()));
   }
 }

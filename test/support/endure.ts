@@ -17,6 +17,16 @@ function insist(servers, event, turn = 0) {
   );
 }
 
+/** Writes as an app should: again, under the same key, until there is an answer. */
+export function insistOn(server, path, body, key = crypto.randomUUID()) {
+  const send = () =>
+    server.post(path, body, key).then(
+      (answer) => answer.status < 500 && answer,
+      () => false,
+    );
+  return until("an answer", send, 90);
+}
+
 /** Delivers across the servers, while the faults strike one after another at even intervals. Returns the receipts. */
 export async function deliverThrough(servers, deliveries, faults) {
   const step = Math.floor(deliveries.length / (faults.length + 1));

@@ -7,6 +7,7 @@ import { table } from "../output.ts";
 import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
 import { sellByCard } from "./card-sale.ts";
+import { sellForOthers } from "./marketplace.ts";
 import { leaveLooseEnds, loseWebhook, playMonth, uploadBankFile } from "./month.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
@@ -54,6 +55,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("Webhooks, twice and out of order", await showWebhooks(demo));
     show("A payout that times out after Mono has paid it", await showPayout(demo));
     show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
+    show("A marketplace's sale, and its seller's withdrawals", await sellForOthers(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
     if (!serve) return;

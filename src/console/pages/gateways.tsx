@@ -80,8 +80,19 @@ const UploadReport: FC<{ v: PageRequest }> = ({ v }) => (
         </summary>
         <div class="row">
           <TextOptions v={v} from={v.form} />
+          <Field
+            label={v.t("The file's own types", "Tipos propios del archivo")}
+            name="types"
+            from={v.form}
+            placeholder="Venta QR=sale"
+          />
+          <Field label={v.t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={v.form} />
           {REPORT_ROLES.map((role) => (
-            <Field label={capital(v.word(role))} name={`${role}_column`} from={v.form} />
+            <Field
+              label={role === "fee" ? v.t("Fee", "Comisión") : capital(v.word(role))}
+              name={`${role}_column`}
+              from={v.form}
+            />
           ))}
         </div>
       </details>

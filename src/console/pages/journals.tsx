@@ -18,10 +18,19 @@ export const journals: Page = {
     );
     return {
       title: v.t("Journals", "Asientos"),
-      tools: v.can("operate") && (
-        <a class="button primary" href={v.href("/journals/new")}>
-          {v.t("New journal", "Nuevo asiento")}
-        </a>
+      tools: (
+        <p class="tools">
+          {v.can("operate") && (
+            <a class="button" href={v.href("/journals/reclassify")}>
+              {v.t("Reclassify…", "Reclasificar…")}
+            </a>
+          )}
+          {v.can("post") && (
+            <a class="button primary" href={v.href("/journals/new")}>
+              {v.t("New journal", "Nuevo asiento")}
+            </a>
+          )}
+        </p>
       ),
       body: (
         <>
@@ -78,7 +87,7 @@ export const journal: Page = {
             <Postings v={v} journal={row} />
           </div>
         </Card>
-        {v.can("operate") && !row.event_id && !row.reverses && (
+        {v.can("post") && !row.source && !row.reverses && (
           <Act v={v} does="reverse">
             <Field
               label={t("Why it is reversed", "Motivo de la reversión")}
@@ -95,7 +104,7 @@ export const journal: Page = {
   },
   actions: {
     reverse: {
-      scope: "operate",
+      scope: "post",
       run: async (v, caller) =>
         v.href(
           `/journals/${(await reverseAndReopen(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description }))).id}`,

@@ -1,23 +1,20 @@
 import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
-import { readTypedAmount } from "../../platform/values/money.ts";
-import { checked, Refusal } from "../../platform/values/refusal.ts";
+import { checked } from "../../platform/values/refusal.ts";
+import { amountIn } from "../amounts.ts";
 import { accountNames } from "../journal-parts.tsx";
-import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Accounts, Act, Field, Table } from "../parts.tsx";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 
-function typedPostings({ form, ungrouped }: PageRequest) {
+function typedPostings(v: PageRequest) {
+  const { form } = v;
   const currency = form.currency?.toUpperCase() ?? "";
   return LINES.flatMap((line) =>
     (["debit", "credit"] as const).flatMap((direction) => {
-      const text = form[`${direction}_${line}`];
-      const amount = text && readTypedAmount(ungrouped(text), currency);
-      if (text && amount === undefined)
-        throw new Refusal(400, "invalid_field", say.amount_mistyped({ line: line + 1, text }));
-      return amount ? { account: form[`account_${line}`] ?? "", direction, amount: String(amount), currency } : [];
+      const amount = amountIn(v, `${direction}_${line}`, currency) ?? "0";
+      return amount === "0" ? [] : { account: form[`account_${line}`] ?? "", direction, amount, currency };
     }),
   );
 }
@@ -104,7 +101,7 @@ export const newJournal: Page = {
   },
   actions: {
     post: {
-      scope: "operate",
+      scope: "post",
       async run(v, caller) {
         const { description, effective_at, reference, counterparty_name, cost_center, document } = v.form;
         const party = {

@@ -1,10 +1,13 @@
-import { balancesInput, listBalances } from "../../ledger/balances.ts";
+import { type BalanceView, balancesInput, listBalances } from "../../ledger/balances.ts";
+import { hasManyAccounts } from "../../ledger/journals.ts";
 import { accountStatementInput, readAccountStatement } from "../../ledger/reports/account-statement.ts";
-import { readTrialBalance, trialBalanceInput } from "../../ledger/reports/trial-balance.ts";
+import { type TrialBalanceView, trialBalanceInput, trialBalancePages } from "../../ledger/reports/trial-balance.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { aboutOf, accountNames, JournalLink, Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Accounts, Card, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+import { Accounts, Card, type Column, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+
+const MAX_ROWS_SHOWN = 3000;
 
 const nothingYet = ({ t }: PageRequest) =>
   t("Nothing was posted by then. Choose a later date.", "No había asientos a esa fecha. Elija una posterior.");
@@ -13,18 +16,24 @@ export const balances: Page = {
   path: "/balances",
   async show(v) {
     const { t } = v;
-    const { as_of, cursor } = v.query;
-    const page = await listBalances(v.db, v.merchant, checked(balancesInput, { as_of, cursor, limit: 200 }));
+    const { account, as_of, cursor } = v.query;
+    const page = await listBalances(v.db, v.merchant, checked(balancesInput, { account, as_of, cursor, limit: 200 }));
+    const holds: Column<BalanceView>[] = [
+      [t("Held", "Retenido"), (row) => orBlank(v, row.held, row.currency), "num"],
+      [t("Available", "Disponible"), (row) => v.money(row.available, row.currency), "num"],
+    ];
     const body = (
       <>
         <Filters v={v}>
+          <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={v.query} />
           <Field label={t("As of", "Al")} name="as_of" type="date" from={v.query} />
         </Filters>
+        <Accounts names={await accountNames(v)} />
         <Card>
           <Table
             name={t("Balances", "Saldos")}
             rows={page.data}
-            foot={page.totals.filter(({ account }) => !account.includes(":"))}
+            foot={page.totals.filter((total) => (account ? total.account === account : !total.account.includes(":")))}
             empty={nothingYet(v)}
             columns={[
               [
@@ -35,6 +44,7 @@ export const balances: Page = {
                 "id",
               ],
               [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
+              ...(v.merchant.no_overdraft.length && !as_of ? holds : []),
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
               [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
             ]}
@@ -56,7 +66,7 @@ export const statement: Page = {
     const page = await readAccountStatement(
       v.db,
       v.merchant,
-      checked(accountStatementInput, { ...filter, cursor: v.query.cursor }),
+      checked(accountStatementInput, { ...filter, order: v.query.order, cursor: v.query.cursor }),
     );
     const { currency } = page;
     const body = (
@@ -66,6 +76,15 @@ export const statement: Page = {
             <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={filter} required />
             <input type="hidden" name="currency" value={currency} />
             <Period v={v} />
+            <Field
+              label={t("Order", "Orden")}
+              name="order"
+              from={v.query}
+              options={[
+                ["asc", t("Oldest first", "Primero lo más antiguo")],
+                ["desc", t("Newest first", "Primero lo más reciente")],
+              ]}
+            />
           </Filters>
           <Exports v={v} what="statement" query={{ ...filter, currency }} />
         </div>
@@ -109,22 +128,42 @@ export const trialBalance: Page = {
   path: "/trial-balance",
   async show(v) {
     const { t } = v;
-    const filter = { from: v.query.from, as_of: v.query.as_of };
-    const { data, totals } = await readTrialBalance(v.db, v.merchant, checked(trialBalanceInput, filter));
+    // A page cannot list every seller.
+    const depth = v.query.depth ?? ((await hasManyAccounts(v.db, v.merchant)) ? "2" : undefined);
+    const filter = { from: v.query.from, as_of: v.query.as_of, depth };
+    const { pages, totals } = trialBalancePages(v.db, v.merchant, checked(trialBalanceInput, filter));
+    const data: TrialBalanceView["data"] = [];
+    for await (const rows of pages) if (data.push(...rows) > MAX_ROWS_SHOWN) break;
+    const isCut = data.length > MAX_ROWS_SHOWN;
     const body = (
       <>
         <div class="bar">
           <Filters v={v}>
             <Field label={t("From", "Desde")} name="from" type="date" from={filter} />
             <Field label={t("As of", "Al")} name="as_of" type="date" from={filter} />
+            <Field
+              label={t("Levels of accounts", "Niveles de cuentas")}
+              name="depth"
+              type="number"
+              from={filter}
+              placeholder={t("All", "Todos")}
+            />
           </Filters>
           <Exports v={v} what="trial-balance" query={filter} />
         </div>
+        {isCut && (
+          <p class="notice warn">
+            {t(
+              "There are too many accounts to show. Choose fewer levels, or export all of them.",
+              "Son demasiadas cuentas para mostrarlas. Elija menos niveles, o expórtelas todas.",
+            )}
+          </p>
+        )}
         <Card>
           <Table
             name={t("Trial balance", "Balance de prueba")}
-            rows={data}
-            foot={totals.map((total) => ({
+            rows={data.slice(0, MAX_ROWS_SHOWN)}
+            foot={(isCut ? [] : totals()).map((total) => ({
               ...total,
               account: "Total",
               account_code: null,

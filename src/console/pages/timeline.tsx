@@ -86,8 +86,10 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
       const { id, reverses, effective_at } = step.journal;
       return [
         <>
-          {reverses ? t("Reversal", "Reversión") : t("Journal", "Asiento")} <JournalLink v={v} id={id} />{" "}
-          <span class="quiet">{v.date(effective_at)}</span>
+          {reverses
+            ? t("Reversal", "Reversión")
+            : capital(v.word(step.journal.is_reclassification ? "reclassification" : "journal"))}{" "}
+          <JournalLink v={v} id={id} /> <span class="quiet">{v.date(effective_at)}</span>
         </>,
         <Postings v={v} journal={step.journal} />,
       ];
@@ -142,7 +144,8 @@ export const timeline: Page = {
     const main = resource ?? command;
     const state = command?.state === "unknown" ? command.state : main?.state;
     const isPosted = resource?.journals.some(
-      ({ id, reverses }) => !reverses && !resource.journals.some((other) => other.reverses === id),
+      ({ id, reverses, is_reclassification }) =>
+        !reverses && !is_reclassification && !resource.journals.some((other) => other.reverses === id),
     );
     const body = (
       <>

@@ -117,12 +117,12 @@ const payment = reading(paymentInput, (data, raw) => {
       warning: disputed === "opened" ? say.charged_back({ id }) : undefined,
     });
   const refunded = minorUnitsOf(data.transaction_amount_refunded ?? "0", currency) ?? 0n;
-  const listed = data.refunds.reduce((sum, refund) => sum + refund.amount, 0n);
+  const listed = data.refunds.reduce((sum, refund) => sum + (refund.status === "failed" ? 0n : refund.amount), 0n);
   return {
     outcome: "facts",
     facts: sale({ ...fields, occurred_at: date_approved }),
     parts,
-    fetch: refunded > listed ? { id, refunded } : undefined,
+    fetch: refunded > listed ? { id, refunded, as_of: changed_at } : undefined,
   };
 });
 

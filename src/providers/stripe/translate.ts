@@ -75,12 +75,12 @@ const charge = reading(chargeInput, (data, raw, context: Context) => {
   }
   const refunds = data.refunds?.data ?? [];
   const parts = refunds.map((each) => ({ facts: refundOf({ ...each, charge: id }, null, context) }));
-  const listed = refunds.reduce((sum, each) => sum + each.amount, 0n);
+  const listed = refunds.reduce((sum, each) => sum + (each.status === "failed" ? 0n : each.amount), 0n);
   return {
     outcome: "facts",
     facts: sale(fields, amount_captured),
     parts,
-    fetch: amount_refunded > listed ? { id, refunded: amount_refunded } : undefined,
+    fetch: amount_refunded > listed ? { id, refunded: amount_refunded, as_of: context.seen_at } : undefined,
   };
 });
 
@@ -159,7 +159,7 @@ function conversionsOf(row: z.output<typeof transactionInput>, source: Fact | un
   )
     return [];
   const settled = toConversion({ id, parent_id: source.id, occurred_at, currency, amount });
-  const sign = { charge: source.kind === "capture" ? -1n : 0n, refund: 1n, refund_failure: -1n }[category];
+  const sign = { charge: -1n, charge_failure: 1n, refund: 1n, refund_failure: -1n }[category];
   if (!sign || !source.amount) return [settled];
   return [
     settled,

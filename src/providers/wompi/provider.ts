@@ -8,10 +8,12 @@ import { openWompi, translateWompi } from "./translate.ts";
 export const wompi: Provider = {
   title: "Wompi",
   builtIn: { source: "wompi", secret_env: "WOMPI_EVENTS_SECRET" },
-  checkSecret: (secret) =>
-    /^(prv|pub)_|_integrity_/.test(secret)
-      ? "is another of Wompi's keys; it must be the one that starts with prod_events_ or test_events_"
-      : undefined,
+  checkSecret(secret, all) {
+    if (/^(prv|pub)_|_integrity_/.test(secret))
+      return "is another of Wompi's keys; it must be the one that starts with prod_events_ or test_events_";
+    const isMixed = all.some((other) => other.startsWith("test_") !== secret.startsWith("test_"));
+    return isMixed ? "has both a test and a production secret; give each a source of its own" : undefined;
+  },
   checkSignature: checkWompiSignature,
   sign: signAsWompi,
   recognizes: ({ event }) => typeof event === "string",

@@ -25,7 +25,7 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
   const isSettled = (source: Source) =>
     clearingOf(source) || owed.some((each) => each.source === source && each.stage === "balance");
   const lingering = owed
-    .filter(({ source, overdue }) => overdue > 0n && isSettled(source))
+    .filter(({ source, overdue }) => overdue !== 0n && isSettled(source))
     .map(({ source: { name: source }, account, currency, overdue, days, since: oldest }) => {
       const since = dayOf(oldest ?? EPOCH, merchant.time_zone);
       return {

@@ -14,9 +14,21 @@ export const say = defineMessages({
     es: "puede ser una entrada o una salida, y ningún valor del archivo tiene signo",
   },
   report_row_repeats: { en: "is in row {row} too", es: "también está en la fila {row}" },
-  report_types_unknown: {
-    en: '{count} rows, first row {row}, are of a type that is not known, such as "{type}". They go to liabilities:unapplied, each with an exception.',
-    es: "{count} filas, desde la {row}, son de un tipo desconocido, como «{type}». Van a liabilities:unapplied, cada una con una excepción.",
+  report_type_unknown: {
+    en: 'is not a known type. Say what it is with the option types, as in "{type}=sale"; it may be {meanings}',
+    es: "no es un tipo conocido. Indique qué es en la opción de tipos, como «{type}=sale»; puede ser {meanings}",
+  },
+  types_mistyped: {
+    en: 'must be pairs such as "Venta QR=sale", separated by commas; a type may be {meanings}',
+    es: "debe tener pares como «Venta QR=sale», separados por comas; un tipo puede ser {meanings}",
+  },
+  report_sign_differs: {
+    en: "goes the other way than its type, in a file whose amounts have signs. Give every row its sign, and a type to each that is no sale",
+    es: "va en sentido contrario a su tipo, en un archivo con signos. Ponga su signo a cada fila, y un tipo a las que no son ventas",
+  },
+  report_lacks_own_ids: {
+    en: "The report has no balance_transaction_id, so its rows could not be told from those that the API gives. Download it with that column.",
+    es: "El reporte no trae balance_transaction_id, así que sus filas no se distinguirían de las que da la API. Descárguelo con esa columna.",
   },
   report_fee_known: {
     en: "Row {row} has a fee for {id}, whose capture was posted with its fee already. Send fees with the captures or in reports, not both.",

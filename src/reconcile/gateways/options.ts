@@ -1,12 +1,15 @@
 import { z } from "zod";
+import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
-import { idInput, searchInput } from "../../platform/values/text.ts";
+import { folded, idInput, searchInput } from "../../platform/values/text.ts";
+import { listed } from "../statements/file/headings.ts";
 import { layoutOptions } from "../statements/options.ts";
+import { say } from "./messages.ts";
 /** The headings that give each column its role, folded. */
 export const HEADINGS = {
   id: /^(balance transaction id|source id|(id|numero|codigo) (de )?(la )?(transaccion|operacion|pago)|(transaction|payment) id|id)$/,
   type: /^(reporting category|(transaction )?type|tipo( de (transaccion|operacion|movimiento))?)$/,
-  date: /^(created( utc)?|(transaction )?date|fecha( y hora)?( de (la )?(transaccion|operacion|origen|pago))?)$/,
+  date: /^((created|effective at)( utc)?|(transaction )?date|fecha( y hora)?( de (la )?(transaccion|operacion|origen|pago))?)$/,
   currency: /^((transaction )?currency|moneda)$/,
   status: /^(status|estado( de (la )?transaccion)?)$/,
   gross:
@@ -23,17 +26,36 @@ export const HEADINGS = {
 export type ReportRole = keyof typeof HEADINGS;
 export const REPORT_ROLES = Object.keys(HEADINGS) as ReportRole[];
 
+/** What a person may say that a type is. */
+export const MEANINGS = ["sale", "refund", "void", "chargeback", "withdrawal", "fee", "other"];
+
 const column = searchInput.optional().describe("Its heading, or its number from 1.");
 const columns = Object.fromEntries(REPORT_ROLES.map((role) => [`${role}_column`, column])) as Record<
   `${ReportRole}_column`,
   typeof column
 >;
 
+const typesInput = searchInput.transform((text, context) => {
+  const pairs = listed(text).map((pair) => pair.split("=").map((side) => side.trim()));
+  if (pairs.every(([name, meaning = "", more]) => name && MEANINGS.includes(meaning) && more === undefined))
+    return Object.fromEntries(pairs.map(([name = "", meaning = ""]) => [folded(name), meaning]));
+  context.addIssue({ code: "custom", message: coded(say.types_mistyped({ meanings: MEANINGS.join(", ") })) });
+  return z.NEVER;
+});
+
 export const settlementInput = z.object({
   source: idInput.describe("The gateway's source."),
   currency: currencyInput.default("COP").describe("Where the file has no column for it."),
   dry_run: z.enum(["true", "false"]).optional().describe("Read the file, and store nothing."),
+  types: typesInput.optional().describe("What the file's own types are, as in `Venta QR=sale, Ajuste=other`."),
   ...columns,
-  ...layoutOptions.pick({ encoding: true, delimiter: true, decimal: true, date_order: true, sheet: true }).shape,
+  ...layoutOptions.pick({
+    ignore_columns: true,
+    encoding: true,
+    delimiter: true,
+    decimal: true,
+    date_order: true,
+    sheet: true,
+  }).shape,
 });
 export type SettlementInput = z.infer<typeof settlementInput>;

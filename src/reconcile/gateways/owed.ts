@@ -3,15 +3,15 @@ import type { Merchant, Source } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
-import { inIndexOrder } from "../../platform/db/snapshot.ts";
 import { instantAt } from "../../platform/values/clock.ts";
-import { type Instant, toInstant } from "../../platform/values/instant.ts";
+import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../../providers/settlement.ts";
+import { type Remainder, remainingIn, type Stage } from "./remaining.ts";
 import { clearingOf, settlingSources } from "./sources.ts";
-/** Money that has not moved on. What leaves an account is taken to be its oldest. */
+/** Money that has not moved on. */
 export interface Owed {
   source: Source;
-  stage: "clearing" | "balance" | "in_transit";
+  stage: Stage;
   account: string;
   currency: string;
   amount: bigint;
@@ -22,37 +22,9 @@ export interface Owed {
   days: number | undefined;
 }
 
+const sumOf = (parts: readonly Remainder[]): bigint => parts.reduce((sum, { amount }) => sum + amount, 0n);
+
 type Holding = { account: string; currency: string; account_key: number; amount: string };
-type Share = { source: string | null; amount: string; since: string; overdue: string };
-
-/** The newest debits that make up a balance, by the source of their journals. `before` is each source's limit. */
-function sharesOf(
-  db: Db,
-  merchant: Merchant,
-  { account_key, amount }: Holding,
-  before: Record<string, string>,
-): Promise<Share[]> {
-  const debits = sql`
-    select effective_at, journal_number, amount,
-      sum(amount) over (order by effective_at desc, journal_number desc rows unbounded preceding) as running
-    from posting_rows p
-    where account_key = ${account_key} and is_debit
-      and (select true from journal_rows where merchant = ${merchant.id} and reverses = p.journal_number) is null`;
-  const newestFirst = sql`order by effective_at desc, journal_number desc`;
-  return inIndexOrder(db, (tx) =>
-    tx.execute<Share>(sql`
-      select source, sum(part) as amount, min(effective_at) as since,
-        coalesce(sum(part) filter (where effective_at < (${JSON.stringify(before)}::text::jsonb ->> source)::timestamptz), 0) as overdue
-      from (
-        select effective_at, least(amount, ${amount}::numeric - (running - amount)) as part, (
-          select (select source from resources where number = j.resource) from journal_rows j
-          where j.merchant = ${merchant.id} and j.number = newest.journal_number) as source
-        from (${debits} and effective_at >= coalesce((
-          select effective_at from (${debits} ${newestFirst}) d where running >= ${amount}::numeric limit 1), 'epoch')) newest
-      ) open_debits where part > 0 group by source`),
-  );
-}
-
 /** What each gateway holds of the merchant's money, or has sent and the bank has not shown. */
 export async function readOwed(db: Db, merchant: Merchant, now_ms: number): Promise<Owed[]> {
   const sources = settlingSources(merchant);
@@ -75,22 +47,20 @@ export async function readOwed(db: Db, merchant: Merchant, now_ms: number): Prom
   const owed: Owed[] = [];
   for (const holding of holdings) {
     const here = places.filter(({ account }) => account === holding.account);
-    const before = Object.fromEntries(
-      here.flatMap(({ source, days }) => (days ? [[source.name, instantAt(now_ms - days * 86_400_000)]] : [])),
-    );
-    const shares = BigInt(holding.amount) > 0n ? await sharesOf(db, merchant, holding, before) : [];
+    const { account_key, currency } = holding;
+    const balance = BigInt(holding.amount);
+    const remaining = await remainingIn(db, merchant, { account_key, balance, stage: here[0]?.stage ?? "balance" });
     for (const place of here) {
       const isShared = place.stage === "in_transit";
-      const own = shares.filter(({ source }) => !isShared || source === place.source.name);
-      const sum = (column: "amount" | "overdue") => own.reduce((total, share) => total + BigInt(share[column]), 0n);
-      const [since = null] = own.map((share) => toInstant(share.since)).sort();
+      const own = remaining.filter(({ source }) => !isShared || source === place.source.name);
       if (isShared && !own.length) continue;
+      const limit = place.days ? instantAt(now_ms - place.days * 86_400_000) : EPOCH;
       owed.push({
         ...place,
-        currency: holding.currency,
-        amount: isShared ? sum("amount") : BigInt(holding.amount),
-        since,
-        overdue: sum("overdue"),
+        currency,
+        amount: isShared ? sumOf(own) : balance,
+        since: own.map(({ at }) => at).sort()[0] ?? null,
+        overdue: sumOf(own.filter(({ at }) => at < limit)),
       });
     }
   }

@@ -3,11 +3,19 @@ import { isCurrency } from "../../platform/values/currency.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { folded, idInput, storable } from "../../platform/values/text.ts";
 import type { Provider } from "../../providers/provider.ts";
-import { DEDUCTIONS, type Deduction, keptOf, type LedgerRow, rowTypeOf, SALE } from "../../providers/settlement.ts";
+import {
+  DEDUCTIONS,
+  type Deduction,
+  keptOf,
+  type LedgerRow,
+  type RowType,
+  rowTypeOf,
+  SALE,
+} from "../../providers/settlement.ts";
 import { hasDigit, type Row, textOf } from "../statements/file/cells.ts";
 import { readDays } from "../statements/file/days.ts";
 import { gridsOf } from "../statements/file/grid.ts";
-import { findHeaded, type Headed, rowsUnder } from "../statements/file/headed.ts";
+import { findHeaded, type Headed, refuseOtherUnits, rowsUnder } from "../statements/file/headed.ts";
 import { HEADER_WITHIN_ROWS } from "../statements/file/headerless.ts";
 import { type Columns, ROLES } from "../statements/file/headings.ts";
 import { say as sayOfFiles } from "../statements/file/messages.ts";
@@ -15,7 +23,7 @@ import { unreadable } from "../statements/file/refusals.ts";
 import { withoutUnpaid } from "../statements/file/statuses.ts";
 import { Table } from "../statements/file/table.ts";
 import { say } from "./messages.ts";
-import { HEADINGS, type ReportRole, type SettlementInput } from "./options.ts";
+import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./options.ts";
 
 export type ReportOptions = SettlementInput & { time_zone: string; gateway: NonNullable<Provider["gateway"]> };
 
@@ -61,7 +69,7 @@ function withoutRivals(
   const chosen = {
     ...columns,
     id: preferring(columns.id, /^balance/),
-    date: preferring(columns.date, /utc/),
+    date: preferring(preferring(columns.date, /created/), /utc/),
     type: preferring(columns.type, /category/),
   };
   for (const role of ["id", "type", "date", "currency", "gross", "net"] as const) {
@@ -76,11 +84,22 @@ function withoutRivals(
   };
 }
 
+function typeOf(name: string, { types = {}, gateway }: ReportOptions): RowType | undefined {
+  const meaning = Object.hasOwn(types, folded(name)) ? types[folded(name)] : name;
+  return meaning ? rowTypeOf(meaning, gateway.rowTypes) : SALE;
+}
+
 /** A gateway's settlement report. Each row proves its own reading: its gross, less all that was kept, is its net. */
 export async function readReport(bytes: Uint8Array, options: ReportOptions): Promise<ReportReading> {
   const needed = ["id", "date", "gross", "net"] as const;
   const named = (role: ReportRole) => options[`${role}_column`];
-  const headed = findHeaded(await gridsOf(bytes, options), { headings: HEADINGS, needed, named, sheet: options.sheet });
+  const headed = findHeaded(await gridsOf(bytes, options), {
+    headings: HEADINGS,
+    needed,
+    named,
+    ignored: options.ignore_columns,
+    sheet: options.sheet,
+  });
   if (!headed || headed.lacking.length)
     throw unreadable(
       say.report_header_missing({
@@ -90,10 +109,13 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
       }),
     );
   const { columns, parent } = withoutRivals(headed, options);
+  const isOwnId = (column: number) => !/^source/.test(folded(textOf(headed.header.cells[column])));
+  if (options.gateway.hasRowIds && !columns.id.some(isOwnId)) throw unreadable(say.report_lacks_own_ids());
   const tableOf = tablesOf({ ...headed, columns }, options);
   const table = tableOf(options.currency);
   const textIn = (row: Row, role: ReportRole) => textOf(row.cells[columns[role][0] ?? -1]);
-  const isTotal = (row: Row) => !hasDigit(table.cell(row, "date")) && !hasDigit(textIn(row, "id"));
+  const isTotal = (row: Row) =>
+    !hasDigit(table.cell(row, "date")) && (!hasDigit(textIn(row, "id")) || /^(sub)?total/i.test(textIn(row, "id")));
   const rows = withoutUnpaid(
     table,
     rowsUnder(headed).filter((row) => !isTotal(row)),
@@ -130,20 +152,30 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
 
   const read = rows.map(readMoney);
   if (table.doubt) throw table.doubt;
+  const moneyColumns = (["gross", "net", ...KEPT] as const).flatMap((role) => columns[role]);
+  for (const currency of new Set(read.map((each) => each.currency)))
+    refuseOtherUnits(headed.header, moneyColumns, currency);
   const hasSigns = options.gateway.hasRowIds || read.some(({ gross }) => gross < 0n);
   const seen = new Map<string, number[]>();
   const lines = read.map(({ row, currency, ...money }) => {
     const type_name = textIn(row, "type");
-    const type = type_name ? rowTypeOf(type_name, options.gateway.rowTypes) : SALE;
-    if (!hasSigns && !type?.flow && money.gross) throw refuse(row, "type", say.report_way_unknown());
-    const sign = !hasSigns && type?.flow === "out" ? -1n : 1n;
+    const type = typeOf(type_name, options);
+    if (!type)
+      throw refuse(
+        row,
+        "type",
+        say.report_type_unknown({ type: storable(type_name, 60), meanings: MEANINGS.join(", ") }),
+      );
+    if (!hasSigns && !type.flow && money.gross) throw refuse(row, "type", say.report_way_unknown());
+    const sign = !hasSigns && type.flow === "out" ? -1n : 1n;
     const gross = sign * money.gross;
+    if (gross && type.flow === (gross > 0n ? "out" : "in")) throw refuse(row, "gross", say.report_sign_differs());
     const given = idInput.max(180).safeParse(textIn(row, "id")).data;
     if (!given || /^\d([.,]\d+)?E\+\d+$/i.test(given)) throw refuse(row, "id", say.report_row_lacks_id());
     const day = days.get(row) ?? "";
     // Stored, so it must never change. A sale is settled once, and its refunds may be alike.
     const isOnce = options.gateway.hasRowIds || (type === SALE && gross > 0n);
-    const key = isOnce ? given : `${given} ${folded(type_name).slice(0, 30)} ${day} ${gross}`;
+    const key = isOnce ? given : `${given} ${day} ${gross}`;
     const earlier = seen.get(key) ?? [];
     if (isOnce && earlier[0]) throw refuse(row, "id", say.report_row_repeats({ row: earlier[0] }));
     seen.set(key, [...earlier, row.number]);
@@ -159,10 +191,5 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
       deductions: Object.fromEntries(money.deductions.map(([role, amount]) => [role, sign * amount])),
     };
   });
-  const [unknown, ...others] = lines.filter(({ type }) => !type);
-  if (unknown)
-    table.warnings.push(
-      say.report_types_unknown({ count: others.length + 1, row: unknown.row, type: storable(unknown.type_name, 60) }),
-    );
   return { lines, warnings: table.warnings };
 }

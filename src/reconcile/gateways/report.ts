@@ -20,7 +20,7 @@ export const gatewaysInput = z
 
 const stageView = z.object({
   amount: amountOutput,
-  since: z.string().nullable().describe("The date of the oldest of it, if the oldest money leaves first."),
+  since: z.string().nullable().describe("The date of the oldest of it."),
   overdue: amountOutput.describe("How much of it is past the source's limit."),
 });
 

@@ -13,7 +13,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { factsEvent } from "../../providers/own-events.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
-import { DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
+import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
 import { readIsolated } from "../statements/file/isolated.ts";
 import { unreadable } from "../statements/file/refusals.ts";
 import { say } from "./messages.ts";
@@ -42,6 +42,9 @@ export const settlementView = z
   })
   .meta({ id: "Settlement" });
 export type SettlementView = z.infer<typeof settlementView>;
+
+/** A dispute's own event has posted its expense. */
+const OF_PAYMENT_EVENTS = { rowTypes: chargebackRows({ own: CLEARING }) };
 
 type Lines = ReportReading["lines"];
 
@@ -91,7 +94,7 @@ export async function uploadSettlement(
   const { reading } = await readIsolated({
     kind: "settlement",
     bytes,
-    options: { ...input, time_zone, gateway: gateway ?? {} },
+    options: { ...input, time_zone, gateway: gateway ?? OF_PAYMENT_EVENTS },
   });
   if (reading instanceof Refusal) throw reading;
   const { lines, warnings } = reading;

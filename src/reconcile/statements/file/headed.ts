@@ -1,7 +1,8 @@
-import { folded } from "../../../platform/values/text.ts";
+import { isCurrency } from "../../../platform/values/currency.ts";
+import { folded, storable } from "../../../platform/values/text.ts";
 import { type Grid, type Row, textOf } from "./cells.ts";
 import { HEADER_WITHIN_ROWS } from "./headerless.ts";
-import { columnsNamed } from "./headings.ts";
+import { columnsNamed, listed } from "./headings.ts";
 import { say } from "./messages.ts";
 import { unreadable } from "./refusals.ts";
 
@@ -21,11 +22,14 @@ export function findHeaded<Role extends string>(
     headings,
     needed,
     named,
+    ignored,
     sheet,
   }: {
     headings: Record<Role, RegExp>;
     needed: readonly NoInfer<Role>[];
     named: (role: NoInfer<Role>) => string | undefined;
+    /** Headings or numbers, separated by commas. */
+    ignored?: string | undefined;
     sheet: string | undefined;
   },
 ): Headed<Role> | undefined {
@@ -38,7 +42,7 @@ export function findHeaded<Role extends string>(
       folded(textOf(cell).replace(/\(.*\)|\$|%|\*|\bCOP\b/g, (unit) => (unit.includes("%") ? " rate " : " "))),
     );
     const chosen = new Map(roles.map((role) => [role, columnsNamed(header, named(role) ?? "\0")]));
-    const taken = [...chosen.values()].flat();
+    const taken = [...chosen.values(), ...listed(ignored).map((name) => columnsNamed(header, name))].flat();
     const found = roles.map((role) => [
       role,
       named(role)
@@ -70,4 +74,14 @@ export function rowsUnder({ grid, header }: Headed<string>): Row[] {
   const asText = ({ cells }: Row) => cells.map(textOf).filter(Boolean).join();
   const headings = asText(header);
   return grid.read().filter((row) => row.number > header.number && asText(row) !== headings);
+}
+
+/** Refuses a column of money whose heading says that it is in cents, in thousands or in another currency. */
+export function refuseOtherUnits(header: Row, columns: readonly number[], currency: string): void {
+  for (const heading of columns.map((column) => textOf(header.cells[column]))) {
+    const code = /\(\W*([a-z]{3})\W*\)/i.exec(heading)?.[1]?.toUpperCase() ?? currency;
+    const isScaled = /\b(cents?|centavos|centimos|miles|millones|thousands|millions)\b/.test(folded(heading));
+    if (isScaled || (code !== currency && isCurrency(code)))
+      throw unreadable(say.heading_in_other_unit({ heading: storable(heading), currency }));
+  }
 }

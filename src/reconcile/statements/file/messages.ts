@@ -48,6 +48,10 @@ export const say = defineMessages({
     en: "may say which way the money went, and no amount has a sign. Name the column with the option direction_column, or give amount_sign",
     es: "puede indicar si el dinero entró o salió, y ningún valor tiene signo. Indique en Opciones la columna de naturaleza, o qué es un valor positivo",
   },
+  heading_in_other_unit: {
+    en: 'The column "{heading}" is not in whole {currency}. Convert its amounts, or give the right currency.',
+    es: "La columna «{heading}» no está en {currency} enteros. Convierta sus valores, o indique la moneda correcta.",
+  },
   status_unknown: {
     en: "is no status that says whether the money moved. Take such rows out, or name the column in the option ignore_columns",
     es: "no es un estado que diga si el dinero se movió. Quite esas filas, o ponga la columna entre las ignoradas en Opciones",

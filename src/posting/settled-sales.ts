@@ -1,0 +1,54 @@
+import { sql } from "drizzle-orm";
+import { clearExceptions, openExceptions } from "../exceptions/record.ts";
+import type { Books } from "../platform/books/write.ts";
+import { hasText } from "../platform/db/columns.ts";
+import { arrayOf, parameter } from "../platform/db/rows.ts";
+import { moneyOf } from "../platform/values/message.ts";
+import type { Decided } from "./decided.ts";
+import { say } from "./messages.ts";
+
+type Pair = Record<"source" | "id" | "currency" | "gross" | "captured", string> & { is_fee_twice: boolean };
+
+/**
+ * Holds each sale's row in a settlement report against its captures, whichever came last. Such a row has its payment's
+ * id. A person is told where the amounts differ, or where both brought a fee.
+ */
+export async function checkSettledSales(books: Books, decisions: readonly Decided[]): Promise<void> {
+  const ids = decisions.flatMap(({ effects }) =>
+    effects.flatMap(({ type, resource: { kind, parent_id } }) =>
+      type === "post" && (kind === "capture" || kind === "settlement") ? (parent_id ?? []) : [],
+    ),
+  );
+  if (!ids.length) return;
+  const pairs = await books.tx.execute<Pair>(sql`
+    select s.source, s.id, s.currency, s.amount as gross, c.captured, s.fee <> 0 and c.fee > 0 as is_fee_twice
+    from unnest(${arrayOf([...new Set(ids)], "text")}) as wanted (id),
+      lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' offset 0) s,
+      lateral (
+        select sum(amount) as captured, sum(fee) as fee from resources
+        where ${hasText(sql`parent_id`, sql`s.id`)} and (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency)
+      ) c
+    where c.captured is not null`);
+  const exceptions = pairs.map(({ source, id, currency, gross, captured, is_fee_twice }) => ({
+    kind: "needs_review" as const,
+    subject: `${source}/settled_sale/${id}`,
+    message: is_fee_twice
+      ? say.fee_posted_twice({ id })
+      : say.settled_for_other_amount({
+          id,
+          captured: moneyOf(BigInt(captured), currency),
+          gross: moneyOf(BigInt(gross), currency),
+        }),
+    source,
+    about: { kind: "payment", id, amount: BigInt(gross), currency },
+    is_sound: !is_fee_twice && gross === captured,
+  }));
+  await openExceptions(
+    books,
+    exceptions.filter(({ is_sound }) => !is_sound),
+  );
+  await clearExceptions(
+    books,
+    exceptions.filter(({ is_sound }) => is_sound),
+  );
+}
