@@ -72,7 +72,7 @@ RETURN ARRAY(
   SELECT array_to_string((string_to_array(account, ':'))[1:depth], ':') FROM generate_series(1, cardinality(string_to_array(account, ':')) - 1) AS depth);
 ALTER TABLE balances ADD COLUMN held numeric DEFAULT 0 NOT NULL, ADD COLUMN first_at timestamptz;
 UPDATE balances b SET first_at = (SELECT min(effective_at) FROM posting_rows p WHERE p.account_key = b.account_key);
-CREATE INDEX balances_by_depth ON balances (merchant, depth_of(account), account, currency);
+CREATE INDEX balances_by_depth ON balances ((merchant || ''), depth_of(account), account, currency);
 CREATE TABLE parent_balances (
   merchant text COLLATE "C" NOT NULL,
   account text COLLATE "C" NOT NULL,
@@ -85,7 +85,7 @@ CREATE TABLE parent_balances (
   first_at timestamptz,
   CONSTRAINT parent_balances_merchant_account_currency_pk PRIMARY KEY (merchant, account, currency)
 );
-CREATE INDEX parent_balances_by_depth ON parent_balances (merchant, depth_of(account), account, currency);
+CREATE INDEX parent_balances_by_depth ON parent_balances ((merchant || ''), depth_of(account), account, currency);
 CREATE TABLE parent_spans (
   span bigint NOT NULL,
   bits integer NOT NULL,

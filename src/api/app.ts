@@ -53,9 +53,7 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   api.use("/v1/*", authenticate(checkToken), (c, next) => {
     refuseIfCompressed(c.req.header("content-encoding"));
     c.set("readBody", (limit) => bodies.read(bodyOf(c), limit));
-    c.header("x-request-id", requestId(c));
-    c.header("cache-control", "no-store");
-    c.header("x-content-type-options", "nosniff");
+
     return next();
   });
   eventRoutes(api, db);

@@ -27,6 +27,13 @@ export interface Reply {
 
 export const JSON_HEADERS = { "content-type": "application/json" };
 
+/** What every answer of the API has. */
+export const headersFor = (request_id: string): Record<string, string> => ({
+  "x-request-id": request_id,
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+});
+
 /** The id that a proxy or a caller gave the request, or a new one. */
 export const toRequestId = (given: string | undefined): string =>
   given && /^[\w-]{1,64}$/.test(given) ? given : `req_${randomUUID()}`;
@@ -72,7 +79,7 @@ export function refusalReply({ status, reason, problems }: Refusal, id: string):
     id,
     errors: problems,
   };
-  const headers = { ...JSON_HEADERS, "x-request-id": id, ...(status === 503 && { "retry-after": "2" }) };
+  const headers = { ...JSON_HEADERS, ...headersFor(id), ...(status === 503 && { "retry-after": "2" }) };
   return { status, headers, body: JSON.stringify(body) };
 }
 

@@ -28,12 +28,12 @@ export function withFilters(cursor: string, query: Query): string {
 /** The query with its cursor's filters, and with the list's own cursor. */
 export function withFiltersOfCursor(query: Query, known: readonly string[]): Query {
   const [cursor = "", written] = query.cursor?.split(".") ?? [];
+  if (!written) return query;
   const filters = readCursor(
     written,
     z.record(z.string(), z.string()).refine((all) => Object.keys(all).every((name) => known.includes(name))),
   );
-  if (!filters) return query;
-  for (const [name, value] of Object.entries(filters)) {
+  for (const [name, value] of Object.entries(filters ?? {})) {
     if ((query[name] ?? value) !== value && !MAY_SLIDE.includes(name))
       throw Refusal.field(400, "invalid_field", "cursor", say.cursor_of_other_filter({ filter: name }));
   }

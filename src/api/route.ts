@@ -10,7 +10,7 @@ import { idInput, numberInput } from "../platform/values/text.ts";
 import { requirePersonalData, visibleTo } from "../privacy/hide.ts";
 import { requireScope } from "./access.ts";
 import type { Api, ApiEnv } from "./api.ts";
-import { errorView, requestId } from "./errors.ts";
+import { errorView, headersFor, JSON_HEADERS, requestId } from "./errors.ts";
 import { say } from "./messages.ts";
 import { readQuery, withFilters, withFiltersOfCursor } from "./query.ts";
 
@@ -33,7 +33,7 @@ export const numbered = z.object({ id: numberInput });
 
 /** The body in canonical form: bounded in size and depth, and with no number rounded. */
 async function readJson(c: Context<ApiEnv>): Promise<string> {
-  const bytes = await c.var.readBody();
+  const bytes = await c.get("readBody")();
   if (bytes.length && !/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) {
     throw new Refusal(415, "content_type", say.json_expected());
   }
@@ -129,9 +129,10 @@ export function routesOf(api: Api, tag: string) {
       responses: answers(status, operation.answer),
     });
 
+    let bodyShape: B | undefined;
     const parameters = Object.keys(operation.query?.shape ?? {});
     api[method](path.replace(/\{(\w+)\}/g, ":$1"), async (c) => {
-      const { token } = c.var;
+      const token = c.get("token");
       requireScope(token, scope);
       if (operation.showsPeople) requirePersonalData(token);
       const content = operation.body && (await readJson(c));
@@ -139,18 +140,26 @@ export function routesOf(api: Api, tag: string) {
       const query = path.startsWith("/v1/")
         ? withFiltersOfCursor(readQuery(c.req.queries(), parameters), parameters)
         : {};
+      bodyShape ??= operation.body && z.compile(operation.body);
       const input = {
         params: operation.params && checked(operation.params, c.req.param()),
         query: operation.query && checked(operation.query, query),
-        body: operation.body && checked(operation.body, JSON.parse(content ?? "")),
+        body: bodyShape && checked(bodyShape, JSON.parse(content ?? "")),
       } as Pick<Call<P, Q, B>, "params" | "query" | "body">;
       const { merchant } = token;
       const caller = { merchant, token: token.name, request_id: requestId(c), key: readKey(c, operation.key), content };
       const answer: unknown = await handle({ token, merchant, caller, ...input, c });
-      if (answer instanceof Response) return answer;
+      const headers = headersFor(caller.request_id);
+      if (answer instanceof Response) {
+        for (const [name, value] of Object.entries(headers)) answer.headers.set(name, value);
+        return answer;
+      }
       if (isRecord(answer) && typeof answer.next_cursor === "string")
         answer.next_cursor = withFilters(answer.next_cursor, query);
-      return c.json(visibleTo(token, answer as object), status);
+      return new Response(JSON.stringify(visibleTo(token, answer)), {
+        status,
+        headers: { ...JSON_HEADERS, ...headers },
+      });
     });
   };
 }

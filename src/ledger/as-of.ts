@@ -92,6 +92,19 @@ export async function sumsOf(
 export const rowsOf = (table: "balances" | "parent_balances", merchant: Merchant, where: SQL): SQL =>
   sql`select * from ${sql.raw(table)} where merchant = ${parameter(merchant.id)} and ${where}`;
 
+/** Only the index by depth answers to this. With a plain `merchant`, the planner would walk all names and skip the deeper ones. */
+export const isByDepth = (merchant: Merchant): SQL => sql`merchant || '' = ${parameter(merchant.id)}`;
+
+/** The first `limit` accounts with `depth` parts in their names. */
+export function rowsAtDepth(
+  table: "balances" | "parent_balances",
+  merchant: Merchant,
+  { depth, where, limit }: { depth: SQL; where: SQL; limit: number },
+): SQL {
+  return sql`select * from ${sql.raw(table)} where ${isByDepth(merchant)} and depth_of(account) = ${depth} and ${where}
+    order by account, currency limit ${sql.raw(`${limit}`)}`;
+}
+
 export async function lastJournalNumber(db: Db, merchant: Merchant): Promise<number> {
   const [row] = await db.execute(
     sql`select max(number) as last from journal_rows where merchant = ${parameter(merchant.id)}`,

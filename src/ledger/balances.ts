@@ -9,7 +9,7 @@ import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { storable } from "../platform/values/text.ts";
-import { NOTHING, rowsOf, type Selection, sumsOf } from "./as-of.ts";
+import { isByDepth, NOTHING, rowsAtDepth, rowsOf, type Selection, sumsOf } from "./as-of.ts";
 import { accountInput, isWithin, normalBalance } from "./chart.ts";
 
 const balanceView = z
@@ -90,10 +90,11 @@ async function pastSums(tx: Db, selection: Selection, moment: Instant): Promise<
 
 /** The parents within `account`, and that account itself. */
 function totalsWithin(merchant: Merchant, account: string | undefined, isUsed: SQL): Selection {
+  const where = sql`${isWithin(sql`account`, account)} and ${isUsed}`;
+  const level = { depth: sql`depth`, where, limit: MAX_TOTALS };
   const below = sql`
-    select found.* from generate_series(1, (select max(depth_of(account)) from parent_balances where merchant = ${parameter(merchant.id)})) as depth,
-      lateral (${rowsOf("parent_balances", merchant, sql`depth_of(account) = depth and ${isWithin(sql`account`, account)} and ${isUsed}`)}
-        order by account, currency limit ${sql.raw(`${MAX_TOTALS}`)}) found
+    select found.* from generate_series(1, (select max(depth_of(account)) from parent_balances where ${isByDepth(merchant)})) as depth,
+      lateral (${rowsAtDepth("parent_balances", merchant, level)}) found
     limit ${sql.raw(`${MAX_TOTALS}`)}`;
   const names = sql`array(select account from (${below}) parents union select ${parameter(account ?? "")})`;
   return { below, own: rowsOf("balances", merchant, sql`account = any(${names}) and ${isUsed}`) };

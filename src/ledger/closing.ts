@@ -1,14 +1,15 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { merchants } from "../platform/books/schema.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { parameter } from "../platform/db/rows.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
-import { type Instant, later } from "../platform/values/instant.ts";
+import { type Instant, later, toInstant } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 import { closings } from "./schema.ts";
@@ -52,9 +53,11 @@ export async function openDayOf(db: Db, merchant: Merchant): Promise<(at: Instan
 
 /** Gives a function that has the refusal for a moment in a closed period. */
 export async function closingGuard({ tx, merchant }: Books): Promise<(moment: Instant) => Refusal | undefined> {
-  const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
+  const [last] = await tx.execute<{ through: string; open_from: string }>(
+    sql`select through::text, open_from from closings where merchant = ${parameter(merchant.id)} order by open_from desc limit 1`,
+  );
   return (moment) =>
-    last && moment < last.open_from
+    last && moment < toInstant(last.open_from)
       ? Refusal.field(422, "period_closed", "effective_at", say.period_closed({ through: last.through }))
       : undefined;
 }

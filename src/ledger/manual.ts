@@ -5,7 +5,7 @@ import type { Db } from "../platform/db/database.ts";
 import { violates } from "../platform/db/errors.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
-import { sharingCommits } from "../platform/requests/write-together.ts";
+import { sharingCommits, type Written } from "../platform/requests/write-together.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { amountInput, currencyInput } from "../platform/values/money.ts";
@@ -18,7 +18,7 @@ import { Funds } from "./floors.ts";
 import { getJournal, type JournalView } from "./journals.ts";
 import { say } from "./messages.ts";
 import { mirror, type Posting } from "./movements.ts";
-import { postJournals } from "./post.ts";
+import { numberJournals, postJournals } from "./post.ts";
 
 const MAX_POSTINGS = 1000;
 
@@ -66,7 +66,7 @@ function imbalanceOf(postings: readonly Posting[]): Refusal | undefined {
 
 type ManualJournal = z.infer<typeof manualJournalInput>;
 
-async function postManualJournals(books: Books, inputs: ManualJournal[]): Promise<(JournalView | Refusal)[]> {
+async function postManualJournals(books: Books, inputs: ManualJournal[]): Promise<Written<JournalView>> {
   const { merchant } = books;
   const closingOf = await closingGuard(books);
   const funds = await Funds.load(
@@ -91,9 +91,9 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
     );
   });
   const drafts = checks.flatMap((each) => (each instanceof Refusal ? [] : each));
-  let { first: number, recorded_at } = await postJournals(books, drafts);
+  let { first: number, recorded_at, writes } = await numberJournals(books, drafts);
   // Built here, since reading them back costs more than posting them.
-  return checks.map((draft) =>
+  const answers = checks.map((draft) =>
     draft instanceof Refusal
       ? draft
       : {
@@ -121,6 +121,7 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
           })),
         },
   );
+  return { answers, writes };
 }
 
 const post = sharingCommits({ weightOf: ({ postings }: ManualJournal) => postings.length, write: postManualJournals });

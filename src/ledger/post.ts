@@ -98,14 +98,29 @@ async function prepare({ tx, merchant }: Books, postings: readonly Posting[]) {
   };
 }
 
-/** Posts journals under consecutive numbers, and gives the first. One dated in a closed period goes to the first open day. */
+export interface Numbered {
+  /** The first journal's number. The others follow it. */
+  first: number;
+  recorded_at: Instant;
+  /** For one statement, because the database checks at the end of each that every new journal is whole. */
+  writes: SQL[];
+}
+
+/** Posts journals, with the writes `alongside` in the same statement. */
 export async function postJournals(
   books: Books,
   drafts: readonly Draft[],
   alongside: readonly SQL[] = [],
-): Promise<{ first: number; recorded_at: Instant }> {
-  if (!drafts.length) return writeTogether(books.tx, alongside).then(() => ({ first: 0, recorded_at: EPOCH }));
-  const { tx, merchant } = books;
+): Promise<Numbered> {
+  const numbered = await numberJournals(books, drafts);
+  await writeTogether(books.tx, [...alongside, ...numbered.writes]);
+  return numbered;
+}
+
+/** Gives journals their numbers, and the writes that post them. One dated in a closed period goes to the first open day. */
+export async function numberJournals(books: Books, drafts: readonly Draft[]): Promise<Numbered> {
+  if (!drafts.length) return { first: 0, recorded_at: EPOCH, writes: [] };
+  const { merchant } = books;
   const named = drafts.flatMap((draft) =>
     "reverses" in draft ? [draft.reverses] : "repeats" in draft ? [draft.repeats] : [],
   );
@@ -158,11 +173,6 @@ export async function postJournals(
       cost_center: draft.cost_center,
     };
   });
-  // One statement, because the database checks at the end of each that every new journal is whole.
-  await writeTogether(tx, [
-    ...alongside,
-    insertRows(journalRows, merchant.id, journals),
-    insertRows(postingRows, merchant.id, lines),
-  ]);
-  return { first, recorded_at };
+  const writes = [insertRows(journalRows, merchant.id, journals), insertRows(postingRows, merchant.id, lines)];
+  return { first, recorded_at, writes };
 }

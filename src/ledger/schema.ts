@@ -107,14 +107,14 @@ export const balances = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.account, table.currency] }),
-    index("balances_by_depth").on(table.merchant, sql`depth_of(account)`, table.account, table.currency),
+    index("balances_by_depth").on(sql`(merchant || '')`, sql`depth_of(account)`, table.account, table.currency),
   ],
 );
 
 /** The sums of all the accounts below an account, without its own, so that no read adds up a million sellers. */
 export const parentBalances = pgTable("parent_balances", balanceColumns(), (table) => [
   primaryKey({ columns: [table.merchant, table.account, table.currency] }),
-  index("parent_balances_by_depth").on(table.merchant, sql`depth_of(account)`, table.account, table.currency),
+  index("parent_balances_by_depth").on(sql`(merchant || '')`, sql`depth_of(account)`, table.account, table.currency),
 ]);
 
 /** The same over spans of time, each 2^bits quarters of an hour long. */

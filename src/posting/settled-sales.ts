@@ -25,8 +25,8 @@ export async function checkSettledSales(books: Books, decisions: readonly Decide
     from unnest(${arrayOf([...new Set(ids)], "text")}) as wanted (id),
       lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' offset 0) s,
       lateral (
-        select sum(amount) as captured, sum(fee) as fee from resources
-        where ${hasText(sql`parent_id`, sql`s.id`)} and (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency)
+        select sum(amount) as captured, sum(fee) as fee from (select * from resources where ${hasText(sql`parent_id`, sql`s.id`)} offset 0) parts
+        where (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency)
       ) c
     where c.captured is not null`);
   const exceptions = pairs.map(({ source, id, currency, gross, captured, is_fee_twice }) => ({

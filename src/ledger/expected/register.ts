@@ -64,10 +64,9 @@ function objectionToSplits(
 async function paidAlready({ tx, merchant }: Books, references: readonly string[]): Promise<number[]> {
   const named = await tx.execute<{ number: number; kind: string; id: string }>(sql`
     select found.* from unnest(${arrayOf(references, "text")}) as wanted (text), lateral (
-      select number::float8, kind, id from resources
-      where merchant = ${parameter(merchant.id)} and (${hasText(sql`external_id`, sql`wanted.text`)} or ${hasText(sql`reference`, sql`wanted.text`)})
-      offset 0
-    ) found`);
+      select number::float8, kind, id, merchant from resources where ${hasText(sql`external_id`, sql`wanted.text`)}
+      union all select number, kind, id, merchant from resources where ${hasText(sql`reference`, sql`wanted.text`)} offset 0
+    ) found where merchant = ${parameter(merchant.id)}`);
   const parts = await loadParts(
     tx,
     merchant,
@@ -129,7 +128,7 @@ export async function registerOrders(
 
 const register = sharingCommits({
   weightOf: ({ splits }: ExpectedPaymentInput) => 2 + splits.length,
-  write: registerOrders,
+  write: async (books, inputs) => ({ answers: await registerOrders(books, inputs), writes: [] }),
 });
 
 export const expectPayment = (db: Db, caller: Caller, input: ExpectedPaymentInput): Promise<ExpectedPaymentView> =>

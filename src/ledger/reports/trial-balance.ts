@@ -1,4 +1,4 @@
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { compareText } from "../../lifecycle/order.ts";
@@ -15,6 +15,7 @@ import {
   lastJournalNumber,
   minus,
   NOTHING,
+  rowsAtDepth,
   rowsOf,
   type Selection,
   sumsOf,
@@ -66,12 +67,15 @@ function pageAfter(merchant: Merchant, depth: number | undefined, last: AccountH
   const isAfter = last
     ? sql`(account, currency) > (${parameter(last.account)}, ${parameter(last.currency)})`
     : sql`true`;
-  const first = (table: "balances" | "parent_balances", where: SQL) =>
-    sql`${rowsOf(table, merchant, sql`${where} and ${isAfter}`)} order by account, currency limit ${sql.raw(`${PAGE}`)}`;
-  if (!depth) return { own: first("balances", sql`true`) };
+  if (!depth)
+    return {
+      own: sql`${rowsOf("balances", merchant, isAfter)} order by account, currency limit ${sql.raw(`${PAGE}`)}`,
+    };
+  const page = { where: isAfter, limit: PAGE };
   return {
-    own: sql`select found.* from generate_series(1, ${parameter(depth, "int")}) as depth, lateral (${first("balances", sql`depth_of(account) = depth`)}) found`,
-    below: first("parent_balances", sql`depth_of(account) = ${parameter(depth, "int")}`),
+    own: sql`select found.* from generate_series(1, ${parameter(depth, "int")}) as depth,
+      lateral (${rowsAtDepth("balances", merchant, { ...page, depth: sql`depth` })}) found`,
+    below: rowsAtDepth("parent_balances", merchant, { ...page, depth: parameter(depth, "int") }),
   };
 }
 

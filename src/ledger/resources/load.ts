@@ -33,7 +33,9 @@ export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
 
 /** The resources with this id, and those that are part of one with it. */
 export const isOrIsPartOf = (merchant: Pick<Merchant, "id">, id: string): SQL =>
-  sql`${resources.merchant} = ${merchant.id} and (${resources.id} = ${id} or ${hasText(resources.parent_id, id)})`;
+  sql`${resources.number} = any(array(
+    select number from resources where merchant = ${merchant.id} and id = ${id}
+    union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts where merchant = ${merchant.id}))`;
 
 /** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
 async function lookUp(

@@ -1,4 +1,5 @@
-import { sql } from "drizzle-orm";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
@@ -13,6 +14,7 @@ import { auditEntries, idempotencyKeys } from "./schema.ts";
 import { fingerprintOfRequest } from "./write-once.ts";
 
 const MAX_WAITING = 2000;
+
 /** In the units of `weightOf`. */
 const MAX_WEIGHT = 2000;
 
@@ -26,10 +28,38 @@ interface Request<Input, Answer> {
   reject(error: unknown): void;
 }
 
+/** An answer or a refusal for each input, and the writes that are still to be made for them. None is for a refused one. */
+export interface Written<Answer> {
+  answers: (Answer | Refusal)[];
+  writes: SQL[];
+}
+
 interface Writer<Input, Answer> {
   weightOf(input: Input): number;
-  /** Gives an answer or a refusal for each input, and writes nothing for one that it refuses. */
-  write(books: Books, inputs: Input[]): Promise<(Answer | Refusal)[]>;
+  write(books: Books, inputs: Input[]): Promise<Written<Answer>>;
+}
+
+/** The writes that store each request's answer under its key, and its audit entry. */
+function recording<Answer extends object>(
+  merchant: Merchant,
+  done: readonly (Pick<Request<unknown, Answer>, "caller" | "audited"> & { answer: Answer })[],
+): SQL[] {
+  const keys = done.flatMap(({ caller, audited, answer }) =>
+    caller.key === undefined
+      ? []
+      : { key: storedKey(caller.key), fingerprint: fingerprintOfRequest(caller, audited), answer: toStored(answer) },
+  );
+  const entries = done.map(({ caller: { token, request_id }, audited: { action, detail, subject }, answer }) => ({
+    request_id,
+    token,
+    action,
+    detail,
+    subject: subject ?? ("id" in answer ? String(answer.id) : undefined),
+  }));
+  return [
+    ...(keys.length ? [insertRows(idempotencyKeys, merchant.id, keys)] : []),
+    ...(entries.length ? [insertRows(auditEntries, merchant.id, entries)] : []),
+  ];
 }
 
 /** `writeOnce` for many requests in one transaction. The merchant's lock keeps other writers of these keys away. */
@@ -53,31 +83,16 @@ async function writeEachOnce<Input, Answer extends object>(
     return earlier.length ? new Refusal(409, "idempotency_key_reused", say.idempotency_key_reused()) : undefined;
   });
   const fresh = requests.filter((_, index) => !results[index]);
-  const answers = fresh.length
-    ? await write(
-        books,
-        fresh.map(({ input }) => input),
-      )
-    : [];
-  const done = fresh.flatMap((request, index) =>
-    answers[index] instanceof Refusal ? [] : { ...request, answer: answers[index] as Answer },
+  const { answers, writes } = await write(
+    books,
+    fresh.map(({ input }) => input),
   );
-  const keys = done.flatMap(({ caller, audited, answer }) =>
-    caller.key === undefined
-      ? []
-      : { key: storedKey(caller.key), fingerprint: fingerprintOfRequest(caller, audited), answer: toStored(answer) },
+  const done = fresh.flatMap(({ caller, audited }, index) =>
+    answers[index] instanceof Refusal ? [] : { caller, audited, answer: answers[index] as Answer },
   );
-  const entries = done.map(({ caller: { token, request_id }, audited: { action, detail, subject }, answer }) => ({
-    request_id,
-    token,
-    action,
-    detail,
-    subject: subject ?? ("id" in answer ? String(answer.id) : undefined),
-  }));
-  await writeTogether(tx, [
-    ...(keys.length ? [insertRows(idempotencyKeys, merchant.id, keys)] : []),
-    ...(entries.length ? [insertRows(auditEntries, merchant.id, entries)] : []),
-  ]);
+  // Made while the database works, which takes a tenth off a full commit's time.
+  const [, records] = await Promise.all([writeTogether(tx, writes), nextTurn().then(() => recording(merchant, done))]);
+  await writeTogether(tx, records);
   const next = answers.values();
   return results.map((result) => result ?? (next.next().value as Answer | Refusal));
 }

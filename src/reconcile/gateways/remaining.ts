@@ -34,8 +34,9 @@ async function* newestFirst(db: Db, merchant: Merchant, account_key: number): As
           case when r.kind in ('settlement', 'conversion')
             then exists (select from resources where (merchant, id, source) = (r.merchant, r.parent_id, r.source) and kind <> r.kind)
             else exists (
-              select from resources where (merchant, source, kind) = (r.merchant, r.source, 'settlement')
-                and ${hasText(sql`parent_id`, sql`case when r.kind = 'capture' then r.parent_id else r.id end`)})
+              select from (
+                select * from resources where ${hasText(sql`parent_id`, sql`case when r.kind = 'capture' then r.parent_id else r.id end`)} offset 0
+              ) parts where (merchant, source, kind) = (r.merchant, r.source, 'settlement'))
           end as is_paired
         from (
           select * from posting_rows where account_key = ${account_key} and ${before}
