@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, SECRETS } from "../test/support/client.ts";
 import { capture, credited, manual, newId, refund } from "../test/support/events.ts";
-import { payout, startStandIn } from "../test/support/mono.ts";
+import { payout, payroll, startStandIn } from "../test/support/mono.ts";
 import { Server } from "../test/support/process.ts";
 import { pooled, sleep, until } from "../test/support/wait.ts";
 import { percentile, timed } from "./load.ts";
@@ -57,6 +57,18 @@ async function timeRefunds(server, count) {
   return elapsed_ms;
 }
 
+/** The time to check and store a batch, and the longest that a webhook took to be posted meanwhile. */
+async function timeBatch(server, count) {
+  const body = JSON.stringify(payroll(count));
+  let isBusy = true;
+  let slowest_ms = 0;
+  const elapsed = timed(async () => assert.equal((await server.post("/v1/batches", body)).status, 201)).finally(() => {
+    isBusy = false;
+  });
+  while (isBusy) slowest_ms = Math.max(slowest_ms, await timed(() => server.play(credited())));
+  return `${Math.round(await elapsed)} ms, with webhooks posted within ${Math.round(slowest_ms)} ms`;
+}
+
 export async function mixedLoad({ DATABASE_URL, scratch, report }) {
   const ASIENTO_CONFIG = join(scratch, "asiento.json");
   writeFileSync(ASIENTO_CONFIG, JSON.stringify({ merchants: { other } }));
@@ -74,6 +86,8 @@ export async function mixedLoad({ DATABASE_URL, scratch, report }) {
     report("Beside four clients that post journals", await timeLag(server, postJournal));
     const submitPayout = () => server.post("/v1/commands", payout(newId("salary")));
     report("Beside four clients that submit payouts", await timeLag(server, submitPayout));
+    await timeBatch(server, 1000);
+    for (const count of [1000, 10_000]) report(`A batch of ${count} payouts`, await timeBatch(server, count));
     await timeRefunds(server, 200);
     const [few, many] = [await timeRefunds(server, 200), await timeRefunds(server, 2000)];
     report("200, then 2,000 refunds of one payment", `${Math.round(few)} ms, then ${Math.round(many)} ms`);

@@ -36,6 +36,10 @@ groups:
       - alert: AsientoCommandsOverdue
         expr: max without (instance) (asiento_commands_overdue) > 0
         annotations: { summary: Commands have been held for too long }
+      - alert: AsientoBatchesWaiting
+        expr: max without (instance) (asiento_batches_awaiting_approval) > 0
+        for: 4h
+        annotations: { summary: Payouts have waited hours for approval }
       - alert: AsientoNewExceptions
         expr: max without (instance) (increase(asiento_exceptions_opened_total[15m])) > 0
         annotations: { summary: New exceptions need a person }

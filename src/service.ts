@@ -31,6 +31,7 @@ import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
 import { reconcile } from "./reconcile/provider/reconcile.ts";
 import { verify } from "./reconcile/verify/verify.ts";
 import { startWatching } from "./timeline/watch.ts";
+import { tokenFinder } from "./tokens/find.ts";
 
 export interface Service {
   app: Api;
@@ -101,9 +102,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
     ),
   ];
   const receive = receiver({ merchants, intake, bodies, metricsOf, log });
-  const checkToken = tokenChecker(config.tokens, log);
-  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken });
-  api.route("/console", createConsole({ tokens: config.tokens, checkToken, outbox, metricsOf, bodies, log, openApi }));
+  const tokens = tokenFinder(db, config);
+  const checkToken = tokenChecker(tokens, log);
+  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, tokens, checkToken });
+  api.route("/console", createConsole({ tokens, checkToken, outbox, metricsOf, bodies, log, openApi }));
   return {
     app: api,
     receive,

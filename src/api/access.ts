@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { hasScope, type Scope, type Token } from "../config/config.ts";
-import { sha256 } from "../platform/values/json.ts";
+import { hasScope, type Needed, type Token } from "../config/config.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import type { Tokens } from "../tokens/find.ts";
 import { say } from "./messages.ts";
 
 const WINDOW_MS = 60_000;
@@ -19,14 +19,12 @@ export type CheckToken = (
   request: { door: "api" | "console"; request_id: string },
 ) => Promise<Token | undefined>;
 
-export function tokenChecker(tokens: readonly Token[], log: Logger): CheckToken {
-  // By hash, so that the time that a lookup takes says nothing about a secret.
-  const byHash = new Map(tokens.map((token) => [sha256(token.secret), token]));
+export function tokenChecker(tokens: Tokens, log: Logger): CheckToken {
   let window = { began_ms: Number.NEGATIVE_INFINITY, failures: 0 };
   let delayed = 0;
 
   return async (secret, request) => {
-    const token = secret ? byHash.get(sha256(secret)) : undefined;
+    const token = secret ? await tokens.bySecret(secret) : undefined;
     if (token || !secret) return token;
     if (performance.now() - window.began_ms > WINDOW_MS) window = { began_ms: performance.now(), failures: 0 };
     const failures = ++window.failures;
@@ -41,6 +39,11 @@ export function tokenChecker(tokens: readonly Token[], log: Logger): CheckToken 
   };
 }
 
-export function requireScope(token: Token, scope: Scope): void {
-  if (!hasScope(token, scope)) throw new Refusal(403, "scope_missing", say.scope_missing({ scope, token: token.name }));
+export function requireScope(token: Token, scope: Needed): void {
+  if (!hasScope(token, scope))
+    throw new Refusal(
+      403,
+      "scope_missing",
+      say.scope_missing({ scope: [scope].flat().join(" / "), token: token.name }),
+    );
 }

@@ -3,6 +3,7 @@ import type { Outbox } from "../commands/outbox.ts";
 import type { Config } from "../config/config.ts";
 import type { Database } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import type { Tokens } from "../tokens/find.ts";
 import { VERSION } from "../version.ts";
 import type { CheckToken } from "./access.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
@@ -11,6 +12,7 @@ import { loggedRequest, refusalReply, requestId, respond, toRefusal } from "./er
 import { say } from "./messages.ts";
 import type { MetricsOf } from "./metrics.ts";
 import type { Receive } from "./receive.ts";
+import { batchRoutes } from "./routes/batches.ts";
 import { commandRoutes, feedRoutes } from "./routes/commands.ts";
 import { eventRoutes } from "./routes/events.ts";
 import { exceptionRoutes } from "./routes/exceptions.ts";
@@ -24,6 +26,7 @@ import { reconciliationRoutes } from "./routes/reconcile.ts";
 import { reportRoutes } from "./routes/reports.ts";
 import { resourceRoutes } from "./routes/resources.ts";
 import { statementRoutes } from "./routes/statements.ts";
+import { tokenRoutes } from "./routes/tokens.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 
 export interface AppOptions {
@@ -34,10 +37,21 @@ export interface AppOptions {
   bodies: BodyReader;
   metricsOf: MetricsOf;
   outbox: Outbox;
+  tokens: Tokens;
   checkToken: CheckToken;
 }
 
-export function createApp({ config, database, log, receive, bodies, metricsOf, outbox, checkToken }: AppOptions): {
+export function createApp({
+  config,
+  database,
+  log,
+  receive,
+  bodies,
+  metricsOf,
+  outbox,
+  tokens,
+  checkToken,
+}: AppOptions): {
   api: Api;
   openApi(): object;
 } {
@@ -63,6 +77,8 @@ export function createApp({ config, database, log, receive, bodies, metricsOf, o
   reportRoutes(api, db, log);
   exceptionRoutes(api, db);
   commandRoutes(api, outbox);
+  batchRoutes(api, outbox, log);
+  tokenRoutes(api, db, tokens);
   feedRoutes(api, outbox);
   reconciliationRoutes(api, outbox);
   gatewayRoutes(api, outbox);

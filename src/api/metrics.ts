@@ -19,6 +19,11 @@ const GAUGES: [name: string, help: string, read: (status: StatusView) => number]
   ["exceptions_open", "Exceptions that need a person.", ({ exceptions }) => exceptions.open],
   ["commands_queued", "Commands not yet answered by Mono.", ({ commands }) => commands.queued],
   ["commands_unknown", "Commands that Mono may or may not have carried out.", ({ commands }) => commands.unknown],
+  [
+    "batches_awaiting_approval",
+    "Batches and large payouts that wait for approval.",
+    ({ batches }) => batches.awaiting_approval,
+  ],
   ["notifications_dead", "Notifications whose retries ran out.", ({ notifications }) => notifications.dead],
   [
     "commands_overdue",

@@ -1,7 +1,7 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Merchant, Scope, Token } from "../config/config.ts";
+import type { Merchant, Needed, Token } from "../config/config.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { keyFromHeader } from "../platform/requests/keys.ts";
 import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, TooDeep } from "../platform/values/json.ts";
@@ -32,8 +32,8 @@ export function answers(status: number, answer: z.ZodType | string): RouteConfig
 export const numbered = z.object({ id: numberInput });
 
 /** The body in canonical form: bounded in size and depth, and with no number rounded. */
-async function readJson(c: Context<ApiEnv>): Promise<string> {
-  const bytes = await c.get("readBody")();
+async function readJson(c: Context<ApiEnv>, limit: number | undefined): Promise<string> {
+  const bytes = await c.get("readBody")(limit);
   if (bytes.length && !/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) {
     throw new Refusal(415, "content_type", say.json_expected());
   }
@@ -63,7 +63,7 @@ interface Operation<P = z.ZodObject, Q = z.ZodObject, B = z.ZodType, A = z.ZodTy
   id: string;
   summary: string;
   /** By default `read` for GET, and `operate` for POST. */
-  scope?: Scope;
+  scope?: Needed;
   /** Refused to a token that sees no personal data. Any other answer has the names taken out for it. */
   showsPeople?: boolean;
   params?: P;
@@ -71,6 +71,9 @@ interface Operation<P = z.ZodObject, Q = z.ZodObject, B = z.ZodType, A = z.ZodTy
   /** Describes the optional headers that the handler reads itself. */
   headers?: Record<string, string>;
   body?: B;
+  /** What the document shows, where the handler checks a part of the body itself. */
+  documented_body?: z.ZodType;
+  max_body_bytes?: number;
   /** Describes a body that is a file, which the handler reads itself. */
   upload?: string;
   key?: "required" | "optional";
@@ -89,7 +92,7 @@ interface Call<P, Q, B> {
 }
 
 function describe(operation: Operation): NonNullable<RouteConfig["request"]> {
-  const { params, query, body, upload, key } = operation;
+  const { params, query, documented_body: body = operation.body, upload, key } = operation;
   const file = {
     description: upload ?? "",
     content: { "application/octet-stream": { schema: { type: "string" as const, format: "binary" } } },
@@ -123,7 +126,7 @@ export function routesOf(api: Api, tag: string) {
       operationId: operation.id,
       tags: [tag],
       summary,
-      description: `Needs the scope \`${scope}\`.`,
+      description: `Needs the scope \`${[scope].flat().join("` or `")}\`.`,
       security: [{ token: [] }],
       request: describe(operation),
       responses: answers(status, operation.answer),
@@ -135,7 +138,7 @@ export function routesOf(api: Api, tag: string) {
       const token = c.get("token");
       requireScope(token, scope);
       if (operation.showsPeople) requirePersonalData(token);
-      const content = operation.body && (await readJson(c));
+      const content = operation.body && (await readJson(c, operation.max_body_bytes));
       // A scraper may add parameters of its own to /metrics.
       const query = path.startsWith("/v1/")
         ? withFiltersOfCursor(readQuery(c.req.queries(), parameters), parameters)
@@ -147,7 +150,14 @@ export function routesOf(api: Api, tag: string) {
         body: bodyShape && checked(bodyShape, JSON.parse(content ?? "")),
       } as Pick<Call<P, Q, B>, "params" | "query" | "body">;
       const { merchant } = token;
-      const caller = { merchant, token: token.name, request_id: requestId(c), key: readKey(c, operation.key), content };
+      const caller = {
+        merchant,
+        token: token.name,
+        stands_for: token.stands_for,
+        request_id: requestId(c),
+        key: readKey(c, operation.key),
+        content,
+      };
       const answer: unknown = await handle({ token, merchant, caller, ...input, c });
       const headers = headersFor(caller.request_id);
       if (answer instanceof Response) {

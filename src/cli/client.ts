@@ -33,8 +33,10 @@ export class Client {
     });
     if (response.ok) return response;
     const body = parseJson(new Uint8Array(await response.arrayBuffer()));
+    if (!isRecord(body) || !body.code) throw new SetupError(`${this.url} answered ${response.status}.`);
+    const all = Array.isArray(body.errors) ? body.errors.map((each) => String(each.message)) : [];
     throw new SetupError(
-      isRecord(body) && body.code ? `${body.code}: ${body.message}` : `${this.url} answered ${response.status}.`,
+      [`${body.code}: ${body.message}`, ...all.filter((each) => !String(body.message).includes(each))].join("\n"),
     );
   }
 
@@ -49,7 +51,7 @@ export class Client {
     const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
       value === undefined ? [] : [[name, String(value)]],
     );
-    return this.fetch(`${path}?${new URLSearchParams(given)}`, {
+    return this.fetch(given.length ? `${path}?${new URLSearchParams(given)}` : path, {
       ...init,
       headers: { authorization: `Bearer ${token}`, ...init.headers },
     });

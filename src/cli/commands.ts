@@ -1,9 +1,9 @@
 import { Argument, type Command } from "commander";
-import type { Bank } from "../commands/banks.ts";
 import type { CommandDetail, CommandView } from "../commands/view.ts";
 import type { ChangeView } from "../feed/changes.ts";
 import type { NotificationView } from "../feed/notifications.ts";
 import type { Page } from "../platform/db/page.ts";
+import type { Bank } from "../providers/api.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
 import { type Flags, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";
@@ -47,6 +47,7 @@ export function commandCommands(program: Command): void {
       .command("list", { isDefault: true })
       .option("--state <state>")
       .option("--reference <text>")
+      .option("--batch <id>")
       .option("--overdue", "only those held for too long"),
     "/v1/commands",
     COLUMNS,
@@ -63,6 +64,8 @@ export function commandCommands(program: Command): void {
         flags.wait ? { prefer: "wait=25" } : {},
       );
       print(flags, command, describeCommand);
+      if (command.state === "awaiting_approval")
+        console.error(`A second person must approve it: asiento batches show ${command.batch}`);
       if (flags.wait && command.state !== "accepted" && command.state !== "settled") process.exitCode = 1;
     });
 
@@ -96,7 +99,12 @@ export function commandCommands(program: Command): void {
       .option("--source <name>")
       .option("--kind <kind>", "transfers (the default) or pse"),
     "/v1/banks",
-    ({ data }) => table(data, { Code: (bank) => bank.code, Name: (bank) => bank.name }),
+    ({ data }) =>
+      table(data, {
+        Code: (bank) => bank.code,
+        Name: (bank) => bank.name,
+        "Account types": (bank) => bank.account_types.join(", "),
+      }),
   );
 }
 

@@ -5,6 +5,7 @@ import { parse as parseEnv } from "dotenv";
 import { SetupError } from "../platform/values/refusal.ts";
 import { VERSION } from "../version.ts";
 import { balanceCommands } from "./balances.ts";
+import { batchCommands } from "./batches.ts";
 import { checkMonoCommand } from "./check-mono.ts";
 import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
@@ -20,6 +21,7 @@ import { reviewCommands } from "./review.ts";
 import { sendCommand } from "./send.ts";
 import { serveCommands } from "./serve.ts";
 import { statusCommands } from "./status.ts";
+import { tokenCommands } from "./tokens.ts";
 
 // The environment wins over the file.
 if (existsSync(".env"))
@@ -43,6 +45,8 @@ for (const register of [
   reportCommands,
   reviewCommands,
   commandCommands,
+  batchCommands,
+  tokenCommands,
   feedCommands,
   reconcileCommands,
   gatewayCommands,

@@ -3,6 +3,7 @@ import type { Merchant } from "../config/config.ts";
 import { type Page, readCursor, shortPageInput, toPage } from "../platform/db/page.ts";
 import type { Clock } from "../platform/values/clock.ts";
 import { idInput } from "../platform/values/text.ts";
+import type { Bank } from "../providers/api.ts";
 import type { ConnectionOf } from "../providers/connections.ts";
 
 const FRESH_FOR_MS = 6 * 3_600_000;
@@ -12,8 +13,11 @@ export const banksInput = shortPageInput.extend({
   source: idInput.default("mono"),
   kind: z.enum(["transfers", "pse"]).default("transfers"),
 });
-export const bankView = z.object({ code: z.string(), name: z.string() });
-export type Bank = z.infer<typeof bankView>;
+export const bankView = z.object({
+  code: z.string(),
+  name: z.string(),
+  account_types: z.array(z.string()).describe("Empty where Mono does not say."),
+});
 
 export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Page<Bank>>;
 

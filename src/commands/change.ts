@@ -1,24 +1,36 @@
-import { and, eq, ne, sql } from "drizzle-orm";
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
 import type { Books } from "../platform/books/write.ts";
-import type { Db } from "../platform/db/database.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { type Message, toStored } from "../platform/values/message.ts";
-import type { Outcome } from "../providers/api.ts";
 import { operationOf } from "../providers/registry.ts";
 import { changeHeld } from "./holds.ts";
-import { resourcesOf } from "./link.ts";
 import { say } from "./messages.ts";
-import { attemptsOf, holderOf, isCommand, isInDoubt } from "./rows.ts";
-import { type Command, commands, type MonoRecord } from "./schema.ts";
+import { loadOutcomes, type RecordOutcome } from "./outcomes.ts";
+import {
+  attemptedAs,
+  attemptsOf,
+  type Changing,
+  holderOf,
+  isInDoubt,
+  lockCommand,
+  lockCommands,
+  saveCommands,
+} from "./rows.ts";
+import type { Command, MonoRecord } from "./schema.ts";
 import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
 /** What can be learnt of a command. Its state is not among it. */
 export type CommandUpdate = Partial<
-  Omit<Command, "state" | "reason" | "holds_reference" | "is_holding" | "provider_id" | "batch_id">
+  Omit<Changing, "state" | "reason" | "holds_reference" | "is_holding" | "provider_id" | "batch_id">
 >;
 
-type RecordOutcome = Outcome & { record: MonoRecord };
+interface Changed {
+  before: Command;
+  after: Command;
+  outcomes: RecordOutcome[];
+  /** Another command that has its reference. */
+  holder: Command | undefined;
+}
 
 export function exceptionAbout(command: Command, kind: NewException["kind"], what: Message): NewException {
   const { id, source, amount, currency, reference } = command;
@@ -39,61 +51,37 @@ export function withRecord(records: readonly MonoRecord[], record: MonoRecord): 
   );
 }
 
-async function endOfBatch(
-  db: Db,
-  merchant: string,
-  { batch_id, batch_state = null }: MonoRecord,
-): Promise<string | null> {
-  if (!batch_id) return batch_state;
-  const [ended] = await db.execute<{ state: string }>(sql`
-    select state from event_outcomes
-    where merchant = ${merchant} and apparent_id = ${batch_id} and state in ('canceled', 'duplicated') order by state desc`);
-  return ended?.state ?? batch_state;
-}
-
-async function outcomesOf(db: Db, command: Command): Promise<RecordOutcome[]> {
-  const outcomes: RecordOutcome[] = [];
-  for (const record of command.records) {
-    const resources = await resourcesOf(db, command, record.id);
-    const batchEnd = await endOfBatch(db, command.merchant, record);
-    outcomes.push({ ...operationOf(command).outcomeOf(resources, command, batchEnd), record });
+/** Tells the app, and where need be a person, of what the changes mean. */
+async function report(books: Books, changes: readonly Changed[]): Promise<void> {
+  const opened: NewException[] = [];
+  const cleared: NewException[] = [];
+  for (const { before, after, outcomes } of changes) {
+    const { state, reason } = after;
+    if (state !== before.state) {
+      books.changes.push(["command", after.id, state, before.state, reason && toStored(reason)]);
+      if (state === "failed" || state === "rejected" || state === "unknown")
+        books.trouble.push({ kind: `command_${state}`, label: after.reference });
+      if (state === "unknown" || before.state === "unknown")
+        (state === "unknown" ? opened : cleared).push(
+          exceptionAbout(after, "command_unknown", say.command_in_doubt({ reason })),
+        );
+    }
+    if (outcomes.length < 2 || !operationOf(after).sendsMoney) continue;
+    const [first, ...others] = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
+    (others.length ? opened : cleared).push(
+      exceptionAbout(after, "paid_twice", say.paid_twice({ first, others: others.join(", ") })),
+    );
   }
-  return outcomes;
-}
-
-/** Tells the app, and where need be a person, of what a change means. */
-async function report(
-  books: Books,
-  before: Command,
-  after: Command,
-  outcomes: readonly RecordOutcome[],
-): Promise<void> {
-  const { state, reason } = after;
-  const doubt = exceptionAbout(after, "command_unknown", say.command_in_doubt({ reason }));
-  if (state !== before.state) {
-    books.changes.push(["command", after.id, state, before.state, reason && toStored(reason)]);
-    if (state === "failed" || state === "rejected" || state === "unknown")
-      books.trouble.push({ kind: `command_${state}`, label: after.reference });
-    if (state === "unknown") await openExceptions(books, [doubt]);
-    if (before.state === "unknown") await clearExceptions(books, [doubt]);
-  }
-  if (outcomes.length < 2 || !operationOf(after).sendsMoney) return;
-  const paid = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
-  const twice = exceptionAbout(
-    after,
-    "paid_twice",
-    say.paid_twice({ first: paid[0], others: paid.slice(1).join(", ") }),
-  );
-  await (paid.length > 1 ? openExceptions : clearExceptions)(books, [twice]);
+  await openExceptions(books, opened);
+  await clearExceptions(books, cleared);
 }
 
 /** A command that had ended is paid or in progress after all. A successor that is still to be sent waits for a person. */
-async function reportRevival(
-  books: Books,
-  before: Command,
-  outcome: RecordOutcome,
-  holder: Command | undefined,
-): Promise<void> {
+async function reportRevival(books: Books, { before, after, outcomes, holder }: Changed): Promise<void> {
+  const outcome = decisiveOutcome(outcomes);
+  const isNews = after.state !== before.state || after.reason?.code !== before.reason?.code;
+  if (!operationOf(after).sendsMoney || STATES[before.state].is_live || !isNews) return;
+  if (outcome?.fate !== "paid" && outcome?.fate !== "open") return;
   const what = (outcome.fate === "paid" ? say.paid_after_ending : say.open_after_ending)({ state: before.state });
   const kind = outcome.fate === "paid" ? "paid_after_failure" : "command_revived";
   await openExceptions(books, [exceptionAbout(before, kind, what)]);
@@ -103,58 +91,109 @@ async function reportRevival(
 }
 
 /** A reference that is given up goes back to an earlier command that Mono turned out to have. */
-async function passReferenceOn(books: Books, { id, reference }: Command): Promise<void> {
-  const isEarlier = and(
-    eq(commands.merchant, books.merchant.id),
-    eq(commands.reference, reference),
-    ne(commands.id, id),
-  );
-  const hasRecords = sql`jsonb_array_length(records) > 0`;
-  for (const earlier of await books.tx.select().from(commands).where(and(isEarlier, hasRecords)).for("update"))
-    await updateCommand(books, earlier);
+async function passReferencesOn(books: Books, freed: readonly Command[]): Promise<void> {
+  const ids = new Set(freed.map(({ id }) => id));
+  for (const { id, records } of await lockCommands(
+    books,
+    "reference",
+    freed.map(({ reference }) => reference),
+  ))
+    if (!ids.has(id) && records.length) await updateCommand(books, await lockCommand(books, id));
 }
 
-/** The one way in which a command changes: it learns something, and its state, reference and schedule follow. */
-export async function updateCommand(books: Books, before: Command, update: CommandUpdate = {}): Promise<Command> {
-  const { tx } = books;
-  const command = { ...before, ...update };
+/** A command with what follows from all that is known of it. */
+function concluded(
+  before: Command,
+  command: Command,
+  outcomes: RecordOutcome[],
+  is_in_doubt: boolean,
+  is_displaced: boolean,
+): Command {
   const { sendsMoney, isLooselyLinked } = operationOf(command);
-  const outcomes = await outcomesOf(tx, command);
-  const holder = sendsMoney && !before.holds_reference ? await holderOf(books, command.reference) : undefined;
-  const { state, reason } = stateOf({
-    ...command,
-    outcomes,
-    needs_answer: !sendsMoney && command.answer === null,
-    is_in_doubt: command.stop !== null && isInDoubt(await attemptsOf(tx, command, "send")),
-    is_displaced: holder !== undefined,
-  });
-
+  const needs_answer = !sendsMoney && command.answer === null;
+  const { state, reason } = stateOf({ ...command, outcomes, needs_answer, is_in_doubt, is_displaced });
   const outcome = decisiveOutcome(outcomes);
   // A duplicate's id is not the command's: the original is still to be found. One that is loosely linked has only the one.
   const record = outcome?.fate === "unclear" && !isLooselyLinked ? undefined : outcome?.record;
   const isLookupDue = state === "unknown" && before.state !== "unknown";
-  const follows = {
+  return {
+    ...command,
     state,
     reason,
     provider_id: record?.id ?? null,
     batch_id: record?.batch_id ?? null,
-    holds_reference: sendsMoney && STATES[state].is_live && !holder,
+    holds_reference: sendsMoney && STATES[state].is_live && !is_displaced,
     is_holding: command.holds.length > 0 && STATES[state].is_live && outcome?.fate !== "paid",
     due_at: isLookupDue ? EPOCH : state === "queued" || state === "unknown" ? command.due_at : null,
   };
-  const changed_at = state === before.state ? undefined : sql`now()`;
-  await tx
-    .update(commands)
-    .set({ ...update, ...follows, changed_at })
-    .where(isCommand(before));
+}
 
-  const after = { ...command, ...follows };
-  if (after.is_holding !== before.is_holding) await changeHeld(books, after.holds, after.is_holding ? 1n : -1n);
-  await report(books, before, after, outcomes);
-  const isAlive = outcome?.fate === "paid" || outcome?.fate === "open";
-  const isNews = state !== before.state || reason?.code !== before.reason?.code;
-  if (sendsMoney && !STATES[before.state].is_live && isAlive && isNews)
-    await reportRevival(books, before, outcome, holder);
-  if (before.holds_reference && !after.holds_reference) await passReferenceOn(books, after);
-  return after;
+/** The one way in which commands change: each learns something, and its state, reference and schedule follow. */
+async function applyUpdates(books: Books, updates: readonly [Command, CommandUpdate][]): Promise<Command[]> {
+  if (!updates.length) return [];
+  const known = updates.map(([before, update]) => ({ before, command: { ...before, ...update } }));
+  const outcomesOf = await loadOutcomes(
+    books,
+    known.map(({ command }) => command),
+  );
+  const doubts = new Map<string, boolean>();
+  const changes: Changed[] = [];
+  for (const { before, command } of known) {
+    const call = attemptedAs(command, "send");
+    if (command.stop && !doubts.has(call)) doubts.set(call, isInDoubt(await attemptsOf(books.tx, command, "send")));
+    const holder = mayLackReference(before) ? await holderOf(books, command.reference) : undefined;
+    const outcomes = outcomesOf(command);
+    changes.push({
+      before,
+      outcomes,
+      holder,
+      after: concluded(before, command, outcomes, doubts.get(call) ?? false, holder !== undefined),
+    });
+  }
+
+  await saveCommands(
+    books,
+    changes.map(({ after }) => after),
+  );
+  const flipped = changes.flatMap(({ before, after }) => (before.is_holding === after.is_holding ? [] : after));
+  await changeHeld(
+    books,
+    flipped.flatMap(({ is_holding, holds }) => (is_holding ? holds : [])),
+    1n,
+  );
+  await changeHeld(
+    books,
+    flipped.flatMap(({ is_holding, holds }) => (is_holding ? [] : holds)),
+    -1n,
+  );
+  await report(books, changes);
+  for (const change of changes) await reportRevival(books, change);
+  await passReferencesOn(
+    books,
+    changes.flatMap(({ before, after }) => (before.holds_reference && !after.holds_reference ? after : [])),
+  );
+  return changes.map(({ after }) => after);
+}
+
+const mayLackReference = (command: Command): boolean => operationOf(command).sendsMoney && !command.holds_reference;
+
+export async function updateCommand(books: Books, before: Command, update: CommandUpdate = {}): Promise<Command> {
+  return (await applyUpdates(books, [[before, update]]))[0] as Command;
+}
+
+/** The same for many locked commands. `updateOf` gives undefined to leave one alone. */
+export async function updateCommands(
+  books: Books,
+  all: readonly Command[],
+  updateOf: (command: Command) => CommandUpdate | undefined,
+): Promise<void> {
+  const updatesOf = (some: readonly Command[]) =>
+    some.flatMap((command): [Command, CommandUpdate][] => {
+      const update = updateOf(command);
+      return update ? [[command, update]] : [];
+    });
+  await applyUpdates(books, updatesOf(all.filter((command) => !mayLackReference(command))));
+  // One that has given up its reference depends on the others, so it is read again and goes by itself.
+  for (const [{ id }] of updatesOf(all.filter(mayLackReference)))
+    await applyUpdates(books, updatesOf([await lockCommand(books, id)]));
 }

@@ -1,14 +1,13 @@
-import { and, eq } from "drizzle-orm";
 import { type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Fact, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { operationOf } from "../providers/registry.ts";
-import { exceptionAbout, updateCommand, withRecord } from "./change.ts";
+import { exceptionAbout, updateCommands, withRecord } from "./change.ts";
 import { providerIdOf } from "./link.ts";
 import { say } from "./messages.ts";
-import { lockCommand } from "./rows.ts";
-import { type Command, commands } from "./schema.ts";
+import { lockCommands } from "./rows.ts";
+import type { Command } from "./schema.ts";
 
 /** An event about the command `id`. */
 export interface CommandEvent {
@@ -38,28 +37,24 @@ function wrongAmount(command: Command, fact: Fact): NewException[] {
 export async function followEvents(
   books: Books,
   events: readonly CommandEvent[],
-  endedBatches: readonly string[],
+  changedBatches: readonly string[],
 ): Promise<void> {
   const byCommand = new Map<string, CommandEvent[]>(events.map(({ id }) => [id, []]));
   for (const event of events) byCommand.get(event.id)?.push(event);
-  for (const [id, own] of byCommand) {
-    const command = await lockCommand(books, id);
-    await openExceptions(
-      books,
-      own.flatMap(({ fact }) => wrongAmount(command, fact)),
-    );
+  const named = await lockCommands(books, "id", [...byCommand.keys()]);
+  await openExceptions(
+    books,
+    named.flatMap((command) => byCommand.get(command.id)?.flatMap(({ fact }) => wrongAmount(command, fact)) ?? []),
+  );
+  await updateCommands(books, named, (command) => {
     // A payment is never undone, so a link that is paid need not be read again, however many pay it.
-    if (command.state === "settled" && !operationOf(command).sendsMoney) continue;
+    if (command.state === "settled" && !operationOf(command).sendsMoney) return undefined;
     let { records } = command;
-    for (const { fact, batch_id } of own) {
+    for (const { fact, batch_id } of byCommand.get(command.id) ?? []) {
       const provider_id = providerIdOf(fact);
       if (provider_id) records = withRecord(records, { id: provider_id, batch_id });
     }
-    await updateCommand(books, command, { records });
-  }
-  for (const batch of endedBatches) {
-    const isInBatch = and(eq(commands.merchant, books.merchant.id), eq(commands.batch_id, batch));
-    for (const { id } of await books.tx.select({ id: commands.id }).from(commands).where(isInBatch))
-      await updateCommand(books, await lockCommand(books, id));
-  }
+    return { records };
+  });
+  await updateCommands(books, await lockCommands(books, "batch_id", changedBatches), () => ({}));
 }

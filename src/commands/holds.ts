@@ -87,7 +87,7 @@ export function changeHeld(books: Books, holds: Command["holds"], sign: bigint):
 export async function adoptHolds(db: Db, merchant: Merchant): Promise<void> {
   const isUnheld = and(
     eq(commands.merchant, merchant.id),
-    inArray(commands.state, ["queued", "unknown", "accepted"]),
+    inArray(commands.state, ["awaiting_approval", "queued", "unknown", "accepted"]),
     sql`holds_reference and amount is not null and holds = '[]'`,
   );
   if (!merchant.no_overdraft.length || !(await db.$count(commands, isUnheld))) return;

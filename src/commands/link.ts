@@ -1,7 +1,6 @@
 import { and, eq, or, sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import { isOrIsPartOf, type Located, type Saved, toLocated } from "../ledger/resources/load.ts";
-import { resources } from "../ledger/resources/schema.ts";
+import { type Located, loadWithParts, type Saved } from "../ledger/resources/load.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -77,14 +76,18 @@ export function withCommand(fact: Fact, command: Command, held: Resource | undef
   };
 }
 
-/** The resources that belong to one of a command's records. */
-export async function resourcesOf(db: Db, { merchant, source, kind }: Command, provider_id: string): Promise<Saved[]> {
-  const rows = await db
-    .select()
-    .from(resources)
-    .where(isOrIsPartOf({ id: merchant }, provider_id))
-    .limit(1000);
-  return rows
-    .flatMap((row) => (row.source === source ? toLocated(row).resource : []))
-    .filter((resource) => causeOf(resource) === kind && providerIdOf(resource) === provider_id);
+export type ResourcesOf = (command: Command, provider_id: string) => Saved[];
+
+/** Finds the resources that belong to each of these commands' records. */
+export async function loadRecorded(db: Db, merchant: Merchant, all: readonly Command[]): Promise<ResourcesOf> {
+  const byRecord = new Map<string, Saved[]>();
+  for (const { source, resource } of await loadWithParts(
+    db,
+    merchant,
+    all.flatMap(({ records }) => records.map(({ id }) => id)),
+  )) {
+    const key = `${source} ${causeOf(resource)} ${providerIdOf(resource)}`;
+    byRecord.get(key)?.push(resource) ?? byRecord.set(key, [resource]);
+  }
+  return ({ source, kind }, provider_id) => byRecord.get(`${source} ${kind} ${provider_id}`) ?? [];
 }

@@ -57,6 +57,22 @@ export const say = defineMessages({
     en: "it was made for another host or credential, so it is not sent",
     es: "se creó para otro servidor u otra credencial, así que no se envía",
   },
+  held_for_call: {
+    en: "another command of its call has ended or is held, and would be paid with it, so it is not sent",
+    es: "otra orden de su envío terminó o está retenida, y se pagaría con ella, así que no se envía",
+  },
+  resend_call_changed: {
+    en: "It went to Mono together with a command that has since ended or been erased, and would be sent with that one again. Ask Mono, then say paid or not_paid.",
+    es: "Fue a Mono junto con una orden que ya terminó o se borró, y se reenviaría con ella. Pregunte a Mono y márquela como pagada o no pagada.",
+  },
+  command_in_batch: {
+    en: "The command is one item of the batch {batch}. Cancel the batch.",
+    es: "La orden es parte del lote {batch}. Cancele el lote.",
+  },
+  needed_for_approval: {
+    en: "is needed, to tell whether a second person must approve it",
+    es: "hace falta, para saber si debe aprobarla una segunda persona",
+  },
   held_for_key: {
     en: "Mono may have forgotten its key, so it is not sent again",
     es: "Mono pudo olvidar su llave, así que no se envía de nuevo",

@@ -9,11 +9,12 @@ import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { operationOf } from "../providers/registry.ts";
-import { updateCommand } from "./change.ts";
+import { withdrawBatch } from "./batches/decide.ts";
+import { updateCommand, updateCommands } from "./change.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
-import { isForAnother, isKeyExpired } from "./retries.ts";
-import { attemptsOf, isInDoubt, lockCommand } from "./rows.ts";
+import { hasDropped, isForAnother, isKeyExpired } from "./retries.ts";
+import { attemptsOf, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
@@ -50,15 +51,22 @@ async function resend(
   if (isKeyExpired(sent, due_ms)) throw new Refusal(409, "key_expired", say.resend_key_expired());
   if (isInDoubt(sent) && isForAnother(command, fingerprint))
     throw new Refusal(409, "credential_changed", say.resend_credential_changed());
-  await updateCommand(books, command, {
-    records: [],
-    stop: null,
-    last_result,
-    credential: fingerprint,
-    resent_at: instantAt(clock()),
-    due_at: instantAt(due_ms),
-    forgiven_attempts: sent.length,
-  });
+  const call = command.call_id ? await lockCommands(books, "call_id", [command.call_id]) : [command];
+  if (command.call_id && hasDropped(call, ["queued", "unknown"]))
+    throw new Refusal(409, "call_changed", say.resend_call_changed());
+  await updateCommands(
+    books,
+    call.filter(({ state }) => state === "unknown"),
+    () => ({
+      records: [],
+      stop: null,
+      last_result,
+      credential: fingerprint,
+      resent_at: instantAt(clock()),
+      due_at: instantAt(due_ms),
+      forgiven_attempts: sent.length,
+    }),
+  );
 }
 
 /** Refuses before it has written anything. */
@@ -70,6 +78,8 @@ async function resolve(
   by: string,
 ): Promise<void> {
   const command = await lockCommand(books, id);
+  // It went back to the queue with another command of its call.
+  if (action === "resend" && command.call_id && command.state === "queued") return;
   if (command.state !== "unknown")
     throw new Refusal(409, "not_unknown", say.command_not_unknown({ state: command.state }));
   const said = say.person_decided({ by, action, note });
@@ -118,9 +128,14 @@ export function resolveCommands(
   });
 }
 
-export function cancelCommand({ db }: Outbox, caller: Caller, id: string): Promise<CommandDetail> {
+export function cancelCommand({ db, clock }: Outbox, caller: Caller, id: string): Promise<CommandDetail> {
   return writeOnce(db, caller, { action: "command.cancel", subject: id }, async (books) => {
     const command = await lockCommand(books, id);
+    if (command.call_id) throw new Refusal(409, "not_cancelable", say.command_in_batch({ batch: command.batch }));
+    if (command.batch && command.state === "awaiting_approval") {
+      await withdrawBatch(books, command.batch, caller.token, clock);
+      return getCommand(books.tx, books.merchant, id);
+    }
     if (command.state !== "queued")
       throw new Refusal(409, "not_cancelable", say.command_not_queued({ state: command.state }));
     if (isInDoubt(await attemptsOf(books.tx, command, "send")))

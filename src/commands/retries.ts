@@ -7,7 +7,9 @@ import { isRetried, RETRIES_S } from "../providers/client.ts";
 import { operationOf } from "../providers/registry.ts";
 import type { CommandUpdate } from "./change.ts";
 import { say } from "./messages.ts";
+import { isInDoubt } from "./rows.ts";
 import type { Attempt, Command } from "./schema.ts";
+import type { CommandState } from "./state.ts";
 
 /** Mono forgets a key 24 hours after its first use, and would then pay again. An hour is kept for clocks that differ. */
 const KEY_IS_SAFE_MS = 23 * 3_600_000;
@@ -39,9 +41,17 @@ export function objectionTo(
   return sent.length - command.forgiven_attempts > RETRIES_S.length ? say.last_attempt_cut() : undefined;
 }
 
-export function itemAnswerOf(command: Command, answer: Answer): ItemAnswer | undefined {
-  return answer.status !== null && isSuccess(answer) ? operationOf(command).read(answer.json) : undefined;
+/** What an answer says of each command in its call. Only a 2xx says anything. */
+export function itemAnswersOf(first: Command, answer: Answer): (command: Command) => ItemAnswer | undefined {
+  if (answer.status === null || !isSuccess(answer)) return () => undefined;
+  const { read, batching } = operationOf(first);
+  const jsonOf = first.call_id && batching ? batching.split(answer.json) : () => answer.json;
+  return ({ id }) => read(jsonOf(id));
 }
+
+/** A call is sent whole. So each of its commands must be in one of the states `going`, or be known to Mono already. */
+export const hasDropped = (call: readonly Command[], going: readonly CommandState[]): boolean =>
+  call.some(({ records, state, erased_hash }) => erased_hash || !(records.length || going.includes(state)));
 
 export function mayHaveActed(answer: Answer, item: ItemAnswer | undefined): boolean {
   if (answer.status === null) return !answer.is_unsent;
@@ -55,8 +65,8 @@ export function afterFailure(
   sent: readonly Attempt[],
   answer: Answer,
   now_ms: number,
+  item?: ItemAnswer,
 ): CommandUpdate {
-  const item = itemAnswerOf(command, answer);
   const { describeFailure, renewsToken, keepsKey } = operationOf(command);
   const last_result = item && "reason" in item ? item.reason : describeFailure(answer);
   const not_before = instantAt(floorOf(answer, now_ms));
@@ -67,6 +77,7 @@ export function afterFailure(
   if (next_ms !== undefined && !isKeyExpired(sent, next_ms))
     return { last_result, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
 
-  if (item?.outcome === "rejected" && keepsKey) return { stop: "declined", last_result };
+  if (item?.outcome === "rejected" && (keepsKey || !isInDoubt(sent.slice(0, -1))))
+    return { stop: "declined", last_result };
   return { stop: answer.status === null || isRetried(answer) ? "exhausted" : "refused", last_result, not_before };
 }

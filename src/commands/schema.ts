@@ -42,7 +42,7 @@ export const commands = pgTable(
     account: text(),
     amount: minorUnits(),
     currency: text(),
-    /** What every attempt sends. */
+    /** What every attempt sends, by itself or merged with the others of its call. */
     body: text().notNull(),
     /** The hash of the body as an erasure left it. */
     erased_hash: bytes(),
@@ -74,17 +74,25 @@ export const commands = pgTable(
     holds: jsonb().$type<(Omit<Posting, "amount"> & { amount: string })[]>().notNull().default([]),
     /** Those amounts are held: it is live, and its journal is not posted. */
     is_holding: boolean().notNull().default(false),
-    /** When a person last had it sent again. */
+    /** When a person approved it, or last had it sent again. */
     resent_at: instant(),
     /** The attempts made before a person last had it sent again, which no longer count against its retries. */
     forgiven_attempts: integer().notNull().default(0),
+    /** Asiento's own batch, where `batch_id` is Mono's, and its row or its number from 1 there. */
+    batch: key(),
+    place: integer(),
+    /** The first of the commands that go to Mono in one call. They share its key and its attempts. */
+    call_id: key(),
+    /** As a batch named the payee. A Bre-B body has only their key. */
+    counterparty_name: text(),
+    counterparty_document: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
     uniqueIndex("commands_one_per_reference").on(table.merchant, table.reference).where(sql`holds_reference`),
     check(
       "commands_hold_their_reference",
-      sql`holds_reference or state not in ('queued', 'unknown', 'accepted') or kind not in ('bank_transfer', 'breb_transfer', 'disbursement')`,
+      sql`holds_reference or state not in ('awaiting_approval', 'queued', 'unknown', 'accepted') or kind not in ('bank_transfer', 'breb_transfer', 'disbursement')`,
     ),
     index("commands_in_order").on(table.merchant, table.seq),
     index("commands_by_state").on(table.merchant, table.state, table.seq),
@@ -96,6 +104,8 @@ export const commands = pgTable(
     index("commands_by_provider_id").on(table.merchant, table.provider_id),
     index("commands_by_batch").on(table.merchant, table.batch_id),
     index("commands_by_refund").on(table.merchant, table.refund_of).where(sql`refund_of is not null`),
+    uniqueIndex("commands_in_batch").on(table.merchant, table.batch, table.place).where(sql`batch is not null`),
+    index("commands_by_call").on(table.call_id, table.state).where(sql`call_id is not null`),
     index("commands_holding").on(table.merchant).where(sql`is_holding`),
     index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
   ],

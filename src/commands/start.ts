@@ -8,7 +8,8 @@ import { PRIORITIES } from "../providers/client.ts";
 import { startConnections } from "../providers/connections.ts";
 import { cacheBanks } from "./banks.ts";
 import type { Outbox } from "./outbox.ts";
-import { adoptCommands, attemptCommand, type Lane, takeCommand } from "./send.ts";
+import { attemptCommand } from "./send.ts";
+import { adoptCommands, type Lane, takeCommand } from "./take.ts";
 
 const CALLS_PER_LANE = 8;
 

@@ -4,6 +4,7 @@ import { say } from "./messages.ts";
 
 /** A live command keeps its reference from any other, and counts towards what a payment has had refunded. */
 export const STATES = {
+  awaiting_approval: { is_live: true },
   queued: { is_live: true },
   canceled: { is_live: false },
   rejected: { is_live: false },
@@ -18,9 +19,9 @@ export const LIVE_STATES = COMMAND_STATES.filter((state) => STATES[state].is_liv
 
 /**
  * Why nothing more is sent. `declined` is an answer that holds for every attempt; `refused` is one that says nothing of
- * the earlier ones; `exhausted` is the end of the retries; `held` leaves the command to a person.
+ * the earlier ones; `exhausted` is the end of the retries; `held` leaves the command to a person; `unapproved` has not begun.
  */
-export type Stop = "declined" | "refused" | "exhausted" | "held";
+export type Stop = "declined" | "refused" | "exhausted" | "held" | "unapproved";
 
 export type Decision = "paid" | "not_paid" | "cancel";
 
@@ -65,6 +66,7 @@ const RULES: Rule[] = [
   [(_, outcome) => outcome?.fate === "open", "accepted", "mono"],
   [({ decision }) => decision === "not_paid", "failed", "person"],
   [({ decision }) => decision === "cancel", "canceled", "person"],
+  [({ stop }) => stop === "unapproved", "awaiting_approval", "attempt"],
   [(_, outcome) => outcome?.fate === "unclear", "unknown", "mono"],
   [({ stop }) => stop === "declined", "rejected", "attempt"],
   [({ stop, is_in_doubt }) => stop === "held" || (stop && is_in_doubt), "unknown", "attempt"],

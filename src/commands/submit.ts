@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, sum } from "drizzle-orm";
 import { z } from "zod";
@@ -11,14 +10,13 @@ import { isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
-import { instantAt } from "../platform/values/clock.ts";
-import { toJson } from "../platform/values/json.ts";
-import { coded, type Message, moneyOf } from "../platform/values/message.ts";
+import { type Message, moneyOf } from "../platform/values/message.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { COMMAND_KINDS, kindsWhere, operationOf } from "../providers/registry.ts";
+import { addBatch, needsSecondPerson } from "./batches/rows.ts";
+import { draftOf, referenceInput, UNAPPROVED } from "./draft.ts";
 import { changeHeld, holdsFor, storedHolds } from "./holds.ts";
-import { COMMAND_PREFIX } from "./link.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
 import { holderOf, isCommand } from "./rows.ts";
@@ -29,9 +27,7 @@ import { type CommandDetail, getCommand } from "./view.ts";
 export const commandInput = z.strictObject({
   source: idInput,
   kind: z.enum(COMMAND_KINDS),
-  reference: idInput
-    .refine((text) => text === text.trim(), coded(say.spaces_around()))
-    .describe("Your own identity for the payment."),
+  reference: referenceInput.describe("Your own identity for the payment."),
   params: z.record(z.string(), z.unknown()).describe("Mono's own fields for one item, with the account's id."),
   refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
   account: accountInput.optional().describe("The ledger account to debit."),
@@ -109,10 +105,10 @@ async function expectSplits(
 
 /** Commits a command with the exact bytes and key that Mono will get. Waits up to `wait_s` for Mono's answer. */
 export async function submitCommand(outbox: Outbox, caller: Caller, input: Input, wait_s = 0): Promise<CommandDetail> {
-  const { db, clock } = outbox;
-  const { source, kind, reference, refund_of } = input;
+  const { db } = outbox;
+  const { kind, reference, refund_of } = input;
   const operation = operationOf(input);
-  const { channel, sendsMoney } = operation;
+  const { sendsMoney } = operation;
   const params = readParams(input);
 
   const command = await writeOnce(
@@ -123,39 +119,21 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       const { tx, merchant } = books;
 
       const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
-      const { fingerprint } = outbox.connectionOf(merchant, source, channel).paceFor(channel, priority);
-      const id = COMMAND_PREFIX + randomBytes(12).toString("hex");
-      const now = instantAt(clock());
+      const draft = draftOf(outbox, caller, { ...input, params, priority });
+      const { id } = draft;
       const money = operation.amountOf(params);
-      const draft = {
-        id,
-        source,
-        kind,
-        reference,
-        refund_of: refund_of ?? null,
-        amount: money?.amount ?? null,
-        currency: money?.currency ?? null,
-        account: input.account ?? (refund_of ? "income:refunds" : null),
-        body: toJson(operation.body(params, id)),
-      };
+      if (sendsMoney && !money && merchant.second_approver_over)
+        throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
+      const batch =
+        sendsMoney &&
+        money &&
+        needsSecondPerson(merchant, money) &&
+        (await addBatch(books, caller, [draft], { reference, is_single: true }));
+      const start = batch ? { ...UNAPPROVED, batch, place: 1 } : { state: "queued" as const, due_at: draft.created_at };
       const holds = await holdsFor(books, draft);
       const { count } = await tx
         .insert(commands)
-        .values({
-          ...draft,
-          merchant: merchant.id,
-          priority,
-          credential: fingerprint,
-          holds_reference: sendsMoney,
-          holds: storedHolds(holds),
-          is_holding: holds.length > 0,
-          mono_key: randomUUID(),
-          state: "queued",
-          created_by: caller.token,
-          created_at: now,
-          changed_at: now,
-          due_at: now,
-        })
+        .values({ ...draft, ...start, merchant: merchant.id, holds: storedHolds(holds), is_holding: holds.length > 0 })
         .onConflictDoNothing();
       if (!count) {
         const holder = await holderOf(books, reference);
@@ -171,7 +149,7 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       if (refusal) throw refusal;
       await changeHeld(books, storedHolds(holds), 1n);
       if (input.splits) await expectSplits(books, input, money);
-      books.changes.push(["command", id, "queued", null, null]);
+      books.changes.push(["command", id, start.state, null, null]);
       return getCommand(tx, merchant, id);
     },
   );

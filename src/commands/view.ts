@@ -7,9 +7,9 @@ import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts
 import { nullableWordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { searchInput } from "../platform/values/text.ts";
+import { idInput, searchInput } from "../platform/values/text.ts";
 import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
-import { resourcesOf } from "./link.ts";
+import { loadRecorded } from "./link.ts";
 import { say } from "./messages.ts";
 import { isOverdue } from "./overdue.ts";
 import { attemptsOf, isCommand } from "./rows.ts";
@@ -31,6 +31,7 @@ export const commandView = z
     currency: text,
     account: text,
     refund_of: text,
+    batch: text.describe("The id of the batch that it is in. A single payout that needs approval is a batch of one."),
     provider_id: text,
     answer: z.record(z.string(), z.unknown()).nullable().describe("Mono's answer, without personal details."),
     created_by: z.string(),
@@ -63,6 +64,7 @@ export const commandsInput = pageInput.extend({
     .enum(["true"])
     .optional()
     .describe("Only those unsent for 30 minutes, or accepted and unpaid for four days."),
+  batch: idInput.optional(),
   reference: searchInput.optional(),
   search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
 });
@@ -85,9 +87,8 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
   if (!command) throw new Refusal(404, "not_found", say.command_not_found({ id }));
   const toView = (attempt: Attempt) =>
     attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
-  const numbers: number[] = [];
-  for (const record of command.records)
-    for (const { number } of await resourcesOf(db, command, record.id)) numbers.push(number);
+  const resourcesOf = await loadRecorded(db, merchant, [command]);
+  const numbers = command.records.flatMap((record) => resourcesOf(command, record.id)).map(({ number }) => number);
   return {
     ...toCommandView(command),
     attempts: (await attemptsOf(db, command, "send")).map(toView),
@@ -108,6 +109,7 @@ export async function listCommands(
     eq(commands.merchant, merchant.id),
     state && eq(commands.state, state),
     input.overdue && isOverdue,
+    input.batch ? eq(commands.batch, input.batch) : undefined,
     reference ? eq(commands.reference, reference) : undefined,
     search
       ? or(

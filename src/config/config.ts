@@ -6,8 +6,11 @@ import type { Connect } from "../providers/api.ts";
 import type { Mode } from "../providers/provider.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
-export const SCOPES = ["read", "operate", "pay", "post"] as const;
+export const SCOPES = ["read", "operate", "pay", "post", "approve", "admin"] as const;
 export type Scope = (typeof SCOPES)[number];
+
+/** A scope, or any one of several. */
+export type Needed = Scope | readonly Scope[];
 
 export interface SourceApi {
   connect: Connect;
@@ -45,6 +48,8 @@ export interface Merchant {
   rules_version: number | null;
   /** No request may take an account under one of these below zero. */
   no_overdraft: string[];
+  /** In minor units, by currency. Undefined where no payout needs a second person. */
+  second_approver_over: Partial<Record<string, bigint>> | undefined;
   /** The company's own code for an account and those below it. */
   account_codes: Record<string, string>;
   siigo: SiigoSettings;
@@ -58,8 +63,11 @@ export interface Merchant {
 
 export interface Token {
   name: string;
-  secret: string;
+  /** Of its secret. */
+  hash: string;
   merchant: Merchant;
+  /** Its own name, and those of the tokens that made it and could pay or approve. */
+  stands_for: readonly string[];
   scopes: readonly Scope[];
   /** Whether it sees names, documents, typed texts and raw bodies. */
   personal_data: boolean;
@@ -80,8 +88,8 @@ export interface Config {
 }
 
 /** `operate` allows all that `post` does. No other scope implies another. */
-export const hasScope = ({ scopes }: Token, scope: Scope): boolean =>
-  scopes.includes(scope) || (scope === "post" && scopes.includes("operate"));
+export const hasScope = ({ scopes }: Token, needed: Needed): boolean =>
+  [needed].flat().some((scope) => scopes.includes(scope) || (scope === "post" && scopes.includes("operate")));
 
 export function sourceOf(merchant: Merchant, name: string): Source {
   const source = merchant.sources.get(name);

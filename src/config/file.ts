@@ -3,6 +3,8 @@ import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
 import { siigoSettings } from "../ledger/exports/siigo/settings.ts";
 import { dayInput } from "../platform/values/calendar.ts";
+import { isCurrency } from "../platform/values/currency.ts";
+import { minorUnitsInput } from "../platform/values/money.ts";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { urlInput, variableInput } from "../platform/values/settings.ts";
 import { folded } from "../platform/values/text.ts";
@@ -75,6 +77,9 @@ export const merchantFile = z.strictObject({
         .pipe(accountInput),
     )
     .default([]),
+  second_approver_over: z
+    .record(z.string().refine(isCurrency, "must be an ISO 4217 code such as COP"), minorUnitsInput)
+    .optional(),
   siigo: siigoSettings.prefault({}),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });

@@ -1,4 +1,5 @@
 import { startOf } from "../platform/values/calendar.ts";
+import { sha256 } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
@@ -54,6 +55,7 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     posting_rules,
     rules_version: null,
     no_overdraft: file.no_overdraft,
+    second_approver_over: file.second_approver_over,
     account_codes,
     siigo,
     retention,
@@ -68,7 +70,7 @@ function toTokens(merchant: Merchant, file: MerchantFile, env: Environment): Tok
         `${secret_env} must be at least ${MIN_TOKEN_LENGTH} ASCII characters without spaces. Make one with: openssl rand -hex 24`,
       );
     }
-    return { name, secret, merchant, scopes, personal_data };
+    return { name, hash: sha256(secret), stands_for: [name], merchant, scopes, personal_data };
   });
 }
 
@@ -80,7 +82,7 @@ function refuseOverlaps(merchants: Merchant[], tokens: Token[]): void {
       `Two merchants have a source named ${shared}. A source's name is its URL, so each needs its own.`,
     );
   for (const token of tokens) {
-    const twin = tokens.find((other) => other !== token && other.secret === token.secret);
+    const twin = tokens.find((other) => other !== token && other.hash === token.hash);
     if (twin)
       throw new SetupError(`The tokens ${token.name} and ${twin.name} have the same secret. Give each its own.`);
   }

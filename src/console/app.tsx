@@ -10,13 +10,14 @@ import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
 import type { MetricsOf } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
-import { hasScope, type Token } from "../config/config.ts";
+import { hasScope } from "../config/config.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { visibleTo } from "../privacy/hide.ts";
 import { MAX_FILE_BYTES } from "../reconcile/statements/file/isolated.ts";
 import { readStatus } from "../timeline/status.ts";
+import type { Tokens } from "../tokens/find.ts";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { localeOf } from "./locale.ts";
 import { say } from "./messages.ts";
@@ -54,7 +55,7 @@ function contextOf(c: Context, timeZone = "UTC"): PageContext {
 }
 
 export function createConsole(options: {
-  tokens: readonly Token[];
+  tokens: Tokens;
   checkToken: CheckToken;
   outbox: Outbox;
   metricsOf: MetricsOf;
@@ -77,7 +78,10 @@ export function createConsole(options: {
   }
 
   async function act(page: Page, v: PageRequest): Promise<Response | undefined> {
-    const { form, file } = await readForm(v.c, page.actions?.upload && v.can("operate") ? MAX_FORM_BYTES : undefined);
+    const { form, file } = await readForm(
+      v.c,
+      page.actions?.upload && v.can(page.actions.upload.scope) ? MAX_FORM_BYTES : undefined,
+    );
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
@@ -86,6 +90,7 @@ export function createConsole(options: {
     const caller = {
       merchant: v.merchant,
       token: v.token.name,
+      stands_for: v.token.stands_for,
       request_id: requestId(v.c),
       key: checked(idInput, form.key),
       content,
@@ -97,7 +102,7 @@ export function createConsole(options: {
   }
 
   async function serve(page: Page, c: Context): Promise<Response> {
-    const token = await signedIn(c, tokens);
+    const token = await signedIn(c, outbox.db, tokens);
     const frame = contextOf(c, token?.merchant.time_zone);
     if (!token)
       return c.redirect(
@@ -109,6 +114,7 @@ export function createConsole(options: {
       ...frame,
       db: outbox.db,
       outbox,
+      tokens,
       metrics: metricsOf(merchant),
       token,
       merchant,
@@ -199,11 +205,11 @@ export function createConsole(options: {
     const { form } = await readForm(c, 4096);
     const token = await checkToken(form.token?.trim(), { door: "console", request_id: requestId(c) });
     if (!token) return c.html(<SignIn v={v} problem={v.t("This token is not known.", "Este token no existe.")} />, 401);
-    await signIn(c, token, v.href(""));
+    await signIn(c, outbox.db, token, v.href(""));
     return c.redirect(v.href("") + (/^\/[a-z][\w/-]*(\?[!-~]*)?$/.test(v.query.next ?? "") ? v.query.next : ""), 303);
   });
-  app.post("/sign-out", (c) => {
-    signOut(c, contextOf(c).href(""));
+  app.post("/sign-out", async (c) => {
+    await signOut(c, outbox.db, contextOf(c).href(""));
     return c.redirect(contextOf(c).href("/sign-in"), 303);
   });
   for (const page of allPages(log))

@@ -129,6 +129,8 @@ function menuOf(
         ["/health", t("Health", "Estado"), status && stuckCount(status)],
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
+        ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],
+        ...(can("admin") ? [["/tokens", "Tokens"] as [string, string]] : []),
         ...(can("operate") && token.personal_data
           ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]]
           : []),

@@ -10,10 +10,7 @@ export const say = defineMessages({
     en: '"{text}" is not a list of numbers such as 12, 20-35.',
     es: '"{text}" no es una lista de números como 12, 20-35.',
   },
-  closing_not_confirmed: {
-    en: "Tick the box to confirm the closing.",
-    es: "Marque la casilla para confirmar el cierre.",
-  },
+  not_confirmed: { en: "Tick the box to confirm.", es: "Marque la casilla para confirmar." },
   page_not_found: { en: "There is no such page.", es: "Esta página no existe." },
   amount_mistyped: {
     en: '"{text}" is not an amount such as 1,234.50',

@@ -3,13 +3,14 @@ import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { Metrics } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
-import type { Merchant, Scope, Token } from "../config/config.ts";
+import type { Merchant, Needed, Token } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import type { BulkView } from "../platform/requests/bulk.ts";
 import { addDays, dayInput } from "../platform/values/calendar.ts";
 import { checked } from "../platform/values/refusal.ts";
 import { numberInput } from "../platform/values/text.ts";
+import type { Tokens } from "../tokens/find.ts";
 import type { Locale } from "./locale.ts";
 
 export type Fields = Record<string, string | undefined>;
@@ -27,10 +28,11 @@ export interface PageContext extends Locale {
 export interface PageRequest extends PageContext {
   db: Db;
   outbox: Outbox;
+  tokens: Tokens;
   metrics: Metrics;
   token: Token;
   merchant: Merchant;
-  can(scope: Scope): boolean;
+  can(scope: Needed): boolean;
   /** What was typed into a form that was refused, to show it again. */
   form: Fields;
   /** What a decision on several rows did to each. */
@@ -42,7 +44,7 @@ export interface PageRequest extends PageContext {
 }
 
 export interface Action {
-  scope: Scope;
+  scope: Needed;
   /** Resolves to the address to show next, or to what to show on this page. */
   run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
 }

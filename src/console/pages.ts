@@ -1,12 +1,22 @@
 import type { Logger } from "pino";
 import type { z } from "zod";
+import { template } from "../commands/batches/columns.ts";
+import { batchResults, batchResultsInput, sheetInput } from "../commands/batches/results.ts";
 import { accountStatementContents, type Contents, trialBalanceContents } from "../ledger/exports/contents.ts";
-import { download, downloadJournals, formatInput, journalsExportInput } from "../ledger/exports/export.ts";
+import {
+  download,
+  downloadJournals,
+  downloadSheet,
+  formatInput,
+  journalsExportInput,
+} from "../ledger/exports/export.ts";
 import { accountStatementFilter } from "../ledger/reports/account-statement.ts";
 import { trialBalanceInput } from "../ledger/reports/trial-balance.ts";
 import { checked } from "../platform/values/refusal.ts";
+import { idInput } from "../platform/values/text.ts";
 import { downloadReconciliation, reconciliationExportInput } from "../reconcile/statements/report.ts";
 import { type Page, type PageRequest, periodOf } from "./page-request.ts";
+import { batchList, batchPage } from "./pages/batches/batch.tsx";
 import { close } from "./pages/close.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
@@ -25,6 +35,7 @@ import { differences, matches } from "./pages/statements/matching.tsx";
 import { report } from "./pages/statements/report.tsx";
 import { rules } from "./pages/statements/rules.tsx";
 import { results, timeline } from "./pages/timeline.tsx";
+import { tokensPage } from "./pages/tokens.tsx";
 
 export function allPages(log: Logger): Page[] {
   const exporting = <T extends z.ZodType>(
@@ -66,7 +77,24 @@ export function allPages(log: Logger): Page[] {
     events,
     replaying,
     commands,
+    batchList,
+    batchPage,
+    tokensPage,
     personalData,
+    {
+      path: "/exports/batch-template",
+      async show({ query }) {
+        const input = checked(sheetInput, query);
+        return downloadSheet(template(input.language), input, log);
+      },
+    },
+    {
+      path: "/exports/batch",
+      async show(v) {
+        const input = checked(batchResultsInput, v.query);
+        return downloadSheet(await batchResults(v.db, v.token, checked(idInput, v.query.id), input, v), input, log);
+      },
+    },
     {
       path: "/exports/journals",
       show({ db, token, query }) {

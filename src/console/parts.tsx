@@ -5,9 +5,9 @@ import type { Wording } from "../platform/values/message.ts";
 import type { Fields, PageRequest } from "./page-request.ts";
 
 const TONES = {
-  good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved)$/,
+  good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved|active)$/,
   bad: /^(invalid|conflict|dead|failed|rejected|declined|unknown|signature_\w+|\w+_mismatch|missing_at_\w+|lost|voided|overpaid)$/,
-  warn: /^(pending|waiting|awaiting\w*|partly_paid|queued|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
+  warn: /^(pending|waiting|awaiting\w*|partly_paid|queued|sending|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
 };
 
 type With<T> = FC<PropsWithChildren<{ v: PageRequest } & T>>;
@@ -182,8 +182,8 @@ export const Act: With<{ does: string; fields?: Fields; id?: string; class?: str
   </form>
 );
 
-export const Accounts: FC<{ names: readonly string[] }> = ({ names }) => (
-  <datalist id="accounts">
+export const Accounts: FC<{ names: readonly string[]; id?: string }> = ({ names, id = "accounts" }) => (
+  <datalist id={id}>
     {[...new Set(names)].map((name) => (
       <option value={name} />
     ))}

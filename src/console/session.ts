@@ -1,30 +1,33 @@
 import type { Context } from "hono";
-import { deleteCookie, getSignedCookie, setSignedCookie } from "hono/cookie";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Token } from "../config/config.ts";
+import type { Db } from "../platform/db/database.ts";
+import type { Tokens } from "../tokens/find.ts";
+import { endSession, SESSION_LASTS_S, startSession, tokenOfSession } from "../tokens/sessions.ts";
 
 const COOKIE = "asiento_session";
-const LASTS_S = 12 * 3600;
 
-/** The cookie holds its own expiry, signed with the token. So it is no use on the API, and dies with the token. */
-export function signIn(c: Context, token: Token, path: string): Promise<void> {
+export async function signIn(c: Context, db: Db, token: Token, path: string): Promise<void> {
   const secure =
     c.req.url.startsWith("https:") ||
     c.req.header("x-forwarded-proto") === "https" ||
     c.req.header("origin")?.startsWith("https:");
-  return setSignedCookie(c, COOKIE, String(Date.now() + LASTS_S * 1000), token.secret, {
+  setCookie(c, COOKIE, await startSession(db, token), {
     path,
     httpOnly: true,
     sameSite: "Lax",
-    maxAge: LASTS_S,
+    maxAge: SESSION_LASTS_S,
     secure,
   });
 }
 
-export function signOut(c: Context, path: string): void {
+export async function signOut(c: Context, db: Db, path: string): Promise<void> {
+  const secret = getCookie(c, COOKIE);
+  if (secret) await endSession(db, secret);
   deleteCookie(c, COOKIE, { path });
 }
 
-export async function signedIn(c: Context, tokens: readonly Token[]): Promise<Token | undefined> {
-  for (const token of tokens) if (Number(await getSignedCookie(c, token.secret, COOKIE)) > Date.now()) return token;
-  return undefined;
+export async function signedIn(c: Context, db: Db, tokens: Tokens): Promise<Token | undefined> {
+  const secret = getCookie(c, COOKIE);
+  return secret ? tokenOfSession(db, tokens, secret) : undefined;
 }

@@ -1,3 +1,5 @@
+import type { BatchRole } from "../commands/batches/columns.ts";
+import type { BatchView } from "../commands/batches/view.ts";
 import type { CommandState } from "../commands/state.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
 import type { ExceptionView } from "../exceptions/list.ts";
@@ -12,6 +14,7 @@ import type { ReportRole } from "../reconcile/gateways/options.ts";
 import type { DifferenceView } from "../reconcile/provider/differences.ts";
 import type { Role } from "../reconcile/statements/file/headings.ts";
 import type { StatementDifference } from "../reconcile/statements/view.ts";
+import type { TokenView } from "../tokens/manage.ts";
 
 type Word =
   | Status
@@ -23,6 +26,18 @@ type Word =
   | Role
   | ReportRole
   | ExpectedState
+  | BatchRole
+  | BatchView["state"]
+  | TokenView["state"]
+  | "account_id"
+  | "checking_account"
+  | "electronic_deposit"
+  | "expires_at"
+  | "repeats"
+  | "savings_account"
+  | "scopes"
+  | "source"
+  | "total"
   | "resource_id"
   | "splits"
   | "counterparty_nit"
@@ -67,6 +82,29 @@ type Word =
 
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
+  account_id: "cuenta de Mono",
+  account_number: "número de cuenta",
+  account_type: "tipo de cuenta",
+  active: "vigente",
+  awaiting_approval: "por aprobar",
+  awaiting_code: "espera el código en Mono",
+  bank: "banco",
+  checking_account: "corriente",
+  configured: "configurado",
+  document_type: "tipo de documento",
+  electronic_deposit: "depósito electrónico",
+  expired: "vencido",
+  expires_at: "último día",
+  key: "llave Bre-B",
+  ledger_account: "cuenta contable",
+  name: "nombre",
+  repeats: "lote que repite",
+  revoked: "revocado",
+  savings_account: "ahorros",
+  scopes: "permisos",
+  sending: "enviando",
+  source: "fuente",
+  total: "total",
   audit_entry: "auditoría",
   balance: "saldo",
   booking_rule: "regla",

@@ -4,7 +4,7 @@ import { clearExceptions, openExceptions } from "../exceptions/record.ts";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { sha256 } from "../platform/values/json.ts";
-import { moneyOf } from "../platform/values/message.ts";
+import { type Message, moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { isUnder, normalBalance } from "./chart.ts";
 // What Asiento is asked to do may not overdraw an account under `no_overdraft`. What has happened always posts.
@@ -63,8 +63,13 @@ export class Funds {
     return new Funds(books.merchant, new Map(funds.map((each) => [nameOf(each), each.balance - each.held])));
   }
 
-  /** Counts the postings against what is left, or gives their refusal and counts nothing. */
   take(postings: readonly Posting[], field: string): Refusal | undefined {
+    const why = this.lacks(postings);
+    return why && Refusal.field(422, "insufficient_funds", field, why);
+  }
+
+  /** Counts the postings against what is left, or says what is lacking and counts nothing. */
+  lacks(postings: readonly Posting[]): Message | undefined {
     const effects = new Map<string, Named & { effect: bigint }>();
     for (const posting of postings.filter(({ account }) => hasFloor(this.merchant, account)))
       effects.set(nameOf(posting), {
@@ -74,12 +79,11 @@ export class Funds {
     for (const [name, { account, currency, effect }] of effects) {
       const available = this.available.get(name) ?? 0n;
       if (effect >= 0n || available + effect >= 0n) continue;
-      const why = say.insufficient_funds({
+      return say.insufficient_funds({
         account,
         available: moneyOf(available, currency),
         needed: moneyOf(-effect, currency),
       });
-      return Refusal.field(422, "insufficient_funds", field, why);
     }
     for (const [name, { effect }] of effects) this.available.set(name, (this.available.get(name) ?? 0n) + effect);
     return undefined;

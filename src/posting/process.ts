@@ -32,7 +32,7 @@ export function toOutcome(
     reason,
     resource: resource ?? null,
     apparent_id: reading?.apparent_id ?? null,
-    state: fact?.state ?? reading?.batch?.end ?? null,
+    state: fact?.state ?? reading?.batch?.state ?? null,
     occurred_at: fact?.occurred_at ?? null,
   };
 }
@@ -150,7 +150,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   await followEvents(
     books,
     commandEvents,
-    events.flatMap(({ reading }) => (reading.batch?.end && reading.batch.id) ?? []),
+    events.flatMap(({ reading }) => (reading.batch?.state && reading.batch.id) ?? []),
   );
   return followUp(books, believed);
 }

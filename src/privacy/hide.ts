@@ -5,7 +5,14 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
 /** A typed text may name a person, and so is hidden with the names. */
-export const HIDDEN_FIELDS = ["counterparty_name", "counterparty_document", "description", "note", "detail"];
+export const HIDDEN_FIELDS = [
+  "counterparty_name",
+  "counterparty_document",
+  "description",
+  "note",
+  "detail",
+  "destination",
+];
 
 function hideInMessage({ code, params }: Message): Message {
   // Version 0.1 stored a provider's own words after a colon.

@@ -75,7 +75,7 @@ export const PLACES: Place[] = [
     table: "commands",
     record: "command",
     key: ["id"],
-    columns: ["body", "answer", "reason", "last_result", "decision_note"],
+    columns: ["body", "answer", "reason", "last_result", "decision_note", "counterparty_name", "counterparty_document"],
     reference: "t.reference",
     id: "t.id",
     time: "coalesce(t.changed_at, t.created_at)",
@@ -83,7 +83,9 @@ export const PLACES: Place[] = [
     hasErasedHash: true,
     gives: "array['command ' || t.id]",
     takes: "'record ' || t.provider_id",
-    isHeld: "t.state in ('queued', 'unknown')",
+    // A call is sent whole, so each of its bodies must stay while any other may be sent.
+    isHeld: `(t.state in ('awaiting_approval', 'queued', 'unknown')
+      or exists (select from commands other where other.call_id = t.call_id and other.state in ('queued', 'unknown')))`,
   },
   {
     table: "attempts",

@@ -16,7 +16,7 @@ export interface Connection {
   paceFor(channel: string, priority: Priority): Pacing;
   listings: readonly Listing[];
   readBalances?(signal: AbortSignal): AsyncIterable<{ account_id: string; amount: bigint; currency: string }>;
-  listBanks?(kind: string): Promise<{ code: string; name: string }[]>;
+  listBanks?(kind: string): Promise<Bank[]>;
   sender?: Sender;
   /** One attempt at what a `Fetch` asks for, as events. Undefined where the provider has no such payment. */
   fetch?(id: string, signal: AbortSignal): Promise<Uint8Array[] | undefined>;
@@ -24,7 +24,16 @@ export interface Connection {
   checkAssumptions?(writes: Writes): Promise<Finding[]>;
 }
 
+export interface Bank {
+  code: string;
+  name: string;
+  /** Empty where the provider does not say. */
+  account_types: string[];
+}
+
 export interface Sender {
+  /** The most that one command of this kind may send, where there is a known cap. */
+  capOf(kind: string): bigint | undefined;
   /** One attempt at a command, neither paced nor retried. */
   send(command: Sendable, signal: AbortSignal): Promise<Answer>;
   /** Finds what was made for a command, with the events that report those of them that have ended. */
@@ -93,6 +102,36 @@ export interface Outcome {
 export type Params = Record<string, unknown>;
 type StoredCommand = { body: string; amount: bigint | null };
 
+export type PayeeField =
+  | "source_account"
+  | "name"
+  | "document_type"
+  | "document"
+  | "bank"
+  | "account_type"
+  | "account_number"
+  | "key"
+  | "amount"
+  | "description"
+  | "routing";
+
+/** How several commands of one kind and one account go in one call. */
+export interface Batching {
+  max_items: number;
+  /** Where each of the fields that it takes lies in `params`, as a path with dots. */
+  paths: Partial<Record<PayeeField, string>>;
+  /** Other params that an item from a file needs, by their paths. */
+  constants?: Record<string, string>;
+  /** The provider's value for what people write, by a pattern for the folded text. */
+  spellings?: Partial<Record<PayeeField, Record<string, RegExp>>>;
+  /** The way back from one command's body. */
+  paramsIn(body: unknown): Params;
+  /** The call's body. Every attempt makes it again from the commands' stored bodies, so this must never change. */
+  merge(bodies: readonly unknown[]): object;
+  /** Gives for each command the answer that it would have had alone. */
+  split(answer: unknown): (id: string) => unknown;
+}
+
 /** One kind of command. */
 export interface Operation {
   /** Its name in Spanish. */
@@ -107,6 +146,7 @@ export interface Operation {
   collects?: boolean;
   canRefund?: boolean;
   canLookUp?: boolean;
+  batching?: Batching;
   /** Its movements name neither the command nor the account, and may be converted or split. */
   isLooselyLinked?: boolean;
   /** The key's first answer is its only one, so a rejection also holds for earlier attempts. */
@@ -129,7 +169,7 @@ export interface Operation {
 
   /** Which of the fact's ids the provider gave the command, if this kind of command brings about such a fact. */
   linkOf(fact: Fact): "id" | "parent_id" | undefined;
-  outcomeOf(resources: readonly Resource[], command: StoredCommand, batchEnd: string | null): Outcome;
+  outcomeOf(resources: readonly Resource[], command: StoredCommand, batchState: string | null): Outcome;
 }
 
 /** What the user allows a check of assumptions to create. */

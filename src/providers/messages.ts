@@ -30,6 +30,10 @@ export const say = defineMessages({
     en: "it only says that the payment {id} has changed, which is then fetched",
     es: "solo avisa que el pago {id} cambió, y este se consulta aparte",
   },
+  waits_for_code: {
+    en: "{provider} waits for an administrator's code for its batch",
+    es: "{provider} espera el código de un administrador para su lote",
+  },
   moves_no_money: { en: "{type} moves no money", es: "{type} no mueve dinero" },
   fee_in_other_currency: { en: "must be the amount's currency", es: "debe ser la moneda del valor" },
   fee_too_large: { en: "must not exceed the amount", es: "no debe superar el valor" },

@@ -46,6 +46,9 @@ interface SignedRequest {
   query?: string;
 }
 
+/** From first to last. */
+export const BATCH_STATES = ["awaiting_code", "sent", "canceled", "duplicated"] as const;
+
 export const MODES = ["live", "test"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -108,8 +111,8 @@ export type Translation = ({ outcome: "facts"; facts: Facts } | { outcome: "igno
   fetch?: Fetch | undefined;
   /** What a person must hear of, though the event was read. */
   warning?: Message | undefined;
-  /** The batch that the event belongs to, and whether the event says that it will not be paid. */
-  batch?: { id: string | null; end?: "canceled" | "duplicated" | undefined };
+  /** The provider's batch that the event belongs to, and what the event says of it. */
+  batch?: { id: string | null; state?: (typeof BATCH_STATES)[number] | undefined };
 };
 
 export interface ProviderApi {

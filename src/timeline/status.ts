@@ -25,6 +25,7 @@ export const statusView = z
       failed: z.int().describe("In the last seven days."),
       rejected: z.int().describe("In the last seven days."),
     }),
+    batches: z.object({ awaiting_approval: z.int() }),
     notifications: z.object({ dead: z.int(), failing: z.int().describe("Failed twice or more, the dead ones too.") }),
     reconciliations: z.object({
       failed: z.array(z.string()).describe("The sources whose last run failed."),
@@ -81,6 +82,7 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
         'overdue', ${rows("commands", isOverdue)},
         'failed', ${rows("commands", sql`state = 'failed' and ${recent}`)},
         'rejected', ${rows("commands", sql`state = 'rejected' and ${recent}`)}) as commands,
+      json_build_object('awaiting_approval', ${rows("batches", sql`approved_at is null and canceled_at is null`)}) as batches,
       json_build_object('dead', ${rows("notifications", sql`due_at is null`)}, 'failing', ${failingNotifications(merchant)}) as notifications,
       json_build_object('failed', ${failedSources}, 'overdue', ${overdueSources(merchant)}) as reconciliations,
       json_build_object(

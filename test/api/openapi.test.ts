@@ -4,7 +4,7 @@ import { SECRETS, signatureOf } from "../support/client.ts";
 import { commanding } from "../support/commanding.ts";
 import { capture, cop, credited, deposit, manual, refund } from "../support/events.ts";
 import { startListener } from "../support/listener.ts";
-import { payout } from "../support/mono.ts";
+import { payout, payroll } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
 
 const chat = await startListener((request, response) => response.writeHead(request.url === "/chat" ? 200 : 500).end());
@@ -121,6 +121,15 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("getCommand", { id: doubtful.id });
   await call("resolveCommand", { id: doubtful.id }, { action: "not_paid", note });
   await call("resolveCommands", {}, { ids: [doubtful.id, other.id], action: "paid", note });
+  const batch = await call("createBatch", {}, payroll(2));
+  for (const id of ["getBatch", "listBatchItems", "exportBatchResults", "cancelBatch"])
+    await call(id, { id: batch.id });
+  await call("retryBatch", { id: batch.id }, {});
+  const uploaded = await call("uploadBatch", { reference: "march", account_id: "acc_1" }, "Llave,Valor\n@a,5");
+  await call("approveBatch", { id: uploaded.id }, { total: uploaded.total });
+  await until("its call", () => mono.rows.outgoing_transfer.length);
+  await call("createToken", {}, { name: "ana", scopes: ["read"] });
+  await call("revokeToken", { name: "ana" });
   const queued = await submit(payout("salary-1"), { status: 429, retry_after: "600" });
   await attempted(queued);
   await call("cancelCommand", { id: queued.id });

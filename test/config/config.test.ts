@@ -42,7 +42,7 @@ it.each([
 
 it("generates secrets once for each data folder, for the owner alone, and listens on loopback", () => {
   const [dir, other] = [tempDir(), tempDir()];
-  const tokenOf = (ASIENTO_DATA_DIR) => loadConfig({ ASIENTO_DATA_DIR }).tokens[0].secret;
+  const tokenOf = (ASIENTO_DATA_DIR) => loadConfig({ ASIENTO_DATA_DIR }).tokens[0].hash;
   expect(tokenOf(dir)).toBe(tokenOf(dir));
   expect(tokenOf(dir)).not.toBe(tokenOf(other));
   expect(statSync(join(dir, "secrets.env")).mode & 0o777).toBe(0o600);

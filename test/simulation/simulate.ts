@@ -12,7 +12,7 @@ import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 import { MARKET, runMarket } from "./market.ts";
-import { assertPaidOnce, payEagerly } from "./payouts.ts";
+import { assertPaidOnce, payEagerly, payInBatches } from "./payouts.ts";
 
 const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
 
@@ -64,7 +64,7 @@ async function receive(servers, storage, seed, size) {
 async function pay(servers, mono, seed) {
   sendWebhooksTo(mono, servers[0]);
   const crash = until("calls to Mono", () => mono.calls.length > PAYOUTS / 2).then(restart(servers.at(-1)));
-  await Promise.all([payEagerly(servers[0], mono, seed, PAYOUTS), crash]);
+  await Promise.all([payEagerly(servers[0], mono, seed, PAYOUTS), payInBatches(servers[0], mono, PAYOUTS), crash]);
   await assertPaidOnce(servers[0], mono, PAYOUTS);
 }
 

@@ -1,6 +1,6 @@
 import { StandIn } from "../../src/providers/mono/stand-in/server.ts";
 import { SECRETS } from "./client.ts";
-import { cop, PERSON } from "./events.ts";
+import { cop, newId, PERSON } from "./events.ts";
 import { sleep, until } from "./wait.ts";
 
 const payee = { ...PERSON, bank_account: { bank_code: "007", number: "000000009", type: "savings_account" } };
@@ -22,6 +22,15 @@ export const brebPayout = (
   reference,
   params: { tenant_account_id: "acc_1", ...params },
 });
+
+/** Each item is for another amount, and has its reference as its description. */
+export function payroll(count, more = {}, reference = newId("payroll")) {
+  const items = Array.from({ length: count }, (_, index) => {
+    const { source: _source, ...item } = structuredClone(payout(`${reference}-${index}`, 1000 + index, more));
+    return item;
+  });
+  return { source: "mono", reference, items };
+}
 
 /** The source `mono` with a quick pace, for a config file. */
 export const quickSource = (more = {}) => ({

@@ -8,7 +8,8 @@ import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
 import { sellByCard } from "./card-sale.ts";
 import { sellForOthers } from "./marketplace.ts";
-import { leaveLooseEnds, loseWebhook, playMonth, uploadBankFile } from "./month.ts";
+import { leaveLooseEnds, loseWebhook, openBooks, playMonth, uploadBankFile } from "./month.ts";
+import { runPayroll } from "./payroll.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
 
@@ -51,11 +52,13 @@ export async function runDemo({ serve = false }): Promise<void> {
   const demo = await startDemo(serve ? process.env.PORT || "3000" : "0");
   const show = (title: string, text: string) => console.log(`\n── ${title} ──\n\n${text}`);
   try {
+    await openBooks(demo);
     if (serve) await playMonth(demo);
     show("Webhooks, twice and out of order", await showWebhooks(demo));
     show("A payout that times out after Mono has paid it", await showPayout(demo));
     show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
     show("A marketplace's sale, and its seller's withdrawals", await sellForOthers(demo));
+    show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
     if (!serve) return;
@@ -63,7 +66,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     const bankFile = await uploadBankFile(demo);
     show(
       "The console",
-      `Open ${demo.client.url}/console and search for order-1042. Ctrl-C ends the demo and deletes its books.\nThe bank's file for the month is ${bankFile}\nToken: ${demo.env.ASIENTO_API_TOKEN}`,
+      `Open ${demo.client.url}/console and search for order-1042. Ctrl-C ends the demo and deletes its books.\nThe bank's file for the month is ${bankFile}\nThe approver's token: ${demo.env.APPROVER_TOKEN}\nToken: ${demo.env.ASIENTO_API_TOKEN}`,
     );
     await signalled;
   } finally {

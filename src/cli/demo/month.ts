@@ -72,15 +72,20 @@ function eventsOf(day: string, index: number): DemoEvent[] {
   ];
 }
 
-/** The month before today. */
-export async function playMonth({ client, send, settled }: DemoSetup): Promise<void> {
-  const first = addDays(dayOf(new Date(), ZONE), -DAYS);
+const firstDay = (): string => addDays(dayOf(new Date(), ZONE), -DAYS);
+
+export async function openBooks({ client }: DemoSetup): Promise<void> {
   const money = { amount: pesos(12_000_000).amount, currency: "COP" };
   const postings = [
     { account: CASH, direction: "debit", ...money },
     { account: "equity:opening", direction: "credit", ...money },
   ];
-  await client.post("/v1/journals", { description: "Saldo inicial", effective_at: addDays(first, -1), postings });
+  await client.post("/v1/journals", { description: "Saldo inicial", effective_at: addDays(firstDay(), -1), postings });
+}
+
+/** The month before today. */
+export async function playMonth({ send, settled }: DemoSetup): Promise<void> {
+  const first = firstDay();
   for (let index = 0; index < DAYS; index++) await Promise.all(eventsOf(addDays(first, index), index).map(send));
   await settled();
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -17,6 +17,18 @@ import { ACCOUNT, type DemoEvent, pesos } from "./events.ts";
 const TIMEOUT_MS = 1000;
 const CONFIG = fileURLToPath(new URL("../../../examples/asiento.json", import.meta.url));
 
+/** The example's configuration, with someone who approves large payouts. */
+function writeConfig(dataDir: string): string {
+  const config = JSON.parse(readFileSync(CONFIG, "utf8"));
+  Object.assign(config.merchants.default, {
+    second_approver_over: { COP: pesos(5_000_000).amount },
+    tokens: { approver: { secret_env: "APPROVER_TOKEN", scopes: ["read", "approve"] } },
+  });
+  const path = join(dataDir, "asiento.json");
+  writeFileSync(path, JSON.stringify(config));
+  return path;
+}
+
 /** A real server on a temporary database, with stand-ins for Mono and Stripe. */
 export async function startDemo(port: string) {
   const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
@@ -28,8 +40,9 @@ export async function startDemo(port: string) {
     ...mono.env,
     ...stripe.env,
     STRIPE_WEBHOOK_SECRET: newSecrets().MONO_WEBHOOK_SECRET,
+    APPROVER_TOKEN: newSecrets().ASIENTO_API_TOKEN,
     ASIENTO_DATA_DIR: dataDir,
-    ASIENTO_CONFIG: CONFIG,
+    ASIENTO_CONFIG: writeConfig(dataDir),
     PORT: port,
     LOG_LEVEL: "error",
   };

@@ -180,7 +180,7 @@ export const close: Page = {
     close: {
       scope: "operate",
       async run(v, caller) {
-        if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.closing_not_confirmed());
+        if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.not_confirmed());
         const { through } = await closePeriod(v.db, caller, checked(closingInput, { through: v.form.through }));
         return v.href(v.path, { through, done: 1 });
       },

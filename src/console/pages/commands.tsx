@@ -45,7 +45,17 @@ const Resolution: FC<{ v: PageRequest; does: string; id?: string }> = ({ v, does
   </Act>
 );
 
-export const CommandDecision: FC<{ v: PageRequest; command: CommandView }> = ({ v, command: { id, state } }) => {
+export const CommandDecision: FC<{ v: PageRequest; command: CommandView }> = ({ v, command: { id, state, batch } }) => {
+  if (batch && state !== "unknown")
+    return (
+      <p>
+        <a href={v.href(`/batches/${batch}`)}>
+          {state === "awaiting_approval"
+            ? v.t("See its approval", "Ver su aprobación")
+            : v.t("See its batch", "Ver su lote")}
+        </a>
+      </p>
+    );
   if (!v.can("pay")) return null;
   if (state === "queued")
     return (
@@ -81,8 +91,12 @@ export const commands: Page = {
   path: "/commands",
   async show(v) {
     const { t } = v;
-    const { state, overdue, cursor } = v.query;
-    const page = await listCommands(v.db, v.merchant, checked(commandsInput, { state, overdue, cursor, limit: 200 }));
+    const { state, overdue, batch, cursor } = v.query;
+    const page = await listCommands(
+      v.db,
+      v.merchant,
+      checked(commandsInput, { state, overdue, batch, cursor, limit: 200 }),
+    );
     const canResolve = state === "unknown" && page.data.length > 0 && v.can("pay");
     const ticks: Column<CommandView> = [
       t("Resolve", "Resolver"),

@@ -5,11 +5,11 @@ import { REPORT_ROLES, settlementInput } from "../../reconcile/gateways/options.
 import { type GatewaysView, gatewaysInput, readGateways } from "../../reconcile/gateways/report.ts";
 import { settlingSources } from "../../reconcile/gateways/sources.ts";
 import { type SettlementView, uploadSettlement } from "../../reconcile/gateways/upload.ts";
+import { fileOf } from "../files.ts";
 import { Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Act, Card, type Column, capital, Field, Filters, Notices, orBlank, Table, Tiles } from "../parts.tsx";
 import { TextOptions } from "./statements/options.tsx";
-import { fileOf } from "./statements/upload.tsx";
 
 type Row = GatewaysView["data"][number];
 

@@ -14,6 +14,7 @@ const HEADINGS: Record<TroubleKind, string> = {
   command_failed: "Commands that failed",
   command_rejected: "Commands that Mono rejected",
   command_unknown: "Commands with an unknown result",
+  batch_waiting: "Payouts that wait for approval",
   exception_opened: "New exceptions",
   reconciliation_failed: "Reconciliations that failed",
   commands_overdue: "Commands held for too long",

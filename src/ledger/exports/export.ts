@@ -71,7 +71,7 @@ function respond({ name, extension, chunks }: File, log: Logger): Response {
   const plainName = name
     .normalize("NFD")
     .toLowerCase()
-    .replaceAll(" ", "-")
+    .replace(/[ :/]/g, "-")
     .replace(/[^\w.-]/g, "");
   const headers = {
     "content-type": type,
@@ -83,13 +83,19 @@ function respond({ name, extension, chunks }: File, log: Logger): Response {
   return new Response(body, { headers });
 }
 
+const fileNameOf = ({ name, about = [] }: Sheet): string => [name, ...about].filter(Boolean).join("_");
+
 export function downloadSheet(
   sheet: Sheet,
   { format, decimal }: Format & { format: "csv" | "xlsx" },
   log: Logger,
 ): Response {
   return respond(
-    { name: sheet.name, extension: format, chunks: format === "csv" ? writeCsv(sheet, decimal) : writeXlsx(sheet) },
+    {
+      name: fileNameOf(sheet),
+      extension: format,
+      chunks: format === "csv" ? writeCsv(sheet, decimal) : writeXlsx(sheet),
+    },
     log,
   );
 }
@@ -113,7 +119,7 @@ async function* writeHledger({ entries }: Contents, token: Token): AsyncGenerato
 export function download(contents: Contents, token: Token, { format, decimal }: Format, log: Logger): Response {
   const { sheet } = contents;
   if (format === "hledger")
-    return respond({ name: sheet.name, extension: "journal", chunks: writeHledger(contents, token) }, log);
+    return respond({ name: fileNameOf(sheet), extension: "journal", chunks: writeHledger(contents, token) }, log);
   return downloadSheet({ ...sheet, rows: visibleRows(sheet, token) }, { format, decimal }, log);
 }
 

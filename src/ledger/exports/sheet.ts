@@ -4,6 +4,10 @@ export type Cell = string | number | null | { amount: string; currency: string }
 /** A table that is read a batch of rows at a time, and can be written as CSV or XLSX. */
 export interface Sheet {
   name: string;
+  /** What the file's name says beside that, such as an account and a period. */
+  about?: (string | undefined)[];
   headings: string[];
+  /** The columns, from 0, in which a spreadsheet must keep what is typed as text. */
+  text_columns?: number[];
   rows: AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
 }

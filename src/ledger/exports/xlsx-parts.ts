@@ -32,10 +32,11 @@ export const escaped = (text: string): string =>
     )
     .replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-export function sheetHead(widths: readonly number[]): string {
+export function sheetHead(widths: readonly number[], text_columns: readonly number[]): string {
   const frozenHeadings = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
   const columns = widths.map(
-    (width, index) => `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`,
+    (width, index) =>
+      `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"${text_columns.includes(index) ? ` style="${STYLES.text}"` : ""}/>`,
   );
   return `${PROLOG}<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">${frozenHeadings}</sheetView></sheetViews><cols>${columns.join("")}</cols><sheetData>`;
 }

@@ -38,7 +38,7 @@ function toXml(cell: Cell, at: string): string {
 
 /** A workbook, made a few rows at a time. Text is never a formula. */
 export async function* writeXlsx(
-  { name, headings, rows }: Sheet,
+  { name, headings, rows, text_columns = [] }: Sheet,
   rowsPerSheet = ROWS_PER_SHEET,
 ): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = [];
@@ -58,7 +58,7 @@ export async function* writeXlsx(
     const file = open(`xl/worksheets/sheet${names.length}.xml`);
     const widths = headings.map((heading) => (/account$|description|name|_id|key/.test(heading) ? 32 : 19));
     const first = headings.map((heading, index) => textCell(`${columns[index]}1`, heading, STYLES.heading));
-    file.push(Buffer.from(`${sheetHead(widths)}<row r="1">${first.join("")}</row>`));
+    file.push(Buffer.from(`${sheetHead(widths, text_columns)}<row r="1">${first.join("")}</row>`));
     return file;
   }
 

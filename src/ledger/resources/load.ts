@@ -67,6 +67,17 @@ export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): P
   );
 }
 
+/** The resources with these ids, and the first 1,000 that are part of each. */
+export async function loadWithParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
+  if (!ids.length) return [];
+  const rows = await db.execute(sql`
+    select distinct on (number) found.* from unnest(${arrayOf(ids, "text")}) as wanted (id), lateral (
+      select * from resources where merchant = ${parameter(merchant.id)} and id = wanted.id
+      union all (select * from resources where ${hasText(sql`parent_id`, sql`wanted.id`)} limit 1000) offset 0
+    ) found where merchant = ${parameter(merchant.id)}`);
+  return rows.map((row) => toLocated(decodeRow(resources, row)));
+}
+
 /** The rows of gateways' ledgers that are about the resources with these ids. */
 export function loadSettlements(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(

@@ -3,11 +3,12 @@ import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { arrayOf } from "../db/rows.ts";
 
-/** The first five happen at a moment; the others last. */
+/** The first six happen at a moment; the others last. */
 export type TroubleKind =
   | "command_failed"
   | "command_rejected"
   | "command_unknown"
+  | "batch_waiting"
   | "exception_opened"
   | "reconciliation_failed"
   | "commands_overdue"

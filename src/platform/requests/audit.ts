@@ -10,6 +10,8 @@ export interface Caller {
   merchant: Merchant;
   /** The token's name. */
   token: string;
+  /** As in `Token`. By default, its name alone. */
+  stands_for?: readonly string[];
   request_id?: string;
   /** The idempotency key, and what a repeat of it must agree with. */
   key?: string | undefined;

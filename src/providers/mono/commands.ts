@@ -5,6 +5,7 @@ import { idInput } from "../../platform/values/text.ts";
 import type { Operation, Params } from "../api.ts";
 import { accountIdInput, inner, label } from "../fields.ts";
 import { firstOf, readItem, readLists, withoutPeople } from "./answers.ts";
+import { BANK_BATCHING, BREB_BATCHING } from "./batching.ts";
 import { describeFailure, requestIdOf } from "./client.ts";
 import { MONO_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
@@ -65,7 +66,7 @@ const BREB = { ...COMMON, channel: "breb", keepsKey: false, renewsToken: true };
 
 const PAYS: Pick<Operation, "sendsMoney" | "outcomeOf"> = {
   sendsMoney: true,
-  outcomeOf: (resources, { amount }, batchEnd) => outcomeOfPayout(resources, amount, batchEnd),
+  outcomeOf: (resources, { amount }, batchState) => outcomeOfPayout(resources, amount, batchState),
 };
 const COLLECTS: typeof PAYS = {
   sendsMoney: false,
@@ -93,6 +94,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     },
     canRefund: true,
     canLookUp: true,
+    batching: BANK_BATCHING,
     path: "/v1/transfers",
     params: fields({
       account_id: accountIdInput,
@@ -116,6 +118,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     movementOf: () => ({ lifecycle: MONO_KINDS.lifecycles.outgoing_transfer, state: "successful" }),
     canRefund: true,
     canLookUp: true,
+    batching: BREB_BATCHING,
     path: "/api/v1/outgoing_transfers",
     params: fields({
       tenant_account_id: accountIdInput,

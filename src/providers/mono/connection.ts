@@ -4,7 +4,7 @@ import { isSuccess } from "../../platform/calls/call.ts";
 import { isRecord } from "../../platform/values/json.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { Connection, Sendable } from "../api.ts";
+import type { Bank, Connection, Sendable } from "../api.ts";
 import type { ClientOptions } from "../client.ts";
 import { label } from "../fields.ts";
 import { externalIdOf, readAccepted } from "./answers.ts";
@@ -20,7 +20,13 @@ import { asWebhook, listsOf } from "./rows.ts";
 import type { MonoAccess } from "./settings.ts";
 
 const liveBalance = z.object({ available: z.object({ amount: z.int(), currency: currencyInput }) });
-const bankList = z.object({ banks: z.array(z.object({ code: z.coerce.string(), name: z.string() })) });
+const bankList = z.object({ banks: z.array(z.looseObject({ code: z.coerce.string(), name: z.string() })) });
+
+/** Assumed: they are texts, in a field whose name ends so. */
+const accountTypesOf = (bank: object): string[] =>
+  Object.entries(bank).flatMap(
+    ([name, value]) => (name.endsWith("account_types") && z.array(z.string()).safeParse(value).data) || [],
+  );
 
 async function* readBalances(client: MonoClient, signal: AbortSignal) {
   const ids = new Set<string>();
@@ -36,7 +42,7 @@ async function* readBalances(client: MonoClient, signal: AbortSignal) {
   }
 }
 
-async function listBanks(client: MonoClient, kind: string): Promise<z.infer<typeof bankList>["banks"]> {
+async function listBanks(client: MonoClient, kind: string): Promise<Bank[]> {
   const json = await client.read({
     product: "banking",
     path: "/v1/banks",
@@ -46,7 +52,7 @@ async function listBanks(client: MonoClient, kind: string): Promise<z.infer<type
   });
   const parsed = bankList.safeParse(json);
   if (!parsed.success) throw new Refusal(502, "mono_unreadable", say.banks_unreadable());
-  return parsed.data.banks;
+  return parsed.data.banks.map((bank) => ({ code: bank.code, name: bank.name, account_types: accountTypesOf(bank) }));
 }
 
 async function lookUp(client: MonoClient, { id, kind, priority }: Sendable, signal: AbortSignal) {
@@ -74,6 +80,7 @@ export function connectToMono(access: MonoAccess, options: ClientOptions): Conne
     readBalances: access.banking?.reconcile.includes("balances") ? (signal) => readBalances(client, signal) : undefined,
     listBanks: (kind) => listBanks(client, kind),
     sender: {
+      capOf: (kind) => (kind === "breb_transfer" ? access.breb?.max_amount : undefined),
       send({ kind, priority, body, key }, signal) {
         const { channel, path } = OPERATIONS[kind as CommandKind];
         return client.of(channel).send({ priority, path, write: { body, key } }, signal);

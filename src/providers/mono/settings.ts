@@ -19,6 +19,8 @@ export const monoSettings = z.object({
       scope: z.string().default("outgoing_transfers collections"),
     })
     .optional(),
+  /** In centavos: 1,000 UVB in 2026. It is indexed each year, and a bank may set less. */
+  breb_max_amount: z.union([z.int().min(1), z.string().regex(/^[1-9]\d{0,17}$/)]).default(1_211_000_000),
 });
 
 /** How to reach Mono's API for one source. */
@@ -30,7 +32,7 @@ export interface MonoAccess {
     reconcile: string[];
     core_accounts: string[];
   };
-  breb?: { url: string; client_id: string; client_secret: string; scope: string };
+  breb?: { url: string; client_id: string; client_secret: string; scope: string; max_amount: bigint };
 }
 
 export const builtInSettings: ProviderApi["builtInSettings"] = ({ urlIn, isSet }) => {
@@ -48,7 +50,7 @@ export const builtInSettings: ProviderApi["builtInSettings"] = ({ urlIn, isSet }
 };
 
 export function readAccess(settings: object, secretIn: (variable: string) => string): MonoAccess | undefined {
-  const { api, breb } = monoSettings.parse(settings);
+  const { api, breb, breb_max_amount } = monoSettings.parse(settings);
   if (!api && !breb) return undefined;
   return {
     banking: api && {
@@ -56,6 +58,11 @@ export function readAccess(settings: object, secretIn: (variable: string) => str
       key: secretIn(api.key_env),
       interactive_key: api.interactive_key_env && secretIn(api.interactive_key_env),
     },
-    breb: breb && { ...breb, client_id: secretIn(breb.client_id_env), client_secret: secretIn(breb.client_secret_env) },
+    breb: breb && {
+      ...breb,
+      max_amount: BigInt(breb_max_amount),
+      client_id: secretIn(breb.client_id_env),
+      client_secret: secretIn(breb.client_secret_env),
+    },
   };
 }

@@ -8,7 +8,7 @@ import { idInput } from "../../platform/values/text.ts";
 import { accountIdInput, fact, inner, label, movesNoMoney, reading, stateInput, unknownType } from "../fields.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { translatePayment } from "../payment-events.ts";
-import type { Envelope, Opened, Translation } from "../provider.ts";
+import type { BATCH_STATES, Envelope, Opened, Translation } from "../provider.ts";
 import { MONO_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
 
@@ -198,25 +198,28 @@ function inBatch({ data }: Envelope): Translation {
   return Object.assign(bankTransfer(data), { batch: { id: label(inner(data, "batch"), "id") } });
 }
 
-function endsBatch(envelope: Envelope): Translation {
-  return {
+const batchIn =
+  (state: (typeof BATCH_STATES)[number]) =>
+  (envelope: Envelope): Translation => ({
     ...movesNoMoney(envelope),
-    batch: { id: label(envelope.data, "id"), end: envelope.type === "batch_canceled" ? "canceled" : "duplicated" },
-  };
-}
+    batch: { id: label(envelope.data, "id"), state },
+  });
 
 /** The first match wins. */
 const TYPES: [RegExp, (envelope: Envelope) => Translation][] = [
   [/^collection_intent_/, ofData(collectionIntent)],
   [/^bank_transfer_/, inBatch],
-  [/^batch_(canceled|duplicated)$/, endsBatch],
+  [/^batch_authorization_requested$/, batchIn("awaiting_code")],
+  [/^batch_sent$/, batchIn("sent")],
+  [/^batch_canceled$/, batchIn("canceled")],
+  [/^batch_duplicated$/, batchIn("duplicated")],
   [/^account_credited$/, ofData(deposit)],
   [/^outgoing_transfer\./, ofData(outgoingTransfer)],
   [/^collection\.attempt_/, ofData(collectionAttempt)],
   [/^collection\./, ofData(collection)],
   [/^ledger_account_transaction_created$/, ofData(ledgerTransaction)],
   [/^card_transaction$/, cardTransaction],
-  [/^(batch_(authorization_requested|sent)|card_token_otp|plastic_card_activation)$/, movesNoMoney],
+  [/^(card_token_otp|plastic_card_activation)$/, movesNoMoney],
 ];
 
 /** The envelope's timestamp is no part of the content, since it may change between retries. */

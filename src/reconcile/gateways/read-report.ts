@@ -15,13 +15,19 @@ import {
 import { hasDigit, type Row, textOf } from "../statements/file/cells.ts";
 import { readDays } from "../statements/file/days.ts";
 import { gridsOf } from "../statements/file/grid.ts";
-import { findHeaded, type Headed, refuseOtherUnits, rowsUnder } from "../statements/file/headed.ts";
+import {
+  findHeaded,
+  type Headed,
+  refuseOtherUnits,
+  refuseRivals,
+  rowsUnder,
+  tableOf,
+} from "../statements/file/headed.ts";
 import { HEADER_WITHIN_ROWS } from "../statements/file/headerless.ts";
-import { type Columns, ROLES } from "../statements/file/headings.ts";
 import { say as sayOfFiles } from "../statements/file/messages.ts";
 import { unreadable } from "../statements/file/refusals.ts";
 import { withoutUnpaid } from "../statements/file/statuses.ts";
-import { Table } from "../statements/file/table.ts";
+import type { Table } from "../statements/file/table.ts";
 import { say } from "./messages.ts";
 import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./options.ts";
 
@@ -34,9 +40,9 @@ export interface ReportReading {
 
 const KEPT = Object.keys(DEDUCTIONS) as Deduction[];
 
-/** The statements' reader of cells, for each currency in the file. It finds the decimal mark and the order of dates. */
-function tablesOf({ header, columns }: Headed<ReportRole>, options: ReportOptions): (currency: string) => Table {
-  const none = Object.fromEntries(ROLES.map((role) => [role, []])) as unknown as Columns;
+/** A reader of cells for each currency in the file. */
+function tablesOf(headed: Headed<ReportRole>, options: ReportOptions): (currency: string) => Table {
+  const { columns } = headed;
   const own = {
     date: columns.date,
     status: columns.status,
@@ -44,12 +50,10 @@ function tablesOf({ header, columns }: Headed<ReportRole>, options: ReportOption
     net: columns.net,
     fee: KEPT.flatMap((role) => columns[role]),
   };
-  const layout = { header, width: header.cells.length, columns: { ...none, ...own } };
+
   const tables = new Map<string, Table>();
   return (currency) => {
-    const table =
-      tables.get(currency) ??
-      new Table(layout, { ...options, date_column: "chosen", account: "assets", days: 0, currency });
+    const table = tables.get(currency) ?? tableOf(headed, own, { ...options, currency });
     tables.set(currency, table);
     return table;
   };
@@ -72,11 +76,7 @@ function withoutRivals(
     date: preferring(preferring(columns.date, /created/), /utc/),
     type: preferring(columns.type, /category/),
   };
-  for (const role of ["id", "type", "date", "currency", "gross", "net"] as const) {
-    const names = chosen[role].map((column) => `"${textOf(header.cells[column])}"`);
-    if (names.length > 1)
-      throw unreadable(sayOfFiles.columns_ambiguous({ row: header.number, names: names.join(", "), role }));
-  }
+  refuseRivals({ ...found, columns: chosen }, ["id", "type", "date", "currency", "gross", "net"]);
   return {
     ...found,
     columns: chosen,
@@ -111,8 +111,8 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
   const { columns, parent } = withoutRivals(headed, options);
   const isOwnId = (column: number) => !/^source/.test(folded(textOf(headed.header.cells[column])));
   if (options.gateway.hasRowIds && !columns.id.some(isOwnId)) throw unreadable(say.report_lacks_own_ids());
-  const tableOf = tablesOf({ ...headed, columns }, options);
-  const table = tableOf(options.currency);
+  const tableIn = tablesOf({ ...headed, columns }, options);
+  const table = tableIn(options.currency);
   const textIn = (row: Row, role: ReportRole) => textOf(row.cells[columns[role][0] ?? -1]);
   const isTotal = (row: Row) =>
     !hasDigit(table.cell(row, "date")) && (!hasDigit(textIn(row, "id")) || /^(sub)?total/i.test(textIn(row, "id")));
@@ -128,7 +128,7 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
   function readMoney(row: Row) {
     const currency = textIn(row, "currency").toUpperCase() || options.currency;
     if (!isCurrency(currency)) throw refuse(row, "currency", sayOfFiles.other_currency({ currency: options.currency }));
-    const own = Object.assign(tableOf(currency), { decimal: table.decimal });
+    const own = Object.assign(tableIn(currency), { decimal: table.decimal });
     const sumOf = (role: ReportRole) => columns[role].reduce((sum, column) => sum + own.amount(row, column), 0n);
     const written = KEPT.map((role) => [role, sumOf(role)] as const).filter(([, amount]) => amount);
     const gross = sumOf("gross");

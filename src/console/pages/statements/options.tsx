@@ -23,7 +23,7 @@ export const ColumnChoices: FC<{ v: PageRequest; columns: PreviewView["columns"]
 );
 
 /** How a file is written, where that cannot be told from it. */
-export const TextOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) => (
+export const TextOptions: FC<{ v: PageRequest; from: Fields; hasDates?: boolean }> = ({ v, from, hasDates = true }) => (
   <>
     <Field
       label={v.t("Decimal mark", "Separador decimal")}
@@ -31,18 +31,20 @@ export const TextOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) =
       from={from}
       options={[automatic(v), ["comma", "1.234,50"], ["point", "1,234.50"]]}
     />
-    <Field
-      label={v.t("Date order", "Orden de la fecha")}
-      name="date_order"
-      from={from}
-      options={[automatic(v), ["dmy", "31/03/2026"], ["mdy", "03/31/2026"], ["ymd", "26/03/31"]]}
-    />
+    {hasDates && (
+      <Field
+        label={v.t("Date order", "Orden de la fecha")}
+        name="date_order"
+        from={from}
+        options={[automatic(v), ["dmy", "31/03/2026"], ["mdy", "03/31/2026"], ["ymd", "26/03/31"]]}
+      />
+    )}
     <Field
       label={v.t("Encoding", "Codificación")}
       name="encoding"
       from={from}
       options={[
-        ["", v.t("The layout's, or utf-8", "La del formato, o utf-8")],
+        ["", v.t("The usual one", "La habitual")],
         ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
       ]}
     />

@@ -1,29 +1,17 @@
-import { promisify } from "node:util";
-import { deflate, inflate } from "node:zlib";
 import type { FC } from "hono/jsx";
 import { readTypedBalance } from "../../../platform/values/money.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
 import { requirePersonalData } from "../../../privacy/hide.ts";
-import { MAX_FILE_BYTES } from "../../../reconcile/statements/file/isolated.ts";
 import { type LayoutView, listLayouts } from "../../../reconcile/statements/layouts.ts";
 import { statementOptions, uploadOptions } from "../../../reconcile/statements/options.ts";
 import { type PreviewView, previewStatement } from "../../../reconcile/statements/preview.ts";
 import { uploadStatement } from "../../../reconcile/statements/upload.ts";
+import { carry, fileOf } from "../../files.ts";
 import { say } from "../../messages.ts";
 import { type Action, type Fields, type PageRequest, periodOf } from "../../page-request.ts";
 import { Accounts, Act, Card, type Column, Field, Notices, Table, Tiles } from "../../parts.tsx";
 import { ColumnChoices, ReadingOptions } from "./options.tsx";
 import { Proof } from "./parts.tsx";
-
-/** The file that was chosen, or the one that a preview's form carried, since a page without scripts cannot keep it. */
-export async function fileOf({ form }: PageRequest, chosen: Uint8Array): Promise<Uint8Array> {
-  if (chosen.length > MAX_FILE_BYTES)
-    throw new Refusal(413, "body_too_large", say.file_too_large({ mebibytes: MAX_FILE_BYTES / 2 ** 20 }));
-  if (chosen.length || !form.carried) return chosen;
-  return promisify(inflate)(Buffer.from(form.carried, "base64url"), { maxOutputLength: MAX_FILE_BYTES }).catch(() => {
-    throw new Refusal(400, "bad_request", say.form_unreadable());
-  });
-}
 
 function fieldsOf(v: PageRequest): Fields {
   const fields: Fields = { ...v.form, ...periodOf(v.form) };
@@ -121,7 +109,7 @@ const Lines: FC<{ v: PageRequest; preview: PreviewView }> = ({ v, preview }) => 
 async function showPreview(v: PageRequest, file: Uint8Array) {
   const { t, form } = v;
   const preview = await previewStatement(v.db, v.merchant, checked(statementOptions, fieldsOf(v)), file);
-  const carried = (await promisify(deflate)(file)).toString("base64url");
+  const carried = await carry(file);
   const { data: layouts } = await listLayouts(v.db, v.merchant);
   const headingOf = ({ number, heading, role }: PreviewView["columns"][number]) =>
     `${number}. ${heading}${role ? ` (${v.word(role)})` : ""}`;

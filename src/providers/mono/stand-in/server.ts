@@ -17,6 +17,11 @@ export type Fault = "drop" | "hang" | "stall" | { status: number; retry_after?: 
 
 type Call = Context<{ Bindings: HttpBindings }>;
 
+const BANKS = [
+  { code: "007", name: "Banco de Ejemplo", supported_account_types: ["savings_account", "checking_account"] },
+  { code: "507", name: "BILLETERA DE EJEMPLO S.A.", supported_account_types: ["savings_account"] },
+];
+
 const LISTS: [path: string, ListedKind, array: string][] = [
   ["/v1/transfers", "bank_transfer", "transfers"],
   ["/v1/collection_intents", "collection_intent", "collection_intents"],
@@ -55,6 +60,7 @@ export class StandIn {
   readonly tokens = new Set<string>();
   /** Runs after a write is carried out and before it is answered. */
   beforeAnswer: () => Promise<unknown> = async () => {};
+  asksForCode = false;
   webhook: { url: string; secret: string } | undefined;
   env: Record<string, string> = {};
 
@@ -105,8 +111,16 @@ export class StandIn {
       state,
       updated_at: new Date(Math.max(Date.now(), Date.parse(String(row.updated_at)) + 1)).toISOString(),
     });
-    if (isLost || !this.webhook) return undefined;
-    const body = asWebhook(kind, shaped(kind, "webhook", row));
+    return isLost ? undefined : this.#send(asWebhook(kind, shaped(kind, "webhook", row)));
+  }
+
+  /** Sends an event about the batch that a transfer is in, such as `batch_canceled`. */
+  tellOfBatch(type: string, { batch }: Row): Promise<number | undefined> {
+    return this.#send(Buffer.from(JSON.stringify({ event: { type, data: batch }, timestamp: new Date() })));
+  }
+
+  async #send(body: Buffer): Promise<number | undefined> {
+    if (!this.webhook) return undefined;
     const { headers } = MONO_SIGNATURE.sign(this.webhook.secret, body, {
       id: "",
       time: String(Math.floor(Date.now() / 1000)),
@@ -118,6 +132,8 @@ export class StandIn {
     const key = c.req.header("x-idempotency-key") ?? "";
     const body = await c.req.text();
     if (!UUID_V4.test(key)) return c.json(failure(400, "The key must be a UUID v4"), 400);
+    if (JSON.parse(body).transfers?.length > 1000)
+      return c.json(failure(422, "A batch has at most 1000 transfers"), 422);
     const stored = c.req.path.startsWith("/api/") ? undefined : this.#answers.get(key);
     const isKnown = stored && stored.until_ms > this.clock();
     if (isKnown)
@@ -185,7 +201,9 @@ export class StandIn {
       c.json({ available: { amount: this.balances.get(c.req.param("id")), currency: "COP" } }),
     );
     app.get("/v1/banks", (c) =>
-      c.json({ banks: [{ code: c.req.query("kind") === "pse" ? "1007" : "007", name: "Banco de Ejemplo" }] }),
+      c.json({
+        banks: BANKS.map((bank) => (c.req.query("kind") === "pse" ? { code: `1${bank.code}`, name: bank.name } : bank)),
+      }),
     );
     return app;
   }

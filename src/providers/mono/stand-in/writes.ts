@@ -7,17 +7,22 @@ export type Body = Record<string, unknown> & { transfers?: Row[]; collections?: 
 export interface Store {
   rows: Record<ListedKind, Row[]>;
   collections: Row[];
+  /** Its account asks an administrator for a code before it sends a batch. */
+  asksForCode: boolean;
   add(kind: ListedKind, fields: object): Row;
 }
 
+/** Lower than the system's, as a bank may set it. */
+const BREB_CAP = 1_000_000_000;
 const CREDITOR = { full_name: "Example Creditor", document_type: "CC", document_number: "1000000008" };
 /** What a Bre-B target asks for, where the transfer names no amount. */
 const TARGET_AMOUNT = { amount: 50_000, currency: "COP" };
 
 function bankTransfers(store: Store, { transfers = [], account_id }: Body): object {
-  const batch = { id: newId("bat"), account_id, state: "created" };
+  const batch = { id: newId("bat"), account_id, state: store.asksForCode ? "pending_otp" : "created" };
   const made = transfers.map((item) => store.add("bank_transfer", { ...item, batch }));
-  return { ...batch, transfers: made.map((row) => shaped("bank_transfer", "answer", row)) };
+  // Mono promises no order.
+  return { ...batch, transfers: made.toReversed().map((row) => shaped("bank_transfer", "answer", row)) };
 }
 
 /** A target is used once, and is refused before its external id is looked at. */
@@ -33,6 +38,8 @@ function brebTransfers(store: Store, { transfers = [], tenant_account_id }: Body
     const known = twin("external_id");
     if (twin("target_id"))
       answer.rejected_transfers.push({ external_id: item.external_id, reason: "target_already_exists" });
+    else if ((item.amount?.amount ?? 0) > BREB_CAP)
+      answer.rejected_transfers.push({ external_id: item.external_id, reason: "amount_exceeds_max_limit" });
     else if (known) answer.duplicated_transfers.push(shaped("outgoing_transfer", "answer", known));
     else {
       const target = { id: item.target_id ?? newId("bbtgt"), creditor: CREDITOR };

@@ -2,9 +2,12 @@ import { isCurrency } from "../../../platform/values/currency.ts";
 import { folded, storable } from "../../../platform/values/text.ts";
 import { type Grid, type Row, textOf } from "./cells.ts";
 import { HEADER_WITHIN_ROWS } from "./headerless.ts";
-import { columnsNamed, listed } from "./headings.ts";
+import { type Columns, columnsNamed, listed, ROLES } from "./headings.ts";
 import { say } from "./messages.ts";
+import type { ReadOptions } from "./reading.ts";
 import { unreadable } from "./refusals.ts";
+
+import { Table } from "./table.ts";
 
 /** A file with a header, whose columns have roles. */
 export interface Headed<Role extends string> {
@@ -84,4 +87,27 @@ export function refuseOtherUnits(header: Row, columns: readonly number[], curren
     if (isScaled || (code !== currency && isCurrency(code)))
       throw unreadable(say.heading_in_other_unit({ heading: storable(heading), currency }));
   }
+}
+
+/** Refuses a file in which two columns could each have one of these roles. */
+export function refuseRivals<Role extends string>(
+  { header, columns }: Headed<Role>,
+  roles: readonly NoInfer<Role>[],
+): void {
+  for (const role of roles) {
+    const names = columns[role].map((column) => `"${textOf(header.cells[column])}"`);
+    if (names.length > 1)
+      throw unreadable(say.columns_ambiguous({ row: header.number, names: names.join(", "), role }));
+  }
+}
+
+/** The statements' reader of cells, for the columns that mean the same here. It finds the decimal mark and the order of dates. */
+export function tableOf(
+  { header }: Headed<string>,
+  own: Partial<Columns>,
+  options: Omit<ReadOptions, "account" | "days">,
+): Table {
+  const none = Object.fromEntries(ROLES.map((role) => [role, []])) as unknown as Columns;
+  const layout = { header, width: header.cells.length, columns: { ...none, ...own } };
+  return new Table(layout, { ...options, date_column: "chosen", account: "assets", days: 0 });
 }

@@ -1,5 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import type { PayrollOptions, PayrollReading } from "../../../commands/batches/read-file.ts";
 import { fromStored } from "../../../platform/values/message.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import type { ReportOptions, ReportReading } from "../../gateways/read-report.ts";
@@ -18,6 +19,7 @@ const PROGRAM = new URL("../../../../dist/reconcile/statements/file/reader-proce
 export interface Files {
   statement: { options: ReadOptions; reading: Reading };
   settlement: { options: ReportOptions; reading: ReportReading };
+  payroll: { options: PayrollOptions; reading: PayrollReading };
 }
 
 export interface Task<Kind extends keyof Files> {

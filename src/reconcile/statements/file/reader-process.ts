@@ -1,5 +1,6 @@
 // The program that `isolated.ts` starts for each file.
 import { once } from "node:events";
+import { readPayroll } from "../../../commands/batches/read-file.ts";
 import { toStored } from "../../../platform/values/message.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import { readReport } from "../../gateways/read-report.ts";
@@ -19,6 +20,8 @@ function read() {
       return readStatement(task.bytes, task.options, (sample) => void send({ sample }));
     case "settlement":
       return readReport(task.bytes, task.options);
+    case "payroll":
+      return readPayroll(task.bytes, task.options);
   }
 }
 try {

@@ -38,10 +38,35 @@ function extentOf(xml: string): { rows: number; columns: number } {
   return extent;
 }
 
+/** How many digits each style shows at least, where its format is all zeros. */
+function paddingsOf(styles: string): number[] {
+  const formats = [...styles.matchAll(/<numFmt\b[^<>]*>/g)].map(([tag]) => ({
+    id: /numFmtId="(\d+)"/.exec(tag)?.[1],
+    digits: /formatCode="(0{2,40})"/.exec(tag)?.[1]?.length ?? 0,
+  }));
+  const used = /<cellXfs\b.*?<\/cellXfs>/s.exec(styles)?.[0] ?? "";
+  return [...used.matchAll(/<xf\b[^<>]*>/g)].map(
+    ([tag]) => formats.find(({ id }) => tag.includes(`numFmtId="${id}"`))?.digits ?? 0,
+  );
+}
+
+/** A number that its format shows with zeros in front becomes that text. The library gives only the value. */
+function withZeros(xml: string, paddings: readonly number[]): string {
+  if (!paddings.some(Boolean)) return xml;
+  return xml.replace(
+    /<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})<\/v><\/c>/g,
+    (cell, at: string, style: string, digits: string) => {
+      const width = paddings[Number(style)];
+      return width ? `<c ${at} t="inlineStr"><is><t>${digits.padStart(width, "0")}</t></is></c>` : cell;
+    },
+  );
+}
+
 /** The workbook without what is empty, or a refusal if its sheets together are too large. */
 function trimmed(bytes: Uint8Array): Buffer {
   const parts = unpack(bytes);
   if (!Object.keys(parts).length) throw unreadable(say.archive());
+  const paddings = paddingsOf(Buffer.from(parts["xl/styles.xml"] ?? []).toString());
   let cells = 0;
   for (const [name, content] of Object.entries(parts).filter(([name]) => name.includes("worksheets/"))) {
     const xml = Buffer.from(content.buffer, content.byteOffset, content.length).toString("latin1");
@@ -51,7 +76,7 @@ function trimmed(bytes: Uint8Array): Buffer {
     const { rows, columns } = extentOf(kept);
     cells += rows * columns;
     if (rows > MAX_ROWS || cells > MAX_CELLS) throw tooLarge(say.too_many_cells({ rows: MAX_ROWS, cells: MAX_CELLS }));
-    parts[name] = Buffer.from(kept, "latin1");
+    parts[name] = Buffer.from(withZeros(kept, paddings), "latin1");
   }
   return Buffer.from(zipSync(parts, { level: 0 }).buffer);
 }

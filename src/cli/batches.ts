@@ -1,0 +1,123 @@
+import type { Command } from "commander";
+import { BATCH_ROLES } from "../commands/batches/columns.ts";
+import type { BatchItemView } from "../commands/batches/results.ts";
+import type { BatchView } from "../commands/batches/view.ts";
+import { formatMoney } from "../platform/values/currency.ts";
+import { typedAmount } from "./amounts.ts";
+import { Client } from "./client.ts";
+import { readInput, saveDownload, withTextOptions } from "./files.ts";
+import { type Flags, fieldsOf, listing, posting, withKey } from "./lists.ts";
+import { type Columns, jsonOption, plain, print, shortTime, table } from "./output.ts";
+
+const COLUMNS: Columns<BatchView> = {
+  Batch: (row) => row.id,
+  Reference: (row) => row.reference,
+  State: (row) => row.state,
+  ">Items": (row) => row.count,
+  ">Total": (row) => formatMoney(row.total, row.currency),
+  From: (row) => row.source_accounts.join(", "),
+  "Made by": (row) => row.created_by,
+  At: (row) => shortTime(row.created_at),
+};
+
+export function describeBatch(batch: BatchView): string {
+  const progress = table(batch.progress, {
+    State: (row) => row.state,
+    ">Items": (row) => row.count,
+    ">Amount": (row) => formatMoney(row.amount, batch.currency),
+    Reason: (row) => row.reason,
+  });
+  return [table([batch], COLUMNS), progress, batch.warnings.map(plain).join("\n")].filter(Boolean).join("\n\n");
+}
+
+const itemsTable = (items: readonly BatchItemView[]): string =>
+  table(items, {
+    ">Row": (row) => row.row,
+    Reference: (row) => row.reference,
+    Payee: (row) => row.counterparty_name,
+    Document: (row) => row.counterparty_document,
+    To: ({ destination: to }) => to && (to.key ?? [to.bank, to.account_type, to.account_number].join(" ")),
+    ">Amount": (row) => formatMoney(row.amount, row.currency),
+    State: (row) => row.state,
+    Reason: (row) => row.reason,
+  });
+
+const pathOf = (id: string): string => `/v1/batches/${encodeURIComponent(id)}`;
+
+const withSheetOptions = (command: Command): Command =>
+  command
+    .option("--output <file>", "a .csv or .xlsx file; by default CSV on standard output")
+    .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
+    .option("--language <code>", "es or en");
+
+async function saveSheet(path: string, { output, ...flags }: Flags): Promise<void> {
+  const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
+  await saveDownload(await new Client().request(path, { ...fieldsOf(flags), format }), output?.toString());
+}
+
+export function batchCommands(program: Command): void {
+  const batches = program.command("batches").description("pay many people at once, with an approval");
+  listing(
+    batches.command("list", { isDefault: true }).option("--state <state>", "awaiting_approval"),
+    "/v1/batches",
+    COLUMNS,
+    "No batch matches.",
+  );
+  withSheetOptions(batches.command("template").description("write an empty spreadsheet to fill")).action(
+    (flags: Flags) => saveSheet("/v1/batches/template", flags),
+  );
+
+  const upload = withKey(batches.command("upload <file>").description("make a batch of a CSV or XLSX file"))
+    .requiredOption("--reference <text>", "your own name for the batch")
+    .requiredOption("--account-id <id>", "Mono's id for the account that pays")
+    .option("--tenant-account-id <id>", "the same for Bre-B, where it is another")
+    .option("--account <name>", "the ledger account to debit, where a row names none")
+    .option("--routing <rail>", "such as turbo or ach")
+    .option("--source <name>")
+    .option("--currency <code>")
+    .option("--repeats <id>", "a batch with these same payments, to make them again")
+    .option("--ignore-columns <headings>");
+  for (const role of BATCH_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
+  withTextOptions(upload).action(async (file: string, flags: Flags) => {
+    const query = new URLSearchParams(
+      Object.entries(fieldsOf(flags)).map(([name, value]): [string, string] => [name, String(value)]),
+    );
+    await posting(flags, `/v1/batches/files?${query}`, await readInput(file), describeBatch);
+  });
+  withKey(batches.command("send <file>").description("make a batch of a JSON file")).action(
+    async (file: string, flags: Flags) => posting(flags, "/v1/batches", await readInput(file), describeBatch),
+  );
+
+  batches
+    .command("show <id>")
+    .description("show a batch with every payee")
+    .addOption(jsonOption())
+    .action(async (id: string, flags: Flags) => {
+      const client = new Client();
+      const batch = {
+        ...(await client.get<BatchView>(pathOf(id))),
+        items: await client.all<BatchItemView>(`${pathOf(id)}/items`),
+      };
+      print(flags, batch, () => `${itemsTable(batch.items)}\n\n${describeBatch(batch)}`);
+    });
+  withKey(batches.command("approve <id>").description("approve a batch's total, and so send it"))
+    .requiredOption("--total <amount>", "the total that you were shown, such as 1234.50")
+    .action(async (id: string, flags: Flags) => {
+      const { currency } = await new Client().get<BatchView>(pathOf(id));
+      await posting(
+        flags,
+        `${pathOf(id)}/approval`,
+        { total: typedAmount("--total", flags.total, currency) },
+        describeBatch,
+      );
+    });
+  withKey(batches.command("cancel <id>").description("cancel all of it that has not reached Mono")).action(
+    (id: string, flags: Flags) => posting(flags, `${pathOf(id)}/cancellation`, {}, describeBatch),
+  );
+  withSheetOptions(batches.command("results <id>").description("write what became of each row"))
+    .option("--only <which>", "unpaid")
+    .action((id: string, flags: Flags) => saveSheet(`${pathOf(id)}/results`, flags));
+  withKey(batches.command("retry <id>").description("make a new batch of the unpaid items"))
+    .option("--reference <text>")
+    .action((id: string, flags: Flags) => posting(flags, `${pathOf(id)}/retries`, fieldsOf(flags), describeBatch));
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { accountInput } from "../../ledger/chart.ts";
+import type { Message } from "../../platform/values/message.ts";
+import { type Problem, Refusal } from "../../platform/values/refusal.ts";
+import type { Batching, Params, PayeeField } from "../../providers/api.ts";
+import { inner, label } from "../../providers/fields.ts";
+import { COMMAND_KINDS, operationOf } from "../../providers/registry.ts";
+import { referenceInput } from "../draft.ts";
+import { say } from "./messages.ts";
+
+export const MAX_ITEMS = 10_000;
+export const BATCH_KINDS = COMMAND_KINDS.filter((kind) => operationOf({ kind }).batching);
+
+export const itemInput = z.strictObject({
+  kind: z.enum(BATCH_KINDS),
+  reference: referenceInput,
+  params: z.record(z.string(), z.unknown()).describe("As for a command."),
+  account: accountInput.optional().describe("The ledger account to debit."),
+});
+
+/** What is wrong with an item. `path` has dots, as in `params.amount`. */
+export interface ItemProblem {
+  path: string;
+  why: Message;
+  code?: string;
+}
+
+/** An item before it is checked. */
+export interface Entry {
+  /** Its row in a file, or else its number from 1. */
+  place: number;
+  item: unknown;
+  /** What its file's reader found. */
+  problems?: readonly ItemProblem[];
+  /** As its file named the payee. */
+  name?: string | null | undefined;
+  document?: string | null | undefined;
+}
+
+export const batchingOf = (command: { kind: string }): Batching => operationOf(command).batching as Batching;
+
+export function fieldOf(kind: string, params: unknown, field: PayeeField): string | null {
+  const steps = operationOf({ kind }).batching?.paths[field]?.split(".");
+  return steps ? label(steps.slice(0, -1).reduce(inner, params), steps.at(-1) ?? "") : null;
+}
+
+export function setAt(params: Params, path: string, value: unknown): void {
+  const [name = "", ...rest] = path.split(".");
+  if (!rest.length) params[name] = value;
+  else {
+    params[name] ??= {};
+    setAt(params[name] as Params, rest.join("."), value);
+  }
+}
+
+/** How a batch's items are named to whoever sent it: by their rows, or by their paths in its JSON. */
+export interface Naming {
+  of(entry: Entry): Message;
+  problem(entry: Entry, problem: ItemProblem): Problem;
+}
+
+export const IN_JSON: Naming = {
+  of: ({ place }) => say.item_number({ number: place - 1 }),
+  problem: ({ place }, { path, why, code = "invalid_field" }) =>
+    Refusal.field(422, code, ["items", place - 1, path || []].flat().join("."), why).problems[0] as Problem,
+};
+
+/** The column of a file that a path of an item comes from. */
+function columnAt(path: string): string {
+  if (path === "account") return "ledger_account";
+  const fields = BATCH_KINDS.flatMap((kind) => Object.entries(batchingOf({ kind }).paths));
+  return fields.find(([, own]) => `${path}.`.startsWith(`params.${own}.`))?.[0] ?? path;
+}
+
+export const IN_ROWS: Naming = {
+  of: ({ place }) => say.row_number({ number: place }),
+  problem: ({ place: row }, { path, why, code = "invalid_field" }) => ({
+    error_code: code,
+    message: say.in_row({ row, field: columnAt(path), problem: why }),
+    path: `#/rows/${row}/${columnAt(path)}`,
+  }),
+};

@@ -1,0 +1,101 @@
+import { defineMessages } from "../../platform/values/message.ts";
+
+export const say = defineMessages({
+  batch_not_found: { en: "There is no batch {id}.", es: "El lote {id} no existe." },
+  batch_has_problems: {
+    en: "Nothing was kept. Problems: {count}. {first}",
+    es: "No se guardó nada. Problemas: {count}. {first}",
+  },
+  in_row: { en: "row {row}, {field}: {problem}", es: "Fila {row}, {field:word}: {problem}" },
+  batch_too_long: { en: "must have from 1 to {limit} items", es: "debe tener de 1 a {limit} pagos" },
+  batch_reference_taken: { en: "the batch {id} has this reference", es: "el lote {id} ya tiene esta referencia" },
+  batch_repeated: {
+    en: "The batch {reference} ({id}) makes these same payments. To pay them again, give its id as repeats.",
+    es: "El lote {reference} ({id}) hace estos mismos pagos. Para pagarlos de nuevo, indique que repite ese lote.",
+  },
+  batch_repeats_other: {
+    en: "names no batch with these same payments",
+    es: "no nombra un lote con estos mismos pagos",
+  },
+  item_missing: { en: "is missing", es: "falta" },
+  item_unknown_value: { en: "must be one of {values}", es: "debe ser uno de {values}" },
+  item_two_destinations: {
+    en: "has both an account and a Bre-B key; leave one",
+    es: "tiene una cuenta y también una llave Bre-B; deje una",
+  },
+  item_other_currency: { en: "must be in {currency}, as the batch is", es: "debe estar en {currency}, como el lote" },
+  item_over_cap: {
+    en: "is over the {cap} that one such transfer may send",
+    es: "pasa de los {cap} que admite una transferencia de este tipo",
+  },
+  item_reference_repeated: { en: "is that of {other} too", es: "es también la de {other}" },
+  row_number: { en: "row {number}", es: "la fila {number}" },
+  item_number: { en: "items.{number}", es: "items.{number}" },
+  number_shortened: {
+    en: "was shortened by a spreadsheet, and has lost digits. Format the column as text, and type it again",
+    es: "fue abreviado por la hoja de cálculo y perdió dígitos. Dé a la columna formato de texto y escríbalo de nuevo",
+  },
+  account_number_invalid: { en: "must be from 4 to 20 digits", es: "debe tener de 4 a 20 dígitos" },
+  document_invalid: { en: "must be a document's number", es: "debe ser el número de un documento" },
+  bank_unknown: {
+    en: "is not the name or the code of one bank that Mono lists",
+    es: "no es el nombre ni el código de un único banco de la lista de Mono",
+  },
+  bank_needs_code: {
+    en: "must be the bank's code, since Mono's list of banks cannot be read now",
+    es: "debe ser el código del banco, pues ahora no se puede leer la lista de bancos de Mono",
+  },
+  account_type_lacking: { en: "{bank} has only {types}", es: "{bank} solo tiene {types:word}" },
+  banks_unchecked: {
+    en: "Mono's list of banks could not be read, so banks and account types were not checked.",
+    es: "No se pudo leer la lista de bancos de Mono, así que no se revisaron los bancos ni los tipos de cuenta.",
+  },
+  payee_twice: {
+    en: "{first} and {second} pay the same amount to the same payee.",
+    es: "{first} y {second} pagan el mismo valor al mismo beneficiario.",
+  },
+  more_payees_twice: { en: "So do {count} more.", es: "Ocurre lo mismo en otras {count}." },
+  cash_short: {
+    en: "The books show {balance} in {account}, and the batch takes {total} from it.",
+    es: "Los libros muestran {balance} en {account}, y el lote le saca {total}.",
+  },
+  numbers_as_numbers: {
+    en: "{count} account numbers, first in row {row}, are typed as numbers, so a zero in front would be lost. Check them.",
+    es: "{count} números de cuenta, desde la fila {row}, están escritos como números, así que un cero inicial se habría perdido. Revíselos.",
+  },
+  columns_unread: { en: "These columns were not read: {names}.", es: "No se leyeron estas columnas: {names}." },
+  payroll_header_missing: {
+    en: "No row among the first {rows} names the columns of a batch. Row {row} lacks {lacking}; use the template, or name that column with {lacking}_column.",
+    es: "Ninguna de las primeras {rows} filas nombra las columnas de un lote. A la fila {row} le falta «{lacking:word}»; use la plantilla, o indique esa columna.",
+  },
+  payroll_too_long: {
+    en: "The file has more than {limit} payments. Split it.",
+    es: "El archivo tiene más de {limit} pagos. Divídalo.",
+  },
+  payroll_empty: {
+    en: "There are no payments below the header in row {row}.",
+    es: "No hay pagos bajo los títulos de la fila {row}.",
+  },
+  payroll_total_differs: {
+    en: "is a total, and the rows above it come to {sum}",
+    es: "es un total, y las filas anteriores suman {sum}",
+  },
+  batch_canceled_already: { en: "The batch was canceled.", es: "El lote fue cancelado." },
+  batch_total_differs: { en: "the batch's total is {total}", es: "el total del lote es {total}" },
+  needs_second_person: {
+    en: "A second person must approve this. The token {token} made it, or has in common with its maker a token that made them and can pay or approve.",
+    es: "Debe aprobarlo una segunda persona. El token {token} lo preparó, o comparte con quien lo preparó un token creador que puede pagar o aprobar.",
+  },
+  reference_revived: {
+    en: "An earlier command for {reference}, {id}, did not fail after all. Cancel the batch, and send it without that item.",
+    es: "Una orden anterior de {reference}, {id}, al final no falló. Cancele el lote y envíelo sin ese pago.",
+  },
+  batch_sent_already: {
+    en: "All of the batch may have reached Mono, so it cannot be canceled.",
+    es: "Todo el lote pudo llegar a Mono, así que no se puede cancelar.",
+  },
+  nothing_to_retry: {
+    en: "The batch has no failed item that can be sent again.",
+    es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo.",
+  },
+});

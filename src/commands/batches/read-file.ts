@@ -1,0 +1,143 @@
+import { Message, moneyOf, toStored } from "../../platform/values/message.ts";
+import { folded, storable } from "../../platform/values/text.ts";
+import { isBlank, mayHaveLostDigits, readAmount } from "../../reconcile/statements/file/amounts.ts";
+import { type Cell, type Grid, type Row, textOf } from "../../reconcile/statements/file/cells.ts";
+import { gridsOf } from "../../reconcile/statements/file/grid.ts";
+import {
+  findHeaded,
+  type Headed,
+  refuseOtherUnits,
+  refuseRivals,
+  rowsUnder,
+  tableOf,
+} from "../../reconcile/statements/file/headed.ts";
+import { HEADER_WITHIN_ROWS } from "../../reconcile/statements/file/headerless.ts";
+import { say as sayOfFiles } from "../../reconcile/statements/file/messages.ts";
+import { unreadable } from "../../reconcile/statements/file/refusals.ts";
+import type { Table } from "../../reconcile/statements/file/table.ts";
+import { BATCH_ROLES, type BatchFileInput, type BatchRole, COLUMNS } from "./columns.ts";
+import { MAX_ITEMS } from "./items.ts";
+import { say } from "./messages.ts";
+
+export type PayrollOptions = BatchFileInput & {
+  /** What a person typed in place of a cell, by `row:column`. `row:skip` leaves the row out. */
+  corrections?: Record<string, string>;
+};
+
+export interface PayrollLine {
+  row: number;
+  texts: Partial<Record<BatchRole, string>>;
+  /** In minor units. Without it, `problem` is a stored message that says why. */
+  amount?: bigint;
+  problem?: string;
+}
+
+export interface PayrollReading {
+  lines: PayrollLine[];
+  warnings: Message[];
+}
+
+const HEADINGS = Object.fromEntries(BATCH_ROLES.map((role) => [role, COLUMNS[role].pattern])) as Record<
+  BatchRole,
+  RegExp
+>;
+
+function findColumns(grids: readonly Grid[], options: PayrollOptions): Headed<BatchRole> {
+  const named = (role: BatchRole) => options[`${role}_column`];
+  const headed = findHeaded(grids, {
+    headings: HEADINGS,
+    needed: ["amount"],
+    named,
+    ignored: options.ignore_columns,
+    sheet: options.sheet,
+  });
+  const lacking =
+    headed?.lacking[0] ??
+    (headed?.columns.account_number.length || headed?.columns.key.length ? undefined : "account_number");
+  if (!headed || lacking)
+    throw unreadable(
+      say.payroll_header_missing({ rows: HEADER_WITHIN_ROWS, row: headed?.header.number ?? 1, lacking }),
+    );
+  refuseRivals(headed, BATCH_ROLES);
+  refuseOtherUnits(headed.header, headed.columns.amount, options.currency);
+  return headed;
+}
+
+/** A workbook keeps 15 digits of a number, and writes a longer one as if it were whole. */
+function textIn(cell: Cell | undefined): string {
+  const text = textOf(cell).replace(/^'|^="(.*)"$/, "$1");
+  if (typeof cell !== "object" || cell instanceof Date) return text;
+  return Number(text) >= 1e15
+    ? Number(text).toExponential(5).toUpperCase()
+    : /E/i.test(text)
+      ? String(Number(text))
+      : text;
+}
+
+function amountIn(cell: Cell, table: Table): bigint | Message {
+  const { currency, decimal } = table.options;
+  if (isBlank(cell)) return say.item_missing();
+  if (mayHaveLostDigits(cell, currency)) return sayOfFiles.digits_lost();
+  // Such as 1,500 in a file whose other amounts are like 1.500.000.
+  const asThousands = table.decimal === "comma" ? /,\d{3}$/ : /\.\d{3}$/;
+  if (!decimal && typeof cell === "string" && asThousands.test(textOf(cell))) return sayOfFiles.decimal_ambiguous();
+  return readAmount(cell, currency, table.decimal);
+}
+
+function warningsOf({ header, columns }: Headed<BatchRole>, rows: readonly Row[]): Message[] {
+  const read = Object.values(columns).flat();
+  const unread = header.cells.flatMap((cell, column) =>
+    read.includes(column) || !textOf(cell) ? [] : storable(textOf(cell), 40),
+  );
+  const numeric = rows.filter(({ cells }) => typeof cells[columns.account_number[0] ?? -1] === "object");
+  return [
+    ...(unread.length ? [say.columns_unread({ names: unread.slice(0, 20).join(", ") })] : []),
+    ...(numeric[0] ? [say.numbers_as_numbers({ count: numeric.length, row: numeric[0].number })] : []),
+  ];
+}
+
+/** The rows of a batch's file, as text but for their amounts. A row of totals must agree with those above it. */
+export async function readPayroll(bytes: Uint8Array, options: PayrollOptions): Promise<PayrollReading> {
+  const { corrections = {}, currency } = options;
+  const headed = findColumns(await gridsOf(bytes, options), options);
+  const { header, columns } = headed;
+  const rows = rowsUnder(headed).filter(({ number }) => !corrections[`${number}:skip`]);
+  if (!rows.length || rows.length > MAX_ITEMS + 100) throw unreadable(sayOfRows(rows.length, header));
+  const table = tableOf(headed, { amount: columns.amount }, { ...options, time_zone: "UTC" });
+  table.decimal = table.findDecimal(rows);
+
+  const lines: PayrollLine[] = [];
+  let sum = 0n;
+  let subtotalled = 0n;
+  for (const { number: row, cells } of rows) {
+    const cellOf = (role: BatchRole) => corrections[`${row}:${role}`] ?? cells[columns[role][0] ?? -1] ?? "";
+    const texts = Object.fromEntries(
+      BATCH_ROLES.map((role) => [role, textIn(cellOf(role))]).filter(([, text]) => text),
+    );
+    const amount = amountIn(cellOf("amount"), table);
+    const isTotal =
+      !/\d/.test(texts.account_number ?? "") &&
+      !texts.key &&
+      cells.some((cell) => /^(sub ?|gran |grand )?total/.test(folded(textOf(cell))));
+    if (amount instanceof Message) lines.push({ row, texts, problem: toStored(amount) });
+    else if (!isTotal) lines.push({ row, texts, amount });
+    else if (
+      amount !== sum &&
+      amount !== sum - subtotalled &&
+      !Object.keys(corrections).length &&
+      lines.every(({ problem }) => !problem)
+    )
+      throw table.refusal(
+        { number: row, cells },
+        columns.amount[0] ?? 0,
+        say.payroll_total_differs({ sum: moneyOf(sum, currency) }),
+      );
+    if (isTotal) subtotalled = sum;
+    else if (typeof amount === "bigint") sum += amount;
+  }
+  if (!lines.length || lines.length > MAX_ITEMS) throw unreadable(sayOfRows(lines.length, header));
+  return { lines, warnings: warningsOf(headed, rows) };
+}
+
+const sayOfRows = (count: number, header: Row): Message =>
+  count ? say.payroll_too_long({ limit: MAX_ITEMS }) : say.payroll_empty({ row: header.number });

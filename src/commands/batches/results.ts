@@ -1,0 +1,204 @@
+import { and, asc, eq, gt, inArray } from "drizzle-orm";
+import { z } from "zod";
+import { hasScope, type Merchant, type Token } from "../../config/config.ts";
+import { formatInput } from "../../ledger/exports/export.ts";
+import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { everyPage, type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import type { Caller } from "../../platform/requests/audit.ts";
+import { parseJson } from "../../platform/values/json.ts";
+import {
+  languageInput,
+  Message,
+  nullableWordingOutput,
+  type Reader,
+  type Wording,
+} from "../../platform/values/message.ts";
+import { amountOutput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import { visibleTo } from "../../privacy/hide.ts";
+import type { PayeeField } from "../../providers/api.ts";
+import { operationOf } from "../../providers/registry.ts";
+import { referenceInput } from "../draft.ts";
+import type { Outbox } from "../outbox.ts";
+import { type Command, commands } from "../schema.ts";
+import { COMMAND_STATES, type CommandState } from "../state.ts";
+import { TEMPLATE_ROLES, templateHeadings } from "./columns.ts";
+import { storeBatch } from "./create.ts";
+import { fieldOf, IN_ROWS } from "./items.ts";
+import { say } from "./messages.ts";
+import { findBatch } from "./rows.ts";
+import type { BatchView } from "./view.ts";
+
+const text = z.string().nullable();
+export const batchItemView = z
+  .object({
+    row: z.int().describe("In its file, or else its number from 1."),
+    id: z.string().describe("Its command's."),
+    kind: z.string(),
+    reference: z.string(),
+    state: z.enum(COMMAND_STATES),
+    reason: nullableWordingOutput,
+    amount: amountOutput,
+    currency: z.string(),
+    account: text,
+    counterparty_name: text,
+    counterparty_document: text,
+    description: text,
+    destination: z
+      .object({ document_type: text, bank: text, account_type: text, account_number: text, key: text })
+      .nullable()
+      .describe("Only for a token that may pay or approve."),
+  })
+  .meta({ id: "BatchItem" });
+export type BatchItemView = z.infer<typeof batchItemView>;
+
+const ENDED: CommandState[] = ["failed", "rejected", "canceled"];
+
+export const batchItemsFilter = z.object({
+  only: z.enum(["unpaid"]).optional().describe("Only those that failed, or were rejected or canceled."),
+});
+export const batchItemsInput = pageInput.extend(batchItemsFilter.shape);
+
+const paramsOf = (command: Command): unknown =>
+  operationOf(command).batching?.paramsIn(parseJson(Buffer.from(command.body)));
+
+function toItemView(command: Command, token: Token): BatchItemView {
+  const params = paramsOf(command);
+  const read = (field: PayeeField) => fieldOf(command.kind, params, field);
+  const fields = ["document_type", "bank", "account_type", "account_number", "key"] as const;
+  return batchItemView.parse({
+    ...command,
+    row: command.place,
+    amount: `${command.amount}`,
+    counterparty_name: command.counterparty_name ?? read("name"),
+    counterparty_document: command.counterparty_document ?? read("document"),
+    description: read("description"),
+    destination: hasScope(token, ["pay", "approve"])
+      ? Object.fromEntries(fields.map((field) => [field, read(field)]))
+      : null,
+  });
+}
+
+async function pageOfItems(
+  db: Db,
+  merchant: Merchant,
+  id: string,
+  input: z.infer<typeof batchItemsInput>,
+): Promise<Page<Command>> {
+  await findBatch(db, merchant, id);
+  const where = and(
+    eq(commands.merchant, merchant.id),
+    eq(commands.batch, id),
+    gt(commands.place, readCursor(input.cursor, z.int().max(2 ** 30)) ?? 0),
+    input.only && inArray(commands.state, ENDED),
+  );
+  return toPage(
+    await db
+      .select()
+      .from(commands)
+      .where(where)
+      .orderBy(asc(commands.place))
+      .limit(input.limit + 1),
+    input.limit,
+    ({ place }) => place,
+  );
+}
+
+export async function listBatchItems(
+  db: Db,
+  token: Token,
+  id: string,
+  input: z.infer<typeof batchItemsInput>,
+): Promise<Page<BatchItemView>> {
+  const page = await pageOfItems(db, token.merchant, id, input);
+  return { ...page, data: page.data.map((command) => toItemView(command, token)) };
+}
+
+export const sheetInput = z.object({
+  format: z.enum(["csv", "xlsx"]).default("csv"),
+  decimal: formatInput.shape.decimal,
+  language: languageInput.default("en"),
+});
+export const batchResultsInput = sheetInput.extend(batchItemsFilter.shape);
+
+const RESULT_HEADINGS = { en: ["Row", "State", "Reason"], es: ["Fila", "Estado", "Motivo"] };
+
+/** A batch's items with what became of each, in the template's columns, so that unpaid ones can be mended and sent again. */
+export async function batchResults(
+  db: Db,
+  token: Token,
+  id: string,
+  { only, language }: z.infer<typeof batchResultsInput>,
+  reader?: Reader,
+): Promise<Sheet> {
+  const { reference } = await findBatch(db, token.merchant, id);
+  const worded = (reason: Wording | null) =>
+    reason instanceof Message && reader ? reason.wordFor(reader) : reason && String(reason);
+  async function* rows(): AsyncGenerator<Cell[][]> {
+    for await (const items of everyPage((page) => listBatchItems(db, token, id, { ...page, only })))
+      yield visibleTo(token, items).map((item) => {
+        const {
+          amount,
+          currency,
+          counterparty_name: name,
+          counterparty_document: document,
+          account: ledger_account,
+        } = item;
+        const fields: Partial<Record<string, unknown>> = {
+          ...item,
+          ...item.destination,
+          name,
+          document,
+          ledger_account,
+          amount: { amount, currency },
+        };
+        return [
+          ...TEMPLATE_ROLES.map((role) => (fields[role] ?? null) as Cell),
+          item.row,
+          reader?.word(item.state) ?? item.state,
+          worded(item.reason),
+        ];
+      });
+  }
+  return {
+    name: language === "es" ? "Lote" : "Batch",
+    about: [reference],
+    headings: [...templateHeadings(language), ...RESULT_HEADINGS[language]],
+    rows: rows(),
+  };
+}
+
+/** Makes a new batch of a batch's unpaid items, under their own references. It waits for approval like any other. */
+export async function retryBatch(
+  outbox: Outbox,
+  caller: Caller,
+  id: string,
+  { reference }: z.infer<typeof retryInput>,
+): Promise<BatchView> {
+  const { db } = outbox;
+  const batch = await findBatch(db, caller.merchant, id);
+  const unpaid: Command[] = [];
+  for await (const page of everyPage((position) =>
+    pageOfItems(db, caller.merchant, id, { ...position, only: "unpaid" }),
+  ))
+    unpaid.push(...page.filter((command) => operationOf(command).batching && !command.erased_hash));
+  if (!unpaid.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
+  const entries = unpaid.map((command) => ({
+    place: command.place ?? 0,
+    item: {
+      kind: command.kind,
+      reference: command.reference,
+      params: paramsOf(command),
+      account: command.account ?? undefined,
+    },
+    name: command.counterparty_name,
+    document: command.counterparty_document,
+  }));
+  const labels = { source: batch.source, reference: reference ?? `${batch.reference.slice(0, 240)}-retry` };
+  return storeBatch(outbox, caller, { ...labels, entries, naming: IN_ROWS }, { action: "batch.retry", detail: id });
+}
+
+export const retryInput = z.strictObject({
+  reference: referenceInput.optional().describe("By default the batch's own, with -retry."),
+});

@@ -1,0 +1,181 @@
+import type { FC } from "hono/jsx";
+import { BATCH_ROLES, batchFileInput, COLUMNS } from "../../../commands/batches/columns.ts";
+import { uploadBatch } from "../../../commands/batches/from-file.ts";
+import { checked, type Problem, Refusal } from "../../../platform/values/refusal.ts";
+import { PROVIDERS } from "../../../providers/registry.ts";
+import { carry, fileOf } from "../../files.ts";
+import { accountNames } from "../../journal-parts.tsx";
+
+import type { Action, PageRequest } from "../../page-request.ts";
+import { Accounts, Act, Card, Check, Field, Table } from "../../parts.tsx";
+import { TextOptions } from "../statements/options.tsx";
+
+const MAX_PROBLEMS_SHOWN = 300;
+const FIX = "fix:";
+
+const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
+  const { t } = v;
+  const sources = [...v.merchant.sources.values()].filter(
+    ({ provider, api }) => api && PROVIDERS[provider].api?.operations,
+  );
+  const cash = accounts.flatMap((name) =>
+    sources.some((source) => name.startsWith(`assets:${source.name}:`))
+      ? decodeURIComponent(name.split(":")[2] ?? "")
+      : [],
+  );
+  const from = { account_id: cash.length === 1 ? cash[0] : undefined, ...v.form };
+  return (
+    <>
+      <div class="row">
+        <Field
+          label={t("The batch's name", "Nombre del lote")}
+          name="reference"
+          from={from}
+          placeholder={t("payroll-2026-03", "nomina-2026-03")}
+          required
+        />
+        <Field
+          label={t("Mono account that pays", "Cuenta de Mono que paga")}
+          name="account_id"
+          list="cash"
+          from={from}
+          required
+        />
+        <Field
+          label={t("Ledger account", "Cuenta contable")}
+          name="account"
+          list="accounts"
+          from={from}
+          placeholder="expenses:payroll"
+        />
+        {sources.length > 1 ? (
+          <Field
+            label={t("Source", "Fuente")}
+            name="source"
+            from={from}
+            options={sources.map(({ name }) => [name, name])}
+          />
+        ) : (
+          <input type="hidden" name="source" value={sources[0]?.name} />
+        )}
+      </div>
+      <details open={Boolean(v.form.reference) && !v.form.carried && !v.result}>
+        <summary>{t("Options, and columns by heading or number", "Opciones, y columnas por título o número")}</summary>
+        <div class="row">
+          <TextOptions v={v} from={from} hasDates={false} />
+          <Field label={t("Bre-B account that pays", "Cuenta Bre-B que paga")} name="tenant_account_id" from={from} />
+          <Field label={t("Rail", "Riel")} name="routing" from={from} placeholder="turbo" />
+          <Field label={t("Repeats the batch with the id", "Repite el lote con el id")} name="repeats" from={from} />
+          <Field label={t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={from} />
+          {BATCH_ROLES.map((role) => (
+            <Field
+              label={`${t("Column", "Columna")}: ${COLUMNS[role][v.language]}`}
+              name={`${role}_column`}
+              from={from}
+            />
+          ))}
+        </div>
+      </details>
+      <Accounts names={accounts} />
+      <Accounts id="cash" names={cash} />
+    </>
+  );
+};
+
+export const UploadBatch: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => (
+  <Card
+    title={v.t("New batch", "Nuevo lote")}
+    aside={
+      <a href={v.href("/exports/batch-template", { format: "xlsx", language: v.language })}>
+        {v.t("Download the template", "Descargar la plantilla")}
+      </a>
+    }
+  >
+    <Act v={v} does="upload" class="stack" hasFile>
+      <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
+      <Options v={v} accounts={accounts} />
+      <p>
+        <button type="submit" class="primary">
+          {v.t("Check it, and keep it for approval", "Revisarlo y dejarlo para aprobación")}
+        </button>
+      </p>
+    </Act>
+  </Card>
+);
+
+/** Each bad cell with a box for its right value. The form carries the file, and what was mended before. */
+const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts: string[] }> = ({
+  v,
+  problems,
+  carried,
+  accounts,
+}) => {
+  const { t, form } = v;
+  const rows = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message }, index, all) => {
+    const [, , row, role] = path?.split("/") ?? [];
+    const isFirst = all[index - 1]?.path?.split("/")[2] !== row;
+    return { message, row, name: `${FIX}${row}:${role}`, skip: isFirst ? `${FIX}${row}:skip` : undefined };
+  });
+  const kept = Object.entries(form).filter(([name]) => name.startsWith(FIX) && !rows.some((row) => row.name === name));
+  return (
+    <Act v={v} does="upload" class="card stack" fields={{ ...Object.fromEntries(kept), carried }} hasFile>
+      <h2>{t("Mend these here, or in the file", "Corríjalos aquí, o en el archivo")}</h2>
+      <Table
+        name={t("Problems", "Problemas")}
+        rows={rows}
+        empty=""
+        columns={[
+          [t("Problem", "Problema"), ({ message }) => v.message(message)],
+          [
+            t("Right value", "Valor correcto"),
+            ({ name, message }) => (
+              <input name={name} value={form[name]} aria-label={v.message(message)} autocomplete="off" />
+            ),
+          ],
+          [
+            t("Or", "O"),
+            ({ skip, row }) =>
+              skip && <Check label={t(`Leave row ${row} out`, `Omitir la fila ${row}`)} name={skip} from={form} />,
+          ],
+        ]}
+      />
+      {problems.length > rows.length && (
+        <p class="notice warn">
+          {t(
+            `These are the first ${rows.length} of ${problems.length}.`,
+            `Estos son los primeros ${rows.length} de ${problems.length}.`,
+          )}
+        </p>
+      )}
+      <Options v={v} accounts={accounts} />
+      <p class="tools">
+        <button type="submit" class="primary">
+          {t("Check it again", "Revisarlo de nuevo")}
+        </button>
+        <a class="button" href={v.href("/batches")}>
+          {t("Start over", "Empezar de nuevo")}
+        </a>
+      </p>
+    </Act>
+  );
+};
+
+export const uploadingBatch: Action = {
+  scope: "pay",
+  async run(v, caller, chosen) {
+    const file = await fileOf(v, chosen);
+    const fixes = Object.entries(v.form).flatMap(([name, value = ""]) =>
+      name.startsWith(FIX) ? [[name.slice(FIX.length), value]] : [],
+    );
+    try {
+      const options = { ...checked(batchFileInput, v.form), corrections: Object.fromEntries(fixes) };
+      return v.href(`/batches/${(await uploadBatch(v.outbox, caller, options, file)).id}`);
+    } catch (error) {
+      if (error instanceof Refusal && error.problems[0]?.path?.startsWith("#/rows/"))
+        v.result = (
+          <Mend v={v} problems={error.problems} carried={await carry(file)} accounts={await accountNames(v)} />
+        );
+      throw error;
+    }
+  },
+};

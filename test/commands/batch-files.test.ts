@@ -1,0 +1,119 @@
+import { buffer } from "node:stream/consumers";
+import { expect, it } from "vitest";
+import { batchFileInput, template } from "../../src/commands/batches/columns.ts";
+import { toEntry } from "../../src/commands/batches/from-file.ts";
+import { bankFinder, objectionToAccountNumber, objectionToDocument } from "../../src/commands/batches/payees.ts";
+import { readPayroll } from "../../src/commands/batches/read-file.ts";
+import { writeXlsx } from "../../src/ledger/exports/xlsx.ts";
+import { workbook } from "../support/workbook.ts";
+
+async function read(file, { corrections = undefined, ...given } = {}) {
+  const options = { ...batchFileInput.parse({ reference: "march", account_id: "acc_1", ...given }), corrections };
+  const { lines } = await readPayroll(Buffer.from(file), options);
+  return lines.map((line) => {
+    const { item, problems } = toEntry(line, options);
+    const { payee, query, amount } = item.params;
+    if (problems.length) return problems.map(({ path, why }) => `${path} ${why}`).join("; ");
+    return [payee?.document_type, payee?.document_number, ...Object.values(payee?.bank_account ?? query), amount.amount]
+      .filter(Boolean)
+      .join(" ");
+  });
+}
+
+const HEADER = "Nombre;Tipo de documento;Documento;Banco;Tipo de cuenta;Número de cuenta;Llave;Valor\n";
+const ROWS = "Ana;CC;52123456;007;Ahorros;00123456;;1.500.000,50\nBeto;;;;;;@beto;900.000\n";
+const CLEAN = ["CC 52123456 007 savings_account 00123456 150000050", "@beto plain_key 90000000"];
+const cellsOf = (line) => line.trim().split(";");
+
+it.for([
+  ["a clean file", HEADER + ROWS],
+  ["a title, empty rows and a total", `Nómina de marzo\n\n${HEADER}${ROWS};;;\nTOTAL;;;;;;;2.400.000,50`],
+  [
+    "English headings and commas",
+    'name,document type,document,bank,account type,account number,key,amount\nAna,cc,52123456,007,savings,="00123456",,"$1,500,000.50"\nBeto,,,,,,@beto,900000',
+  ],
+  [
+    "marks in numbers, and words for types",
+    `${HEADER}Ana;Cédula de ciudadanía;52.123.456;007;CUENTA DE AHORROS;'001-234 56;;$ 1.500.000,50\nBeto;;;;;;@beto;900.000,00`,
+  ],
+  [
+    "a workbook whose format shows the zeros",
+    await workbook([
+      cellsOf(HEADER),
+      ["Ana", "CC", 52123456, "007", "Ahorros", { value: 123456, format: "00000000" }, null, 1500000.5],
+      ["Beto", null, null, null, null, null, "@beto", 900000],
+    ]),
+  ],
+  [
+    "the template, filled in",
+    await buffer(
+      writeXlsx({
+        ...template("es"),
+        rows: [
+          [
+            [null, "Ana", "CC", "52123456", "007", "Ahorros", "00123456", null, "1500000,50"],
+            [null, "Beto", null, null, null, null, null, "@beto", 900000],
+          ],
+        ],
+      }),
+    ),
+  ],
+  [
+    "corrections",
+    `${HEADER + ROWS.replace("00123456", "1,23E+05")}Caro;;;;;;;`,
+    { corrections: { "2:account_number": "00123456", "4:skip": "true" } },
+  ],
+])("reads %s alike", async ([, file, options]) => expect(await read(file, options)).toEqual(CLEAN));
+
+it.for([
+  ["Ana;CC;52123456;007;Ahorros;00123456;@ana;5", /query.value has both an account and a Bre-B key/],
+  ["Ana;CC;52123456;007;Nómina;00123456;;5", /type must be one of savings_account/],
+  ["Ana;CC;52123456;;Ahorros;00123456;;5", /bank_code is missing/],
+  ["Ana;CC;52123456;007;Ahorros;00123456;;", /amount is missing/],
+  ["Ana;CC;52123456;007;Ahorros;00123456;;1,23E+06", /may have lost digits/],
+  ["Ana;CC;52123456;007;Ahorros;00123456;;1,500", /thousands or decimals/],
+  ["Ana;;;;;;3,00123E+09;5", /shortened by a spreadsheet/],
+])("names what is wrong with the row %j", async ([row, problem]) =>
+  expect((await read(HEADER + ROWS + row))[2]).toMatch(problem),
+);
+
+it.for([
+  [`${HEADER + ROWS}Total;;;;;;;2.500.000`, /Row 4.*come to 2,400,000.50 COP/],
+  ["Llave;Valor;Neto a pagar\n@ana;5;4", /could each be the amount/],
+  ["Llave;Valor (miles)\n@ana;5", /not in whole COP/],
+  ["Llave;Valor\n@ana;850.000", /thousands or decimals/],
+  ["Nombre;Valor\nAna;5", /lacks account_number/],
+  [HEADER, /no payments/],
+  [`Llave;Valor\n${"@ana;5\n".repeat(10_001)}`, /more than 10000/],
+])("refuses the file %#", ([file, message]) => expect(read(file)).rejects.toThrow(message));
+
+it.for([
+  ["7", "007"],
+  ["banco bogota", "001"],
+  ["Bogotá", "001"],
+  ["BANCOLOMBIA", "007"],
+  ["bbva", "013"],
+  ["Colombia", undefined],
+  ["999", undefined],
+])("finds the bank %j", ([text, code]) => {
+  const names = { "001": "BANCO DE BOGOTÁ", "007": "Bancolombia S.A.", "013": "BBVA COLOMBIA S.A." };
+  expect(bankFinder(Object.entries(names).map(([code, name]) => ({ code, name })))(text)?.code).toBe(code);
+});
+
+it.for([
+  ["NIT", "800197268-4", undefined],
+  ["NIT", "8001972684", undefined],
+  ["NIT", "800197268", undefined],
+  ["NIT", "800197268-5", /check digit of 800197268 is 4/],
+  ["NIT", "8001972685", /check digit/],
+  ["CC", "1,02E+09", /shortened/],
+  ["CC", "AB123", /document/],
+  ["PASS", "AB123456", undefined],
+])("checks the %s %s", ([type, number, objection]) =>
+  expect(objectionToDocument(type, number)?.toString()).toEqual(objection && expect.stringMatching(objection)),
+);
+
+it("refuses an account number that a workbook has rounded", async () => {
+  const file = await workbook([cellsOf(HEADER), ["Ana", "CC", 52123456, "007", "Ahorros", 1234567890123450, null, 5]]);
+  expect(String(objectionToAccountNumber((await read(file))[0].split(" ")[4]))).toContain("shortened");
+});
