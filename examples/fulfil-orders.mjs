@@ -1,14 +1,14 @@
 // Ships each order once, when all of it is paid, however often Asiento says so. Register each order as an expected
 // payment, point ASIENTO_NOTIFY_URL here, and give both programs the same ASIENTO_NOTIFY_SECRET.
-// Needs: npm install standardwebhooks
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { Webhook } from "standardwebhooks";
+import { readPush } from "asiento/client";
 
 const { ASIENTO_NOTIFY_SECRET, SHIPMENTS_DIR = "shipments", PORT = "4000" } = process.env;
-const verifier = new Webhook(ASIENTO_NOTIFY_SECRET);
+
 mkdirSync(SHIPMENTS_DIR, { recursive: true });
 
 /** The shipment's file is both the effect and the guard. With a database, insert it under a unique order number. */
@@ -26,11 +26,14 @@ function ship(order) {
 
 createServer(async (request, response) => {
   try {
-    const { type, data } = verifier.verify(await text(request), request.headers);
+    const change = readPush(ASIENTO_NOTIFY_SECRET, await text(request), request.headers);
+    if (!change) return void response.writeHead(401).end();
+    const { type, data } = change;
     if (type === "expected_payment.changed" && ["paid", "overpaid"].includes(data.state)) ship(data);
     response.writeHead(204).end();
   } catch (error) {
     // Anything but a 2xx brings the notification again.
-    response.writeHead(error.name === "WebhookVerificationError" ? 401 : 500).end();
+    console.error(error);
+    response.writeHead(500).end();
   }
 }).listen(Number(PORT), "127.0.0.1");

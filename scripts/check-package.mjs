@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
@@ -16,6 +16,39 @@ const env = Object.fromEntries(
 );
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+
+const TYPED = `import { createClient } from "asiento/client";
+const asiento = createClient({ url: "", token: "" });
+const { state }: { state: string } = await asiento.get("/v1/batches/{id}", { path: { id: "bch_1" } });
+for await (const { held } of asiento.list("/v1/balances")) held.length;
+for await (const { changes } of asiento.follow()) for (const each of changes) if (each.type === "journal.posted") each.data.postings;
+// @ts-expect-error An order needs its currency.
+await asiento.post("/v1/expected-payments", { body: { reference: state, amount: "5" } });
+// @ts-expect-error There is no such route.
+await asiento.get("/v1/nothing");
+`;
+
+/** Runs the example that uses the client, and checks a typed program against it. */
+function checkClient(cwd) {
+  const [, token] = /ASIENTO_API_TOKEN=(\S+)/.exec(readFileSync(join(cwd, ".asiento/secrets.env"), "utf8"));
+  cpSync(join(cwd, "node_modules/asiento/examples/wait-for-payment.mjs"), join(cwd, "wait.mjs"));
+  assert.match(
+    run(cwd, "env", `ASIENTO_API_TOKEN=${token}`, process.execPath, "wait.mjs", "order-1042", "1000000"),
+    /is paid\n.*income:sales 1000000/s,
+  );
+  writeFileSync(join(cwd, "typed.mts"), TYPED);
+  run(
+    cwd,
+    resolve("node_modules/.bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "typed.mts",
+  );
+}
 
 async function check(spec) {
   const cwd = mkdtempSync(join(scratch, "user-"));
@@ -39,6 +72,7 @@ async function check(spec) {
       run(cwd, "npx", "--no", "asiento", "send", "node_modules/asiento/examples/events/pse-credited.json"),
       /^accepted/,
     );
+    checkClient(cwd);
     for (const path of ["/console", "/console/assets/console.css", "/console/api"])
       assert.equal((await fetch(env.ASIENTO_URL + path)).status, 200, path);
   } finally {

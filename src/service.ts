@@ -17,6 +17,7 @@ import { registerPushing, startPushing } from "./feed/push.ts";
 import { startFetching } from "./inbox/fetches.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { ReadingCache } from "./inbox/reading-cache.ts";
+import { startSignatureLog } from "./inbox/signature-failures.ts";
 import { reclassify } from "./ledger/allocation/reclassify.ts";
 import { registerRules } from "./ledger/allocation/rule-sets.ts";
 import { openCalls } from "./platform/calls/call.ts";
@@ -83,8 +84,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const bodies = startBodyReader();
 
   const retaining = merchants.filter(({ retention }) => retention);
+  const signatures = startSignatureLog(db, log);
   const background = [
     worker,
+    signatures,
     outbox,
     ...merchants.flatMap((merchant) => startPushing(merchant, { db, log, clock, timeout_ms, call }) ?? []),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
@@ -101,11 +104,14 @@ export async function startService(config: Config, options: ServiceOptions = {})
         : [],
     ),
   ];
-  const receive = receiver({ merchants, intake, bodies, metricsOf, log });
+  const receive = receiver({ merchants, intake, bodies, metricsOf, signatures, log });
   const tokens = tokenFinder(db, config);
   const checkToken = tokenChecker(tokens, log);
   const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, tokens, checkToken });
-  api.route("/console", createConsole({ tokens, checkToken, outbox, metricsOf, bodies, log, openApi }));
+  api.route(
+    "/console",
+    createConsole({ public_url: config.public_url, tokens, checkToken, outbox, bodies, log, openApi }),
+  );
   return {
     app: api,
     receive,
@@ -126,7 +132,11 @@ export async function startServer(
   options?: ServiceOptions,
 ): Promise<{ url: string; database: string; stop(): Promise<void> }> {
   const service = await startService(config, options);
-  service.app.get("/", (c) => c.redirect("/console"));
+  const prefix = config.public_url?.path ?? "";
+  service.app.get("/", (c) => c.redirect(`${prefix}/console`));
+  // For a proxy that leaves its path on the requests that it passes on.
+  if (prefix)
+    service.app.mount(prefix, (request, env) => service.app.fetch(request, env), { optionHandler: (c) => [c.env] });
   const { url, drain } = await listen(service, config.host, config.port).catch(async (error: unknown) => {
     await service.stop();
     throw error;

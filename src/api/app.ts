@@ -89,7 +89,11 @@ export function createApp({
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   let document: object | undefined;
   function openApi(): object {
-    document ??= api.getOpenAPI31Document({ openapi: "3.1.0", info: { title: "Asiento", version: VERSION } });
+    document ??= api.getOpenAPI31Document({
+      openapi: "3.1.0",
+      info: { title: "Asiento", version: VERSION },
+      ...(config.public_url && { servers: [{ url: config.public_url.origin + config.public_url.path }] }),
+    });
     return document;
   }
   api.get("/openapi.json", (c) => c.json(openApi()));

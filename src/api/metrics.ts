@@ -4,7 +4,6 @@ import type { TroubleTotals } from "../platform/books/trouble.ts";
 import type { StatusView } from "../timeline/status.ts";
 
 const buckets = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 300];
-const MAX_REFUSALS_KEPT = 50;
 
 const GAUGES: [name: string, help: string, read: (status: StatusView) => number][] = [
   ["events_pending", "Events left to process.", ({ events }) => events.pending],
@@ -74,18 +73,10 @@ const DELIVERY_OUTCOMES = [
   "internal_error",
 ];
 
-export interface SignatureFailure {
-  at: string;
-  source: string;
-  cause: string;
-}
-
 let processRegistry: Registry | undefined;
 
 /** One merchant's figures on this server. A token reads its own merchant's, and the process's. */
 export class Metrics {
-  /** Newest first. In memory only, so that a stranger cannot make the database grow. */
-  readonly signatureFailures: SignatureFailure[] = [];
   readonly #registry = new Registry();
   readonly #deliveries = new Counter({
     name: "asiento_deliveries_total",
@@ -116,9 +107,6 @@ export class Metrics {
   delivered(source: string, outcome: string, elapsed_ms: number): void {
     this.#deliveries.inc({ source, outcome });
     this.#acknowledgement.observe(elapsed_ms / 1000);
-    if (!outcome.startsWith("signature_")) return;
-    this.signatureFailures.unshift({ at: new Date().toISOString(), source, cause: outcome });
-    this.signatureFailures.splice(MAX_REFUSALS_KEPT);
   }
 
   processed(oldestStoredAt: string): void {

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
+import type { SignatureLog } from "../inbox/signature-failures.ts";
 import { isGzipped } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
@@ -54,9 +55,10 @@ export function receiver(options: {
   intake: Intake;
   bodies: BodyReader;
   metricsOf: MetricsOf;
+  signatures: SignatureLog;
   log: Logger;
 }): Receive {
-  const { merchants, intake, bodies, metricsOf, log } = options;
+  const { merchants, intake, bodies, metricsOf, signatures, log } = options;
   const findSource = sourceFinder(merchants);
   const gather = gatherer();
 
@@ -85,6 +87,8 @@ export function receiver(options: {
       return { status: 200, headers: JSON_HEADERS, body: JSON.stringify({ event_id, status }) };
     } catch (error) {
       if (error instanceof Refusal) status = error.code;
+      if (status.startsWith("signature_"))
+        signatures.add({ merchant: merchant.id, source: source.name, cause: status });
       throw error;
     } finally {
       metricsOf(merchant).delivered(source.name, status, performance.now() - began_ms);

@@ -52,7 +52,7 @@ const withSheetOptions = (command: Command): Command =>
 
 async function saveSheet(path: string, { output, ...flags }: Flags): Promise<void> {
   const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
-  await saveDownload(await new Client().request(path, { ...fieldsOf(flags), format }), output?.toString());
+  await saveDownload(await new Client().get<Response>(path, { ...fieldsOf(flags), format }), output?.toString());
 }
 
 export function batchCommands(program: Command): void {
@@ -79,10 +79,7 @@ export function batchCommands(program: Command): void {
     .option("--ignore-columns <headings>");
   for (const role of BATCH_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   withTextOptions(upload).action(async (file: string, flags: Flags) => {
-    const query = new URLSearchParams(
-      Object.entries(fieldsOf(flags)).map(([name, value]): [string, string] => [name, String(value)]),
-    );
-    await posting(flags, `/v1/batches/files?${query}`, await readInput(file), describeBatch);
+    await posting(flags, "/v1/batches/files", await readInput(file), describeBatch, fieldsOf(flags));
   });
   withKey(batches.command("send <file>").description("make a batch of a JSON file")).action(
     async (file: string, flags: Flags) => posting(flags, "/v1/batches", await readInput(file), describeBatch),

@@ -1,9 +1,7 @@
-import { randomUUID } from "node:crypto";
+import { type AsientoError, type Call, errorOf, send } from "../client/transport.ts";
 import { type Environment, isSet, readSettings, readVariable, withoutBlanks } from "../config/environment.ts";
 import { readGeneratedSecrets } from "../config/generated-secrets.ts";
 import { everyPage, type Page } from "../platform/db/page.ts";
-import { keyToHeader } from "../platform/requests/keys.ts";
-import { isRecord, parseJson } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -17,6 +15,13 @@ export function clientEnvironment(): Environment {
   };
 }
 
+function toSetupError(url: string, error: AsientoError | undefined): SetupError {
+  if (!error?.status)
+    return new SetupError(`No Asiento answers at ${url}. Start it with "asiento serve", or set ASIENTO_URL.`);
+  const others = error.errors.map(({ message }) => message).filter((each) => !error.message.includes(each));
+  return new SetupError([error.message, ...others].join("\n"));
+}
+
 /** Talks to a running server. Whatever goes wrong is a SetupError in the server's own words. */
 export class Client {
   readonly url: string;
@@ -27,54 +32,32 @@ export class Client {
     this.#env = env;
   }
 
+  /** A request without a token. */
   async fetch(path: string, init: RequestInit): Promise<Response> {
-    const response = await fetch(this.url + path, init).catch(() => {
-      throw new SetupError(`No Asiento answers at ${this.url}. Start it with "asiento serve", or set ASIENTO_URL.`);
-    });
+    const response = await fetch(this.url + path, init).catch(() => Promise.reject(toSetupError(this.url, undefined)));
     if (response.ok) return response;
-    const body = parseJson(new Uint8Array(await response.arrayBuffer()));
-    if (!isRecord(body) || !body.code) throw new SetupError(`${this.url} answered ${response.status}.`);
-    const all = Array.isArray(body.errors) ? body.errors.map((each) => String(each.message)) : [];
-    throw new SetupError(
-      [`${body.code}: ${body.message}`, ...all.filter((each) => !String(body.message).includes(each))].join("\n"),
-    );
+    throw toSetupError(this.url, await errorOf(response));
   }
 
-  request(
-    path: string,
-    query: Query = {},
-    init: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {},
-  ): Promise<Response> {
+  /** A person is waiting, and can run the command again, so nothing is retried or timed out. */
+  async #send(call: Call): Promise<unknown> {
     const token = readVariable(this.#env, "ASIENTO_API_TOKEN")?.trim();
     if (!token || !/^[!-~]+$/.test(token))
       throw new SetupError("Set ASIENTO_API_TOKEN to a token that the server knows.");
-    const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
-      value === undefined ? [] : [[name, String(value)]],
+    if (/\p{Cc}/u.test(call.key ?? "")) throw new SetupError("--key must not hold control characters.");
+    if (!URL.canParse(this.url)) throw toSetupError(this.url, undefined);
+    return send({ url: this.url, token, retries: 0, timeout_ms: 0 }, call).catch((error: AsientoError) =>
+      Promise.reject(toSetupError(this.url, error)),
     );
-    return this.fetch(given.length ? `${path}?${new URLSearchParams(given)}` : path, {
-      ...init,
-      headers: { authorization: `Bearer ${token}`, ...init.headers },
-    });
   }
 
-  async get<T>(path: string, query?: Query): Promise<T> {
-    return (await this.request(path, query)).json() as Promise<T>;
+  /** `T` is `Response` for a download. */
+  get<T>(route: string, query?: Query): Promise<T> {
+    return this.#send({ method: "GET", route, query }) as Promise<T>;
   }
 
-  async post<T>(
-    path: string,
-    body: unknown,
-    key: string = randomUUID(),
-    headers: Record<string, string> = {},
-  ): Promise<T> {
-    if (/\p{Cc}/u.test(key)) throw new SetupError("--key must not hold control characters.");
-    const init = { method: "POST", body: body instanceof Uint8Array ? body : JSON.stringify(body) };
-    const response = await this.request(
-      path,
-      {},
-      { ...init, headers: { "content-type": "application/json", "x-idempotency-key": keyToHeader(key), ...headers } },
-    );
-    return response.json() as Promise<T>;
+  post<T>(route: string, body: unknown, more: Pick<Call, "key" | "query" | "wait_s"> = {}): Promise<T> {
+    return this.#send({ method: "POST", route, body, ...more }) as Promise<T>;
   }
 
   /** Every row of a list. */

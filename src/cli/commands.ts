@@ -57,12 +57,10 @@ export function commandCommands(program: Command): void {
   withKey(commands.command("send <file>").description("send the command in a JSON file, or - for standard input"))
     .option("--wait", "wait for Mono's answer; exit 1 unless it accepts")
     .action(async (file: string, flags: Flags) => {
-      const command = await new Client().post<CommandDetail>(
-        "/v1/commands",
-        await readInput(file),
-        flags.key?.toString(),
-        flags.wait ? { prefer: "wait=25" } : {},
-      );
+      const command = await new Client().post<CommandDetail>("/v1/commands", await readInput(file), {
+        key: flags.key?.toString(),
+        wait_s: flags.wait ? 25 : 0,
+      });
       print(flags, command, describeCommand);
       if (command.state === "awaiting_approval")
         console.error(`A second person must approve it: asiento batches show ${command.batch}`);

@@ -3,10 +3,9 @@ import { formatMoney } from "../platform/values/currency.ts";
 import { REPORT_ROLES } from "../reconcile/gateways/options.ts";
 import type { GatewaysView } from "../reconcile/gateways/report.ts";
 import type { SettlementView } from "../reconcile/gateways/upload.ts";
-import { Client } from "./client.ts";
 import { readInput, withTextOptions } from "./files.ts";
-import { type Flags, fieldsOf, showing, withRange } from "./lists.ts";
-import { jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
+import { type Flags, fieldsOf, posting, showing, withRange } from "./lists.ts";
+import { jsonOption, moneyOrBlank, plain, shortTime, table } from "./output.ts";
 
 export function gatewaysTable({ from, data }: GatewaysView): string {
   type Row = GatewaysView["data"][number];
@@ -85,11 +84,6 @@ export function gatewayCommands(program: Command): void {
   );
   for (const role of REPORT_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   upload.addOption(jsonOption()).action(async (source: string, file: string, flags: Flags) => {
-    const response = await new Client().request(
-      "/v1/settlements",
-      { source, ...fieldsOf(flags) },
-      { method: "POST", body: await readInput(file) },
-    );
-    print(flags, (await response.json()) as SettlementView, describeSettlement);
+    await posting(flags, "/v1/settlements", await readInput(file), describeSettlement, { source, ...fieldsOf(flags) });
   });
 }

@@ -5,9 +5,12 @@ import type { Page } from "../platform/db/page.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
+import type { Query } from "./client.ts";
+import { Client } from "./client.ts";
+import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
-import { shortTime, table } from "./output.ts";
+import { plain, shortTime, table } from "./output.ts";
 
 function journalsTable(journals: JournalView[]): string {
   const rows = journals.flatMap((journal) =>
@@ -29,6 +32,7 @@ function journalsTable(journals: JournalView[]): string {
       About: ({ journal }) =>
         journal?.description ??
         (journal?.is_reclassification ? `reclassifies ${journal.resource_id}` : journal?.resource_id),
+      Reversed: ({ journal }) => journal?.reversed_by && `by ${journal.reversed_by}`,
     },
     "No journal matches.",
   );
@@ -64,6 +68,13 @@ function describeReclassification({ matched, moved, moves, dry_run }: Reclassifi
   return `${rows && `${rows}\n`}Movements in the period: ${matched}. ${outcome}`;
 }
 
+/** Asks a person at a terminal about a future date or a new account. */
+async function confirmDoubts(query: Query): Promise<void> {
+  if (!canAsk()) return;
+  const { doubts } = await new Client().get<{ doubts: string[] }>("/v1/doubts", query);
+  if (doubts.length) await confirm(`${doubts.map(plain).join("\n")}\nPost it anyway?`);
+}
+
 export function journalCommands(program: Command): void {
   withKey(
     withRange(
@@ -97,14 +108,17 @@ export function journalCommands(program: Command): void {
     .option("--counterparty-nit <nit>", "with its check digit, such as 800197268-4")
     .option("--counterparty-document <number>", "a document that is no NIT")
     .option("--cost-center <code>")
-    .action(async (file: string | undefined, flags: Flags) =>
-      posting(flags, "/v1/journals", file ? await readInput(file) : twoLines(flags), one),
-    );
+    .action(async (file: string | undefined, flags: Flags) => {
+      const journal = file ? await readInput(file) : twoLines(flags);
+      if (!file) await confirmDoubts({ accounts: [flags.debit, flags.credit].join(), effective_at: flags.effectiveAt });
+      await posting(flags, "/v1/journals", journal, one);
+    });
 
   withKey(journals.command("reverse <number>").description("reverse a manual journal"))
     .option("--effective-at <date or time>", "by default the original's date, or the first open day")
     .option("--description <text>")
-    .action((number: string, flags: Flags) =>
-      posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one),
-    );
+    .action(async (number: string, flags: Flags) => {
+      await confirmDoubts({ effective_at: flags.effectiveAt });
+      await posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one);
+    });
 }

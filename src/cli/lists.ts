@@ -48,7 +48,9 @@ export function listing<T>(command: Command, path: string, columns: Columns<T>, 
 
 /** Sends a decision on several ids, and prints what happened to each. Fails if one that was named is left. */
 export async function resolving(flags: Flags, path: string, body: object): Promise<void> {
-  const outcome = await new Client().post<BulkView & { remaining?: number }>(path, body, flags.key?.toString());
+  const outcome = await new Client().post<BulkView & { remaining?: number }>(path, body, {
+    key: flags.key?.toString(),
+  });
   print(flags, outcome, ({ resolved, results, remaining }) => {
     const rows = table(results, { Id: (row) => row.id, Result: (row) => row.message ?? "resolved" }, "");
     return `${rows && `${rows}\n`}Resolved: ${resolved}.${remaining === undefined ? "" : ` Still unknown: ${remaining}.`}`;
@@ -62,6 +64,7 @@ export async function posting<T>(
   path: string,
   body: unknown,
   forPeople: (result: T) => string,
+  query?: Query,
 ): Promise<void> {
-  print(flags, await new Client().post<T>(path, body, flags.key?.toString()), forPeople);
+  print(flags, await new Client().post<T>(path, body, { key: flags.key?.toString(), query }), forPeople);
 }

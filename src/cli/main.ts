@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 import { existsSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { parse as parseEnv } from "dotenv";
@@ -18,6 +19,7 @@ import { privacyCommands } from "./privacy.ts";
 import { reconcileCommands } from "./reconcile.ts";
 import { reportCommands } from "./reports.ts";
 import { reviewCommands } from "./review.ts";
+import { searchCommand } from "./search.ts";
 import { sendCommand } from "./send.ts";
 import { serveCommands } from "./serve.ts";
 import { statusCommands } from "./status.ts";
@@ -37,6 +39,7 @@ for (const register of [
   serveCommands,
   sendCommand,
   statusCommands,
+  searchCommand,
   eventCommands,
   balanceCommands,
   journalCommands,

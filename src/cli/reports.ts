@@ -55,7 +55,7 @@ async function saveExport(what: string, { output, ...flags }: Flags): Promise<vo
     flags.format ??
     { xlsx: "xlsx", journal: "hledger" }[String(output).split(".").at(-1)?.toLowerCase() ?? ""] ??
     "csv";
-  const response = await new Client().request(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
+  const response = await new Client().get<Response>(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
   if (format !== "siigo" || (!output && !process.stdout.isTTY)) return saveDownload(response, output?.toString());
   // Only the server knows whether it makes one workbook or a zip of several.
   const isZip = response.headers.get("content-type") === "application/zip";

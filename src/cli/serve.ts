@@ -12,15 +12,16 @@ const example = fileURLToPath(new URL("../../examples/events/pse-credited.json",
 
 function welcome(
   { url, database }: { url: string; database: string },
-  { merchants, generated_secrets }: Config,
+  { merchants, generated_secrets, public_url }: Config,
 ): string {
+  const outside = public_url ? public_url.origin + public_url.path : url;
   const sources = merchants
     .flatMap((merchant) => [...merchant.sources.values()])
     .filter(({ secrets }) => secrets.length);
   const lines = [
     `Asiento is listening on ${url}, with its books in ${database}.`,
-    ...sources.map(({ name }) => `  POST ${url}/webhooks/${name}`),
-    `  The console is at ${url}/console`,
+    ...sources.map(({ name }) => `  POST ${outside}/webhooks/${name}`),
+    `  The console is at ${outside}/console`,
   ];
   if (!sources.length) lines.push("No source is configured, so no webhook is received. Set MONO_WEBHOOK_SECRET.");
   if (generated_secrets) {

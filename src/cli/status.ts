@@ -13,6 +13,8 @@ function statusTable({
   notifications,
   reconciliations,
   alerts,
+  signature_failures,
+  stuck,
 }: StatusView): string {
   const rows: [what: string, count: number, detail?: Wording | null][] = [
     ["Events to process", events.pending, `the oldest for ${Math.round(events.oldest_pending_seconds)} s`],
@@ -20,7 +22,7 @@ function statusTable({
     ["Payments to ask a gateway about", fetches.pending, fetches.last_error],
     ["Open exceptions", exceptions.open],
     ["Batches that wait for approval", batches.awaiting_approval],
-    ["Queued commands", commands.queued],
+    ["Queued commands", commands.queued, `${commands.delayed} delayed`],
     ["Commands held for too long", commands.overdue],
     ["Unknown commands", commands.unknown],
     ["Failed commands", commands.failed, "in the last 7 days"],
@@ -29,12 +31,21 @@ function statusTable({
     ["Overdue reconciliations", reconciliations.overdue.length, reconciliations.overdue.join(", ")],
     ["Pushes that keep failing", notifications.failing, `${notifications.dead} dead`],
     ["Alerts to send", alerts.unsent, alerts.last_error],
+    ...signature_failures.map(({ source, cause, count }): (typeof rows)[number] => [
+      "Refused deliveries",
+      count,
+      `${source}: ${cause}`,
+    ]),
   ];
-  return table(rows, {
+  const verdict = stuck.length
+    ? `Needs attention: ${stuck.map(({ what, count }) => `${what.replace("_", " ")} (${count})`).join(", ")}.`
+    : "Nothing is stuck.";
+  const figures = table(rows, {
     What: ([what]) => what,
     ">Count": ([, count]) => count,
     Detail: ([, count, detail]) => (count ? detail : ""),
   });
+  return `${verdict}\n\n${figures}`;
 }
 
 export function statusCommands(program: Command): void {

@@ -32,11 +32,13 @@ interface Changed {
   holder: Command | undefined;
 }
 
+export const subjectOf = ({ id }: Command): string => `command/${id}`;
+
 export function exceptionAbout(command: Command, kind: NewException["kind"], what: Message): NewException {
   const { id, source, amount, currency, reference } = command;
   return {
     kind,
-    subject: `command/${id}`,
+    subject: subjectOf(command),
     message: say.about_command({ kind: command.kind, id, reference, what }),
     source,
     about: { id, amount, currency },

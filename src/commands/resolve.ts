@@ -1,5 +1,6 @@
 import { and, asc, eq } from "drizzle-orm";
 import { z } from "zod";
+import { creditClearing } from "../exceptions/record.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { bulkView, idsInput, MAX_AT_ONCE, resolveEach } from "../platform/requests/bulk.ts";
@@ -10,7 +11,7 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { operationOf } from "../providers/registry.ts";
 import { withdrawBatch } from "./batches/decide.ts";
-import { updateCommand, updateCommands } from "./change.ts";
+import { subjectOf, updateCommand, updateCommands } from "./change.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
 import { hasDropped, isForAnother, isKeyExpired } from "./retries.ts";
@@ -36,12 +37,13 @@ export const bulkResolutionView = bulkView.extend({
 });
 export type BulkResolution = z.infer<typeof bulkResolutionView>;
 
+/** Gives the commands that go again, since those of one call go together. */
 async function resend(
   { clock, connectionOf }: Outbox,
   books: Books,
   command: Command,
   last_result: Message,
-): Promise<void> {
+): Promise<Command[]> {
   const { channel } = operationOf(command);
   const { fingerprint } = connectionOf(books.merchant, command.source, channel).paceFor(channel, command.priority);
   const sent = await attemptsOf(books.tx, command, "send");
@@ -54,19 +56,17 @@ async function resend(
   const call = command.call_id ? await lockCommands(books, "call_id", [command.call_id]) : [command];
   if (command.call_id && hasDropped(call, ["queued", "unknown"]))
     throw new Refusal(409, "call_changed", say.resend_call_changed());
-  await updateCommands(
-    books,
-    call.filter(({ state }) => state === "unknown"),
-    () => ({
-      records: [],
-      stop: null,
-      last_result,
-      credential: fingerprint,
-      resent_at: instantAt(clock()),
-      due_at: instantAt(due_ms),
-      forgiven_attempts: sent.length,
-    }),
-  );
+  const unknown = call.filter(({ state }) => state === "unknown");
+  await updateCommands(books, unknown, () => ({
+    records: [],
+    stop: null,
+    last_result,
+    credential: fingerprint,
+    resent_at: instantAt(clock()),
+    due_at: instantAt(due_ms),
+    forgiven_attempts: sent.length,
+  }));
+  return unknown;
 }
 
 /** Refuses before it has written anything. */
@@ -83,8 +83,11 @@ async function resolve(
   if (command.state !== "unknown")
     throw new Refusal(409, "not_unknown", say.command_not_unknown({ state: command.state }));
   const said = say.person_decided({ by, action, note });
-  if (action === "resend") await resend(outbox, books, command, said);
-  else await updateCommand(books, command, { decision: action, decision_note: said });
+  const decided =
+    action === "resend"
+      ? await resend(outbox, books, command, said)
+      : [await updateCommand(books, command, { decision: action, decision_note: said })];
+  await creditClearing(books, "command_unknown", decided.map(subjectOf), { action, note, resolved_by: by });
 }
 
 /** A person says what became of an unknown command. Even `paid` posts nothing: only Mono's event does. */

@@ -1,9 +1,9 @@
 import { type Answer, isSuccess } from "../platform/calls/call.ts";
-import { floorOf, retryAt } from "../platform/calls/retry.ts";
+import { floorOf, RETRIES_S, retryAt } from "../platform/calls/retry.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { ItemAnswer } from "../providers/api.ts";
-import { isRetried, RETRIES_S } from "../providers/client.ts";
+import { isRetried } from "../providers/client.ts";
 import { operationOf } from "../providers/registry.ts";
 import type { CommandUpdate } from "./change.ts";
 import { say } from "./messages.ts";

@@ -69,7 +69,7 @@ export const commandsInput = pageInput.extend({
   search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
 });
 
-function toCommandView(command: Command): CommandView {
+export function toCommandView(command: Command): CommandView {
   // Parsing keeps the view's fields only, and so leaves out the body.
   return commandView.parse({
     ...command,

@@ -76,6 +76,8 @@ export interface Token {
 export interface Config {
   host: string;
   port: number;
+  /** Where people reach Asiento, if not at its own address. The path is empty, or ends in no slash. */
+  public_url: { origin: string; path: string } | undefined;
   log_level: string;
   is_production: boolean;
   storage: Storage;

@@ -6,6 +6,7 @@ import { MODES } from "../providers/provider.ts";
 
 export type Environment = Record<string, string | undefined>;
 
+const PUBLIC_URL = "must be an address such as https://shop.example/books, with no query or password";
 const PORT = "must be a number from 0 to 65535";
 
 const settings = z.object({
@@ -13,6 +14,11 @@ const settings = z.object({
   PORT: z.coerce.number(PORT).int(PORT).min(0, PORT).max(65535, PORT).default(3000),
   LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 
+  ASIENTO_PUBLIC_URL: z
+    .string()
+    .refine((url) => /^https?:\/\/[^/?#@\s]+(\/[\w.~-]+)*\/?$/i.test(url) && URL.canParse(url), PUBLIC_URL)
+    .transform((url) => ({ origin: new URL(url).origin, path: new URL(url).pathname.replace(/\/$/, "") }))
+    .optional(),
   ASIENTO_MODE: z.enum(MODES).default("live"),
   ASIENTO_DATA_DIR: z
     .string()

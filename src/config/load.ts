@@ -139,9 +139,15 @@ export function loadStorage(env: Environment): Config["storage"] {
 
 /** Reads and checks the whole configuration. Outside production, it generates the token or the sources if there are none. */
 export function loadConfig(env: Environment): Config {
-  const { HOST: host, PORT: port, LOG_LEVEL: log_level, ASIENTO_DATA_DIR } = readSettings(env);
+  const {
+    HOST: host,
+    PORT: port,
+    LOG_LEVEL: log_level,
+    ASIENTO_PUBLIC_URL: public_url,
+    ASIENTO_DATA_DIR,
+  } = readSettings(env);
   const is_production = env.NODE_ENV === "production";
-  const basics = { host, port, log_level, is_production, storage: loadStorage(env), proxy: loadProxy(env) };
+  const basics = { host, port, public_url, log_level, is_production, storage: loadStorage(env), proxy: loadProxy(env) };
   const declared = declaredIn(env);
   const given = build(declared, env);
   const hasToken = given.tokens.length > 0;

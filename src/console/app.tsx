@@ -8,8 +8,8 @@ import type { Logger } from "pino";
 import { type CheckToken, requireScope } from "../api/access.ts";
 import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
-import type { MetricsOf } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
+import type { Config } from "../config/config.ts";
 import { hasScope } from "../config/config.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
@@ -18,10 +18,11 @@ import { visibleTo } from "../privacy/hide.ts";
 import { MAX_FILE_BYTES } from "../reconcile/statements/file/isolated.ts";
 import { readStatus } from "../timeline/status.ts";
 import type { Tokens } from "../tokens/find.ts";
+import { filled, pageContext } from "./context.ts";
+import { placeProblems } from "./forms.tsx";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
-import { localeOf } from "./locale.ts";
 import { say } from "./messages.ts";
-import type { Fields, Page, PageContext, PageRequest } from "./page-request.ts";
+import type { Fields, Page, PageRequest } from "./page-request.ts";
 import { allPages } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
@@ -32,38 +33,18 @@ const MAX_FORM_BYTES = 1.5 * MAX_FILE_BYTES;
 const NONE = ["'none'"];
 const SELF = ["'self'"];
 
-const filled = (entries: Iterable<[string, unknown]>): Record<string, string> =>
-  Object.fromEntries(
-    [...entries].flatMap(([name, value]) =>
-      (typeof value === "string" && value) || typeof value === "number" ? [[name, String(value)]] : [],
-    ),
-  );
-
-function contextOf(c: Context, timeZone = "UTC"): PageContext {
-  // Whatever comes before it is the prefix of an app that mounts Asiento.
-  const base = c.req.path.slice(0, c.req.path.lastIndexOf("/console") + "/console".length);
-  const href: PageContext["href"] = (path, query = {}) =>
-    `${base}${path}?${new URLSearchParams(filled(Object.entries(query)))}`.replace(/\?$/, "");
-  const { lang: _lang, ...query } = filled(Object.entries(c.req.query()));
-  return {
-    ...localeOf(c.get("language") === "en" ? "en" : "es", timeZone),
-    c,
-    path: c.req.path.slice(base.length),
-    query,
-    href,
-  };
-}
-
 export function createConsole(options: {
+  public_url: Config["public_url"];
   tokens: Tokens;
   checkToken: CheckToken;
   outbox: Outbox;
-  metricsOf: MetricsOf;
+
   bodies: BodyReader;
   log: Logger;
   openApi(): object;
 }): Hono {
-  const { tokens, checkToken, outbox, metricsOf, bodies, log } = options;
+  const { public_url, tokens, checkToken, outbox, bodies, log } = options;
+  const contextOf = (c: Context, timeZone?: string) => pageContext(c, public_url?.path, timeZone);
   const app = new Hono();
 
   async function readForm(c: Context, limit?: number): Promise<{ form: Fields; file: Uint8Array }> {
@@ -86,6 +67,10 @@ export function createConsole(options: {
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
     requireScope(v.token, action.scope);
+    const doubts = (await action.doubts?.(v)) ?? [];
+    if (doubts.length) v.doubts = doubts;
+    if (doubts.length && form.confirmed_doubts !== sha256(doubts.join())) return undefined;
+
     const content = canonicalJson([form, v.query, sha256(file)]);
     const caller = {
       merchant: v.merchant,
@@ -115,7 +100,7 @@ export function createConsole(options: {
       db: outbox.db,
       outbox,
       tokens,
-      metrics: metricsOf(merchant),
+      problems: {},
       token,
       merchant,
       can: (scope) => hasScope(token, scope),
@@ -137,7 +122,9 @@ export function createConsole(options: {
         .catch(refused));
     if (shown instanceof Response) return shown;
     const status = v.can("read") ? await readStatus(v.db, merchant).catch(() => undefined) : undefined;
-    const title = shown?.title ?? v.t("This cannot be shown", "No se puede mostrar");
+    const heading = v.can("read") ? await Promise.resolve(page.filtered?.(v)).catch(refused) : undefined;
+    const isAtFields = heading && refusal && !shown && placeProblems(v, refusal);
+    const title = shown?.title ?? heading?.title ?? v.t("This cannot be shown", "No se puede mostrar");
     return c.html(
       <Shell
         v={v}
@@ -145,8 +132,9 @@ export function createConsole(options: {
         tools={shown?.tools}
         section={page.section ?? page.path}
         status={status}
-        problem={refusal && v.message(refusal.reason)}
+        problem={refusal && !isAtFields ? v.message(refusal.reason) : undefined}
       >
+        {heading?.filters}
         {shown?.body}
       </Shell>,
       (refusal?.status ?? 200) as ContentfulStatusCode,
@@ -181,7 +169,7 @@ export function createConsole(options: {
       lookupCookie: "asiento_language",
       cookieOptions: { secure: false, sameSite: "Lax" },
     }),
-    csrf(),
+    csrf({ origin: (origin, c) => origin === public_url?.origin || origin === new URL(c.req.url).origin }),
     (c, next) => {
       c.header("cache-control", "no-store");
       return next();

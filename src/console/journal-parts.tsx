@@ -1,9 +1,17 @@
-import type { FC } from "hono/jsx";
+import type { Child, FC } from "hono/jsx";
 import { listBalances } from "../ledger/balances.ts";
+import { accountInput } from "../ledger/chart.ts";
 import { inLanguage } from "../ledger/describe.ts";
+import { doubtAccount, findDoubts } from "../ledger/doubts.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import type { PageRequest } from "./page-request.ts";
-import { capital, Field, Find, Table } from "./parts.tsx";
+import { debitsOf, listJournals } from "../ledger/journals.ts";
+import type { Day } from "../platform/values/calendar.ts";
+import { addDays, dayInput, todayIn } from "../platform/values/calendar.ts";
+import type { Message } from "../platform/values/message.ts";
+import { Accounts, Field } from "./forms.tsx";
+import type { Fields, PageRequest } from "./page-request.ts";
+import type { With } from "./parts.tsx";
+import { capital, Find, Table } from "./parts.tsx";
 
 export const aboutOf = (
   v: PageRequest,
@@ -16,6 +24,70 @@ export const JournalLink: FC<{ v: PageRequest; id: string }> = ({ v, id }) => (
   <a href={v.href(`/journals/${id}`)}>#{id}</a>
 );
 
+/** Marks a journal that no longer stands, and links it and its reversal to each other. */
+export const Reversal: With<{ of: Pick<JournalView, "reverses" | "reversed_by"> }> = ({
+  v,
+  of: { reverses, reversed_by },
+}) => {
+  if (reversed_by)
+    return (
+      <a class="badge bad" href={v.href(`/journals/${reversed_by}`)}>
+        {v.t(`Reversed by #${reversed_by}`, `Reversado por el #${reversed_by}`)}
+      </a>
+    );
+  return reverses ? (
+    <a class="badge" href={v.href(`/journals/${reverses}`)}>
+      {v.t(`Reverses #${reverses}`, `Reversa el #${reverses}`)}
+    </a>
+  ) : null;
+};
+
+export const About: With<{ of: Omit<JournalView, "id"> }> = ({ v, of }) => (
+  <>
+    {aboutOf(v, of)} <Reversal v={v} of={of} />
+  </>
+);
+
+/** Says so when figures through today leave journals out. */
+export async function laterJournals(v: PageRequest, through: Day): Promise<Child> {
+  const from = addDays(through, 1);
+  if (through !== todayIn(v.merchant.time_zone)) return null;
+  const { data } = await listJournals(v.db, v.merchant, { from, order: "asc", limit: 1 });
+  return (
+    data.length > 0 && (
+      <p class="notice warn">
+        <a href={v.href("/journals", { from })}>
+          {v.t(
+            "Journals dated after today are not in these figures.",
+            "Hay asientos con fecha futura, que no están en estas cifras.",
+          )}
+        </a>
+      </p>
+    )
+  );
+}
+
+/** The filter by account, which says when the books have no such account. */
+export async function accountFilter(v: PageRequest, from: Fields): Promise<Child> {
+  const account = accountInput.safeParse(v.query.account).data;
+  const doubt = account && (await doubtAccount(v.db, v.merchant, account));
+  if (doubt) v.problems.account = v.message(doubt);
+  return (
+    <>
+      <Field label={v.t("Account", "Cuenta")} name="account" list="accounts" from={from} />
+      <Accounts names={await accountNames(v)} />
+    </>
+  );
+}
+
+/** For an action that posts to the accounts in the form's fields `account`, or `account_0` and so on. */
+export function doubtsOfForm({ db, merchant, form }: PageRequest): Promise<Message[]> {
+  const accounts = Object.entries(form).flatMap(
+    ([name, value]) => (/^account(_\d)?$/.test(name) && accountInput.safeParse(value).data) || [],
+  );
+  return findDoubts(db, merchant, { accounts, effective_at: dayInput.safeParse(form.effective_at).data });
+}
+
 export async function accountNames({ db, merchant }: PageRequest): Promise<string[]> {
   return (await listBalances(db, merchant, { limit: 1000 })).data.map(({ account }) => account);
 }
@@ -23,16 +95,7 @@ export async function accountNames({ db, merchant }: PageRequest): Promise<strin
 export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({ v, journals }) => {
   const first = (journal: JournalView, side: string) =>
     journal.postings.find(({ direction }) => direction === side)?.account;
-  const total = ({ postings }: JournalView) => {
-    const currency = postings[0]?.currency ?? null;
-    return v.money(
-      postings.reduce(
-        (sum, each) => sum + (each.direction === "debit" && each.currency === currency ? BigInt(each.amount) : 0n),
-        0n,
-      ),
-      currency,
-    );
-  };
+  const total = ({ amount, currency }: ReturnType<typeof debitsOf>) => v.money(amount, currency);
   return (
     <Table
       name={v.t("Journals", "Asientos")}
@@ -44,7 +107,7 @@ export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({
       columns={[
         [v.t("Journal", "Asiento"), ({ id }) => <JournalLink v={v} id={id} />],
         [v.t("Date", "Fecha"), (row) => v.date(row.effective_at), "time"],
-        [v.t("Description", "Descripción"), (row) => aboutOf(v, row)],
+        [v.t("Description", "Descripción"), (row) => <About v={v} of={row} />],
         [
           v.t("Reference", "Referencia"),
           (row) =>
@@ -59,7 +122,7 @@ export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({
         ],
         [v.t("Debit", "Débito"), (row) => first(row, "debit"), "id"],
         [v.t("Credit", "Crédito"), (row) => first(row, "credit"), "id"],
-        [v.t("Amount", "Valor"), total, "num"],
+        [v.t("Amount", "Valor"), (row) => total(debitsOf(row)), "num"],
       ]}
     />
   );

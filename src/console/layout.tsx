@@ -4,13 +4,6 @@ import type { BulkView } from "../platform/requests/bulk.ts";
 import type { StatusView } from "../timeline/status.ts";
 import type { PageContext, PageRequest } from "./page-request.ts";
 
-const stuckCount = ({ events, commands, notifications, reconciliations }: StatusView): number =>
-  events.dead +
-  commands.overdue +
-  notifications.failing +
-  reconciliations.failed.length +
-  reconciliations.overdue.length;
-
 const Brand: FC<{ v: PageContext }> = ({ v }) => (
   <a class="brand" href={v.href("")}>
     <img src={v.href("/assets/icon.svg")} alt="" width="22" height="22" />
@@ -126,7 +119,7 @@ function menuOf(
     [
       t("Operations", "Operación"),
       [
-        ["/health", t("Health", "Estado"), status && stuckCount(status)],
+        ["/health", t("Health", "Estado"), status?.stuck.length],
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
         ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],
@@ -134,7 +127,7 @@ function menuOf(
         ...(can("operate") && token.personal_data
           ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]]
           : []),
-        ["/api", t("API reference", "Referencia de API")],
+        ["/api", t("API reference", "API (en inglés)")],
       ],
     ],
   ];
@@ -179,7 +172,7 @@ export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, st
               value={v.query.q}
               required
               aria-label={v.t("Search", "Buscar")}
-              placeholder={v.t("Search any id or reference", "Busque cualquier id o referencia")}
+              placeholder={v.t("Id, reference, amount or name", "Id, referencia, valor o nombre")}
             />
           </form>
         </search>

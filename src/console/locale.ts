@@ -1,12 +1,19 @@
 import { formatAmount } from "../platform/values/currency.ts";
 import { type Language, Message, type Wording } from "../platform/values/message.ts";
 import { PROVIDERS_WORDS } from "../providers/registry.ts";
-import { SPANISH } from "./words.ts";
+import { DECLINE_CODES, SPANISH } from "./words.ts";
 
 const MARKS = { es: { group: ".", decimal: "," }, en: { group: ",", decimal: "." } };
 const WORDS: Record<Language, Record<string, string>> = {
-  en: { ...PROVIDERS_WORDS.en, fee_iva: "IVA on the fee", gmf: "GMF", reteica: "reteICA", reteiva: "reteIVA" },
-  es: { ...PROVIDERS_WORDS.es, ...SPANISH },
+  en: {
+    ...PROVIDERS_WORDS.en,
+    cleared: "its cause ended",
+    fee_iva: "IVA on the fee",
+    gmf: "GMF",
+    reteica: "reteICA",
+    reteiva: "reteIVA",
+  },
+  es: { ...PROVIDERS_WORDS.es, ...DECLINE_CODES, ...SPANISH },
 };
 
 /** Words, amounts and dates as one reader reads them. */
@@ -22,11 +29,11 @@ export function localeOf(language: Language, timeZone: string) {
   const t = (english: string, spanish: string): string => (language === "es" ? spanish : english);
   const word = (name: string): string => {
     const words = WORDS[language];
-    return Object.hasOwn(words, name)
-      ? (words[name] as string)
-      : name.includes(".")
-        ? name
-        : name.replaceAll("_", " ").replace(/\bmono$/, "Mono");
+    if (Object.hasOwn(words, name)) return words[name] as string;
+    // A field of a form's list, such as postings.0.account.
+    const [, list = "", index, field = ""] = /^(postings|splits)\.(\d+)\.(\w+)$/.exec(name) ?? [];
+    if (list) return `${word(list)} (${Number(index) + 1}), ${word(field)}`;
+    return name.includes(".") ? name : name.replaceAll("_", " ").replace(/\bmono$/, "Mono");
   };
   const amount = (minor: string | bigint, currency: string): string => formatAmount(minor, currency, MARKS[language]);
   const money = (minor: string | bigint | null, currency: string | null): string =>
@@ -44,6 +51,8 @@ export function localeOf(language: Language, timeZone: string) {
     /** The day of a moment, in the merchant's zone. */
     date: dates({ timeZone, year: "numeric" }),
     time: dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" }),
+    /** As it is said to a customer. */
+    minute: dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" }),
     /** As a sentence, which starts with a capital unless it starts with an id. */
     message(message: Wording | null): string {
       const text = message instanceof Message ? message.wordFor({ language, word, money }) : (message ?? "");

@@ -10,6 +10,11 @@ export const say = defineMessages({
     en: '"{text}" is not a list of numbers such as 12, 20-35.',
     es: '"{text}" no es una lista de números como 12, 20-35.',
   },
+  period_backwards: { en: "must not be before the first day", es: "no debe ser anterior al primer día" },
+  payload_secret: {
+    en: "Its payload may hold a one-time code, and is not shown.",
+    es: "Su contenido puede llevar un código de un solo uso y no se muestra.",
+  },
   not_confirmed: { en: "Tick the box to confirm.", es: "Marque la casilla para confirmar." },
   page_not_found: { en: "There is no such page.", es: "Esta página no existe." },
   amount_mistyped: {

@@ -1,17 +1,18 @@
 import type { Context } from "hono";
 import type { Child } from "hono/jsx";
 import { z } from "zod";
-import type { Metrics } from "../api/metrics.ts";
 import type { Outbox } from "../commands/outbox.ts";
 import type { Merchant, Needed, Token } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import type { BulkView } from "../platform/requests/bulk.ts";
 import { addDays, dayInput } from "../platform/values/calendar.ts";
-import { checked } from "../platform/values/refusal.ts";
+import type { Message } from "../platform/values/message.ts";
+import { checked, Refusal } from "../platform/values/refusal.ts";
 import { numberInput } from "../platform/values/text.ts";
 import type { Tokens } from "../tokens/find.ts";
 import type { Locale } from "./locale.ts";
+import { say } from "./messages.ts";
 
 export type Fields = Record<string, string | undefined>;
 
@@ -29,12 +30,16 @@ export interface PageRequest extends PageContext {
   db: Db;
   outbox: Outbox;
   tokens: Tokens;
-  metrics: Metrics;
+
   token: Token;
   merchant: Merchant;
   can(scope: Needed): boolean;
   /** What was typed into a form that was refused, to show it again. */
   form: Fields;
+  /** What the form's action wants confirmed. */
+  doubts?: Message[];
+  /** What is wrong with the filters, by field. */
+  problems: Fields;
   /** What a decision on several rows did to each. */
   outcome?: BulkView;
   /** What an action gave for the page to show, such as a preview. */
@@ -45,15 +50,24 @@ export interface PageRequest extends PageContext {
 
 export interface Action {
   scope: Needed;
+  /** What a person must confirm before it runs. */
+  doubts?(visit: PageRequest): Promise<Message[]>;
   /** Resolves to the address to show next, or to what to show on this page. */
   run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
+}
+
+interface Heading {
+  title: string;
+  filters: Child;
 }
 
 export interface Page {
   path: string;
   /** The entry of the menu that it belongs to, if not its own. */
   section?: string;
-  show(visit: PageRequest): Promise<{ title: string; tools?: Child; body: Child } | Response>;
+  /** For a page with filters, which are shown above it, and in its place when one of them is refused. */
+  filtered?(visit: PageRequest): Heading | Promise<Heading>;
+  show(visit: PageRequest): Promise<{ title?: string; tools?: Child; body: Child } | Response>;
   /** By the name in the form's field `do`. Forms post to their own page, which can then show a refusal beside them. */
   actions?: Record<string, Action>;
 }
@@ -66,6 +80,7 @@ export const idOf = ({ c, form }: PageRequest): number => checked(numbered, { id
 /** People name a period's last day, and the API the day after it. */
 export function periodOf(fields: Fields): { from: string | undefined; to: string | undefined } {
   const { from, through } = checked(z.object({ from: dayInput.optional(), through: dayInput.optional() }), fields);
+  if (from && through && through < from) throw Refusal.field(400, "invalid_field", "through", say.period_backwards());
   return { from, to: through && addDays(through, 1) };
 }
 

@@ -27,6 +27,9 @@ import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
 import { newJournal } from "./pages/new-journal.tsx";
 import { overview } from "./pages/overview.tsx";
+import { payload } from "./pages/payments/payload.tsx";
+import { results } from "./pages/payments/search.tsx";
+import { timeline } from "./pages/payments/timeline.tsx";
 import { personalData } from "./pages/personal-data.tsx";
 import { reclassifying } from "./pages/reclassify.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
@@ -34,7 +37,6 @@ import { balances, statement, trialBalance } from "./pages/reports.tsx";
 import { differences, matches } from "./pages/statements/matching.tsx";
 import { report } from "./pages/statements/report.tsx";
 import { rules } from "./pages/statements/rules.tsx";
-import { results, timeline } from "./pages/timeline.tsx";
 import { tokensPage } from "./pages/tokens.tsx";
 
 export function allPages(log: Logger): Page[] {
@@ -55,6 +57,7 @@ export function allPages(log: Logger): Page[] {
     overview,
     results,
     timeline,
+    payload,
     exceptions,
     balances,
     statement,

@@ -29,6 +29,22 @@ type Word =
   | BatchRole
   | BatchView["state"]
   | TokenView["state"]
+  | "as_of"
+  | "batch"
+  | "cancel"
+  | "cost_center"
+  | "counterparty_document"
+  | "counterparty_name"
+  | "cursor"
+  | "depth"
+  | "expected_payment"
+  | "kind"
+  | "older_than_days"
+  | "order"
+  | "state"
+  | "first_number"
+  | "voucher_type"
+  | "vouchers"
   | "account_id"
   | "checking_account"
   | "electronic_deposit"
@@ -172,7 +188,23 @@ export const SPANISH: Record<Word, string> = {
   amount_mismatch: "otro valor",
   applied: "aplicado",
   canceled: "cancelado",
-  cleared: "se resolvió sola",
+  cleared: "su causa terminó",
+  as_of: "fecha de corte",
+  batch: "lote",
+  cancel: "cancelar",
+  cost_center: "centro de costos",
+  counterparty_document: "documento",
+  counterparty_name: "tercero",
+  cursor: "página",
+  depth: "niveles",
+  expected_payment: "pedido",
+  kind: "tipo",
+  older_than_days: "días",
+  order: "orden",
+  state: "estado",
+  first_number: "primer consecutivo",
+  voucher_type: "tipo de comprobante",
+  vouchers: "comprobantes",
   comma: "coma",
   command_revived: "orden que sigue en curso",
   command_unknown: "orden incierta",
@@ -236,4 +268,21 @@ export const SPANISH: Record<Word, string> = {
   unknown: "incierto",
   verification: "verificación",
   waiting: "en espera",
+};
+
+/** Providers' commonest reasons for a decline. Any other is shown as it came. */
+export const DECLINE_CODES = {
+  amount_exceeds_max_limit: "el valor supera el tope",
+  card_declined: "el banco rechazó la tarjeta",
+  cc_rejected_bad_filled_security_code: "código de seguridad errado",
+  cc_rejected_call_for_authorize: "el banco pide que el titular lo autorice",
+  cc_rejected_high_risk: "rechazado por riesgo",
+  cc_rejected_insufficient_amount: "fondos insuficientes",
+  cc_rejected_other_reason: "el banco rechazó la tarjeta",
+  do_not_honor: "el banco rechazó la tarjeta",
+  expired_card: "tarjeta vencida",
+  generic_decline: "el banco rechazó la tarjeta",
+  incorrect_cvc: "código de seguridad errado",
+  insufficient_funds: "fondos insuficientes",
+  processing_error: "error al procesar",
 };

@@ -83,3 +83,7 @@ export async function listExceptions(
 export function exceptionsById(db: Db, merchant: Merchant, ids: readonly number[]): Promise<ExceptionView[]> {
   return read(db, merchant, sql`${exceptions.id} = any(${arrayOf(ids, "bigint")})`, ids.length);
 }
+
+export function exceptionsAbout(db: Db, merchant: Merchant, resource_ids: readonly string[]): Promise<ExceptionView[]> {
+  return read(db, merchant, sql`${exceptions.resource_id} = any(${arrayOf(resource_ids, "text")})`, 50);
+}

@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
@@ -80,4 +80,24 @@ export async function clearExceptions({ tx, merchant }: Books, list: readonly Ex
     where merchant = ${merchant.id} and resolved_at is null and id = any(array(
       select (select id from exceptions e where e.merchant = ${merchant.id} and e.subject = m.subject and e.kind = m.kind)
       from unnest(${arrayOf(subjects, "text")}, ${arrayOf(kinds, "text")}) as m (subject, kind)))`);
+}
+
+/** Names the person whose decision, in this transaction, cleared these exceptions. */
+export async function creditClearing(
+  { tx, merchant }: Books,
+  kind: ExceptionKind,
+  subjects: string[],
+  decision: Pick<typeof exceptions.$inferSelect, "action" | "note" | "resolved_by">,
+): Promise<void> {
+  await tx
+    .update(exceptions)
+    .set(decision)
+    .where(
+      and(
+        eq(exceptions.merchant, merchant.id),
+        eq(exceptions.kind, kind),
+        inArray(exceptions.subject, subjects),
+        eq(exceptions.resolved_at, sql`now()`),
+      ),
+    );
 }

@@ -25,14 +25,15 @@ export const exceptions = pgTable(
     currency: text(),
     opened_at: instant().notNull().default(sql`now()`),
     resolved_at: instant(),
-    /** `cleared` when its cause went away by itself. */
-    action: text().$type<"post" | "reject" | "dismiss" | "cleared">(),
+    /** What a person decided, or `cleared` when its cause went away. */
+    action: text().$type<"post" | "reject" | "dismiss" | "paid" | "not_paid" | "resend" | "cleared">(),
     note: text(),
     resolved_by: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
     unique("exceptions_once_per_matter").on(table.merchant, table.subject, table.kind),
+    index("exceptions_by_resource").on(table.merchant, table.resource_id),
     index("exceptions_open").on(table.merchant, table.id).where(sql`resolved_at is null`),
   ],
 );

@@ -1,9 +1,10 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import { exceptionsById } from "../exceptions/list.ts";
+import { exceptionsById, exceptionView } from "../exceptions/list.ts";
 import { loadOrders } from "../ledger/allocation/orders.ts";
-import { journalsByNumber } from "../ledger/journals.ts";
+import { EXPECTED_STATES } from "../ledger/allocation/shares.ts";
+import { journalsByNumber, journalView } from "../ledger/journals.ts";
 import { familyKey, type Located, loadResources, resourceKey } from "../ledger/resources/load.ts";
 import { referenceOf } from "../lifecycle/resource.ts";
 import type { Change } from "../platform/books/write.ts";
@@ -11,9 +12,30 @@ import type { Db } from "../platform/db/database.ts";
 import { type PageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { toInstant } from "../platform/values/instant.ts";
-import { readMessage } from "../platform/values/message.ts";
+import { nullableWordingOutput, readMessage } from "../platform/values/message.ts";
+import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
+
+const text = z.string().nullable();
+const transition = { id: z.string(), state: z.string(), previous_state: text };
+const resourceChange = z
+  .object({ ...transition, source: z.string(), kind: z.string(), payment_id: text, reference: text })
+  .meta({ id: "ResourceChange" });
+const commandChange = z
+  .object({ ...transition, reference: z.string(), reason: nullableWordingOutput })
+  .meta({ id: "CommandChange" });
+const orderChange = z
+  .object({
+    ...transition,
+    state: z.enum(EXPECTED_STATES),
+    reference: z.string(),
+    amount: amountOutput,
+    currency: z.string(),
+    paid: amountOutput,
+    refunded: amountOutput,
+  })
+  .meta({ id: "ExpectedPaymentChange" });
 
 const changeView = z
   .object({
@@ -27,7 +49,7 @@ const changeView = z
     ]),
     timestamp: z.string(),
     data: z
-      .record(z.string(), z.unknown())
+      .union([journalView, exceptionView, resourceChange, commandChange, orderChange])
       .describe(
         "The journal, the exception, or the old and new state of the resource, the command or the expected payment.",
       ),
@@ -110,7 +132,7 @@ export async function changesAt(
     ).map((order) => [order.id, order]),
   );
 
-  function describe(change: Change): Pick<ChangeView, "type" | "data"> {
+  function describe(change: Change): Pick<ChangeView, "type"> & { data: object } {
     if (change[0] === "expected_payment") {
       const [, order_id, state, previous_state, paid, refunded] = change;
       const { reference, amount, currency } = orders.get(order_id) ?? {};
@@ -119,7 +141,8 @@ export async function changesAt(
         data: { id: reference, reference, state, previous_state, amount: `${amount}`, currency, paid, refunded },
       };
     }
-    if (change[0] === "journal") return { type: "journal.posted", data: { ...journals.get(change[1]) } };
+    if (change[0] === "journal")
+      return { type: "journal.posted", data: { ...journals.get(change[1]), reversed_by: null } };
     if (change[0] === "exception")
       return { type: "exception.opened", data: { ...exceptions.get(change[1]), state: "open", resolution: null } };
     if (change[0] === "command") {
@@ -141,7 +164,7 @@ export async function changesAt(
   return new Map(
     stored.map(({ position, timestamp, change }) => {
       const { type, data } = describe(change);
-      return [position, { id: changeId(merchant, position), type, timestamp, data }];
+      return [position, { id: changeId(merchant, position), type, timestamp, data: data as ChangeView["data"] }];
     }),
   );
 }

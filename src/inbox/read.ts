@@ -73,6 +73,10 @@ export function readEvent(source: Source, body: Uint8Array): Reading {
   return readingOf(source, open(source, body));
 }
 
+export function declineReasonIn(source: Source, body: Uint8Array): string | undefined {
+  return PROVIDERS[source.provider].declineReason(open(source, body).envelope?.data);
+}
+
 /** Identifies a delivery, and reads it while it is parsed. */
 export function identify(
   source: Source,

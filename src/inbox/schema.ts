@@ -117,3 +117,17 @@ export const fetches = pgTable(
   },
   (table) => [primaryKey({ columns: [table.merchant, table.id] }), index("fetches_due").on(table.source, table.due_at)],
 );
+
+/** Deliveries that were refused for their signature. One row for each cause, so that a stranger cannot make it grow. */
+export const signatureFailures = pgTable(
+  "signature_failures",
+  {
+    merchant: key().notNull(),
+    source: key().notNull(),
+    cause: key().notNull(),
+    /** Since the last pause of a day. */
+    count: counter().notNull(),
+    last_at: instant().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.source, table.cause] })],
+);

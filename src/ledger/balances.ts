@@ -5,6 +5,7 @@ import type { Db } from "../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
 import { parameter } from "../platform/db/rows.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
+import type { Day } from "../platform/values/calendar.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
@@ -100,8 +101,23 @@ function totalsWithin(merchant: Merchant, account: string | undefined, isUsed: S
   return { below, own: rowsOf("balances", merchant, sql`account = any(${names}) and ${isUsed}`) };
 }
 
-export function listBalances(db: Db, merchant: Merchant, input: z.infer<typeof balancesInput>): Promise<BalancesView> {
+/** What is pending and held now, beside what was posted before `moment`. */
+async function sumsUntil(tx: Db, selection: Selection, moment: Instant): Promise<Sums[]> {
+  const posted = new Map((await pastSums(tx, selection, moment)).map((row) => [nameOf(row), row]));
+  return (await currentSums(tx, selection)).map((row) => {
+    const { debits = "0", credits = "0" } = posted.get(nameOf(row)) ?? {};
+    return { ...row, debits, credits };
+  });
+}
+
+/** Without `as_of`, all that is posted; or with `today`, all but what is dated after that day. */
+export function listBalances(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof balancesInput> & { today?: Day },
+): Promise<BalancesView> {
   const moment = input.as_of && endOf(input.as_of, merchant.time_zone);
+  const tonight = input.today && endOf(input.today, merchant.time_zone);
   // An account where money was only expected, and never came, is no part of the books.
   const isUsed = moment
     ? sql`first_at < ${parameter(moment, "timestamptz")}`
@@ -111,8 +127,10 @@ export function listBalances(db: Db, merchant: Merchant, input: z.infer<typeof b
   const own = sql`${rowsOf("balances", merchant, sql`${isWithin(sql`account`, input.account)} and ${isUsed} ${account ? sql`and ${isAfter}` : sql``}`)}
     order by account, currency limit ${parameter(input.limit + 1, "int")}`;
   return inSnapshot(db, async (tx) => {
-    const read = async (selection: Selection) =>
-      (await (moment ? pastSums(tx, selection, moment) : currentSums(tx, selection))).map(toView);
+    const read = async (selection: Selection) => {
+      if (moment) return (await pastSums(tx, selection, moment)).map(toView);
+      return (await (tonight ? sumsUntil(tx, selection, tonight) : currentSums(tx, selection))).map(toView);
+    };
     const [rows, totals] = await Promise.all([read({ own }), read(totalsWithin(merchant, input.account, isUsed))]);
     return { ...toPage(rows, input.limit, nameOf), totals };
   });

@@ -35,6 +35,7 @@ export const journalView = z
     counterparty_document: text,
     cost_center: text,
     reverses: text.describe("The id of the journal that this one mirrors."),
+    reversed_by: text.describe("The id of the journal that mirrors this one."),
     is_reclassification: z.boolean().describe("It moves its resource's money between accounts, and no cash."),
     postings: z.array(
       z.object({
@@ -92,12 +93,14 @@ async function readJournals(
         select json_build_object('source', r.source, 'resource', json_build_object('kind', r.kind, 'id', r.id, 'parent_id', r.scope))
         from resources r where r.number = journal_rows.resource)`,
       postings: postingsOfJournal,
+      reversed_by: sql<string | null>`(
+        select r.number::text from journal_rows r where (r.merchant, r.reverses) = (journal_rows.merchant, journal_rows.number))`,
     })
     .from(journals)
     .where(and(eq(journals.merchant, merchant.id), where))
     .orderBy(...order)
     .limit(limit);
-  return rows.map(({ journal, event_id, of, postings }) => ({
+  return rows.map(({ journal, event_id, of, postings, reversed_by }) => ({
     id: String(journal.number),
     source_key: sourceKeyOf(journal, of),
     effective_at: journal.effective_at,
@@ -113,6 +116,7 @@ async function readJournals(
     counterparty_document: journal.counterparty_document,
     cost_center: journal.cost_center,
     reverses: journal.reverses?.toString() ?? null,
+    reversed_by,
     is_reclassification: (journal.ordinal ?? 0) > RECLASSIFIED,
     postings: postings ?? [],
   }));
@@ -210,4 +214,11 @@ export function effectOn({ postings }: JournalView, account: string, currency: s
   const sum = (side: string) =>
     own.reduce((total, { direction, amount }) => total + (direction === side ? BigInt(amount) : 0n), 0n);
   return { debits: sum("debit"), credits: sum("credit") };
+}
+
+/** A journal's size: its debits in its first currency. */
+export function debitsOf({ postings }: JournalView): { amount: string; currency: string | null } {
+  const currency = postings[0]?.currency ?? null;
+  const debits = postings.filter((each) => each.direction === "debit" && each.currency === currency);
+  return { amount: String(debits.reduce((sum, { amount }) => sum + BigInt(amount), 0n)), currency };
 }

@@ -112,6 +112,7 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
           counterparty_document: draft.counterparty_document ?? null,
           cost_center: draft.cost_center ?? null,
           reverses: null,
+          reversed_by: null,
           is_reclassification: false,
           postings: draft.postings.map(({ account, direction, amount, currency }) => ({
             account,

@@ -1,6 +1,15 @@
 import { defineMessages } from "../platform/values/message.ts";
 
 export const say = defineMessages({
+  account_new: { en: "The books have no account {account} yet.", es: "Los libros aún no tienen la cuenta {account}." },
+  account_resembles: {
+    en: "The books have no account {account} yet. Did you mean {similar}?",
+    es: "Los libros aún no tienen la cuenta {account}. ¿Quiso decir {similar}?",
+  },
+  dated_after_today: {
+    en: "The date {day} is in the future. Today's figures will leave this journal out.",
+    es: "La fecha {day} está en el futuro. Las cifras de hoy no incluirán este asiento.",
+  },
   two_documents: {
     en: "cannot be given with counterparty_document",
     es: "no se puede indicar junto con otro documento",

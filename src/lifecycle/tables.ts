@@ -140,3 +140,7 @@ const PARTS = new Set(Object.keys(PAYMENT_KINDS.lifecycles).filter((kind) => kin
 
 /** The id of such a resource is unique only within its payment. */
 export const isPartOfPayment = (kind: string): boolean => PARTS.has(kind);
+
+/** The state is one in which money was to move, and did not or came back. */
+export const isFailure = ({ flow, settled = [], open = [] }: Lifecycle, state: string): boolean =>
+  typeof flow === "string" && ![...settled, ...open, "captured", "refunded", "partially_refunded"].includes(state);

@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, type Call, isSuccess, within } from "../platform/calls/call.ts";
 import { fingerprintOf, type Pace } from "../platform/calls/pace.ts";
-import { floorOf, retryAt } from "../platform/calls/retry.ts";
+import { floorOf, RETRIED_STATUSES, RETRIES_S, retryAt } from "../platform/calls/retry.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
-export const RETRIES_S = [1, 2, 4, 8, 16];
-const RETRIED = [408, 429, 500, 502, 503, 504];
 /** A read that is told to wait longer fails, since waiting would hold up every later run. */
 const MAX_READ_WAIT_MS = 900_000;
 
@@ -16,7 +14,7 @@ export const PRIORITIES = ["interactive", "batch"] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 export const isRetried = (answer: Answer): boolean =>
-  answer.status === null ? !answer.is_final : RETRIED.includes(answer.status);
+  answer.status === null ? !answer.is_final : RETRIED_STATUSES.includes(answer.status);
 
 export type Pacing = Pick<Pace, "fingerprint" | "takeTurn" | "hold" | "heldUntil">;
 

@@ -33,6 +33,12 @@ export function label(holder: unknown, name: string): string | null {
 
 export const inner = (holder: unknown, name: string): unknown => (isRecord(holder) ? holder[name] : undefined);
 
+/** Reads the first of these dotted paths that has a text. */
+export const firstLabel =
+  (...paths: string[]) =>
+  (data: unknown): string | undefined =>
+    paths.flatMap((path) => label({ value: path.split(".").reduce(inner, data) }, "value") ?? [])[0];
+
 type Essentials = Pick<Fact, "lifecycle" | "id" | "state" | "occurred_at">;
 
 export type FactFields = Essentials & { [K in keyof Fact]?: Fact[K] | null | undefined };

@@ -25,6 +25,8 @@ export interface Provider {
   /** Finds the event in a body. What it gives decides the event's stored id, and so must never change. */
   open(body: Uint8Array): Opened;
   translate(envelope: Envelope, source: SourceSettings): Translation;
+  /** Why a payment failed, in its own words or codes, from the `data` of an envelope. */
+  declineReason(data: unknown): string | undefined;
   /** Its own kinds of resource, beside a payment and its parts. */
   kinds?: Kinds;
   /** Types of event whose body may hold a one-time code, and is never shown in the console. */

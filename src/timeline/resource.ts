@@ -4,9 +4,11 @@ import type { Merchant } from "../config/config.ts";
 import { among, eventView, matching, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import type { ResourceView } from "../ledger/resources/find.ts";
 import { resourceView, toResourceView } from "../ledger/resources/find.ts";
 import { completeTotals, loadParts, loadSettlements, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
+import { isPartOfPayment } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -27,6 +29,16 @@ export interface ResourceAddress {
   id: string;
   /** Needed only when captures or refunds of several payments share the id. */
   payment_id?: string | undefined;
+}
+
+/** Where a resource's story is told: a capture's or a refund's is its payment's. */
+export function addressOf({
+  source,
+  kind,
+  id,
+  parent_id,
+}: Pick<ResourceView, "source" | "kind" | "id" | "parent_id">): ResourceAddress {
+  return parent_id && isPartOfPayment(kind) ? { source, kind: "payment", id: parent_id } : { source, kind, id };
 }
 
 export async function getResource(db: Db, merchant: Merchant, address: ResourceAddress): Promise<ResourceDetail> {

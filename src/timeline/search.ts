@@ -1,80 +1,78 @@
-import { sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
 import { listCommands } from "../commands/view.ts";
-import type { Merchant } from "../config/config.ts";
+import type { Merchant, Token } from "../config/config.ts";
 import { listEvents } from "../inbox/events.ts";
+import { expectedPayments } from "../ledger/allocation/schema.ts";
+import { journalsByNumber } from "../ledger/journals.ts";
 import { findResources } from "../ledger/resources/find.ts";
 import type { Db } from "../platform/db/database.ts";
+import type { Page } from "../platform/db/page.ts";
+import { pageInput, readCursor, writeCursor } from "../platform/db/page.ts";
+import { searchInput } from "../platform/values/text.ts";
+import type { Match } from "./match.ts";
+import { eventMatch, journalMatch, matchView, orderMatch, withoutRepeats } from "./match.ts";
+import { MAX_MATCHES, scanFor, scanPosition } from "./scan.ts";
 
-import { addressOf, type Subject } from "./story.ts";
+export const searchQuery = z.object({
+  q: searchInput.describe(
+    "An id, a journal's number, all or part of a reference, an amount as people type it, or a person's name or document.",
+  ),
+  cursor: pageInput.shape.cursor,
+});
 
-const MAX_MATCHES = 50;
-const RECENT_JOURNALS = 50_000;
-const MAX_SIMILAR = 10;
+export const searchView = z.object({
+  data: z.array(matchView),
+  is_exact: z.boolean().describe("Each match has this very id or reference."),
+  next_cursor: z
+    .string()
+    .nullable()
+    .describe("Set while older records have not been searched, even after an empty page."),
+});
 
-export interface Match {
-  subject: Subject;
-  kind: string;
-  id: string;
-  state: string;
-  reference: string | null;
-  amount: string | null;
-  currency: string | null;
-  at: string;
+export type SearchView = z.infer<typeof searchView>;
+
+/** In the lists of resources and of commands, where null is the end; or else in a scan. */
+const position = z.union([
+  z.object({ resources: z.string().nullable(), commands: z.string().nullable() }),
+  scanPosition,
+]);
+
+const NO_MORE = { data: [], next_cursor: null };
+
+/** What has this very id or reference. */
+async function findExactly(
+  db: Db,
+  merchant: Merchant,
+  text: string,
+  after?: { resources: string | null; commands: string | null },
+): Promise<Page<Match>> {
+  const page = (cursor?: string) => ({ search: text, limit: MAX_MATCHES, cursor });
+  const resources = after?.resources === null ? NO_MORE : await findResources(db, merchant, page(after?.resources));
+  const commands = after?.commands === null ? NO_MORE : await listCommands(db, merchant, page(after?.commands));
+  const data = withoutRepeats(resources.data, commands.data);
+  if (!after) {
+    // An event that could not be read has no resource, and may be the very one that is being looked for.
+    for (const filter of [{ event_id: text }, ...(data.length ? [] : [{ resource_id: text }])])
+      data.push(...(await listEvents(db, merchant, { ...filter, limit: MAX_MATCHES })).data.map(eventMatch));
+    const isOrder = and(eq(expectedPayments.merchant, merchant.id), eq(expectedPayments.reference, text));
+    if (!data.length) data.push(...(await db.select().from(expectedPayments).where(isOrder)).map(orderMatch));
+    const number = /^#?(\d{1,15})$/.exec(text)?.[1];
+    if (number) data.push(...(await journalsByNumber(db, merchant, [Number(number)])).map(journalMatch));
+  }
+  const next = { resources: resources.next_cursor, commands: commands.next_cursor };
+  return { data, next_cursor: next.resources || next.commands ? writeCursor(next) : null };
 }
 
-/** The stories that an id or a reference leads to, each once. */
-export async function search(db: Db, merchant: Merchant, text: string): Promise<Match[]> {
-  const resources = (await findResources(db, merchant, { search: text, limit: MAX_MATCHES })).data;
-  const matches = new Map<string, Match>();
-  for (const resource of resources) {
-    const subject = addressOf(resource);
-    const { kind, id, state, amount, currency } = resource;
-    if (matches.has(JSON.stringify(subject)) && kind !== "payment") continue;
-    matches.set(JSON.stringify(subject), {
-      subject,
-      kind,
-      id,
-      state,
-      amount,
-      currency,
-      reference: resource.external_id ?? resource.reference,
-      at: resource.occurred_at,
-    });
-  }
-  for (const command of (await listCommands(db, merchant, { search: text, limit: MAX_MATCHES })).data) {
-    const isTold =
-      command.provider_id && resources.some(({ id, parent_id }) => [id, parent_id].includes(command.provider_id));
-    if (!isTold) matches.set(command.id, { ...command, subject: { command: command.id }, at: command.created_at });
-  }
-  // An event that could not be read has no resource, and may be the very one that is being looked for.
-  const unread = matches.size ? [] : (await listEvents(db, merchant, { resource_id: text, limit: MAX_MATCHES })).data;
-  for (const { source, event_id, type, status, received_at } of [
-    ...(await listEvents(db, merchant, { event_id: text, limit: MAX_MATCHES })).data,
-    ...unread,
-  ]) {
-    matches.set(`${source} ${event_id}`, {
-      subject: { source, event_id },
-      kind: type ?? "",
-      id: event_id,
-      state: status,
-      reference: null,
-      amount: null,
-      currency: null,
-      at: received_at,
-    });
-  }
-  return [...matches.values()];
-}
-
-/** For half a reference, such as `1042` or `Order 1042`. No index serves that, so only recent journals are read. */
-export async function searchLoosely(db: Db, merchant: Merchant, text: string): Promise<Match[]> {
-  const words = text.match(/[\p{L}\p{N}]+/gu)?.slice(0, 4);
-  if (!words) return [];
-  const similar = await db.execute<{ reference: string }>(sql`
-    select reference from (
-      select reference, number from journal_rows where merchant = ${merchant.id} order by number desc limit ${RECENT_JOURNALS}
-    ) recent where reference ilike ${`%${words.join("%")}%`} group by reference order by max(number) desc limit ${MAX_SIMILAR}`);
-  const matches: Match[] = [];
-  for (const { reference } of similar) matches.push(...(await search(db, merchant, reference)));
-  return matches;
+/** Finds by an id or a reference, and failing that by anything else that a customer may know. */
+export async function search(db: Db, token: Token, { q, cursor }: z.infer<typeof searchQuery>): Promise<SearchView> {
+  const after = readCursor(cursor, position);
+  const isScanning = Array.isArray(after);
+  const exact = isScanning ? NO_MORE : await findExactly(db, token.merchant, q, after);
+  // A bare number may be a journal's, and also an amount or the end of a reference.
+  const isFound = exact.data.some(({ type }) => type !== "journal" || q.startsWith("#"));
+  if (isFound || (after && !isScanning)) return { ...exact, is_exact: true };
+  const { matches, next } = await scanFor(db, token, q, after);
+  const others = matches.filter(({ type, id }) => !exact.data.some((each) => each.type === type && each.id === id));
+  return { data: [...exact.data, ...others], is_exact: false, next_cursor: next ? writeCursor(next) : null };
 }

@@ -3,38 +3,85 @@ import { z } from "zod";
 import { isOverdue } from "../commands/overdue.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
+import { toInstant } from "../platform/values/instant.ts";
 import { nullableWordingOutput, readMessage, type Wording } from "../platform/values/message.ts";
 
-export const statusView = z
-  .object({
-    events: z.object({
-      pending: z.int().describe("Stored, or asked to be replayed or reclassified, and not yet processed."),
-      waiting: z.int(),
-      dead: z.int(),
-      oldest_pending_seconds: z.number().describe("Replays are not counted."),
-    }),
-    exceptions: z.object({ open: z.int() }),
-    fetches: z.object({
-      pending: z.int().describe("Payments that a gateway is still to be asked about."),
-      last_error: nullableWordingOutput.describe("Why the oldest has not been answered."),
-    }),
-    commands: z.object({
-      queued: z.int(),
-      unknown: z.int(),
-      overdue: z.int().describe("Unsent for 30 minutes, or accepted and unpaid for four days."),
-      failed: z.int().describe("In the last seven days."),
-      rejected: z.int().describe("In the last seven days."),
-    }),
-    batches: z.object({ awaiting_approval: z.int() }),
-    notifications: z.object({ dead: z.int(), failing: z.int().describe("Failed twice or more, the dead ones too.") }),
-    reconciliations: z.object({
-      failed: z.array(z.string()).describe("The sources whose last run failed."),
-      overdue: z.array(z.string()).describe("The sources that reconcile daily, and have had no good run for 36 hours."),
-    }),
-    alerts: z.object({
-      unsent: z.int(),
-      last_error: nullableWordingOutput.describe("Why the last one was not delivered."),
-    }),
+const BEHIND_AFTER_S = 60;
+
+type Figures = z.infer<typeof figuresView>;
+
+/** Each way in which something can be stuck, with how many things are. */
+const STUCK = {
+  events_behind: ({ events }) => (events.oldest_pending_seconds > BEHIND_AFTER_S ? events.pending : 0),
+  events_dead: ({ events }) => events.dead,
+  signatures_failing: ({ signature_failures }) =>
+    signature_failures.reduce((sum, { count, is_recent }) => sum + (is_recent ? count : 0), 0),
+  fetches_failing: ({ fetches }) => (fetches.last_error ? fetches.pending : 0),
+  exceptions_open: ({ exceptions }) => exceptions.open,
+  batches_waiting: ({ batches }) => batches.awaiting_approval,
+  commands_unknown: ({ commands }) => commands.unknown,
+  commands_delayed: ({ commands }) => commands.delayed,
+  commands_overdue: ({ commands }) => commands.overdue,
+  pushes_failing: ({ notifications }) => notifications.retrying + notifications.dead,
+  reconciliations_failed: ({ reconciliations }) => reconciliations.failed.length,
+  reconciliations_overdue: ({ reconciliations }) => reconciliations.overdue.length,
+  alerts_failing: ({ alerts }) => (alerts.last_error ? alerts.unsent : 0),
+} satisfies Record<string, (figures: Figures) => number>;
+
+export type Stuck = keyof typeof STUCK;
+
+const figuresView = z.object({
+  signature_failures: z
+    .array(
+      z.object({
+        source: z.string(),
+        cause: z.string(),
+        count: z.int(),
+        last_at: z.string(),
+        is_recent: z.boolean().describe("The last was within the hour."),
+      }),
+    )
+    .describe("Deliveries that any server refused in the last day."),
+  events: z.object({
+    pending: z.int().describe("Stored, or asked to be replayed or reclassified, and not yet processed."),
+    waiting: z.int(),
+    dead: z.int(),
+    oldest_pending_seconds: z.number().describe("Replays are not counted."),
+  }),
+  exceptions: z.object({ open: z.int() }),
+  fetches: z.object({
+    pending: z.int().describe("Payments that a gateway is still to be asked about."),
+    last_error: nullableWordingOutput.describe("Why the oldest has not been answered."),
+  }),
+  commands: z.object({
+    queued: z.int(),
+    delayed: z.int().describe("Queued, and waiting for a retry or for the end of a Retry-After."),
+    unknown: z.int(),
+    overdue: z.int().describe("Unsent for 30 minutes, or accepted and unpaid for four days."),
+    failed: z.int().describe("In the last seven days."),
+    rejected: z.int().describe("In the last seven days."),
+  }),
+  batches: z.object({ awaiting_approval: z.int() }),
+  notifications: z.object({
+    dead: z.int(),
+    retrying: z.int().describe("Failed at least once, and to be tried again."),
+    failing: z.int().describe("Failed twice or more, the dead ones too."),
+  }),
+  reconciliations: z.object({
+    failed: z.array(z.string()).describe("The sources whose last run failed."),
+    overdue: z.array(z.string()).describe("The sources that reconcile daily, and have had no good run for 36 hours."),
+  }),
+  alerts: z.object({
+    unsent: z.int(),
+    last_error: nullableWordingOutput.describe("Why the last one was not delivered."),
+  }),
+});
+
+export const statusView = figuresView
+  .extend({
+    stuck: z
+      .array(z.object({ what: z.enum(Object.keys(STUCK) as Stuck[]), count: z.int() }))
+      .describe("What is stuck or waits for a person. Empty when nothing does."),
   })
   .meta({ id: "Status" });
 export type StatusView = z.infer<typeof statusView>;
@@ -67,7 +114,9 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
     merchant,
     (lastRun) => sql`(select state ${lastRun(sql`state <> 'running'`)}) = 'failed'`,
   );
-  const [status] = await db.execute<StatusView>(sql`
+  const isDelayed = sql`state = 'queued' and (last_result is not null
+    or exists (select from credential_paces where fingerprint = commands.credential and held_until > now()))`;
+  const [status] = await db.execute<Figures>(sql`
     select json_build_object(
         'pending', count(*) + (
           select coalesce(sum((input::json ->> 'matched')::bigint), 0) from runs
@@ -78,20 +127,36 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
         'pending', ${rows("fetches", sql`true`)},
         'last_error', (select last_error from fetches where merchant = ${merchant.id} order by id limit 1)) as fetches,
       json_build_object(
-        'queued', ${rows("commands", sql`state = 'queued'`)}, 'unknown', ${rows("commands", sql`state = 'unknown'`)},
+        'queued', ${rows("commands", sql`state = 'queued'`)}, 'delayed', ${rows("commands", isDelayed)},
+        'unknown', ${rows("commands", sql`state = 'unknown'`)},
         'overdue', ${rows("commands", isOverdue)},
         'failed', ${rows("commands", sql`state = 'failed' and ${recent}`)},
         'rejected', ${rows("commands", sql`state = 'rejected' and ${recent}`)}) as commands,
       json_build_object('awaiting_approval', ${rows("batches", sql`approved_at is null and canceled_at is null`)}) as batches,
-      json_build_object('dead', ${rows("notifications", sql`due_at is null`)}, 'failing', ${failingNotifications(merchant)}) as notifications,
+      json_build_object(
+        'dead', ${rows("notifications", sql`due_at is null`)},
+        'retrying', ${rows("notifications", sql`due_at is not null and last_error is not null`)},
+        'failing', ${failingNotifications(merchant)}
+      ) as notifications,
+      (select coalesce(json_agg(failure order by last_at desc), '[]') from (
+        select source, cause, count, last_at, last_at > now() - interval '1 hour' as is_recent
+        from signature_failures where merchant = ${merchant.id} and last_at > now() - interval '1 day') failure
+      ) as signature_failures,
       json_build_object('failed', ${failedSources}, 'overdue', ${overdueSources(merchant)}) as reconciliations,
       json_build_object(
         'unsent', ${rows("unsent_alerts", sql`true`)}, 'last_error', (select last_error from alert_schedules where merchant = ${merchant.id})) as alerts
     from inbox_queue where merchant = ${merchant.id}`);
-  const { alerts, fetches, ...rest } = status as StatusView;
+  const { alerts, fetches, signature_failures, ...rest } = status as Figures;
   const worded = <T extends { last_error: Wording | null }>(of: T): T => ({
     ...of,
     last_error: of.last_error && readMessage(String(of.last_error)),
   });
-  return { ...rest, alerts: worded(alerts), fetches: worded(fetches) };
+  const figures = {
+    ...rest,
+    alerts: worded(alerts),
+    fetches: worded(fetches),
+    signature_failures: signature_failures.map((each) => ({ ...each, last_at: toInstant(each.last_at) })),
+  };
+  const stuck = Object.entries(STUCK).map(([what, countOf]) => ({ what: what as Stuck, count: countOf(figures) }));
+  return { ...figures, stuck: stuck.filter(({ count }) => count) };
 }

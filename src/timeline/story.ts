@@ -1,12 +1,22 @@
 import { type CommandDetail, getCommand, listCommands } from "../commands/view.ts";
 import type { Merchant } from "../config/config.ts";
-import { findEvent, listDeliveries } from "../inbox/deliveries.ts";
+import { sourceOf } from "../config/config.ts";
+import type { ExceptionView } from "../exceptions/list.ts";
+import { exceptionsAbout } from "../exceptions/list.ts";
+import { findEvent, listDeliveries, readRaw } from "../inbox/deliveries.ts";
 import type { EventView } from "../inbox/events.ts";
+import { declineReasonIn } from "../inbox/read.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { findResources, type ResourceView } from "../ledger/resources/find.ts";
-import { isPartOfPayment } from "../lifecycle/tables.ts";
+import { isFailure } from "../lifecycle/tables.ts";
 import type { Db } from "../platform/db/database.ts";
-import { getResource, type ResourceAddress, type ResourceDetail } from "./resource.ts";
+import { decisionsOn } from "../platform/requests/audit.ts";
+import type { Message } from "../platform/values/message.ts";
+import { lifecycleOf } from "../providers/registry.ts";
+import { say } from "./messages.ts";
+import type { Related } from "./related.ts";
+import { findRelated } from "./related.ts";
+import { addressOf, getResource, type ResourceAddress, type ResourceDetail } from "./resource.ts";
 
 const MAX_EVENTS = 50;
 const MAX_REPEATS = 20;
@@ -16,7 +26,9 @@ const MAX_COMMANDS = 50;
 export type Subject = ResourceAddress | { command: string } | { source: string; event_id: string };
 
 export type Step = { at: string } & (
-  | { type: "event"; event: EventView }
+  | { type: "event"; event: EventView; decline: Message | null }
+  | { type: "exception"; exception: ExceptionView }
+  | { type: "decision"; by: string; action: string; note: string | null }
   | { type: "redelivery"; event: EventView; number: number; status: string }
   | { type: "journal"; journal: JournalView }
   | { type: "command"; command: CommandDetail }
@@ -26,17 +38,41 @@ export type Step = { at: string } & (
 export interface Story {
   resource: ResourceDetail | undefined;
   command: CommandDetail | undefined;
+  related: Related;
   /** Oldest first. */
   steps: Step[];
 }
 
-export function addressOf({
-  source,
-  kind,
-  id,
-  parent_id,
-}: Pick<ResourceView, "source" | "kind" | "id" | "parent_id">): ResourceAddress {
-  return parent_id && isPartOfPayment(kind) ? { source, kind: "payment", id: parent_id } : { source, kind, id };
+/** Why the provider says that it failed. Only the stored body has that, so an erasure takes it along. */
+async function declineOf(db: Db, merchant: Merchant, event: EventView): Promise<Message | null> {
+  if (!event.resource_kind || !event.state || !isFailure(lifecycleOf(event.resource_kind), event.state)) return null;
+  const reason = declineReasonIn(sourceOf(merchant, event.source), await readRaw(db, merchant, event));
+  if (!reason) return null;
+  // A sentence may name a person, and a code does not.
+  return /^[a-z_]+$/i.test(reason)
+    ? say.declined_by_code({ code: reason.toLowerCase() })
+    : say.declined_in_words({ quote: reason });
+}
+
+/** The exceptions that a payment had, and what people decided of them and of its command. */
+async function troubleOf(
+  db: Db,
+  merchant: Merchant,
+  resource: ResourceDetail | undefined,
+  command: CommandDetail | undefined,
+): Promise<Step[]> {
+  const ids = [resource, ...(resource?.parts ?? []), command].flatMap((each) => each?.id ?? []);
+  const steps: Step[] = [];
+  for (const exception of await exceptionsAbout(db, merchant, ids)) {
+    const { opened_at, kind, resolution } = exception;
+    steps.push({ at: opened_at, type: "exception", exception });
+    // The audit log has every decision on a command, and its exception only the last.
+    if (resolution?.by && kind !== "command_unknown")
+      steps.push({ ...resolution, type: "decision", by: resolution.by, action: resolution.action ?? "" });
+  }
+  for (const { at, token, action, detail } of command ? await decisionsOn(db, merchant, command.id) : [])
+    steps.push({ at, type: "decision", by: token, action: action.replace("command.", ""), note: detail });
+  return steps;
 }
 
 async function enter(
@@ -88,7 +124,7 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
     for (const attempt of command.lookups) steps.push({ at: attempt.started_at, type: "lookup", attempt });
   }
   for (const event of (resource?.history ?? (entry.event ? [entry.event] : [])).slice(-MAX_EVENTS)) {
-    steps.push({ at: event.received_at, type: "event", event });
+    steps.push({ at: event.received_at, type: "event", event, decline: await declineOf(db, merchant, event) });
     const later =
       event.delivery_count > 1
         ? (await listDeliveries(db, merchant, await findEvent(db, merchant, event))).slice(1, MAX_REPEATS)
@@ -97,5 +133,11 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
       steps.push({ at: received_at, type: "redelivery", event, number, status });
   }
   for (const journal of resource?.journals ?? []) steps.push({ at: journal.recorded_at, type: "journal", journal });
-  return { resource, command, steps: steps.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)) };
+  steps.push(...(await troubleOf(db, merchant, resource, command)));
+  return {
+    resource,
+    command,
+    related: await findRelated(db, merchant, resource, command),
+    steps: steps.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)),
+  };
 }

@@ -92,6 +92,27 @@ it.skipIf(lacksProgram("script")).for([
   expect(await app.list("/v1/events")).toHaveLength(count);
 });
 
+it.skipIf(lacksProgram("script"))(
+  "at a terminal, asks before it posts a journal in the future or to a new account",
+  async () => {
+    const app = await launch();
+    const command = `'${process.execPath}' '${MAIN}' journals post --debit expenses:x --credit assets:y --amount 5 --effective-at 2062-01-01 --description x`;
+    const shown = await new Promise((resolve) => {
+      const terminal = execFile(
+        "script",
+        ["-qc", command, "/dev/null"],
+        { env: { PATH: process.env.PATH, ...SECRETS, ASIENTO_URL: app.url } },
+        (_, stdout) => resolve(stdout),
+      );
+      terminal.stdout.on("data", (text) => text.includes("[y/N]") && terminal.stdin.write("n\n"));
+    });
+    expect([shown, await app.list("/v1/journals")]).toEqual([
+      expect.stringMatching(/2062-01-01 is in the future.*no account expenses:x/s),
+      [],
+    ]);
+  },
+);
+
 it("runs the demo to its end", async () => {
   const { code, stdout } = await cli(["demo"]);
   expect(code).toBe(0);

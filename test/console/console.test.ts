@@ -28,6 +28,7 @@ await app.play(
   refund("pay_1", "ref_1", 300),
 );
 await app.play(credited({ time: new Date().toISOString() }), transfer("approved", { time: new Date().toISOString() }));
+await app.post("/v1/expected-payments", { reference: "order-1042", amount: 123_450, currency: "COP" });
 await app.deliver(paid, { "mono-signature": "t=1,v1=00" });
 mono.faults.writes.push({ status: 504 }, { status: 401 });
 const doubtful = await reaches(app, (await app.post("/v1/commands", payout("invoice-9"))).json, "unknown");
@@ -67,7 +68,7 @@ describe("the console's guards", () => {
     expect(cookie).toMatch(/HttpOnly.*SameSite=Lax/);
     expect([cookie.includes(app.token), await cookieOf("wrong")]).toEqual([false, undefined]);
     expect((await visit("", cookie)).headers.get("content-security-policy")).toContain("default-src 'none'");
-    expect((await visit("", cookie.replace("=1", "=9"))).headers.get("location")).toBe("/console/sign-in");
+    expect((await visit("", cookie.replace("=", "=9"))).headers.get("location")).toBe("/console/sign-in");
     expect((await visit("/journals/new", cookie, journal(), "https://elsewhere.example")).status).toBe(403);
   });
 
@@ -119,7 +120,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByText("Contenido", { exact: true }).first().click();
     const story = await textOf(page);
     expect(story).toMatch(
-      /1\.234,50 COP.*Aplicado.*"external_id": "order-1042".*Asiento #1 10 mar 2026.*Entrega 2.*Duplicado.*no retrocede a «en curso»/,
+      /1\.234,50 COP.*Aplicado.*"external_id":"order-1042".*Asiento #1 10 mar 2026.*Entrega 2.*Duplicado.*no retrocede a «en curso»/,
     );
     expect([story.includes(PAYER), await page.locator("main img, main b").count()]).toEqual([true, 0]);
     expect(await press(page, "English", "link")).toMatch(/1,234\.50 COP.*Journal #1 Mar 10, 2026/);
@@ -138,8 +139,11 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "Crédito 2": "999,99",
     };
     for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
+    await press(page, "Contabilizar");
+    await page.getByLabel("Está bien así").check();
     expect(await press(page, "Contabilizar")).toContain("Partidas: los débitos superan a los créditos en 0,01 COP");
     await page.getByLabel("Crédito 2").fill("$ 1.000,00");
+    await page.getByLabel("Está bien así").check();
     expect(await press(page, "Contabilizar")).toMatch(/Listo.*Comisión.*1\.000,00 COP/);
 
     await press(page, "assets:mono:acc_1", "link");
@@ -148,7 +152,10 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await press(page, "Balance de prueba", "link");
     await page.getByLabel("Al", { exact: true }).fill("2026-03-10");
     expect(await press(page, "Ver")).toMatch(/Total COP 1\.239,50 1\.239,50/);
-    const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "CSV" }).click()]);
+    const [file] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "CSV" }).click(),
+    ]);
     expect(readFileSync(await file.path(), "utf8")).toContain('income:sales;;COP;"0,00";"0,00";"1234,50"');
 
     await press(page, "Conciliación", "link");
@@ -156,6 +163,8 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByLabel("Archivo (CSV").setInputFiles({ name: "extracto.csv", mimeType: "text/csv", buffer });
     expect(await press(page, "Subir y conciliar")).toContain("Solo en el extracto");
     await page.getByLabel("Cuenta para la fila 3").fill("expenses:gmf");
+    expect(await press(page, "Contabilizar")).toContain("aún no tienen la cuenta expenses:gmf");
+    await page.getByLabel("Está bien así").check();
     expect(await press(page, "Contabilizar")).toContain("Cada línea tiene su asiento");
 
     mono.add("bank_transfer", { id: "trn_missed", state: "approved", amount: { amount: 7, currency: "COP" } });
@@ -184,7 +193,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await press(page, "Events", "link");
     await page.getByLabel("Status").selectOption("stale");
     await press(page, "Show");
-    expect(await press(page, "Replay these…", "link")).toContain("Events that match: 1");
+    expect(await press(page, "Replay these…")).toContain("Events that match: 1");
     expect(await press(page, "Replay")).toContain("Done.");
   });
 
@@ -282,6 +291,15 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "/search?q=order-1042",
       "/search?q=nothing",
       "/search?q=invoice-9",
+    ],
+    ...[
+      "/expected",
+      "/expected/order?reference=order-1042",
+      "/journals/reclassify",
+      "/batches",
+      "/tokens",
+      "/gateways",
+      "/search?q=104",
     ],
     ...["/api", "/sign-in", "/nowhere"],
   ];

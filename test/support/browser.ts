@@ -8,6 +8,8 @@ export const startBrowser = () =>
     args: ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 
+export const PHONE = { locale: "es-CO", viewport: { width: 375, height: 700 } };
+
 /** A signed-in page. `page.errors` collects what the browser complains of, such as a breach of the content policy. */
 export async function signIn(browser, url, token, options = {}) {
   const page = await (
@@ -16,7 +18,7 @@ export async function signIn(browser, url, token, options = {}) {
   page.setDefaultTimeout(20_000);
   page.errors = [];
   page.on("console", (message) => /Content Security Policy/i.test(message.text()) && page.errors.push(message.text()));
-  await page.goto("/console");
+  await page.goto(`${url}/console`);
   await page.locator("input[name=token]").fill(token);
   await Promise.all([page.waitForURL("**/console"), page.keyboard.press("Enter")]);
   return page;
@@ -30,6 +32,9 @@ export async function faultsOf(page) {
       ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`,
     ),
     ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
+    ...[...document.querySelectorAll(innerWidth < 640 ? ".scroll, .menu, td" : "none")]
+      .filter((each) => each.scrollWidth > each.clientWidth + 1)
+      .map((each) => `cut off: ${each.outerHTML.slice(0, 120)}`),
   ]);
 }
 

@@ -6,6 +6,7 @@ import {
 } from "../../ledger/allocation/reclassify.ts";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
 import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
+import { doubtsInput, doubtsView, findDoubts } from "../../ledger/doubts.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
 import { manualJournalInput, postManualJournal, reversalInput } from "../../ledger/manual.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -36,6 +37,18 @@ export function ledgerRoutes(api: Api, db: Db): void {
     { id: "getJournal", summary: "Read a journal", params: numbered, answer: journalView },
     ({ merchant, params }) => getJournal(db, merchant, params.id),
   );
+  route(
+    "GET /v1/doubts",
+    {
+      id: "findDoubts",
+      summary: "See what a person should confirm before posting: a future date, or a new account",
+      scope: ["read", "post"],
+      query: doubtsInput,
+      answer: doubtsView,
+    },
+    async ({ merchant, query }) => ({ doubts: await findDoubts(db, merchant, query) }),
+  );
+
   route(
     "POST /v1/journals",
     {

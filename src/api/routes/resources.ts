@@ -5,11 +5,23 @@ import { pageOf } from "../../platform/db/page.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { KINDS } from "../../providers/registry.ts";
 import { getResource, resourceDetailView } from "../../timeline/resource.ts";
+import { search, searchQuery, searchView } from "../../timeline/search.ts";
 import type { Api } from "../api.ts";
 import { routesOf } from "../route.ts";
 
 export function resourceRoutes(api: Api, db: Db): void {
   const route = routesOf(api, "Resources");
+  route(
+    "GET /v1/search",
+    {
+      id: "search",
+      summary: "Find a payment by whatever a customer knows of it",
+      query: searchQuery,
+      answer: searchView,
+    },
+    ({ token, query }) => search(db, token, query),
+  );
+
   route(
     "GET /v1/resources",
     {

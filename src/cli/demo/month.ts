@@ -118,7 +118,7 @@ export async function uploadBankFile({ client, env }: DemoSetup): Promise<string
     addDays(today, -1),
     ZONE,
   );
-  await client.request("/v1/statements", { account: CASH }, { method: "POST", body });
+  await client.post("/v1/statements", body, { query: { account: CASH } });
   const path = join(env.ASIENTO_DATA_DIR, "extracto.csv");
   await writeFile(path, body);
   return path;

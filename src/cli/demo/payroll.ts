@@ -11,8 +11,8 @@ const FILE = new URL("../../../examples/payroll.csv", import.meta.url);
 
 /** A payroll whose maker may not approve it, whose answer is lost, and of which the bank declines one payment. */
 export async function runPayroll({ client, env, mono, settled }: DemoSetup): Promise<string> {
-  const query = new URLSearchParams({ reference: "payroll-march", account_id: ACCOUNT, account: "expenses:payroll" });
-  const { id, total } = await client.post<BatchView>(`/v1/batches/files?${query}`, await readFile(FILE));
+  const query = { reference: "payroll-march", account_id: ACCOUNT, account: "expenses:payroll" };
+  const { id, total } = await client.post<BatchView>("/v1/batches/files", await readFile(FILE), { query });
   const approve = (by: Client) => by.post(`/v1/batches/${id}/approval`, { total });
   const refusal = await approve(client).catch((error: Error) => error.message.split(".")[0]);
   mono.faults.writes.push("drop");

@@ -74,9 +74,7 @@ export async function startDemo(port: string) {
       account,
       params: { account_id: ACCOUNT, amount: pesos(amount), payee },
     };
-    const { id, provider_id } = await client.post<CommandDetail>("/v1/commands", body, reference, {
-      prefer: "wait=25",
-    });
+    const { id, provider_id } = await client.post<CommandDetail>("/v1/commands", body, { key: reference, wait_s: 25 });
     const row = mono.rows.bank_transfer.find((each) => each.id === provider_id);
     if (row) await mono.move("bank_transfer", row, "approved");
     await settled();

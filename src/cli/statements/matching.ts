@@ -96,7 +96,7 @@ export function matchingCommands(reconcile: Command): void {
         return print(flags, await client.get<BankReconciliation>(pathOf(statement, "/reconciliation")), describeReport);
       const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
       await saveDownload(
-        await client.request("/v1/exports/reconciliation", { ...fieldsOf(flags), statement, format }),
+        await client.get<Response>("/v1/exports/reconciliation", { ...fieldsOf(flags), statement, format }),
         String(output),
       );
     });

@@ -88,8 +88,7 @@ function queryOf({ preview: _preview, ...flags }: Flags): Query {
 }
 
 async function sendFile(file: string, flags: Flags): Promise<void> {
-  const send = async <T>(path: string, query: Query) =>
-    (await new Client().request(path, query, { method: "POST", body: await readInput(file) })).json() as Promise<T>;
+  const send = async <T>(path: string, query: Query) => new Client().post<T>(path, await readInput(file), { query });
   if (flags.preview) {
     const preview = await send<PreviewView>("/v1/statements/previews", { ...queryOf(flags), save_layout: undefined });
     print(flags, preview, describePreview);

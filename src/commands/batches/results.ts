@@ -55,7 +55,7 @@ export type BatchItemView = z.infer<typeof batchItemView>;
 
 const ENDED: CommandState[] = ["failed", "rejected", "canceled"];
 
-export const batchItemsFilter = z.object({
+const batchItemsFilter = z.object({
   only: z.enum(["unpaid"]).optional().describe("Only those that failed, or were rejected or canceled."),
 });
 export const batchItemsInput = pageInput.extend(batchItemsFilter.shape);

@@ -44,7 +44,7 @@ export interface BatchLabels {
   warnings?: readonly Message[];
 }
 
-export const sourceAccountOf = (command: Pick<Command, "kind" | "body" | "amount">): string =>
+const sourceAccountOf = (command: Pick<Command, "kind" | "body" | "amount">): string =>
   operationOf(command).askedBy(command).account_id ?? "";
 
 /** The last batch that counts, among those that pass the test. */

@@ -11,6 +11,7 @@ import {
   wordingOutput,
 } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
+import { commands } from "../schema.ts";
 import { COMMAND_STATES, type CommandState } from "../state.ts";
 import { findBatch, needsSecondPerson } from "./rows.ts";
 import { type Batch, batches } from "./schema.ts";
@@ -128,4 +129,14 @@ export async function listBatches(
   const data: BatchView[] = [];
   for (const batch of page.data) data.push(await toView(db, merchant, batch));
   return { ...page, data };
+}
+
+/** The first few ledger accounts that a batch's items name. */
+export async function accountsOfBatch(db: Db, merchant: Merchant, id: string): Promise<string[]> {
+  const rows = await db
+    .selectDistinct({ account: commands.account })
+    .from(commands)
+    .where(and(eq(commands.merchant, merchant.id), eq(commands.batch, id)))
+    .limit(20);
+  return rows.flatMap(({ account }) => account ?? []);
 }

@@ -1,14 +1,15 @@
 import type { FC } from "hono/jsx";
 import { closePeriod, closingInput, listClosings } from "../../ledger/closing.ts";
 import { requestRun } from "../../platform/runs/runs.ts";
-import { addDays, dayOf } from "../../platform/values/calendar.ts";
+import { addDays, todayIn } from "../../platform/values/calendar.ts";
 import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { numberInput } from "../../platform/values/text.ts";
 import { type Checklist, checklistInput, readChecklist } from "../../reconcile/checklist.ts";
 import { getVerification } from "../../reconcile/verify/verify.ts";
+import { Act, Check, Field, Filters } from "../forms.tsx";
 import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
-import { Act, Card, Check, Field, Filters, Notices, Table } from "../parts.tsx";
+import { Card, Notices, Table } from "../parts.tsx";
 
 const PROBLEMS_SHOWN = 20;
 
@@ -86,11 +87,28 @@ const SiigoForm: FC<{ v: PageRequest; period: Checklist }> = ({ v, period: { fro
   );
 };
 
+/** By default, last month's. */
+const lastDayOf = ({ query, merchant }: PageRequest): string =>
+  query.through ?? addDays(`${todayIn(merchant.time_zone).slice(0, 8)}01`, -1);
+
 export const close: Page = {
   path: "/close",
+  filtered: (v) => ({
+    title: v.t("Close a period", "Cierre del periodo"),
+    filters: (
+      <Filters v={v}>
+        <Field
+          label={v.t("Last day of the period", "Último día del periodo")}
+          name="through"
+          type="date"
+          from={{ through: lastDayOf(v) }}
+        />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t, db, merchant } = v;
-    const through = v.query.through ?? addDays(`${dayOf(new Date(), merchant.time_zone).slice(0, 8)}01`, -1);
+    const through = lastDayOf(v);
     const run = v.query.verification
       ? await getVerification(db, merchant, checked(numberInput, v.query.verification))
       : undefined;
@@ -100,14 +118,6 @@ export const close: Page = {
     const isOpen = through > (closings[0]?.through ?? "");
     const body = (
       <>
-        <Filters v={v}>
-          <Field
-            label={t("Last day of the period", "Último día del periodo")}
-            name="through"
-            type="date"
-            from={{ through }}
-          />
-        </Filters>
         {run?.state === "running" && <p class="notice">{t("Verifying the books…", "Verificando los libros…")}</p>}
         <Notices
           v={v}
@@ -169,7 +179,7 @@ export const close: Page = {
         </Card>
       </>
     );
-    return { title: t("Close a period", "Cierre del periodo"), body };
+    return { body };
   },
   actions: {
     verify: {

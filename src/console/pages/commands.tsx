@@ -10,22 +10,9 @@ import { COMMAND_STATES } from "../../commands/state.ts";
 import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { type Action, done, type Page, type PageRequest, tickedIds } from "../page-request.ts";
-import {
-  Act,
-  Badge,
-  Card,
-  type Column,
-  capital,
-  choices,
-  Decision,
-  Field,
-  Filters,
-  More,
-  Table,
-  TICKED_FORM,
-  Tick,
-} from "../parts.tsx";
+import { Badge, Card, type Column, capital, More, Table } from "../parts.tsx";
 
 const Resolution: FC<{ v: PageRequest; does: string; id?: string }> = ({ v, does, id }) => (
   <Act v={v} does={does} fields={{ id }} id={id ? undefined : TICKED_FORM}>
@@ -89,6 +76,21 @@ export const commandActions: Record<string, Action> = {
 
 export const commands: Page = {
   path: "/commands",
+  filtered: (v) => ({
+    title: v.t("Commands", "Órdenes"),
+    filters: (
+      <Filters v={v}>
+        <Field label={v.t("State", "Estado")} name="state" from={v.query} options={choices(v, COMMAND_STATES)} />
+        <Field
+          label={v.t("Waiting", "Espera")}
+          name="overdue"
+          from={v.query}
+          options={[...choices(v, []), ["true", v.t("Held for too long", "Retenidas demasiado tiempo")]]}
+        />
+        {v.query.batch && <Field label={v.t("Batch", "Lote")} name="batch" from={v.query} />}
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const { state, overdue, batch, cursor } = v.query;
@@ -104,15 +106,6 @@ export const commands: Page = {
     ];
     const body = (
       <>
-        <Filters v={v}>
-          <Field label={t("State", "Estado")} name="state" from={v.query} options={choices(v, COMMAND_STATES)} />
-          <Field
-            label={t("Waiting", "Espera")}
-            name="overdue"
-            from={v.query}
-            options={[...choices(v, []), ["true", t("Held for too long", "Retenidas demasiado tiempo")]]}
-          />
-        </Filters>
         <Card>
           <Table
             name={t("Commands", "Órdenes")}
@@ -140,7 +133,7 @@ export const commands: Page = {
         {canResolve && <Resolution v={v} does="resolve-ticked" />}
       </>
     );
-    return { title: t("Commands", "Órdenes"), body };
+    return { body };
   },
   actions: {
     "resolve-ticked": {

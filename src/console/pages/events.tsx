@@ -1,15 +1,48 @@
+import { sql } from "drizzle-orm";
+import type { EventFilter } from "../../inbox/events.ts";
 import { eventFilter, eventsInput, listEvents } from "../../inbox/events.ts";
 import { STATUSES } from "../../inbox/schema.ts";
+import { startOf } from "../../platform/values/calendar.ts";
+import type { Instant } from "../../platform/values/instant.ts";
+import { instantInput, toInstant } from "../../platform/values/instant.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { replay } from "../../posting/replay.ts";
+import { Act, choices, Field, Filters } from "../forms.tsx";
 import { Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Act, Badge, Card, choices, Field, Filters, More, Table } from "../parts.tsx";
+import { Badge, Card, More, Table } from "../parts.tsx";
 
 const filterOf = ({ query }: PageRequest) => checked(eventFilter, { ...query, ...periodOf(query) });
 
 export const events: Page = {
   path: "/events",
+  filtered: (v) => ({
+    title: v.t("Events", "Eventos"),
+    filters: (
+      <Filters
+        v={v}
+        tools={
+          v.can("operate") && (
+            <button type="submit" name="replay" value="1">
+              {v.t("Replay these…", "Reprocesar estos…")}
+            </button>
+          )
+        }
+      >
+        <Field label={v.t("Status", "Estado")} name="status" from={v.query} options={choices(v, STATUSES)} />
+        <Field
+          label={v.t("Source", "Fuente")}
+          name="source"
+          from={v.query}
+          options={[...choices(v, []), ...[...v.merchant.sources.keys()].map((name): [string, string] => [name, name])]}
+        />
+        <Field label={v.t("Type", "Tipo")} name="type" from={v.query} />
+        <Field label={v.t("Resource", "Recurso")} name="resource_id" from={v.query} />
+        {v.query.event_id && <Field label={v.t("Event", "Evento")} name="event_id" from={v.query} />}
+        <Period v={v} />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const page = await listEvents(
@@ -17,82 +50,95 @@ export const events: Page = {
       v.merchant,
       checked(eventsInput, { ...filterOf(v), cursor: v.query.cursor, limit: 50 }),
     );
+    if (v.query.replay) return v.c.redirect(v.href("/events/replay", { ...v.query, replay: undefined }));
     const body = (
-      <>
-        <Filters v={v}>
-          <Field label={t("Status", "Estado")} name="status" from={v.query} options={choices(v, STATUSES)} />
-          <Field
-            label={t("Source", "Fuente")}
-            name="source"
-            from={v.query}
-            options={[
-              ...choices(v, []),
-              ...[...v.merchant.sources.keys()].map((name): [string, string] => [name, name]),
-            ]}
-          />
-          <Field label={t("Type", "Tipo")} name="type" from={v.query} />
-          <Period v={v} />
-        </Filters>
-        <Card>
-          <Table
-            name={t("Events", "Eventos")}
-            rows={page.data}
-            empty={t(
-              "No event matches. Clear a filter, or see under Health whether deliveries are being refused.",
-              "Ningún evento coincide. Quite un filtro, o mire en Estado si se están rechazando entregas.",
-            )}
-            columns={[
-              [
-                t("Received", "Recibido"),
-                (row) => (
-                  <a href={v.href("/timeline", { source: row.source, event_id: row.event_id })}>
-                    {v.time(row.received_at)}
-                  </a>
-                ),
-                "time",
-              ],
-              [t("Type", "Tipo"), (row) => row.type, "id"],
-              [t("Resource", "Recurso"), (row) => row.resource_id, "id"],
-              [
-                t("Status", "Estado"),
-                (row) => (
-                  <>
-                    <Badge v={v} of={row.status} />
-                    {row.reason && <span class="reason">{v.message(row.reason)}</span>}
-                  </>
-                ),
-              ],
-              [t("Deliveries", "Entregas"), (row) => row.delivery_count, "num"],
-            ]}
-          />
-          <More v={v} cursor={page.next_cursor} />
-        </Card>
-      </>
+      <Card>
+        <Table
+          name={t("Events", "Eventos")}
+          rows={page.data}
+          empty={t(
+            "No event matches. Clear a filter, or see under Health whether deliveries are being refused.",
+            "Ningún evento coincide. Quite un filtro, o mire en Estado si se están rechazando entregas.",
+          )}
+          columns={[
+            [
+              t("Received", "Recibido"),
+              (row) => (
+                <a href={v.href("/timeline", { source: row.source, event_id: row.event_id })}>
+                  {v.time(row.received_at)}
+                </a>
+              ),
+              "time",
+            ],
+            [t("Type", "Tipo"), (row) => row.type, "id"],
+            [t("Resource", "Recurso"), (row) => row.resource_id, "id"],
+            [
+              t("Status", "Estado"),
+              (row) => (
+                <>
+                  <Badge v={v} of={row.status} />
+                  {row.reason && <span class="reason">{v.message(row.reason)}</span>}
+                </>
+              ),
+            ],
+            [t("Deliveries", "Entregas"), (row) => row.delivery_count, "num"],
+          ]}
+        />
+        <More v={v} cursor={page.next_cursor} />
+      </Card>
     );
-    const tools = v.can("operate") && page.data.length > 0 && (
-      <a class="button" href={v.href("/events/replay", { ...v.query, cursor: undefined, done: undefined })}>
-        {t("Replay these…", "Reprocesar estos…")}
-      </a>
-    );
-    return { title: t("Events", "Eventos"), tools, body };
+    return { body };
   },
 };
+
+/** What a replay covers, a line for each condition. */
+function conditionsOf(v: PageRequest, until: Instant): string[] {
+  const { t } = v;
+  const { status, source, type, resource_id, event_id, from, through } = v.query;
+  const named = [
+    status && `${t("Status", "Estado")}: ${v.word(status)}`,
+    source && `${t("Source", "Fuente")}: ${source}`,
+    type && `${t("Type", "Tipo")}: ${type}`,
+    resource_id && `${t("Resource", "Recurso")}: ${resource_id}`,
+    event_id && `${t("Event", "Evento")}: ${event_id}`,
+    from && `${t("Received from", "Recibidos desde el")} ${v.day(from)}`,
+    through && `${t("Received through", "Recibidos hasta el")} ${v.day(through)}`,
+  ].flatMap((line) => line || []);
+  return [
+    ...(named.length ? named : [t("Every event, with no filter", "Todos los eventos, sin filtro")]),
+    `${t("None that arrives after", "Ninguno que llegue después del")} ${v.time(until)}`,
+  ];
+}
+
+/** The page's filter, without what arrives from `until` on. */
+function filterUntil(v: PageRequest, until: Instant | undefined): EventFilter {
+  const filter = filterOf(v);
+  const end = filter.to && startOf(filter.to, v.merchant.time_zone);
+  return { ...filter, to: end && (!until || end < until) ? end : until };
+}
 
 export const replaying: Page = {
   path: "/events/replay",
   section: "/events",
   async show(v) {
     const { t } = v;
+    const [clock] = await v.db.execute<{ now: string }>(sql`select now()`);
+    const until = toInstant(clock?.now ?? new Date());
     const { matched } = await replay(
       v.db,
       { merchant: v.merchant, token: v.token.name },
-      { ...filterOf(v), dry_run: true },
+      { ...filterUntil(v, until), dry_run: true },
     );
     const body = (
-      <Act v={v} does="replay" class="card stack">
+      <Act v={v} does="replay" fields={{ until }} class="card stack">
         <h2>
           {t("Events that match", "Eventos que coinciden")}: {v.count(matched)}
         </h2>
+        <ul>
+          {conditionsOf(v, until).map((line) => (
+            <li>{line}</li>
+          ))}
+        </ul>
         <p>
           {t(
             "They run through today's code again, behind live events. Nothing is posted twice.",
@@ -115,7 +161,10 @@ export const replaying: Page = {
     replay: {
       scope: "operate",
       run: (v, caller) =>
-        replay(v.db, caller, { ...filterOf(v), dry_run: false }).then(() => v.href("/events", { ...v.query, done: 1 })),
+        replay(v.db, caller, {
+          ...filterUntil(v, checked(instantInput.optional(), v.form.until)),
+          dry_run: false,
+        }).then(() => v.href("/events", { ...v.query, done: 1 })),
     },
   },
 };

@@ -8,21 +8,9 @@ import {
   resolveException,
   resolveExceptions,
 } from "../../posting/resolve-exception.ts";
+import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { done, idOf, type Page, type PageRequest, tickedIds } from "../page-request.ts";
-import {
-  Act,
-  Badge,
-  Card,
-  capital,
-  choices,
-  Decision,
-  Empty,
-  Field,
-  Filters,
-  More,
-  TICKED_FORM,
-  Tick,
-} from "../parts.tsx";
+import { Badge, Card, capital, Empty, More } from "../parts.tsx";
 
 const decisionsOf = ({ t }: PageRequest): [string, string][] => [
   ["post", t("Post the refund anyway", "Contabilizar el reembolso de todos modos")],
@@ -88,6 +76,23 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
 
 export const exceptions: Page = {
   path: "/exceptions",
+  filtered: (v) => ({
+    title: v.t("Exceptions", "Excepciones"),
+    filters: (
+      <Filters v={v}>
+        <Field
+          label={v.t("State", "Estado")}
+          name="state"
+          from={v.query}
+          options={[
+            ["open", v.t("Open", "Abiertas")],
+            ["resolved", v.t("Resolved", "Resueltas")],
+          ]}
+        />
+        <Field label={v.t("Kind", "Tipo")} name="kind" from={v.query} options={choices(v, EXCEPTION_KINDS)} />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const { state, cursor } = v.query;
@@ -98,18 +103,6 @@ export const exceptions: Page = {
     );
     const body = (
       <>
-        <Filters v={v}>
-          <Field
-            label={t("State", "Estado")}
-            name="state"
-            from={v.query}
-            options={[
-              ["open", t("Open", "Abiertas")],
-              ["resolved", t("Resolved", "Resueltas")],
-            ]}
-          />
-          <Field label={t("Kind", "Tipo")} name="kind" from={v.query} options={choices(v, EXCEPTION_KINDS)} />
-        </Filters>
         {page.data.map((row) => (
           <Exception v={v} row={row} />
         ))}
@@ -144,7 +137,7 @@ export const exceptions: Page = {
         <More v={v} cursor={page.next_cursor} />
       </>
     );
-    return { title: t("Exceptions", "Excepciones"), body };
+    return { body };
   },
   actions: {
     resolve: {

@@ -6,23 +6,10 @@ import { expectedPaymentsInput, getExpectedPayment, listExpectedPayments } from 
 import { UNAPPLIED } from "../../ledger/movements.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { amountIn } from "../amounts.ts";
-import { accountNames } from "../journal-parts.tsx";
+import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
+import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
-import {
-  Accounts,
-  Act,
-  Badge,
-  Card,
-  capital,
-  choices,
-  Field,
-  Filters,
-  Find,
-  More,
-  orBlank,
-  Table,
-  Tiles,
-} from "../parts.tsx";
+import { Badge, Card, capital, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
 
 const SPLITS = [0, 1, 2, 3];
 
@@ -66,6 +53,20 @@ const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =
 
 export const expectedList: Page = {
   path: "/expected",
+  filtered: (v) => ({
+    title: v.t("Orders", "Pedidos"),
+    filters: (
+      <Filters v={v}>
+        <Field label={v.t("State", "Estado")} name="state" from={v.query} options={choices(v, EXPECTED_STATES)} />
+        <Field
+          label={v.t("Older than, in days", "Con más de, en días")}
+          name="older_than_days"
+          type="number"
+          from={v.query}
+        />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const { state, older_than_days, cursor } = v.query;
@@ -76,15 +77,6 @@ export const expectedList: Page = {
     );
     const body = (
       <>
-        <Filters v={v}>
-          <Field label={t("State", "Estado")} name="state" from={v.query} options={choices(v, EXPECTED_STATES)} />
-          <Field
-            label={t("Older than, in days", "Con más de, en días")}
-            name="older_than_days"
-            type="number"
-            from={v.query}
-          />
-        </Filters>
         <Card>
           <Table
             name={t("Orders", "Pedidos")}
@@ -111,11 +103,12 @@ export const expectedList: Page = {
         {v.can("post") && <NewOrder v={v} accounts={await accountNames(v)} />}
       </>
     );
-    return { title: t("Orders", "Pedidos"), body };
+    return { body };
   },
   actions: {
     add: {
       scope: "post",
+      doubts: doubtsOfForm,
       async run(v, caller) {
         const { reference, currency: typed = "" } = v.form;
         const currency = typed.toUpperCase();

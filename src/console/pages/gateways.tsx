@@ -6,9 +6,9 @@ import { type GatewaysView, gatewaysInput, readGateways } from "../../reconcile/
 import { settlingSources } from "../../reconcile/gateways/sources.ts";
 import { type SettlementView, uploadSettlement } from "../../reconcile/gateways/upload.ts";
 import { fileOf } from "../files.ts";
-import { Period } from "../journal-parts.tsx";
+import { Act, Field, Filters } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Act, Card, type Column, capital, Field, Filters, Notices, orBlank, Table, Tiles } from "../parts.tsx";
+import { Card, type Column, capital, Notices, orBlank, Table, Tiles } from "../parts.tsx";
 import { TextOptions } from "./statements/options.tsx";
 
 type Row = GatewaysView["data"][number];
@@ -23,7 +23,7 @@ const Stage: FC<{ v: PageRequest; of: Row["clearing"]; currency: string }> = ({
     {since && <div class="quiet">{`${v.t("since", "desde el")} ${v.date(since)}`}</div>}
     {overdue !== "0" && (
       <div>
-        <span class="badge bad">{`${v.amount(overdue, currency)} ${v.t("overdue", "atrasados")}`}</span>
+        <span class="badge bad">{`${v.money(overdue, currency)} ${v.t("overdue", "atrasados")}`}</span>
       </div>
     )}
   </>
@@ -102,6 +102,15 @@ const UploadReport: FC<{ v: PageRequest }> = ({ v }) => (
 
 export const gateways: Page = {
   path: "/gateways",
+  filtered: (v) => ({
+    title: v.t("Gateways", "Pasarelas"),
+    filters: (
+      <Filters v={v}>
+        <Field label={v.t("What they kept, from", "Descuentos desde")} name="from" type="date" from={v.query} />
+        <Field label={v.t("Through", "Hasta")} name="through" type="date" from={v.query} />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const { from, data } = await readGateways(
@@ -146,9 +155,7 @@ export const gateways: Page = {
             )}
           </p>
         </Card>
-        <Filters v={v}>
-          <Period v={v} />
-        </Filters>
+
         <Card title={`${t("What they kept, from", "Lo que descontaron, desde el")} ${v.date(from)}`}>
           <Table
             name={t("What they kept", "Lo que descontaron")}
@@ -166,7 +173,7 @@ export const gateways: Page = {
         {v.can("operate") && <UploadReport v={v} />}
       </>
     );
-    return { title: t("Gateways", "Pasarelas"), body };
+    return { body };
   },
   actions: {
     upload: {

@@ -1,12 +1,69 @@
 import { sendTestAlert } from "../../exceptions/alerts/send.ts";
 import { listNotifications, resendInput, resendNotifications } from "../../feed/notifications.ts";
 import { checked } from "../../platform/values/refusal.ts";
+import type { StatusView, Stuck } from "../../timeline/status.ts";
 import { readStatus } from "../../timeline/status.ts";
+import { Act } from "../forms.tsx";
 import { Problem } from "../layout.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
-import { Act, Badge, Card, Table, Tiles } from "../parts.tsx";
+import type { With } from "../parts.tsx";
+import { Badge, Card, Table, Tiles } from "../parts.tsx";
 
-const BEHIND_AFTER_S = 60;
+/** The answer to whether anything is stuck, and the way to each thing that is. */
+const Verdict: With<{ stuck: StatusView["stuck"] }> = ({ v, stuck }) => {
+  const { t, href } = v;
+  if (!stuck.length)
+    return (
+      <p class="notice good" role="status">
+        {t("Nothing is stuck, on any server.", "Nada está atascado, en ningún servidor.")}
+      </p>
+    );
+  const places: Record<Stuck, [label: string, href: string]> = {
+    events_behind: [
+      t("Events are waiting to be posted", "Hay eventos atrasados"),
+      href("/events", { status: "pending" }),
+    ],
+    events_dead: [
+      t("Events could not be posted", "Hay eventos que no se pudieron contabilizar"),
+      href("/events", { status: "dead" }),
+    ],
+    signatures_failing: [t("Deliveries are being refused", "Se están rechazando entregas"), "#signatures"],
+    fetches_failing: [t("A gateway does not answer", "Una pasarela no responde"), href("/gateways")],
+    exceptions_open: [t("Exceptions need a person", "Hay excepciones por atender"), href("/exceptions")],
+    batches_waiting: [t("Payouts wait for approval", "Hay pagos por aprobar"), href("/batches")],
+    commands_unknown: [
+      t("Payouts wait for a decision", "Hay pagos que esperan una decisión"),
+      href("/commands", { state: "unknown" }),
+    ],
+    commands_delayed: [
+      t("Commands wait to be tried again", "Hay órdenes que esperan otro intento"),
+      href("/commands", { state: "queued" }),
+    ],
+    commands_overdue: [t("Commands are overdue", "Hay órdenes atrasadas"), href("/commands", { overdue: "true" })],
+    pushes_failing: [
+      t("Your app is not taking its pushes", "Su aplicación no está recibiendo las notificaciones"),
+      "#notifications",
+    ],
+    reconciliations_failed: [t("A reconciliation failed", "Falló una conciliación"), href("/reconciliation")],
+    reconciliations_overdue: [
+      t("A reconciliation is overdue", "Hay una conciliación atrasada"),
+      href("/reconciliation"),
+    ],
+    alerts_failing: [t("Alerts are not being delivered", "Las alertas no están llegando"), "#alerts"],
+  };
+  return (
+    <div class="notice bad" role="status">
+      <h2>{t("This needs attention", "Esto necesita atención")}</h2>
+      <ul class="stuck">
+        {stuck.map(({ what, count }) => (
+          <li>
+            <a href={places[what][1]}>{`${places[what][0]} (${v.count(count)})`}</a>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+};
 
 function remedyFor({ t }: PageRequest, cause: string): string {
   if (cause === "signature_missing")
@@ -20,17 +77,10 @@ export const health: Page = {
   path: "/health",
   async show(v) {
     const { t, db, merchant } = v;
-    const { events, fetches, exceptions, commands, notifications, reconciliations, alerts } = await readStatus(
-      db,
-      merchant,
-    );
+    const { events, fetches, exceptions, commands, notifications, reconciliations, alerts, signature_failures, stuck } =
+      await readStatus(db, merchant);
     const dead = await listNotifications(db, merchant, { state: "dead", limit: 50 });
     const [retried] = (await listNotifications(db, merchant, { state: "pending", limit: 1 })).data;
-    const causes = new Map<string, { source: string; cause: string; at: string; count: number }>();
-    for (const failure of v.metrics.signatureFailures) {
-      const group = causes.get(failure.source + failure.cause) ?? { ...failure, count: 0 };
-      causes.set(failure.source + failure.cause, { ...group, count: group.count + 1 });
-    }
     const alarm = (
       label: string,
       count: number,
@@ -48,6 +98,7 @@ export const health: Page = {
       );
     const body = (
       <>
+        <Verdict v={v} stuck={stuck} />
         <Tiles
           tiles={[
             [
@@ -56,7 +107,7 @@ export const health: Page = {
               {
                 href: v.href("/events", { status: "pending" }),
                 note: oldest,
-                isAlarm: events.oldest_pending_seconds > BEHIND_AFTER_S,
+                isAlarm: stuck.some(({ what }) => what === "events_behind"),
               },
             ],
             alarm(t("Dead events", "Eventos agotados"), events.dead, v.href("/events", { status: "dead" })),
@@ -111,14 +162,12 @@ export const health: Page = {
             [
               t("Pushes that keep failing", "Notificaciones que siguen fallando"),
               v.count(notifications.failing),
-              {
-                isAlarm: notifications.failing > 0,
-                note: notifications.failing > 0 && v.message(retried?.last_error ?? null),
-              },
+              { href: "#notifications", isAlarm: notifications.failing > 0 },
             ],
           ]}
         />
         <Card
+          id="alerts"
           title={t("Alerts", "Alertas")}
           aside={
             merchant.alert_url &&
@@ -144,30 +193,38 @@ export const health: Page = {
             </p>
           </div>
         </Card>
-        <Card title={t("Recent signature failures on this server", "Fallos de firma recientes en este servidor")}>
+        <Card id="signatures" title={t("Signature failures in the last day", "Fallos de firma en el último día")}>
           <Table
             name={t("Signature failures", "Fallos de firma")}
-            rows={[...causes.values()]}
+            rows={signature_failures}
             empty={t(
-              "None since it started. If events are missing, check the URL that the sender has.",
-              "Ninguno desde que arrancó. Si faltan eventos, revise la URL que tiene el remitente.",
+              "None. If events are missing, check the URL that the sender has.",
+              "Ninguno. Si faltan eventos, revise la URL que tiene el remitente.",
             )}
             columns={[
               [t("Cause", "Causa"), (row) => <Badge v={v} of={row.cause} />],
               [t("Source", "Fuente"), (row) => row.source],
               [t("What to check", "Qué revisar"), (row) => remedyFor(v, row.cause)],
-              [t("Latest", "Último"), (row) => v.time(row.at), "time"],
+              [t("Latest", "Último"), (row) => v.time(row.last_at), "time"],
               [t("Times", "Veces"), (row) => row.count, "num"],
             ]}
           />
         </Card>
         <Card
+          id="notifications"
           title={t("Dead notifications", "Notificaciones agotadas")}
           aside={
             notifications.dead > 1 &&
             resend(t(`Resend all ${notifications.dead}`, `Reenviar las ${notifications.dead}`))
           }
         >
+          {notifications.retrying > 0 && (
+            <div class="stack">
+              <Problem
+                text={`${t("Still being tried again", "Aún en reintento")}: ${v.count(notifications.retrying)}. ${v.message(retried?.last_error ?? null)}`}
+              />
+            </div>
+          )}
           <Table
             name={t("Dead notifications", "Notificaciones agotadas")}
             rows={dead.data}

@@ -3,12 +3,23 @@ import { reversalInput } from "../../ledger/manual.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { reverseAndReopen } from "../../reconcile/statements/book.ts";
 import { findJournals } from "../../timeline/journals.ts";
-import { aboutOf, accountNames, JournalLink, JournalsTable, Period } from "../journal-parts.tsx";
+import { ExportButtons, exportAddress } from "../exports.tsx";
+import { Act, Field, Filters } from "../forms.tsx";
+import { aboutOf, accountFilter, JournalsTable, Period, Reversal } from "../journal-parts.tsx";
 import { idOf, type Page, periodOf } from "../page-request.ts";
-import { Accounts, Act, Card, Exports, Field, Filters, Find, More, Postings } from "../parts.tsx";
+import { Card, Find, More, Postings } from "../parts.tsx";
 
 export const journals: Page = {
   path: "/journals",
+  filtered: async (v) => ({
+    title: v.t("Journals", "Asientos"),
+    filters: (
+      <Filters v={v} tools={<ExportButtons v={v} />}>
+        {await accountFilter(v, v.query)}
+        <Period v={v} />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const filter = { account: v.query.account, ...periodOf(v.query) };
     const page = await findJournals(
@@ -16,8 +27,8 @@ export const journals: Page = {
       v.merchant,
       checked(journalsInput, { ...filter, cursor: v.query.cursor, order: "desc", limit: 50 }),
     );
+    if (v.query.export) return v.c.redirect(exportAddress(v, "journals", filter, v.query.export));
     return {
-      title: v.t("Journals", "Asientos"),
       tools: (
         <p class="tools">
           {v.can("operate") && (
@@ -33,20 +44,10 @@ export const journals: Page = {
         </p>
       ),
       body: (
-        <>
-          <div class="bar">
-            <Filters v={v}>
-              <Field label={v.t("Account", "Cuenta")} name="account" list="accounts" from={v.query} />
-              <Period v={v} />
-            </Filters>
-            <Exports v={v} what="journals" query={filter} />
-          </div>
-          <Accounts names={await accountNames(v)} />
-          <Card>
-            <JournalsTable v={v} journals={page.data} />
-            <More v={v} cursor={page.next_cursor} />
-          </Card>
-        </>
+        <Card>
+          <JournalsTable v={v} journals={page.data} />
+          <More v={v} cursor={page.next_cursor} />
+        </Card>
       ),
     };
   },
@@ -71,15 +72,12 @@ export const journal: Page = {
         <Card
           title={aboutOf(v, row)}
           aside={
-            row.reverses ? (
-              <span>
-                {t("Reverses", "Reversa el")} <JournalLink v={v} id={row.reverses} />
-              </span>
-            ) : (
+            <p class="tools">
+              <Reversal v={v} of={row} />
               <Find v={v} text={row.resource_id}>
                 {t("Timeline", "Historia")}
               </Find>
-            )
+            </p>
           }
         >
           <div class="stack">
@@ -87,7 +85,7 @@ export const journal: Page = {
             <Postings v={v} journal={row} />
           </div>
         </Card>
-        {v.can("post") && !row.source && !row.reverses && (
+        {v.can("post") && !row.source && !row.reverses && !row.reversed_by && (
           <Act v={v} does="reverse">
             <Field
               label={t("Why it is reversed", "Motivo de la reversión")}

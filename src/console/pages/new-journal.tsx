@@ -1,10 +1,11 @@
 import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
-import { dayOf } from "../../platform/values/calendar.ts";
+import { todayIn } from "../../platform/values/calendar.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { amountIn } from "../amounts.ts";
-import { accountNames } from "../journal-parts.tsx";
+import { Accounts, Act, Field } from "../forms.tsx";
+import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import type { Page, PageRequest } from "../page-request.ts";
-import { Accounts, Act, Field, Table } from "../parts.tsx";
+import { Table } from "../parts.tsx";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 
@@ -26,7 +27,7 @@ export const newJournal: Page = {
     const { t } = v;
     const from = {
       currency: "COP",
-      effective_at: dayOf(new Date(), v.merchant.time_zone),
+      effective_at: todayIn(v.merchant.time_zone),
       ...v.form,
     } as PageRequest["form"];
     const input = (name: string, label: string, line: number, more: object) => (
@@ -102,6 +103,7 @@ export const newJournal: Page = {
   actions: {
     post: {
       scope: "post",
+      doubts: doubtsOfForm,
       async run(v, caller) {
         const { description, effective_at, reference, counterparty_name, cost_center, document } = v.form;
         const party = {

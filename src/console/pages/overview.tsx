@@ -1,9 +1,9 @@
 import { listBalances } from "../../ledger/balances.ts";
 import { listJournals } from "../../ledger/journals.ts";
 import { readDailyTotals } from "../../ledger/reports/daily-totals.ts";
-import { addDays, dayOf } from "../../platform/values/calendar.ts";
+import { addDays, todayIn } from "../../platform/values/calendar.ts";
 import { Chart } from "../chart.tsx";
-import { JournalsTable } from "../journal-parts.tsx";
+import { JournalsTable, laterJournals } from "../journal-parts.tsx";
 import type { Page } from "../page-request.ts";
 import { Card, Empty, Tiles } from "../parts.tsx";
 
@@ -14,7 +14,8 @@ export const overview: Page = {
   async show(v) {
     const { db, merchant, t } = v;
     const title = t("Overview", "Resumen");
-    const { totals } = await listBalances(db, merchant, { account: "assets", limit: 1 });
+    const today = todayIn(merchant.time_zone);
+    const { totals } = await listBalances(db, merchant, { account: "assets", today, limit: 1 });
     const cash = totals.filter(({ account }) => account === "assets");
     if (!cash.length) {
       const advice = t(
@@ -33,11 +34,12 @@ export const overview: Page = {
         ),
       };
     }
-    const to = addDays(dayOf(new Date(), merchant.time_zone), 1);
+    const to = addDays(today, 1);
     const { data } = await readDailyTotals(db, merchant, { account: "assets", from: addDays(to, -DAYS), to });
-    const latest = await listJournals(db, merchant, { order: "desc", limit: 8 });
+    const latest = await listJournals(db, merchant, { to, order: "desc", limit: 8 });
     const body = (
       <>
+        {await laterJournals(v, today)}
         {cash.map(({ currency, balance, pending_in, pending_out }) => {
           const days = data.filter((day) => day.currency === currency);
           const sum = (side: "debits" | "credits") => days.reduce((total, day) => total + BigInt(day[side]), 0n);
@@ -55,7 +57,7 @@ export const overview: Page = {
                   [
                     t("Cash", "Efectivo"),
                     v.money(balance, currency),
-                    { href: v.href("/balances"), note: t("In all accounts", "En todas las cuentas") },
+                    { href: v.href("/balances"), note: t("Today, in all accounts", "Hoy, en todas las cuentas") },
                   ],
                   [
                     t(`In, last ${DAYS} days`, `Entradas, últimos ${DAYS} días`),

@@ -3,9 +3,10 @@ import { checked } from "../../platform/values/refusal.ts";
 import { type ErasureView, erase, erasureInput } from "../../privacy/erase.ts";
 import { requirePersonalData } from "../../privacy/hide.ts";
 import { type PersonReport, personReportInput, reportPerson } from "../../privacy/report.ts";
+import { Act, Field } from "../forms.tsx";
 import { JournalsTable } from "../journal-parts.tsx";
 import type { Action, Page, PageRequest } from "../page-request.ts";
-import { Act, Card, capital, Field, Notices, Table, Tiles } from "../parts.tsx";
+import { Card, capital, Notices, Table, Tiles } from "../parts.tsx";
 
 const Report: FC<{ v: PageRequest; report: PersonReport }> = ({ v, report: { records, journals } }) => (
   <>

@@ -5,8 +5,9 @@ import {
   requestReclassification,
 } from "../../ledger/allocation/reclassify.ts";
 import { checked } from "../../platform/values/refusal.ts";
+import { Act, Field } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Act, Card, capital, Field, Table } from "../parts.tsx";
+import { Card, capital, Table } from "../parts.tsx";
 
 const inputOf = ({ form }: PageRequest, dry_run: boolean) =>
   checked(reclassificationInput, { ...periodOf(form), dry_run });

@@ -9,10 +9,11 @@ import {
 } from "../../reconcile/provider/reconcile.ts";
 import { listLayouts, removeLayout } from "../../reconcile/statements/layouts.ts";
 import { listBankStatements } from "../../reconcile/statements/view.ts";
+import { Act, Field } from "../forms.tsx";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
 import { done, idOf, type Page, periodOf } from "../page-request.ts";
-import { Act, Badge, Card, Field, Find, orBlank, Table, Tiles } from "../parts.tsx";
+import { Badge, Card, Find, orBlank, Table, Tiles } from "../parts.tsx";
 import { UploadForm, uploadActions } from "./statements/upload.tsx";
 
 export const reconciliation: Page = {
@@ -217,8 +218,8 @@ export const run: Page = {
             empty={t(`No balance was read from ${provider}.`, `No se leyó ningún saldo de ${provider}.`)}
             columns={[
               [t("Account", "Cuenta"), (row) => row.account, "id"],
-              [atProvider, (row) => v.amount(row.at_provider, row.currency), "num"],
-              [t("In the books", "En los libros"), (row) => v.amount(row.in_books, row.currency), "num"],
+              [atProvider, (row) => v.money(row.at_provider, row.currency), "num"],
+              [t("In the books", "En los libros"), (row) => v.money(row.in_books, row.currency), "num"],
               [t("Gap", "Brecha"), (row) => v.money(row.gap, row.currency), "num"],
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
               [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],

@@ -2,33 +2,52 @@ import { type BalanceView, balancesInput, listBalances } from "../../ledger/bala
 import { hasManyAccounts } from "../../ledger/journals.ts";
 import { accountStatementInput, readAccountStatement } from "../../ledger/reports/account-statement.ts";
 import { type TrialBalanceView, trialBalanceInput, trialBalancePages } from "../../ledger/reports/trial-balance.ts";
+import { todayIn } from "../../platform/values/calendar.ts";
 import { checked } from "../../platform/values/refusal.ts";
-import { aboutOf, accountNames, JournalLink, Period } from "../journal-parts.tsx";
+import { ExportButtons, exportAddress } from "../exports.tsx";
+import { Field, Filters } from "../forms.tsx";
+import { About, accountFilter, JournalLink, laterJournals, Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Accounts, Card, type Column, Exports, Field, Filters, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+import type { With } from "../parts.tsx";
+import { Card, type Column, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
 
 const MAX_ROWS_SHOWN = 3000;
 
 const nothingYet = ({ t }: PageRequest) =>
   t("Nothing was posted by then. Choose a later date.", "No había asientos a esa fecha. Elija una posterior.");
 
+const AsOf: With<object> = ({ v }) => (
+  <Field label={v.t("As of", "Al")} name="as_of" type="date" from={{ as_of: asOf(v) }} />
+);
+
+const asOf = ({ query, merchant }: PageRequest): string => query.as_of ?? todayIn(merchant.time_zone);
+
 export const balances: Page = {
   path: "/balances",
+  filtered: async (v) => ({
+    title: v.t("Balances", "Saldos"),
+    filters: (
+      <Filters v={v}>
+        {await accountFilter(v, v.query)}
+        <AsOf v={v} />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
-    const { account, as_of, cursor } = v.query;
-    const page = await listBalances(v.db, v.merchant, checked(balancesInput, { account, as_of, cursor, limit: 200 }));
+    const { account, cursor } = v.query;
+    const as_of = asOf(v);
+    // Only today has money that is pending or held.
+    const isToday = as_of === todayIn(v.merchant.time_zone);
+    const input = checked(balancesInput, { account, as_of, cursor, limit: 200 });
+    const page = await listBalances(v.db, v.merchant, isToday ? { ...input, as_of: undefined, today: as_of } : input);
     const holds: Column<BalanceView>[] = [
       [t("Held", "Retenido"), (row) => orBlank(v, row.held, row.currency), "num"],
       [t("Available", "Disponible"), (row) => v.money(row.available, row.currency), "num"],
     ];
     const body = (
       <>
-        <Filters v={v}>
-          <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={v.query} />
-          <Field label={t("As of", "Al")} name="as_of" type="date" from={v.query} />
-        </Filters>
-        <Accounts names={await accountNames(v)} />
+        {await laterJournals(v, as_of)}
         <Card>
           <Table
             name={t("Balances", "Saldos")}
@@ -44,7 +63,7 @@ export const balances: Page = {
                 "id",
               ],
               [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
-              ...(v.merchant.no_overdraft.length && !as_of ? holds : []),
+              ...(v.merchant.no_overdraft.length && isToday ? holds : []),
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
               [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
             ]}
@@ -53,13 +72,32 @@ export const balances: Page = {
         </Card>
       </>
     );
-    return { title: t("Balances", "Saldos"), body };
+    return { body };
   },
 };
 
 export const statement: Page = {
   path: "/statement",
   section: "/balances",
+  filtered: async (v) => ({
+    title: v.t("Account statement", "Libro auxiliar"),
+    filters: (
+      <Filters v={v} tools={<ExportButtons v={v} />}>
+        {await accountFilter(v, { account: "assets", ...v.query })}
+        <Field label={v.t("Currency", "Moneda")} name="currency" from={v.query} placeholder="COP" />
+        <Period v={v} />
+        <Field
+          label={v.t("Order", "Orden")}
+          name="order"
+          from={v.query}
+          options={[
+            ["asc", v.t("Oldest first", "Primero lo más antiguo")],
+            ["desc", v.t("Newest first", "Primero lo más reciente")],
+          ]}
+        />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
     const filter = { account: v.query.account ?? "assets", currency: v.query.currency, ...periodOf(v.query) };
@@ -69,26 +107,9 @@ export const statement: Page = {
       checked(accountStatementInput, { ...filter, order: v.query.order, cursor: v.query.cursor }),
     );
     const { currency } = page;
+    if (v.query.export) return v.c.redirect(exportAddress(v, "statement", { ...filter, currency }, v.query.export));
     const body = (
       <>
-        <div class="bar">
-          <Filters v={v}>
-            <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={filter} required />
-            <input type="hidden" name="currency" value={currency} />
-            <Period v={v} />
-            <Field
-              label={t("Order", "Orden")}
-              name="order"
-              from={v.query}
-              options={[
-                ["asc", t("Oldest first", "Primero lo más antiguo")],
-                ["desc", t("Newest first", "Primero lo más reciente")],
-              ]}
-            />
-          </Filters>
-          <Exports v={v} what="statement" query={{ ...filter, currency }} />
-        </div>
-        <Accounts names={await accountNames(v)} />
         <Tiles
           tiles={[
             [t("Opening balance", "Saldo inicial"), v.money(page.opening_balance, currency)],
@@ -108,49 +129,57 @@ export const statement: Page = {
             columns={[
               [t("Journal", "Asiento"), (line) => <JournalLink v={v} id={line.journal_id} />],
               [t("Date", "Fecha"), (line) => v.date(line.effective_at), "time"],
-              [t("Description", "Descripción"), (line) => aboutOf(v, line)],
+              [t("Description", "Descripción"), (line) => <About v={v} of={line} />],
               [t("Reference", "Referencia"), (line) => line.reference, "id"],
               [t("Provider's id", "Id del proveedor"), (line) => <Find v={v} text={line.resource_id} />, "id"],
               [t("Debit", "Débito"), (line) => orBlank(v, line.debit, currency), "num"],
               [t("Credit", "Crédito"), (line) => orBlank(v, line.credit, currency), "num"],
-              [t("Balance", "Saldo"), (line) => v.amount(line.balance, currency), "num"],
+              [t("Balance", "Saldo"), (line) => v.money(line.balance, currency), "num"],
             ]}
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
       </>
     );
-    return { title: t("Account statement", "Libro auxiliar"), body };
+    return { body };
   },
 };
 
+/** A page cannot list every seller. */
+const depthOf = async (v: PageRequest): Promise<string | undefined> =>
+  v.query.depth ?? ((await hasManyAccounts(v.db, v.merchant)) ? "2" : undefined);
+
 export const trialBalance: Page = {
   path: "/trial-balance",
+  filtered: async (v) => ({
+    title: v.t("Trial balance", "Balance de prueba"),
+    filters: (
+      <Filters v={v} tools={<ExportButtons v={v} />}>
+        <Field label={v.t("From", "Desde")} name="from" type="date" from={v.query} />
+        <AsOf v={v} />
+        <Field
+          label={v.t("Levels of accounts", "Niveles de cuentas")}
+          name="depth"
+          type="number"
+          from={{ depth: await depthOf(v) }}
+          placeholder={v.t("All", "Todos")}
+        />
+      </Filters>
+    ),
+  }),
   async show(v) {
     const { t } = v;
-    // A page cannot list every seller.
-    const depth = v.query.depth ?? ((await hasManyAccounts(v.db, v.merchant)) ? "2" : undefined);
-    const filter = { from: v.query.from, as_of: v.query.as_of, depth };
+    // An export with the field emptied has every account, however many.
+    const filter = { from: v.query.from, as_of: asOf(v), depth: v.query.export ? v.query.depth : await depthOf(v) };
     const { pages, totals } = trialBalancePages(v.db, v.merchant, checked(trialBalanceInput, filter));
+    if (v.query.export) return v.c.redirect(exportAddress(v, "trial-balance", filter, v.query.export));
+    const figure = (amount: string, currency: string) => (amount === "0" ? "" : v.amount(amount, currency));
     const data: TrialBalanceView["data"] = [];
     for await (const rows of pages) if (data.push(...rows) > MAX_ROWS_SHOWN) break;
     const isCut = data.length > MAX_ROWS_SHOWN;
     const body = (
       <>
-        <div class="bar">
-          <Filters v={v}>
-            <Field label={t("From", "Desde")} name="from" type="date" from={filter} />
-            <Field label={t("As of", "Al")} name="as_of" type="date" from={filter} />
-            <Field
-              label={t("Levels of accounts", "Niveles de cuentas")}
-              name="depth"
-              type="number"
-              from={filter}
-              placeholder={t("All", "Todos")}
-            />
-          </Filters>
-          <Exports v={v} what="trial-balance" query={filter} />
-        </div>
+        {await laterJournals(v, filter.as_of)}
         {isCut && (
           <p class="notice warn">
             {t(
@@ -168,22 +197,28 @@ export const trialBalance: Page = {
               account: "Total",
               account_code: null,
               opening_balance: "0",
+              opening_side: null,
               balance: "0",
             }))}
             empty={nothingYet(v)}
             columns={[
               [t("Account", "Cuenta"), (row) => [row.account_code, row.account].filter(Boolean).join(" "), "id"],
               [t("Currency", "Moneda"), (row) => row.currency],
-              [t("Opening", "Saldo inicial"), (row) => orBlank(v, row.opening_balance, row.currency), "num"],
-              [t("Debits", "Débitos"), (row) => orBlank(v, row.debits, row.currency), "num"],
-              [t("Credits", "Créditos"), (row) => orBlank(v, row.credits, row.currency), "num"],
-              [t("Debit balance", "Saldo débito"), (row) => orBlank(v, row.debit_balance, row.currency), "num"],
-              [t("Credit balance", "Saldo crédito"), (row) => orBlank(v, row.credit_balance, row.currency), "num"],
+              [
+                t("Opening", "Saldo inicial"),
+                ({ opening_balance, opening_side, currency }) =>
+                  opening_side && `${figure(opening_balance.replace("-", ""), currency)} ${v.word(opening_side)}`,
+                "num",
+              ],
+              [t("Debits", "Débitos"), (row) => figure(row.debits, row.currency), "num"],
+              [t("Credits", "Créditos"), (row) => figure(row.credits, row.currency), "num"],
+              [t("Debit balance", "Saldo débito"), (row) => figure(row.debit_balance, row.currency), "num"],
+              [t("Credit balance", "Saldo crédito"), (row) => figure(row.credit_balance, row.currency), "num"],
             ]}
           />
         </Card>
       </>
     );
-    return { title: t("Trial balance", "Balance de prueba"), body };
+    return { body };
   },
 };

@@ -3,8 +3,9 @@ import { SCOPES, type Scope } from "../../config/config.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { createToken, listTokens, revokeToken, type TokenView, tokenInput } from "../../tokens/manage.ts";
+import { Act, Check, Field } from "../forms.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
-import { Act, Badge, Card, Check, Field, Table } from "../parts.tsx";
+import { Badge, Card, Table } from "../parts.tsx";
 
 const meaningsOf = ({ t }: PageRequest): Record<Scope, string> => ({
   read: t("Read, and use the console", "Consultar y usar la consola"),

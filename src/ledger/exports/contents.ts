@@ -2,7 +2,15 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage } from "../../platform/db/page.ts";
-import { dayOf, dayOrInstantInput, endOf, isInOrder, startOf, wallTime } from "../../platform/values/calendar.ts";
+import {
+  dayOf,
+  dayOrInstantInput,
+  endOf,
+  isInOrder,
+  startOf,
+  todayIn,
+  wallTime,
+} from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import type { Language } from "../../platform/values/message.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
@@ -12,6 +20,7 @@ import { type accountStatementFilter, readAccountStatement } from "../reports/ac
 import { type trialBalanceInput, trialBalancePages } from "../reports/trial-balance.ts";
 import type { Transaction } from "./hledger.ts";
 import type { Cell, Sheet } from "./sheet.ts";
+import { daysOf } from "./sheet.ts";
 
 /** What an export holds, as a table and as transactions. Only one of the two is ever read. */
 export interface Contents {
@@ -83,6 +92,7 @@ export function journalContents(
     entries,
     sheet: {
       name: "Journals",
+      about: [filter.account, ...daysOf(filter)],
       headings: ["journal", "date", "account", "account_code", "debit", "credit", "currency", ...DETAILS],
       rows,
     },
@@ -138,7 +148,10 @@ export async function accountStatementContents(
     yield* mapped(lines, (line) => [{ id: line.journal_id, ...line }]);
   }
   const headings = ["journal", "date", "account", "account_code", "debit", "credit", "balance", "currency", ...DETAILS];
-  return { entries: entries(), sheet: { name: "Statement", headings, rows: rows() } };
+  return {
+    entries: entries(),
+    sheet: { name: "Statement", about: [account, currency, ...daysOf(filter)], headings, rows: rows() },
+  };
 }
 
 export async function trialBalanceContents(
@@ -155,6 +168,7 @@ export async function trialBalanceContents(
         row.account_code,
         row.currency,
         ...(["opening_balance", ...sums] as const).map((name) => moneyIn(row.currency)(row[name])),
+        row.opening_side,
       ],
     ]);
     yield totals().map((total) => [
@@ -163,12 +177,15 @@ export async function trialBalanceContents(
       total.currency,
       null,
       ...sums.map((name) => moneyIn(total.currency)(total[name])),
+      null,
     ]);
   }
   async function* entries(): AsyncGenerator<Transaction[]> {
-    const end_ms = filter.as_of ? Date.parse(endOf(filter.as_of, merchant.time_zone)) - 1 : Date.now();
+    // A transaction has a date, and must hold nothing that comes after it.
+    const as_of = filter.as_of ?? todayIn(merchant.time_zone);
+    const end_ms = Date.parse(endOf(as_of, merchant.time_zone)) - 1;
     const postings: Transaction["postings"] = [];
-    for await (const page of pages)
+    for await (const page of trialBalancePages(db, merchant, { as_of, depth: filter.depth }).pages)
       postings.push(
         ...page.map((row) => debit(row.account, BigInt(row.debit_balance) - BigInt(row.credit_balance), row.currency)),
       );
@@ -178,7 +195,8 @@ export async function trialBalanceContents(
     entries: entries(),
     sheet: {
       name: "Trial balance",
-      headings: ["account", "account_code", "currency", "opening_balance", ...sums],
+      about: [filter.from && `from ${filter.from}`, filter.as_of && `through ${filter.as_of}`],
+      headings: ["account", "account_code", "currency", "opening_balance", ...sums, "opening_side"],
       rows: rows(),
     },
   };

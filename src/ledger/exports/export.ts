@@ -12,6 +12,7 @@ import { type Contents, journalContents, journalsFilter } from "./contents.ts";
 import { CSV_FAILURE, writeCsv } from "./csv.ts";
 import { HLEDGER_FAILURE, HLEDGER_HEAD, writeTransaction } from "./hledger.ts";
 import type { Cell, Sheet } from "./sheet.ts";
+import { daysOf } from "./sheet.ts";
 import { siigoExport } from "./siigo/export.ts";
 import { siigoOptions } from "./siigo/settings.ts";
 import { writeXlsx } from "./xlsx.ts";
@@ -83,7 +84,8 @@ function respond({ name, extension, chunks }: File, log: Logger): Response {
   return new Response(body, { headers });
 }
 
-const fileNameOf = ({ name, about = [] }: Sheet): string => [name, ...about].filter(Boolean).join("_");
+const fileNameOf = ({ name, about = [] }: Pick<Sheet, "name" | "about">): string =>
+  [name, ...about].filter(Boolean).join("_");
 
 export function downloadSheet(
   sheet: Sheet,
@@ -132,7 +134,10 @@ export async function downloadJournals(
   const { format, decimal, ...query } = input;
   if (format === "siigo") {
     requirePersonalData(token);
-    return respond({ name: "siigo", ...(await siigoExport(db, token.merchant, query)) }, log);
+    return respond(
+      { name: fileNameOf({ name: "siigo", about: daysOf(query) }), ...(await siigoExport(db, token.merchant, query)) },
+      log,
+    );
   }
   const { account, from, to, language, ...others } = query;
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];

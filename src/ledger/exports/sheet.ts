@@ -1,3 +1,6 @@
+import type { Range } from "../../platform/values/calendar.ts";
+import { addDays, isDay } from "../../platform/values/calendar.ts";
+
 /** Text, a whole number, money, or a time on the merchant's clocks. */
 export type Cell = string | number | null | { amount: string; currency: string } | { wall_time: string };
 
@@ -11,3 +14,9 @@ export interface Sheet {
   text_columns?: number[];
   rows: AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
 }
+
+/** A period as a file's name says it, with its last day and not the one after. */
+export const daysOf = ({ from, to }: Range): (string | undefined)[] => [
+  from && `from ${from}`,
+  to && (isDay(to) ? `through ${addDays(to, -1)}` : `before ${to}`),
+];

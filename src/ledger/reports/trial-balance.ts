@@ -9,6 +9,7 @@ import { dayOrInstantInput, endOf, startOf } from "../../platform/values/calenda
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import type { Sum } from "../as-of.ts";
 import {
   type AccountHistory,
   END_OF_TIME,
@@ -49,6 +50,7 @@ const rowView = totalView.extend({
   account: z.string(),
   account_code: z.string().nullable(),
   opening_balance: amountOutput.describe("On the account's normal side."),
+  opening_side: z.enum(["debit", "credit"]).nullable().describe("The side that the opening balance is really on."),
   balance: amountOutput.describe("On the account's normal side."),
 });
 
@@ -104,6 +106,9 @@ async function withoutLater(
   }
 }
 
+const sideOf = ({ debits, credits }: Sum): Row["opening_side"] =>
+  debits === credits ? null : debits > credits ? "debit" : "credit";
+
 function toRows(merchant: Merchant, accounts: readonly AccountHistory[]): Row[] {
   return accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
     if (!closing.debits && !closing.credits) return [];
@@ -114,6 +119,7 @@ function toRows(merchant: Merchant, accounts: readonly AccountHistory[]): Row[] 
       account_code: codeOf(account, merchant.account_codes),
       currency,
       opening_balance: String(normalBalance(account, opening.debits, opening.credits)),
+      opening_side: sideOf(opening),
       debits: String(period.debits),
       credits: String(period.credits),
       balance: String(normalBalance(account, closing.debits, closing.credits)),

@@ -131,9 +131,17 @@ export async function findResources(
   const rows = [...new Map(matches.flat().map((row) => [row.number, row])).values()];
   rows.sort((a, b) => b.first_seq - a.first_seq || (a.kind < b.kind ? 1 : -1));
   const page = toPage(rows, input.limit, ({ first_seq, kind }) => [first_seq, kind]);
-  const located = page.data.map(toLocated);
+  return { ...page, data: await toResourceViews(db, merchant, page.data) };
+}
+
+export async function toResourceViews(
+  db: Db,
+  merchant: Merchant,
+  rows: readonly (typeof resources.$inferSelect)[],
+): Promise<ResourceView[]> {
+  const located = rows.map(toLocated);
   await completeTotals(db, merchant, located);
-  return { ...page, data: located.map(({ source, resource }) => toResourceView(source, resource)) };
+  return located.map(({ source, resource }) => toResourceView(source, resource));
 }
 
 /** The numbers of every resource with this id, and of the captures and refunds of a payment with it. */

@@ -1,22 +1,26 @@
 import { randomInt } from "node:crypto";
-import type { Answer } from "./call.ts";
 
 /** The seconds to wait before each retry. */
 export type Schedule = readonly number[];
+
+export const RETRIES_S: Schedule = [1, 2, 4, 8, 16];
+export const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504];
+
+type Waited = { retry_after?: string | null };
 
 const JITTER_MS = 500;
 /** Any later, and it could not be stored as a time. */
 const LATEST_MS = Date.UTC(2999, 0);
 
 /** The moment before which the other side asked not to be called, in seconds or as a date. */
-export function floorOf({ retry_after }: Answer, now_ms: number): number {
+export function floorOf({ retry_after }: Waited, now_ms: number): number {
   const text = retry_after?.trim() ?? "";
   const floor_ms = /^\d+(\.\d+)?$/.test(text) ? now_ms + Number(text) * 1000 : Date.parse(text);
   return floor_ms > now_ms ? Math.min(Math.ceil(floor_ms), LATEST_MS) : now_ms;
 }
 
 /** When to try again after `tries` tries, or undefined when the schedule has run out. */
-export function retryAt(schedule: Schedule, tries: number, answer: Answer, now_ms: number): number | undefined {
+export function retryAt(schedule: Schedule, tries: number, answer: Waited, now_ms: number): number | undefined {
   const wait_s = schedule[tries - 1];
   return wait_s === undefined
     ? undefined

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../db/page.ts";
-import { auditEntries } from "./schema.ts";
+import { auditEntries, isDecision } from "./schema.ts";
 
 /** Who asks for a write. */
 export interface Caller {
@@ -38,6 +38,16 @@ export const auditView = z
   .meta({ id: "AuditEntry" });
 export type AuditView = z.infer<typeof auditView>;
 
+const toView = ({ merchant: _merchant, id, ...entry }: typeof auditEntries.$inferSelect): AuditView => ({
+  id: String(id),
+  ...entry,
+});
+
+export async function decisionsOn(db: Db, merchant: Merchant, command_id: string): Promise<AuditView[]> {
+  const where = and(eq(auditEntries.merchant, merchant.id), eq(auditEntries.subject, command_id), isDecision);
+  return (await db.select().from(auditEntries).where(where)).map(toView);
+}
+
 /** Newest first. */
 export async function listAudit(db: Db, merchant: Merchant, input: PageInput): Promise<Page<AuditView>> {
   const before = readCursor(input.cursor, z.int());
@@ -47,6 +57,5 @@ export async function listAudit(db: Db, merchant: Merchant, input: PageInput): P
     .where(and(eq(auditEntries.merchant, merchant.id), before === undefined ? undefined : lt(auditEntries.id, before)))
     .orderBy(desc(auditEntries.id))
     .limit(input.limit + 1);
-  const entries = rows.map(({ merchant: _merchant, id, ...entry }) => ({ id: String(id), ...entry }));
-  return toPage(entries, input.limit, ({ id }) => Number(id));
+  return toPage(rows.map(toView), input.limit, ({ id }) => Number(id));
 }

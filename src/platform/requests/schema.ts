@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key } from "../db/columns.ts";
 
 export const idempotencyKeys = pgTable(
@@ -16,6 +16,9 @@ export const idempotencyKeys = pgTable(
   (table) => [primaryKey({ columns: [table.merchant, table.key] })],
 );
 
+/** A person decided what becomes of a command. */
+export const isDecision = sql`action in ('command.paid', 'command.not_paid', 'command.resend', 'command.cancel')`;
+
 export const auditEntries = pgTable(
   "audit_entries",
   {
@@ -29,5 +32,8 @@ export const auditEntries = pgTable(
     detail: text(),
     request_id: text(),
   },
-  (table) => [primaryKey({ columns: [table.merchant, table.id] })],
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    index("audit_decisions").on(table.subject).where(isDecision),
+  ],
 );

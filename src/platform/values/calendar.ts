@@ -15,7 +15,7 @@ export const dayOrInstantInput = z.union([dayInput, instantInput], {
   error: coded(say.day_or_time_invalid()),
 });
 
-const isDay = (time: Day | Instant): boolean => time.length === 10;
+export const isDay = (time: Day | Instant): boolean => time.length === 10;
 
 export function addDays(day: Day, days: number): Day {
   return new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
@@ -40,6 +40,8 @@ export function wallTime(time: Instant | Date, timeZone: string): string {
 }
 
 export const dayOf = (time: Instant | Date, timeZone: string): Day => wallTime(time, timeZone).slice(0, 10);
+
+export const todayIn = (timeZone: string): Day => dayOf(new Date(), timeZone);
 
 export const daysBetween = (first: Day, second: Day): number => (Date.parse(second) - Date.parse(first)) / 86_400_000;
 

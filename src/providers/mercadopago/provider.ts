@@ -1,4 +1,4 @@
-import { label } from "../fields.ts";
+import { firstLabel, label } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { connectToMercadoPago } from "./connection.ts";
@@ -13,6 +13,7 @@ export const mercadopago: Provider = {
   recognizes: (json) => "live_mode" in json,
   open: openMercadoPago,
   translate: translateMercadoPago,
+  declineReason: firstLabel("status_detail"),
   gateway: {},
   api: gatewayApi({
     title: "Mercado Pago",

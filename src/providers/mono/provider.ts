@@ -1,3 +1,4 @@
+import { firstLabel } from "../fields.ts";
 import type { Provider } from "../provider.ts";
 import { OPERATIONS } from "./commands.ts";
 import { connectToMono } from "./connection.ts";
@@ -13,6 +14,7 @@ export const mono: Provider = {
   recognizes: ({ event }) => typeof event === "object",
   open: openMono,
   translate: translateMono,
+  declineReason: firstLabel("declination_reason", "state_reason", "reason"),
   kinds: MONO_KINDS,
   secretTypes: ["card_token_otp"],
   api: {

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { unknownType } from "../fields.ts";
+import { firstLabel, unknownType } from "../fields.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { translatePayment } from "../payment-events.ts";
 import type { Provider } from "../provider.ts";
@@ -56,6 +56,8 @@ export const standard: Provider = {
           : lacksText("type"),
       "event_id",
     ),
+
+  declineReason: firstLabel("reason"),
 
   translate: ({ type, data, timestamp }) =>
     translatePayment(type, data, { field: "timestamp", value: timestamp }) ?? unknownType(type),

@@ -1,11 +1,21 @@
 import { z } from "zod";
-import { inner, label } from "../fields.ts";
+import { firstLabel, inner, label } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { timedHmac } from "../signature.ts";
 import { connectToStripe } from "./connection.ts";
 import { CATEGORIES, STRIPE_KINDS } from "./kinds.ts";
 import { openStripe, translateStripe } from "./translate.ts";
+
+const reasonIn = firstLabel(
+  "last_payment_error.decline_code",
+  "last_payment_error.code",
+  "failure_code",
+  "failure_reason",
+  "failure_message",
+  "cancellation_reason",
+);
+
 export const stripe: Provider = {
   title: "Stripe",
   builtIn: { source: "stripe", secret_env: "STRIPE_WEBHOOK_SECRET" },
@@ -14,6 +24,7 @@ export const stripe: Provider = {
   recognizes: ({ object }) => object === "event",
   open: openStripe,
   translate: translateStripe,
+  declineReason: (data) => reasonIn(inner(data, "object")) ?? reasonIn(data),
   kinds: STRIPE_KINDS,
   gateway: { rowTypes: CATEGORIES, hasRowIds: true },
   api: gatewayApi({

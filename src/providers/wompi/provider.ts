@@ -1,4 +1,4 @@
-import { inner, label } from "../fields.ts";
+import { firstLabel, inner, label } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { refundRows } from "../settlement.ts";
@@ -19,6 +19,7 @@ export const wompi: Provider = {
   recognizes: ({ event }) => typeof event === "string",
   open: openWompi,
   translate: translateWompi,
+  declineReason: firstLabel("transaction.status_message", "status_message"),
   // No event tells of a refund, so its row is all that the books hear of it.
   gateway: { rowTypes: refundRows({ account: "income:refunds" }) },
   api: gatewayApi({

@@ -3,6 +3,7 @@ import type { Merchant, Source } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
+import { dayOf, endOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../../providers/settlement.ts";
@@ -38,8 +39,12 @@ export async function readOwed(db: Db, merchant: Merchant, now_ms: number): Prom
     { source, stage: "balance" as const, account: cashAccount(source.name, BALANCE), days: undefined },
     { source, stage: "in_transit" as const, account: IN_TRANSIT, days: source.limits?.in_transit_days },
   ]);
+  const until = endOf(dayOf(new Date(now_ms), merchant.time_zone), merchant.time_zone);
   const holdings = await db.execute<Holding>(sql`
-    select account, currency, account_key, debits - credits as amount from balances
+    select account, currency, account_key, debits - credits - (
+      select coalesce(sum(case when is_debit then amount else -amount end), 0) from posting_rows p
+      where p.account_key = balances.account_key and effective_at >= ${until}) as amount
+    from balances
     where merchant = ${merchant.id} and account = any(${arrayOf(
       places.map(({ account }) => account),
       "text",
@@ -49,7 +54,12 @@ export async function readOwed(db: Db, merchant: Merchant, now_ms: number): Prom
     const here = places.filter(({ account }) => account === holding.account);
     const { account_key, currency } = holding;
     const balance = BigInt(holding.amount);
-    const remaining = await remainingIn(db, merchant, { account_key, balance, stage: here[0]?.stage ?? "balance" });
+    const remaining = await remainingIn(db, merchant, {
+      account_key,
+      balance,
+      until,
+      stage: here[0]?.stage ?? "balance",
+    });
     for (const place of here) {
       const isShared = place.stage === "in_transit";
       const own = remaining.filter(({ source }) => !isShared || source === place.source.name);

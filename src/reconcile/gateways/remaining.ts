@@ -24,8 +24,8 @@ type Row = Record<"effective_at" | "journal_number" | "amount", string> & {
   is_undone: boolean;
 };
 
-async function* newestFirst(db: Db, merchant: Merchant, account_key: number): AsyncGenerator<Row[]> {
-  let before: SQL = sql`true`;
+async function* newestFirst(db: Db, merchant: Merchant, account_key: number, until: Instant): AsyncGenerator<Row[]> {
+  let before: SQL = sql`effective_at < ${until}`;
   for (let page = 0; page < MAX_PAGES; page++) {
     const rows: Row[] = await inIndexOrder(db, (tx) =>
       tx.execute<Row>(sql`
@@ -67,14 +67,14 @@ function pairedByAmount(rows: readonly Row[]): (row: Row) => boolean {
 export async function remainingIn(
   db: Db,
   merchant: Merchant,
-  { account_key, balance, stage }: { account_key: number; balance: bigint; stage: Stage },
+  { account_key, balance, until, stage }: { account_key: number; balance: bigint; until: Instant; stage: Stage },
 ): Promise<Remainder[]> {
   const sign = balance < 0n ? -1n : 1n;
   const unpaired: Remainder[] = [];
   const paired: Remainder[] = [];
   let uncovered = sign * balance;
   let spare = uncovered;
-  for await (const page of balance ? newestFirst(db, merchant, account_key) : []) {
+  for await (const page of balance ? newestFirst(db, merchant, account_key, until) : []) {
     const rows = page.filter(({ is_undone }) => !is_undone);
     const isPaired =
       stage === "in_transit" ? pairedByAmount(rows) : (row: Row) => stage === "clearing" && row.is_paired;

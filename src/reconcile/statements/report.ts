@@ -93,7 +93,7 @@ function toSheet(report: BankReconciliation, language: Language): Sheet {
     account,
   ]);
   const rows = [balance("bank_balance"), ...items, balance("unexplained"), balance("books_balance")];
-  return { name: words.name, headings: words.headings, rows: inSlices(rows) };
+  return { name: words.name, about: [account, report.through], headings: words.headings, rows: inSlices(rows) };
 }
 
 export const reconciliationExportInput = formatInput.extend({

@@ -2,14 +2,23 @@ import type { FC } from "hono/jsx";
 import { approvalInput, approveBatch, cancelBatch } from "../../../commands/batches/decide.ts";
 import { type BatchItemView, batchItemsInput, listBatchItems, retryBatch } from "../../../commands/batches/results.ts";
 import { findBatch, mayApprove } from "../../../commands/batches/rows.ts";
-import { type BatchView, batchesInput, getBatch, listBatches } from "../../../commands/batches/view.ts";
+import {
+  accountsOfBatch,
+  type BatchView,
+  batchesInput,
+  getBatch,
+  listBatches,
+} from "../../../commands/batches/view.ts";
+import { findDoubts } from "../../../ledger/doubts.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
 import { idInput } from "../../../platform/values/text.ts";
 import type { Bank } from "../../../providers/api.ts";
+import { ExportLinks } from "../../exports.tsx";
+import { Act, Check } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type Page, type PageRequest } from "../../page-request.ts";
-import { Act, Badge, Card, Check, capital, Exports, More, Notices, Table, Tiles } from "../../parts.tsx";
+import { Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
 import { UploadBatch, uploadingBatch } from "./upload.tsx";
 
 export const batchList: Page = {
@@ -177,7 +186,13 @@ export const batchPage: Page = {
         <p class="quiet">{`${steps.join("; ")} · ${id}`}</p>
         {state === "awaiting_approval" ? (
           <>
-            <Notices v={v} of={batch.warnings} />
+            <Notices
+              v={v}
+              of={[
+                ...batch.warnings,
+                ...(await findDoubts(db, merchant, { accounts: await accountsOfBatch(db, merchant, id) })),
+              ]}
+            />
             <Approval v={v} batch={batch} isAllowed={isAllowed} />
           </>
         ) : (
@@ -215,7 +230,7 @@ export const batchPage: Page = {
         </div>
         <Card
           title={t("Payees", "Beneficiarios")}
-          aside={<Exports v={v} what="batch" query={{ id, only: v.query.only }} formats={["XLSX", "CSV"]} />}
+          aside={<ExportLinks v={v} what="batch" query={{ id, only: v.query.only }} />}
         >
           <Payees v={v} items={items.data} banks={banks.data} />
           <More v={v} cursor={items.next_cursor} />

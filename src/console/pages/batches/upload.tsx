@@ -4,10 +4,11 @@ import { uploadBatch } from "../../../commands/batches/from-file.ts";
 import { checked, type Problem, Refusal } from "../../../platform/values/refusal.ts";
 import { PROVIDERS } from "../../../providers/registry.ts";
 import { carry, fileOf } from "../../files.ts";
+import { Accounts, Act, Check, Field } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 
 import type { Action, PageRequest } from "../../page-request.ts";
-import { Accounts, Act, Card, Check, Field, Table } from "../../parts.tsx";
+import { Card, Table } from "../../parts.tsx";
 import { TextOptions } from "../statements/options.tsx";
 
 const MAX_PROBLEMS_SHOWN = 300;

@@ -10,10 +10,11 @@ import {
   type StatementDifference,
   type StatementMatch,
 } from "../../../reconcile/statements/view.ts";
-import { accountNames } from "../../journal-parts.tsx";
+import { Accounts, Act, Field, TICKED_FORM, Tick } from "../../forms.tsx";
+import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, idOf, type PageRequest, tickedIds } from "../../page-request.ts";
-import { Accounts, Act, Badge, Card, Field, More, orBlank, Table, TICKED_FORM, Tick } from "../../parts.tsx";
+import { Badge, Card, More, orBlank, Table } from "../../parts.tsx";
 import { aboutLine, JournalLinks, Proof, statementPage } from "./parts.tsx";
 
 const PAGE = 200;
@@ -23,6 +24,7 @@ const Remedy: FC<{ v: PageRequest; of: StatementDifference }> = ({ v, of: { kind
     <Act v={v} does="book" fields={{ row: String(row) }} class="inline">
       <input
         name="account"
+        value={v.form.row === String(row) ? v.form.account : undefined}
         list="accounts"
         placeholder="expenses:taxes:gmf"
         aria-label={v.t(`Account for row ${row}`, `Cuenta para la fila ${row}`)}
@@ -109,6 +111,7 @@ export const differences = statementPage(
   {
     book: {
       scope: "operate",
+      doubts: async (v) => (v.form.force ? [] : doubtsOfForm(v)),
       async run(v, caller) {
         const { row, account, force } = v.form;
         try {

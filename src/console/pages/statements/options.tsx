@@ -1,8 +1,8 @@
 import type { FC } from "hono/jsx";
 import { NAMED_ROLES } from "../../../reconcile/statements/file/headings.ts";
 import type { PreviewView } from "../../../reconcile/statements/preview.ts";
+import { Check, Field } from "../../forms.tsx";
 import type { Fields, PageRequest } from "../../page-request.ts";
-import { Check, Field } from "../../parts.tsx";
 
 const automatic = (v: PageRequest): [string, string] => ["", v.t("Automatic", "Automático")];
 

@@ -1,8 +1,9 @@
 import { readBankReconciliation } from "../../../reconcile/statements/report.ts";
 import { RECONCILIATION_WORDS } from "../../../reconcile/statements/report-words.ts";
+import { ExportLinks } from "../../exports.tsx";
 import { JournalLink } from "../../journal-parts.tsx";
 import { idOf } from "../../page-request.ts";
-import { Card, Exports, Table, Tiles } from "../../parts.tsx";
+import { Card, Table, Tiles } from "../../parts.tsx";
 import { aboutLine, statementPage } from "./parts.tsx";
 
 const ITEMS_SHOWN = 500;
@@ -40,7 +41,7 @@ export const report = statementPage("/report", async (v, { id }) => {
       />
       <Card
         title={t("Each item", "Cada partida")}
-        aside={<Exports v={v} what="reconciliation" query={{ statement: id }} formats={["XLSX", "CSV"]} />}
+        aside={<ExportLinks v={v} what="reconciliation" query={{ statement: id }} />}
       >
         <Table
           name={t("Items", "Partidas")}

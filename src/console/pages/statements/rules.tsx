@@ -10,9 +10,10 @@ import {
   removeRule,
   ruleInput,
 } from "../../../reconcile/statements/rules.ts";
-import { accountNames } from "../../journal-parts.tsx";
+import { Accounts, Act, Check, Field } from "../../forms.tsx";
+import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
 import { done, idOf, type PageRequest } from "../../page-request.ts";
-import { Accounts, Act, Card, Check, Field, Table } from "../../parts.tsx";
+import { Card, Table } from "../../parts.tsx";
 import { aboutLine, statementPage } from "./parts.tsx";
 
 const LINES_SHOWN = 200;
@@ -133,6 +134,7 @@ export const rules = statementPage(
   {
     add: {
       scope: "operate",
+      doubts: doubtsOfForm,
       async run(v, caller) {
         const { contains, direction, account } = v.form;
         await addRule(v.db, caller, checked(ruleInput, { contains, direction, account }));

@@ -7,9 +7,10 @@ import { statementOptions, uploadOptions } from "../../../reconcile/statements/o
 import { type PreviewView, previewStatement } from "../../../reconcile/statements/preview.ts";
 import { uploadStatement } from "../../../reconcile/statements/upload.ts";
 import { carry, fileOf } from "../../files.ts";
+import { Accounts, Act, Field } from "../../forms.tsx";
 import { say } from "../../messages.ts";
 import { type Action, type Fields, type PageRequest, periodOf } from "../../page-request.ts";
-import { Accounts, Act, Card, type Column, Field, Notices, Table, Tiles } from "../../parts.tsx";
+import { Card, type Column, Notices, Table, Tiles } from "../../parts.tsx";
 import { ColumnChoices, ReadingOptions } from "./options.tsx";
 import { Proof } from "./parts.tsx";
 

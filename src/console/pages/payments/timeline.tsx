@@ -1,21 +1,20 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
-import { sourceOf } from "../../config/config.ts";
-import { readRaw } from "../../inbox/deliveries.ts";
-import type { EventView } from "../../inbox/events.ts";
-import { canonicalJson, parseJson } from "../../platform/values/json.ts";
-import type { Wording } from "../../platform/values/message.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import { idInput, searchInput } from "../../platform/values/text.ts";
-import { KINDS, PROVIDERS } from "../../providers/registry.ts";
-import { search, searchLoosely } from "../../timeline/search.ts";
-import { readStory, type Step } from "../../timeline/story.ts";
-import { JournalLink } from "../journal-parts.tsx";
-import type { Page, PageRequest } from "../page-request.ts";
-import { Badge, Card, capital, Postings, Table, Tiles } from "../parts.tsx";
-import { CommandDecision, commandActions } from "./commands.tsx";
-
-const MAX_PAYLOAD_SHOWN = 20_000;
+import type { ResourceView } from "../../../ledger/resources/find.ts";
+import { EPOCH } from "../../../platform/values/instant.ts";
+import type { Wording } from "../../../platform/values/message.ts";
+import { checked } from "../../../platform/values/refusal.ts";
+import { idInput } from "../../../platform/values/text.ts";
+import { KINDS } from "../../../providers/registry.ts";
+import type { Match } from "../../../timeline/match.ts";
+import { readStory, type Step } from "../../../timeline/story.ts";
+import { JournalLink, Reversal } from "../../journal-parts.tsx";
+import type { Page, PageRequest } from "../../page-request.ts";
+import { Badge, Card, capital, Postings, Tiles } from "../../parts.tsx";
+import { CommandDecision, commandActions } from "../commands.tsx";
+import { payloadOf } from "./payload.tsx";
+import { Matches } from "./search.tsx";
+import { summarize } from "./summary.ts";
 
 const subjectInput = z.union([
   z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
@@ -23,41 +22,17 @@ const subjectInput = z.union([
   z.object({ source: idInput, event_id: idInput }),
 ]);
 
-function indented(body: Buffer): string {
-  try {
-    return JSON.stringify(JSON.parse(canonicalJson(parseJson(body))) ?? undefined, null, 2) ?? body.toString();
-  } catch {
-    return body.toString();
-  }
-}
-
-async function payloadOf(v: PageRequest, event: EventView, delivery: number): Promise<Child> {
-  if (!v.token.personal_data) return null;
-  if (!v.can("operate")) return null;
-  if (PROVIDERS[sourceOf(v.merchant, event.source).provider].secretTypes?.includes(event.type ?? ""))
-    return (
-      <p class="quiet">
-        {v.t(
-          "Its payload may hold a one-time code, and is not shown.",
-          "Su contenido puede llevar un código de un solo uso y no se muestra.",
-        )}
-      </p>
-    );
-  const text = indented(await readRaw(v.db, v.merchant, event, delivery));
-  return (
-    <details>
-      <summary>{v.t("Payload", "Contenido")}</summary>
-      <pre>{text.length > MAX_PAYLOAD_SHOWN ? `${text.slice(0, MAX_PAYLOAD_SHOWN)}…` : text}</pre>
-    </details>
-  );
-}
-
-async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...details: Child[]]> {
+async function tell(
+  v: PageRequest,
+  step: Step,
+  parts: readonly ResourceView[],
+): Promise<[heading: Child, ...details: Child[]]> {
   const { t } = v;
   const note = (text: Wording | null) => text && <p>{v.message(text)}</p>;
   switch (step.type) {
     case "event": {
-      const { type, status, state, reason, origin } = step.event;
+      const { type, status, state, reason, origin, occurred_at, resource_kind, resource_id } = step.event;
+      const part = parts.find(({ kind, id }) => kind === resource_kind && id === resource_id);
       const heading =
         origin === "webhook" ? t("Received", "Recibido") : t("Found by reconciliation", "Hallado en una conciliación");
       const moved =
@@ -66,7 +41,12 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
         <>
           {heading} <code>{type}</code> <Badge v={v} of={status} />
         </>,
+        part && <p>{`${capital(v.word(part.kind))} ${part.id}: ${v.money(part.amount, part.currency)}`}</p>,
         note(reason ?? moved),
+        note(step.decline),
+        occurred_at && occurred_at > EPOCH && (
+          <p class="quiet">{`${t("The provider's time", "Hora del proveedor")}: ${v.time(occurred_at)}`}</p>
+        ),
         await payloadOf(v, step.event, 1),
       ];
     }
@@ -82,6 +62,19 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
           <p>{t("Counted, and not posted again.", "Se cuenta, y no se contabiliza de nuevo.")}</p>
         ),
       ];
+    case "exception":
+      return [
+        <>
+          {t("Exception", "Excepción")} #{step.exception.id}: {v.word(step.exception.kind)}{" "}
+          <Badge v={v} of={step.exception.state} />
+        </>,
+        note(step.exception.message),
+      ];
+    case "decision":
+      return [
+        t(`${step.by} decided “${v.word(step.action)}”`, `${step.by} decidió «${v.word(step.action)}»`),
+        step.note && <p>{step.note}</p>,
+      ];
     case "journal": {
       const { id, reverses, effective_at } = step.journal;
       return [
@@ -89,7 +82,8 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
           {reverses
             ? t("Reversal", "Reversión")
             : capital(v.word(step.journal.is_reclassification ? "reclassification" : "journal"))}{" "}
-          <JournalLink v={v} id={id} /> <span class="quiet">{v.date(effective_at)}</span>
+          <JournalLink v={v} id={id} /> <span class="quiet">{v.date(effective_at)}</span>{" "}
+          <Reversal v={v} of={step.journal} />
         </>,
         <Postings v={v} journal={step.journal} />,
       ];
@@ -102,6 +96,7 @@ async function tell(v: PageRequest, step: Step): Promise<[heading: Child, ...det
         <p>
           {t("Asked for by", "Pedida por")} {step.command.created_by}
         </p>,
+        step.command.reason && <p>{`${capital(v.word(step.command.state))}: ${v.message(step.command.reason)}`}</p>,
       ];
     default: {
       const { number, http_status, error, request_id, idempotency_key, finished_at } = step.attempt;
@@ -127,10 +122,22 @@ export const timeline: Page = {
   path: "/timeline",
   async show(v) {
     const { t } = v;
-    const { resource, command, steps } = v.visible(await readStory(v.db, v.merchant, checked(subjectInput, v.query)));
+    const story = v.visible(await readStory(v.db, v.merchant, checked(subjectInput, v.query)));
+    const { resource, command, related, steps } = story;
+    const others: [title: string, rows: Match[]][] = [
+      [t("Transfers that refund it", "Transferencias que lo reembolsan"), related.refunds],
+      [t("The payment that it refunds", "El pago que reembolsa"), related.refunded],
+      [
+        t(
+          "Latest other attempts on the same link or reference",
+          "Últimos otros intentos del mismo enlace o referencia",
+        ),
+        related.attempts,
+      ],
+    ];
     const items = [];
     for (const step of steps) {
-      const [heading, ...details] = await tell(v, step);
+      const [heading, ...details] = await tell(v, step, resource?.parts ?? []);
       items.push(
         <li class={step.type}>
           <time datetime={step.at.slice(0, 19).concat("Z")}>{v.time(step.at)}</time>
@@ -144,11 +151,11 @@ export const timeline: Page = {
     const main = resource ?? command;
     const state = command?.state === "unknown" ? command.state : main?.state;
     const isPosted = resource?.journals.some(
-      ({ id, reverses, is_reclassification }) =>
-        !reverses && !is_reclassification && !resource.journals.some((other) => other.reverses === id),
+      ({ reverses, reversed_by, is_reclassification }) => !reverses && !reversed_by && !is_reclassification,
     );
     const body = (
       <>
+        <p class="card summary">{summarize(v, story)}</p>
         {main && (
           <Tiles
             tiles={[
@@ -185,6 +192,14 @@ export const timeline: Page = {
           />
         )}
         {command && <CommandDecision v={v} command={command} />}
+        {others.map(
+          ([title, rows]) =>
+            rows.length > 0 && (
+              <Card title={title}>
+                <Matches v={v} name={title} rows={rows} />
+              </Card>
+            ),
+        )}
         <Card title={t("Timeline", "Historia")}>
           <ol class="timeline">{items}</ol>
         </Card>
@@ -196,37 +211,4 @@ export const timeline: Page = {
     };
   },
   actions: commandActions,
-};
-
-export const results: Page = {
-  path: "/search",
-  async show(v) {
-    const { t } = v;
-    const text = v.query.q?.trim() ? checked(searchInput, v.query.q) : "";
-    const exact = text ? await search(v.db, v.merchant, text) : [];
-    const matches = exact.length ? exact : await searchLoosely(v.db, v.merchant, text);
-    const linkTo = ({ subject }: (typeof matches)[number]) => v.href("/timeline", { ...subject });
-    if (exact.length === 1 && exact[0]) return v.c.redirect(linkTo(exact[0]));
-    const body = (
-      <Card>
-        <Table
-          name={t("Matches", "Resultados")}
-          rows={matches}
-          empty={t(
-            "Nothing has this id or reference. For an old or unpaid one, type all of it. If the payer is sure, run a reconciliation: its webhook may have been lost.",
-            "Nada tiene este id o referencia. Si es antigua o no se ha pagado, escríbala completa. Si el pagador está seguro, haga una conciliación: su webhook pudo perderse.",
-          )}
-          columns={[
-            ["Id", (match) => <a href={linkTo(match)}>{match.id}</a>, "id"],
-            [t("Kind", "Tipo"), (match) => capital(v.word(match.kind))],
-            [t("Reference", "Referencia"), (match) => match.reference, "id"],
-            [t("State", "Estado"), (match) => <Badge v={v} of={match.state} />],
-            [t("When", "Cuándo"), (match) => v.time(match.at), "time"],
-            [t("Amount", "Valor"), (match) => v.money(match.amount, match.currency), "num"],
-          ]}
-        />
-      </Card>
-    );
-    return { title: `${t("Search", "Búsqueda")}: ${text}`, body };
-  },
 };

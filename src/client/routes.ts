@@ -1,0 +1,4017 @@
+// Generated from the OpenAPI document by `npm run client:types`.
+
+export interface Routes {
+  get: {
+    /**
+     * List events, newest first
+     */
+    "/v1/events": {
+      input: {
+        query?: {
+          source?: string;
+          event_id?: string;
+          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+          type?: string;
+          /**
+           * A payment's id also finds its captures and refunds.
+           */
+          resource_id?: string;
+          /**
+           * Received at or after.
+           */
+          from?: string;
+          /**
+           * Received before.
+           */
+          to?: string;
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Event[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read an event with its deliveries and journals
+     */
+    "/v1/events/{source}/{event_id}": {
+      input: {
+        path: {
+          source: string;
+          event_id: string;
+        };
+      };
+      answer: {
+        source: string;
+        event_id: string;
+        type: string | null;
+        status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+        reason?: string | null;
+        delivery_count: number;
+        origin: "webhook" | "reconciliation";
+        received_at: string;
+        resource_kind: string | null;
+        resource_id: string | null;
+        payment_id: string | null;
+        /**
+         * The state that the event reports.
+         */
+        state: string | null;
+        occurred_at: string | null;
+        deliveries: {
+          number: number;
+          received_at: string;
+          status: "accepted" | "duplicate" | "conflict";
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Read a delivery's bytes as they arrived
+     */
+    "/v1/events/{source}/{event_id}/raw": {
+      input: {
+        path: {
+          source: string;
+          event_id: string;
+        };
+        query?: {
+          delivery?: number;
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Find a payment by whatever a customer knows of it
+     */
+    "/v1/search": {
+      input: {
+        query: {
+          /**
+           * An id, a journal's number, all or part of a reference, an amount as people type it, or a person's name or document.
+           */
+          q: string;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Match[];
+        /**
+         * Each match has this very id or reference.
+         */
+        is_exact: boolean;
+        /**
+         * Set while older records have not been searched, even after an empty page.
+         */
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Find payments by your own reference, or by any id
+     */
+    "/v1/resources": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * Your own external_id, entity_id or reference.
+           */
+          reference?: string;
+          /**
+           * The same, or the provider's id of a resource or its parent.
+           */
+          search?: string;
+        };
+      };
+      answer: {
+        data: Resource[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a resource with its history and journals
+     */
+    "/v1/resources/{source}/{kind}/{id}": {
+      input: {
+        path: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit";
+          id: string;
+        };
+        query?: {
+          payment_id?: string;
+        };
+      };
+      answer: {
+        source: string;
+        kind:
+          | "payment"
+          | "capture"
+          | "refund"
+          | "dispute"
+          | "dispute_fee"
+          | "chargeback"
+          | "settlement"
+          | "conversion"
+          | "collection_intent"
+          | "collection_attempt"
+          | "collection"
+          | "bank_transfer"
+          | "outgoing_transfer"
+          | "deposit"
+          | "ledger_transaction"
+          | "card_transaction"
+          | "payout"
+          | "bank_debit";
+        id: string;
+        parent_id: string | null;
+        state: string;
+        /**
+         * The provider's time for the state.
+         */
+        occurred_at: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        /**
+         * Minor units.
+         */
+        fee: string;
+        currency: string | null;
+        account: string;
+        external_id: string | null;
+        reference: string | null;
+        counterparty_name: string | null;
+        counterparty_document: string | null;
+        /**
+         * Where its own money is in the books.
+         */
+        posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+        /**
+         * Payments only.
+         */
+        captured?: string;
+        /**
+         * Payments only.
+         */
+        refunded?: string;
+        /**
+         * A payment's captures, refunds and disputes.
+         */
+        parts: Resource[];
+        /**
+         * Its last 1000 events in order of arrival, refused ones too.
+         */
+        history: Event[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * List balances
+     */
+    "/v1/balances": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           */
+          as_of?: string;
+        };
+      };
+      answer: {
+        data: Balance[];
+        next_cursor: string | null;
+        /**
+         * Each parent account with all below it, over every page. At most the 1,000 nearest the top.
+         */
+        totals: Balance[];
+      };
+    };
+    /**
+     * List journals
+     */
+    "/v1/journals": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * A payment's id also finds its captures and refunds.
+           */
+          resource_id?: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          /**
+           * By effective_at, then by number.
+           */
+          order?: "asc" | "desc";
+        };
+      };
+      answer: {
+        data: Journal[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a journal
+     */
+    "/v1/journals/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Journal;
+    };
+    /**
+     * See what a person should confirm before posting: a future date, or a new account
+     */
+    "/v1/doubts": {
+      input: {
+        query?: {
+          /**
+           * Up to 20, separated by commas.
+           */
+          accounts?: string;
+          effective_at?: string;
+        };
+      };
+      answer: {
+        doubts: string[];
+      };
+    };
+    /**
+     * List closings, latest first
+     */
+    "/v1/closings": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Closing[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * See what is left before a period is closed
+     */
+    "/v1/closings/checklist": {
+      input: {
+        query: {
+          /**
+           * The last day that is to be closed.
+           */
+          through: string;
+        };
+      };
+      answer: Checklist;
+    };
+    /**
+     * Read a verification
+     */
+    "/v1/verifications/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Verification;
+    };
+    /**
+     * List expected payments, newest first
+     */
+    "/v1/expected-payments": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+          /**
+           * Registered at or after.
+           */
+          from?: string;
+          /**
+           * Registered before.
+           */
+          to?: string;
+          older_than_days?: number | null;
+        };
+      };
+      answer: {
+        data: ExpectedPayment[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * See what was paid of an order
+     */
+    "/v1/expected-payments/{reference}": {
+      input: {
+        path: {
+          reference: string;
+        };
+      };
+      answer: {
+        reference: string;
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+      };
+    };
+    /**
+     * Read an account's statement
+     */
+    "/v1/reports/statement": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account: string;
+          /**
+           * Needed when the account has several.
+           */
+          currency?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * With desc, newest first.
+           */
+          order?: "asc" | "desc";
+        };
+      };
+      answer: {
+        data: AccountStatementLine[];
+        next_cursor: string | null;
+        account: string;
+        account_code: string | null;
+        currency: string;
+        /**
+         * Minor units.
+         */
+        opening_balance: string;
+        /**
+         * Minor units.
+         */
+        debits: string;
+        /**
+         * Minor units.
+         */
+        credits: string;
+        /**
+         * Minor units.
+         */
+        closing_balance: string;
+      };
+    };
+    /**
+     * Read the trial balance
+     */
+    "/v1/reports/trial-balance": {
+      input: {
+        query?: {
+          /**
+           * What was posted before this is the opening balance.
+           */
+          from?: string;
+          /**
+           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           */
+          as_of?: string;
+          /**
+           * Rolls accounts up to this many parts of their names.
+           */
+          depth?: number;
+        };
+      };
+      answer: TrialBalance;
+    };
+    /**
+     * Read an account's totals by day
+     */
+    "/v1/reports/daily-totals": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * The first day.
+           */
+          from: string;
+          /**
+           * The day after the last.
+           */
+          to: string;
+        };
+      };
+      answer: DailyTotals;
+    };
+    /**
+     * Export journals
+     */
+    "/v1/exports/journals": {
+      input: {
+        query?: {
+          /**
+           * Only the journals that touch this account or one below it.
+           */
+          account?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          format?: "csv" | "xlsx" | "hledger" | "siigo";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          /**
+           * Describes the journals that have no description. For Siigo, es by default.
+           */
+          language?: "es" | "en";
+          /**
+           * For Siigo: COP leaves out what is in other currencies.
+           */
+          currency?: string;
+          /**
+           * For Siigo: your code for the type of voucher.
+           */
+          voucher_type?: number;
+          /**
+           * For Siigo: numbers this export's vouchers from here on, without gaps.
+           */
+          first_number?: number;
+          /**
+           * For Siigo: one for each journal, or for each day.
+           */
+          vouchers?: "journal" | "day";
+          /**
+           * For Siigo: the third party of lines that have no other.
+           */
+          third_party?: string | number;
+          /**
+           * For Siigo: the cost centre of income and expenses that have no other.
+           */
+          cost_center?: string;
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export an account's statement
+     */
+    "/v1/exports/statement": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account: string;
+          /**
+           * Needed when the account has several.
+           */
+          currency?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          format?: "csv" | "xlsx" | "hledger";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export the trial balance
+     */
+    "/v1/exports/trial-balance": {
+      input: {
+        query?: {
+          /**
+           * What was posted before this is the opening balance.
+           */
+          from?: string;
+          /**
+           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           */
+          as_of?: string;
+          /**
+           * Rolls accounts up to this many parts of their names.
+           */
+          depth?: number;
+          format?: "csv" | "xlsx" | "hledger";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * List what needs a person
+     */
+    "/v1/exceptions": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "open" | "resolved" | "all";
+          kind?:
+            | "refund_waiting"
+            | "delivery_conflict"
+            | "movement_conflict"
+            | "contradiction"
+            | "event_invalid"
+            | "event_dead"
+            | "dated_ahead"
+            | "opening_undone"
+            | "opening_redone"
+            | "command_unknown"
+            | "command_revived"
+            | "paid_after_failure"
+            | "paid_twice"
+            | "amount_differs"
+            | "posted_before_answer"
+            | "overpaid"
+            | "overdrawn"
+            | "differs_at_mono"
+            | "missing_at_mono"
+            | "differs_at_provider"
+            | "missing_at_provider"
+            | "fetch_failing"
+            | "needs_review"
+            | "money_not_settled"
+            | "stuck_open"
+            | "lookalike";
+        };
+      };
+      answer: {
+        data: Exception[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * List commands, newest first
+     */
+    "/v1/commands": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?:
+            "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+          /**
+           * Only those unsent for 30 minutes, or accepted and unpaid for four days.
+           */
+          overdue?: "true";
+          batch?: string;
+          reference?: string;
+          /**
+           * A reference, a command's id, Mono's id for it, or what it refunds.
+           */
+          search?: string;
+        };
+      };
+      answer: {
+        data: Command[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a command with its attempts and journals
+     */
+    "/v1/commands/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at Mono.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason?: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * Mono's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * List Mono's banks
+     */
+    "/v1/banks": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          source?: string;
+          kind?: "transfers" | "pse";
+        };
+      };
+      answer: {
+        data: {
+          code: string;
+          name: string;
+          /**
+           * Empty where Mono does not say.
+           */
+          account_types: string[];
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * List batches, newest first
+     */
+    "/v1/batches": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "awaiting_approval";
+        };
+      };
+      answer: {
+        data: Batch[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Download an empty spreadsheet for a batch
+     */
+    "/v1/batches/template": {
+      input: {
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Read a batch with its progress
+     */
+    "/v1/batches/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * List a batch's payees, and what became of each
+     */
+    "/v1/batches/{id}/items": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * Only those that failed, or were rejected or canceled.
+           */
+          only?: "unpaid";
+        };
+      };
+      answer: {
+        data: BatchItem[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Export the same
+     */
+    "/v1/batches/{id}/results": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+          /**
+           * Only those that failed, or were rejected or canceled.
+           */
+          only?: "unpaid";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * List tokens
+     */
+    "/v1/tokens": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Token[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Follow the feed of changes
+     */
+    "/v1/changes": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Change[];
+        next_cursor: string;
+      };
+    };
+    /**
+     * List pushes that are not delivered
+     */
+    "/v1/notifications": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "pending" | "dead";
+        };
+      };
+      answer: {
+        data: Notification[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * List reconciliations, newest first
+     */
+    "/v1/reconciliations": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: {
+          id: string;
+          state: "running" | "done" | "failed";
+          progress: string | null;
+          /**
+           * Why it failed.
+           */
+          error?: string | null;
+          requested_by: string;
+          created_at: string;
+          finished_at: string | null;
+          source: string;
+          from: string;
+          to: string;
+          compared: number;
+          /**
+           * Of differences, as the run left them.
+           */
+          counts: {
+            healed: number;
+            open: number;
+            dismissed: number;
+          };
+          balances: {
+            account: string;
+            currency: string;
+            /**
+             * Minor units.
+             */
+            at_provider: string;
+            /**
+             * The same as at_provider.
+             */
+            at_mono: string;
+            /**
+             * Minor units.
+             */
+            in_books: string;
+            /**
+             * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
+             */
+            gap: string;
+            /**
+             * Minor units.
+             */
+            pending_in: string;
+            /**
+             * Minor units.
+             */
+            pending_out: string;
+          }[];
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a reconciliation with its differences
+     */
+    "/v1/reconciliations/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Reconciliation;
+    };
+    /**
+     * See what each gateway owes, since when, and what it kept
+     */
+    "/v1/reports/gateways": {
+      input: {
+        query?: {
+          /**
+           * The start of the period for what was kept. By default, this month's.
+           */
+          from?: string;
+          /**
+           * Exclusive.
+           */
+          to?: string;
+        };
+      };
+      answer: Gateways;
+    };
+    /**
+     * List bank statements, newest first
+     */
+    "/v1/statements": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: {
+          id: string;
+          account: string;
+          currency: string;
+          first_day: string;
+          last_day: string;
+          lines: number;
+          matched: number;
+          difference_count: number;
+          /**
+           * The lines add up to the bank's own balances.
+           */
+          proved: boolean;
+          /**
+           * Minor units.
+           */
+          opening_balance: string | null;
+          /**
+           * Minor units.
+           */
+          closing_balance: string | null;
+          /**
+           * What was left out or assumed in reading the file.
+           */
+          warnings: string[];
+          uploaded_by: string;
+          uploaded_at: string;
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a bank statement's differences
+     */
+    "/v1/statements/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: BankStatement;
+    };
+    /**
+     * List the lines that matched, and why
+     */
+    "/v1/statements/{id}/matches": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: StatementMatch[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read the bank's balance, the books', and each item between them
+     */
+    "/v1/statements/{id}/reconciliation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: BankReconciliation;
+    };
+    /**
+     * Export a bank reconciliation
+     */
+    "/v1/exports/reconciliation": {
+      input: {
+        query: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          /**
+           * The statement's id.
+           */
+          statement: string;
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * List the rules that book lines by their description
+     */
+    "/v1/booking-rules": {
+      input: {};
+      answer: {
+        data: BookingRule[];
+      };
+    };
+    /**
+     * List the saved layouts and the banks'
+     */
+    "/v1/statement-layouts": {
+      input: {};
+      answer: {
+        data: StatementLayout[];
+      };
+    };
+    /**
+     * See what is left to do
+     */
+    "/v1/status": {
+      input: {};
+      answer: Status;
+    };
+    /**
+     * List every write, newest first
+     */
+    "/v1/audit": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: AuditEntry[];
+        next_cursor: string | null;
+      };
+    };
+  };
+  post: {
+    /**
+     * Run stored events through today's code again
+     */
+    "/v1/replays": {
+      input: {
+        body?: {
+          source?: string;
+          event_id?: string;
+          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+          type?: string;
+          /**
+           * A payment's id also finds its captures and refunds.
+           */
+          resource_id?: string;
+          /**
+           * Received at or after.
+           */
+          from?: string;
+          /**
+           * Received before.
+           */
+          to?: string;
+          dry_run?: boolean;
+        };
+      };
+      answer: {
+        matched: number;
+        dry_run: boolean;
+      };
+    };
+    /**
+     * Post a manual journal
+     */
+    "/v1/journals": {
+      input: {
+        body: {
+          description: string;
+          /**
+           * A date is the start of that day in the merchant's zone.
+           */
+          effective_at: string;
+          reference?: string;
+          counterparty_name?: string;
+          counterparty_document?: string;
+          /**
+           * In place of counterparty_document: a NIT, whose check digit is checked.
+           */
+          counterparty_nit?: string;
+          cost_center?: string;
+          /**
+           * @maxItems 1000
+           */
+          postings: {
+            account: string;
+            direction: "debit" | "credit";
+            amount: number | string;
+            currency: string;
+          }[];
+        };
+      };
+      answer: Journal;
+    };
+    /**
+     * Reverse a manual journal
+     */
+    "/v1/journals/{id}/reversal": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          description?: string;
+          /**
+           * By default the original's date, or the first open day.
+           */
+          effective_at?: string;
+        };
+      };
+      answer: Journal;
+    };
+    /**
+     * Put a period's movements under today's posting rules
+     */
+    "/v1/reclassifications": {
+      input: {
+        body?: {
+          /**
+           * Movements with a journal at or after.
+           */
+          from?: string;
+          /**
+           * And before.
+           */
+          to?: string;
+          dry_run?: boolean;
+        };
+      };
+      answer: {
+        /**
+         * The movements in the period.
+         */
+        matched: number;
+        dry_run: boolean;
+        /**
+         * How many of them today's rules put elsewhere.
+         */
+        moved: number;
+        /**
+         * What goes where, for the first 1000 pairs of accounts. An undone movement moves only for the days on which it stood.
+         */
+        moves: {
+          from: string;
+          to: string;
+          currency: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          count: number;
+        }[];
+      };
+    };
+    /**
+     * Close the books through a day, for good
+     */
+    "/v1/closings": {
+      input: {
+        body: {
+          /**
+           * The last day to close.
+           */
+          through: string;
+        };
+      };
+      answer: Closing;
+    };
+    /**
+     * Derive the books again from the raw events, and compare
+     */
+    "/v1/verifications": {
+      input: {};
+      answer: {
+        id: string;
+      };
+    };
+    /**
+     * Register an order, and whose money it is
+     */
+    "/v1/expected-payments": {
+      input: {
+        body: {
+          /**
+           * What its payments will have as their external id or reference.
+           */
+          reference: string;
+          amount: number | string;
+          currency: string;
+          /**
+           * Whose money it is. They must add up to the amount.
+           *
+           * @maxItems 100
+           */
+          splits?: {
+            account: string;
+            amount: number | string;
+          }[];
+        };
+      };
+      answer: ExpectedPayment;
+    };
+    /**
+     * Count a deposit towards an order
+     */
+    "/v1/expected-payments/{reference}/applications": {
+      input: {
+        path: {
+          reference: string;
+        };
+        body: {
+          /**
+           * The provider's id of a deposit, or of a PSE or Bre-B payment.
+           */
+          resource_id: string;
+          note: string;
+          /**
+           * Takes an earlier application back.
+           */
+          undo?: boolean;
+        };
+      };
+      answer: {
+        reference: string;
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+      };
+    };
+    /**
+     * Resolve an exception
+     */
+    "/v1/exceptions/{id}/resolution": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * `post` and `reject` are for a waiting refund.
+           */
+          action: "post" | "reject" | "dismiss";
+          note: string;
+        };
+      };
+      answer: Exception;
+    };
+    /**
+     * Resolve several exceptions
+     */
+    "/v1/exceptions/resolutions": {
+      input: {
+        body: {
+          /**
+           * `post` and `reject` are for a waiting refund.
+           */
+          action: "post" | "reject" | "dismiss";
+          note: string;
+          /**
+           * @minItems 1
+           * @maxItems 500
+           */
+          ids: string[];
+        };
+      };
+      answer: {
+        resolved: number;
+        /**
+         * What happened to each.
+         */
+        results: {
+          id: string;
+          resolved: boolean;
+          error_code: string | null;
+          /**
+           * Why it was left as it was.
+           */
+          message?: string | null;
+        }[];
+      };
+    };
+    /**
+     * Send a command to Mono; with Prefer: wait, get its answer
+     */
+    "/v1/commands": {
+      input: {
+        body: {
+          source: string;
+          kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+          /**
+           * Your own identity for the payment.
+           */
+          reference: string;
+          /**
+           * Mono's own fields for one item, with the account's id.
+           */
+          params: {
+            [k: string]: unknown;
+          };
+          /**
+           * The id of a posted PSE intent, Bre-B attempt or deposit.
+           */
+          refund_of?: string;
+          /**
+           * The ledger account to debit.
+           */
+          account?: string;
+          /**
+           * For a link or a collection: registers its reference as an expected payment.
+           *
+           * @maxItems 100
+           */
+          splits?: {
+            account: string;
+            amount: number | string;
+          }[];
+          /**
+           * By default batch for what sends money, unless the request waits.
+           */
+          priority?: "interactive" | "batch";
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at Mono.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason?: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * Mono's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Cancel a command that has not reached Mono
+     */
+    "/v1/commands/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at Mono.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason?: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * Mono's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Say what became of an unknown command
+     */
+    "/v1/commands/{id}/resolution": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          action: "paid" | "not_paid" | "resend";
+          note: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at Mono.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason?: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * Mono's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that Mono's support asks for.
+           */
+          request_id: string | null;
+          error?: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Say what became of several unknown commands
+     */
+    "/v1/commands/resolutions": {
+      input: {
+        body: {
+          action: "paid" | "not_paid" | "resend";
+          note: string;
+          /**
+           * The commands that you looked at. Without them, the first 500 that are unknown now.
+           *
+           * @minItems 1
+           * @maxItems 500
+           */
+          ids?: string[];
+          /**
+           * Without `ids`, only this source's.
+           */
+          source?: string;
+        };
+      };
+      answer: {
+        resolved: number;
+        /**
+         * What happened to each.
+         */
+        results: {
+          id: string;
+          resolved: boolean;
+          error_code: string | null;
+          /**
+           * Why it was left as it was.
+           */
+          message?: string | null;
+        }[];
+        /**
+         * How many commands are still unknown.
+         */
+        remaining: number;
+      };
+    };
+    /**
+     * Check a batch of payouts, and keep it for approval
+     */
+    "/v1/batches": {
+      input: {
+        body: {
+          source: string;
+          /**
+           * Your own name for the batch.
+           */
+          reference: string;
+          /**
+           * @minItems 1
+           * @maxItems 10000
+           */
+          items: {
+            kind: "bank_transfer" | "breb_transfer";
+            reference: string;
+            /**
+             * As for a command.
+             */
+            params: {
+              [k: string]: unknown;
+            };
+            /**
+             * The ledger account to debit.
+             */
+            account?: string;
+          }[];
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * The same, from a spreadsheet
+     */
+    "/v1/batches/files": {
+      input: {
+        query: {
+          source?: string;
+          /**
+           * Your own name for the batch. A row without a reference gets this, a slash and its number.
+           */
+          reference: string;
+          /**
+           * Mono's id for the account that pays.
+           */
+          account_id: string;
+          /**
+           * The same for Bre-B, where it is another.
+           */
+          tenant_account_id?: string;
+          /**
+           * The ledger account to debit, where a row names none.
+           */
+          account?: string;
+          /**
+           * Mono's rail for bank transfers, such as turbo or ach.
+           */
+          routing?: string;
+          currency?: string;
+          /**
+           * The id of a batch with these same payments, to make them again.
+           */
+          repeats?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reference_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          name_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          document_type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          document_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          bank_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          account_type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          account_number_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          key_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          amount_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          description_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          ledger_account_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          currency_column?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: Batch;
+    };
+    /**
+     * Approve a batch's total, and so send it
+     */
+    "/v1/batches/{id}/approval": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * The total that you were shown, in minor units.
+           */
+          total: number | string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Cancel all of a batch that has not reached Mono
+     */
+    "/v1/batches/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Make a new batch of the unpaid items
+     */
+    "/v1/batches/{id}/retries": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          /**
+           * By default the batch's own, with -retry.
+           */
+          reference?: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Make a token, and see its secret once
+     */
+    "/v1/tokens": {
+      input: {
+        body: {
+          /**
+           * What the audit shows.
+           */
+          name: string;
+          /**
+           * @minItems 1
+           */
+          scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+          /**
+           * Whether it sees names and documents. By default, as its maker does.
+           */
+          personal_data?: boolean;
+          /**
+           * A date includes that whole day.
+           */
+          expires_at?: string;
+        };
+      };
+      answer: {
+        name: string;
+        state: "active" | "expired" | "revoked" | "configured";
+        scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+        personal_data: boolean;
+        /**
+         * Two tokens that share one of these names are not two people to an approval.
+         */
+        stands_for: string[];
+        created_by: string | null;
+        created_at: string | null;
+        expires_at: string | null;
+        /**
+         * To the minute. It is not kept for a configured token.
+         */
+        last_used_at: string | null;
+        /**
+         * It is shown only this once.
+         */
+        secret: string;
+      };
+    };
+    /**
+     * Revoke a token, and end its sessions
+     */
+    "/v1/tokens/{name}/revocation": {
+      input: {
+        path: {
+          name: string;
+        };
+      };
+      answer: Token;
+    };
+    /**
+     * Push dead notifications again
+     */
+    "/v1/notifications/resends": {
+      input: {
+        body?: {
+          /**
+           * By default, every dead one.
+           */
+          id?: string;
+        };
+      };
+      answer: {
+        resent: number;
+      };
+    };
+    /**
+     * Compare the books with a provider's API, and heal them
+     */
+    "/v1/reconciliations": {
+      input: {
+        body?: {
+          source?: string;
+          /**
+           * By default, the source's reconcile_days before `to`.
+           */
+          from?: string;
+          /**
+           * Exclusive. By default, now.
+           */
+          to?: string;
+        };
+      };
+      answer: {
+        id: string;
+      };
+    };
+    /**
+     * Book a gateway's settlement report
+     */
+    "/v1/settlements": {
+      input: {
+        query: {
+          /**
+           * The gateway's source.
+           */
+          source: string;
+          /**
+           * Where the file has no column for it.
+           */
+          currency?: string;
+          /**
+           * Read the file, and store nothing.
+           */
+          dry_run?: "true" | "false";
+          /**
+           * What the file's own types are, as in `Venta QR=sale, Ajuste=other`.
+           */
+          types?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          id_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          date_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          currency_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          status_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          gross_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          net_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          fee_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          fee_iva_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          gmf_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          retefuente_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reteiva_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reteica_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          withheld_column?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          date_order?: "dmy" | "mdy" | "ymd";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: Settlement;
+    };
+    /**
+     * Match a bank statement with the books
+     */
+    "/v1/statements": {
+      input: {
+        query: {
+          /**
+           * The ledger account that the statement is of.
+           */
+          account: string;
+          currency?: string;
+          /**
+           * The period's first day. By default, the first line's.
+           */
+          from?: string;
+          /**
+           * The day after the period's last. By default, after the last line's.
+           */
+          to?: string;
+          /**
+           * How far apart a line and its journal may be dated.
+           */
+          days?: number | null;
+          /**
+           * A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none.
+           */
+          layout?: string;
+          /**
+           * The oldest line's, where dates have none.
+           */
+          year?: number;
+          /**
+           * The bank's balance before the first line, in minor units, where the file does not give it.
+           */
+          opening_balance?: string;
+          /**
+           * The bank's balance after the last line, in minor units, where the file does not give it.
+           */
+          closing_balance?: string;
+          /**
+           * Accept a file whose balances do not add up.
+           */
+          filtered?: "true" | "false";
+          /**
+           * The column with the date: its heading, or its number from 1.
+           */
+          date_column?: string;
+          /**
+           * The column with one signed amount: its heading, or its number from 1.
+           */
+          amount_column?: string;
+          /**
+           * The column with money out: its heading, or its number from 1.
+           */
+          debit_column?: string;
+          /**
+           * The column with money in: its heading, or its number from 1.
+           */
+          credit_column?: string;
+          /**
+           * The column with a word such as débito or crédito, beside an amount without a sign: its heading, or its number from 1.
+           */
+          direction_column?: string;
+          /**
+           * The column with the provider's id or your reference: its heading, or its number from 1.
+           */
+          reference_column?: string;
+          /**
+           * The column with the description: its heading, or its number from 1.
+           */
+          description_column?: string;
+          /**
+           * The column with the running balance: its heading, or its number from 1.
+           */
+          balance_column?: string;
+          /**
+           * The columns to take off each amount, separated by commas.
+           */
+          fee_columns?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * How money out is written in its own column.
+           */
+          debit_sign?: "positive" | "negative";
+          /**
+           * What a positive amount is.
+           */
+          amount_sign?: "money_in" | "money_out";
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          date_order?: "dmy" | "mdy" | "ymd";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+          /**
+           * Saves this upload's layout under a name, and remembers it for the account.
+           */
+          save_layout?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: BankStatement;
+    };
+    /**
+     * See how a file would be read, and store nothing
+     */
+    "/v1/statements/previews": {
+      input: {
+        query: {
+          /**
+           * The ledger account that the statement is of.
+           */
+          account: string;
+          currency?: string;
+          /**
+           * The period's first day. By default, the first line's.
+           */
+          from?: string;
+          /**
+           * The day after the period's last. By default, after the last line's.
+           */
+          to?: string;
+          /**
+           * How far apart a line and its journal may be dated.
+           */
+          days?: number | null;
+          /**
+           * A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none.
+           */
+          layout?: string;
+          /**
+           * The oldest line's, where dates have none.
+           */
+          year?: number;
+          /**
+           * The bank's balance before the first line, in minor units, where the file does not give it.
+           */
+          opening_balance?: string;
+          /**
+           * The bank's balance after the last line, in minor units, where the file does not give it.
+           */
+          closing_balance?: string;
+          /**
+           * Accept a file whose balances do not add up.
+           */
+          filtered?: "true" | "false";
+          /**
+           * The column with the date: its heading, or its number from 1.
+           */
+          date_column?: string;
+          /**
+           * The column with one signed amount: its heading, or its number from 1.
+           */
+          amount_column?: string;
+          /**
+           * The column with money out: its heading, or its number from 1.
+           */
+          debit_column?: string;
+          /**
+           * The column with money in: its heading, or its number from 1.
+           */
+          credit_column?: string;
+          /**
+           * The column with a word such as débito or crédito, beside an amount without a sign: its heading, or its number from 1.
+           */
+          direction_column?: string;
+          /**
+           * The column with the provider's id or your reference: its heading, or its number from 1.
+           */
+          reference_column?: string;
+          /**
+           * The column with the description: its heading, or its number from 1.
+           */
+          description_column?: string;
+          /**
+           * The column with the running balance: its heading, or its number from 1.
+           */
+          balance_column?: string;
+          /**
+           * The columns to take off each amount, separated by commas.
+           */
+          fee_columns?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * How money out is written in its own column.
+           */
+          debit_sign?: "positive" | "negative";
+          /**
+           * What a positive amount is.
+           */
+          amount_sign?: "money_in" | "money_out";
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          date_order?: "dmy" | "mdy" | "ymd";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: StatementPreview;
+    };
+    /**
+     * Match lines with journals by hand
+     */
+    "/v1/statements/{id}/matches": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * The lines' rows in the file.
+           *
+           * @minItems 1
+           * @maxItems 5000
+           */
+          rows: number[];
+          /**
+           * Together they must come to the same amount.
+           *
+           * @minItems 1
+           * @maxItems 5000
+           */
+          journal_ids: string[];
+        };
+      };
+      answer: {
+        id: string;
+        account: string;
+        currency: string;
+        first_day: string;
+        last_day: string;
+        lines: number;
+        matched: number;
+        difference_count: number;
+        /**
+         * The lines add up to the bank's own balances.
+         */
+        proved: boolean;
+        /**
+         * Minor units.
+         */
+        opening_balance: string | null;
+        /**
+         * Minor units.
+         */
+        closing_balance: string | null;
+        /**
+         * What was left out or assumed in reading the file.
+         */
+        warnings: string[];
+        uploaded_by: string;
+        uploaded_at: string;
+      };
+    };
+    /**
+     * Undo a line's match
+     */
+    "/v1/statements/{id}/unmatches": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          row: number;
+        };
+      };
+      answer: {
+        id: string;
+        account: string;
+        currency: string;
+        first_day: string;
+        last_day: string;
+        lines: number;
+        matched: number;
+        difference_count: number;
+        /**
+         * The lines add up to the bank's own balances.
+         */
+        proved: boolean;
+        /**
+         * Minor units.
+         */
+        opening_balance: string | null;
+        /**
+         * Minor units.
+         */
+        closing_balance: string | null;
+        /**
+         * What was left out or assumed in reading the file.
+         */
+        warnings: string[];
+        uploaded_by: string;
+        uploaded_at: string;
+      };
+    };
+    /**
+     * Match a statement again, with today's journals
+     */
+    "/v1/statements/{id}/rematches": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        id: string;
+        account: string;
+        currency: string;
+        first_day: string;
+        last_day: string;
+        lines: number;
+        matched: number;
+        difference_count: number;
+        /**
+         * The lines add up to the bank's own balances.
+         */
+        proved: boolean;
+        /**
+         * Minor units.
+         */
+        opening_balance: string | null;
+        /**
+         * Minor units.
+         */
+        closing_balance: string | null;
+        /**
+         * What was left out or assumed in reading the file.
+         */
+        warnings: string[];
+        uploaded_by: string;
+        uploaded_at: string;
+      };
+    };
+    /**
+     * Post a line that is only in the statement
+     */
+    "/v1/statements/{id}/bookings": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * The line's row in the file.
+           */
+          row: number;
+          /**
+           * The other account, such as expenses:taxes:gmf.
+           */
+          account: string;
+          description?: string;
+          /**
+           * Book even what looks like a journal that was posted by hand or from another file.
+           */
+          force?: boolean;
+        };
+      };
+      answer: Journal;
+    };
+    /**
+     * Post every line that a booking rule covers
+     */
+    "/v1/statements/{id}/rule-bookings": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          /**
+           * Only show what would be booked.
+           */
+          dry_run?: boolean;
+          /**
+           * Book even what looks like a journal that was posted by hand or from another file.
+           */
+          force?: boolean;
+        };
+      };
+      answer: RuleBookings;
+    };
+    /**
+     * Add a booking rule
+     */
+    "/v1/booking-rules": {
+      input: {
+        body: {
+          /**
+           * Whole words of the description, in any case.
+           */
+          contains: string;
+          /**
+           * Which way the money went.
+           */
+          direction?: "in" | "out" | "both";
+          /**
+           * The other account.
+           */
+          account: string;
+        };
+      };
+      answer: BookingRule;
+    };
+    /**
+     * Remove a booking rule
+     */
+    "/v1/booking-rules/{id}/removal": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        id: string;
+      };
+    };
+    /**
+     * Forget a saved layout
+     */
+    "/v1/statement-layouts/{name}/removal": {
+      input: {
+        path: {
+          name: string;
+        };
+      };
+      answer: {
+        name: string;
+      };
+    };
+    /**
+     * Read all that is held on one document
+     */
+    "/v1/personal-data/reports": {
+      input: {
+        body: {
+          /**
+           * Its number. Dots, spaces and a NIT's check digit do not matter.
+           */
+          document: string;
+        };
+      };
+      answer: PersonReport;
+    };
+    /**
+     * Erase a person
+     */
+    "/v1/erasures": {
+      input: {
+        body: {
+          /**
+           * Its number. Dots, spaces and a NIT's check digit do not matter.
+           */
+          document: string;
+          /**
+           * Only count.
+           */
+          dry_run?: boolean;
+          /**
+           * Keep the name and the document, which support the entries.
+           */
+          keep_identity?: boolean;
+        };
+      };
+      answer: Erasure;
+    };
+    /**
+     * Send a test alert
+     */
+    "/v1/alerts/tests": {
+      input: {};
+      answer: {
+        sent: boolean;
+      };
+    };
+  };
+}
+export interface Event {
+  source: string;
+  event_id: string;
+  type: string | null;
+  status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+  reason?: string | null;
+  delivery_count: number;
+  origin: "webhook" | "reconciliation";
+  received_at: string;
+  resource_kind: string | null;
+  resource_id: string | null;
+  payment_id: string | null;
+  /**
+   * The state that the event reports.
+   */
+  state: string | null;
+  occurred_at: string | null;
+}
+export interface Journal {
+  /**
+   * Its number, consecutive within the merchant.
+   */
+  id: string;
+  source_key: string;
+  effective_at: string;
+  /**
+   * Its own date, when that lay in a closed period.
+   */
+  original_at: string | null;
+  recorded_at: string;
+  source: string | null;
+  event_id: string | null;
+  resource_kind: string | null;
+  resource_id: string | null;
+  reference: string | null;
+  description: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  cost_center: string | null;
+  /**
+   * The id of the journal that this one mirrors.
+   */
+  reverses: string | null;
+  /**
+   * The id of the journal that mirrors this one.
+   */
+  reversed_by: string | null;
+  /**
+   * It moves its resource's money between accounts, and no cash.
+   */
+  is_reclassification: boolean;
+  postings: {
+    account: string;
+    direction: "debit" | "credit";
+    /**
+     * Minor units.
+     */
+    amount: string;
+    currency: string;
+  }[];
+}
+export interface Match {
+  type: "resource" | "command" | "event" | "journal" | "expected_payment";
+  source: string | null;
+  /**
+   * An event's is its type.
+   */
+  kind: string;
+  id: string;
+  parent_id: string | null;
+  state: string | null;
+  reference: string | null;
+  counterparty_name: string | null;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  at: string;
+}
+export interface Resource {
+  source: string;
+  kind:
+    | "payment"
+    | "capture"
+    | "refund"
+    | "dispute"
+    | "dispute_fee"
+    | "chargeback"
+    | "settlement"
+    | "conversion"
+    | "collection_intent"
+    | "collection_attempt"
+    | "collection"
+    | "bank_transfer"
+    | "outgoing_transfer"
+    | "deposit"
+    | "ledger_transaction"
+    | "card_transaction"
+    | "payout"
+    | "bank_debit";
+  id: string;
+  parent_id: string | null;
+  state: string;
+  /**
+   * The provider's time for the state.
+   */
+  occurred_at: string;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  /**
+   * Minor units.
+   */
+  fee: string;
+  currency: string | null;
+  account: string;
+  external_id: string | null;
+  reference: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  /**
+   * Where its own money is in the books.
+   */
+  posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+  /**
+   * Payments only.
+   */
+  captured?: string;
+  /**
+   * Payments only.
+   */
+  refunded?: string;
+}
+export interface Balance {
+  account: string;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  debits: string;
+  /**
+   * Minor units.
+   */
+  credits: string;
+  /**
+   * On the account's normal side.
+   */
+  balance: string;
+  /**
+   * Minor units.
+   */
+  pending_in: string;
+  /**
+   * Minor units.
+   */
+  pending_out: string;
+  /**
+   * For payouts that are on their way. Only an account under no_overdraft has any.
+   */
+  held: string;
+  /**
+   * The balance less what is held.
+   */
+  available: string;
+}
+export interface Closing {
+  through: string;
+  /**
+   * The first moment that is still open.
+   */
+  open_from: string;
+  closed_at: string;
+  closed_by: string;
+}
+export interface Checklist {
+  /**
+   * The first open day, or before any closing the month's first.
+   */
+  from: string;
+  through: string;
+  /**
+   * Every check passes. Closing does not need it.
+   */
+  ready: boolean;
+  checks: {
+    check:
+      | "pending_events"
+      | "open_exceptions"
+      | "unknown_payouts"
+      | "unapplied_money"
+      | "accounts_reconciled"
+      | "last_verification";
+    ok: boolean;
+    problems: string[];
+  }[];
+}
+export interface Verification {
+  id: string;
+  state: "running" | "done" | "failed";
+  progress: string | null;
+  /**
+   * Why it failed.
+   */
+  error?: string | null;
+  requested_by: string;
+  created_at: string;
+  finished_at: string | null;
+  /**
+   * Null while it runs.
+   */
+  ok: boolean | null;
+  /**
+   * The first 1000.
+   */
+  problems: {
+    kind: "event" | "state" | "cash" | "refund" | "journal" | "balance" | "allocation";
+    /**
+     * The event, resource, journal or account.
+     */
+    subject: string;
+    message?: string;
+  }[];
+  problem_count: number;
+  /**
+   * Events that only today's code understands; the first 1000.
+   */
+  replay_needed: {
+    source: string;
+    event_id: string;
+  }[];
+  replay_needed_count: number;
+  checked: {
+    events: number;
+    resources: number;
+    journals: number;
+  };
+}
+export interface ExpectedPayment {
+  reference: string;
+  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+  /**
+   * Minor units.
+   */
+  amount: string;
+  currency: string;
+  /**
+   * Before fees, and without what was undone.
+   */
+  paid: string;
+  /**
+   * Minor units.
+   */
+  refunded: string;
+  splits: {
+    account: string;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  /**
+   * What each account has of it now.
+   */
+  shares: {
+    account: string;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  created_at: string;
+}
+export interface AccountStatementLine {
+  source_key: string;
+  effective_at: string;
+  /**
+   * Its own date, when that lay in a closed period.
+   */
+  original_at: string | null;
+  recorded_at: string;
+  source: string | null;
+  event_id: string | null;
+  resource_kind: string | null;
+  resource_id: string | null;
+  reference: string | null;
+  description: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  cost_center: string | null;
+  /**
+   * The id of the journal that this one mirrors.
+   */
+  reverses: string | null;
+  /**
+   * The id of the journal that mirrors this one.
+   */
+  reversed_by: string | null;
+  /**
+   * It moves its resource's money between accounts, and no cash.
+   */
+  is_reclassification: boolean;
+  postings: {
+    account: string;
+    direction: "debit" | "credit";
+    /**
+     * Minor units.
+     */
+    amount: string;
+    currency: string;
+  }[];
+  journal_id: string;
+  /**
+   * Minor units.
+   */
+  debit: string;
+  /**
+   * Minor units.
+   */
+  credit: string;
+  /**
+   * Minor units.
+   */
+  balance: string;
+}
+export interface TrialBalance {
+  data: {
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * Minor units.
+     */
+    debit_balance: string;
+    /**
+     * Minor units.
+     */
+    credit_balance: string;
+    account: string;
+    account_code: string | null;
+    /**
+     * On the account's normal side.
+     */
+    opening_balance: string;
+    /**
+     * The side that the opening balance is really on.
+     */
+    opening_side: "debit" | "credit" | null;
+    /**
+     * On the account's normal side.
+     */
+    balance: string;
+  }[];
+  totals: {
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * Minor units.
+     */
+    debit_balance: string;
+    /**
+     * Minor units.
+     */
+    credit_balance: string;
+  }[];
+}
+export interface DailyTotals {
+  account: string;
+  data: {
+    date: string;
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * At the day's end, on the account's normal side.
+     */
+    balance: string;
+  }[];
+}
+export interface Exception {
+  id: string;
+  kind:
+    | "refund_waiting"
+    | "delivery_conflict"
+    | "movement_conflict"
+    | "contradiction"
+    | "event_invalid"
+    | "event_dead"
+    | "dated_ahead"
+    | "opening_undone"
+    | "opening_redone"
+    | "command_unknown"
+    | "command_revived"
+    | "paid_after_failure"
+    | "paid_twice"
+    | "amount_differs"
+    | "posted_before_answer"
+    | "overpaid"
+    | "overdrawn"
+    | "differs_at_mono"
+    | "missing_at_mono"
+    | "differs_at_provider"
+    | "missing_at_provider"
+    | "fetch_failing"
+    | "needs_review"
+    | "money_not_settled"
+    | "stuck_open"
+    | "lookalike";
+  state: "open" | "resolved";
+  /**
+   * What happened.
+   */
+  message?: string;
+  /**
+   * What to do.
+   */
+  advice?: string;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  source: string | null;
+  event_id: string | null;
+  resource_kind: string | null;
+  resource_id: string | null;
+  opened_at: string;
+  resolution: {
+    action: string | null;
+    note: string | null;
+    by: string | null;
+    at: string;
+  } | null;
+}
+export interface Command {
+  /**
+   * Also its external id at Mono.
+   */
+  id: string;
+  source: string;
+  kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+  reference: string;
+  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+  reason?: string | null;
+  priority: string;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  account: string | null;
+  refund_of: string | null;
+  /**
+   * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+   */
+  batch: string | null;
+  provider_id: string | null;
+  /**
+   * Mono's answer, without personal details.
+   */
+  answer: {
+    [k: string]: unknown;
+  } | null;
+  created_by: string;
+  created_at: string;
+  next_attempt_at: string | null;
+}
+export interface Batch {
+  id: string;
+  source: string;
+  reference: string;
+  /**
+   * `awaiting_code` is Mono's wait for its own administrator.
+   */
+  state:
+    | "awaiting_approval"
+    | "sending"
+    | "awaiting_code"
+    | "unknown"
+    | "accepted"
+    | "settled"
+    | "partly_paid"
+    | "failed"
+    | "canceled";
+  count: number;
+  /**
+   * Minor units.
+   */
+  total: string;
+  currency: string;
+  /**
+   * Mono's ids.
+   */
+  source_accounts: string[];
+  needs_second_approver: boolean;
+  /**
+   * Its items by state, and by the 20 commonest reasons.
+   */
+  progress: {
+    state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+    reason?: string | null;
+    count: number;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  warnings: string[];
+  created_by: string;
+  created_at: string;
+  approved_by: string | null;
+  approved_at: string | null;
+  canceled_by: string | null;
+  canceled_at: string | null;
+}
+export interface BatchItem {
+  /**
+   * In its file, or else its number from 1.
+   */
+  row: number;
+  /**
+   * Its command's.
+   */
+  id: string;
+  kind: string;
+  reference: string;
+  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+  reason?: string | null;
+  /**
+   * Minor units.
+   */
+  amount: string;
+  currency: string;
+  account: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  description: string | null;
+  /**
+   * Only for a token that may pay or approve.
+   */
+  destination: {
+    document_type: string | null;
+    bank: string | null;
+    account_type: string | null;
+    account_number: string | null;
+    key: string | null;
+  } | null;
+}
+export interface Token {
+  name: string;
+  state: "active" | "expired" | "revoked" | "configured";
+  scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+  personal_data: boolean;
+  /**
+   * Two tokens that share one of these names are not two people to an approval.
+   */
+  stands_for: string[];
+  created_by: string | null;
+  created_at: string | null;
+  expires_at: string | null;
+  /**
+   * To the minute. It is not kept for a configured token.
+   */
+  last_used_at: string | null;
+}
+export interface Change {
+  id: string;
+  type: "journal.posted" | "resource.changed" | "exception.opened" | "command.changed" | "expected_payment.changed";
+  timestamp: string;
+  /**
+   * The journal, the exception, or the old and new state of the resource, the command or the expected payment.
+   */
+  data: Journal | Exception | ResourceChange | CommandChange | ExpectedPaymentChange;
+}
+export interface ResourceChange {
+  id: string;
+  state: string;
+  previous_state: string | null;
+  source: string;
+  kind: string;
+  payment_id: string | null;
+  reference: string | null;
+}
+export interface CommandChange {
+  id: string;
+  state: string;
+  previous_state: string | null;
+  reference: string;
+  reason?: string | null;
+}
+export interface ExpectedPaymentChange {
+  id: string;
+  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+  previous_state: string | null;
+  reference: string;
+  /**
+   * Minor units.
+   */
+  amount: string;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  paid: string;
+  /**
+   * Minor units.
+   */
+  refunded: string;
+}
+export interface Notification {
+  /**
+   * The change's id, which is its webhook-id.
+   */
+  id: string;
+  type: string | null;
+  state: "pending" | "dead";
+  tries: number;
+  next_attempt_at: string | null;
+  last_error?: string | null;
+}
+export interface Reconciliation {
+  id: string;
+  state: "running" | "done" | "failed";
+  progress: string | null;
+  /**
+   * Why it failed.
+   */
+  error?: string | null;
+  requested_by: string;
+  created_at: string;
+  finished_at: string | null;
+  source: string;
+  from: string;
+  to: string;
+  compared: number;
+  /**
+   * Of differences, as the run left them.
+   */
+  counts: {
+    healed: number;
+    open: number;
+    dismissed: number;
+  };
+  balances: {
+    account: string;
+    currency: string;
+    /**
+     * Minor units.
+     */
+    at_provider: string;
+    /**
+     * The same as at_provider.
+     */
+    at_mono: string;
+    /**
+     * Minor units.
+     */
+    in_books: string;
+    /**
+     * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
+     */
+    gap: string;
+    /**
+     * Minor units.
+     */
+    pending_in: string;
+    /**
+     * Minor units.
+     */
+    pending_out: string;
+  }[];
+  /**
+   * The first 1,000 that are not healed, then the first 1,000 that are.
+   */
+  differences: Difference[];
+}
+export interface Difference {
+  kind:
+    | "missing_in_books"
+    | "older_state"
+    | "amount_mismatch"
+    | "state_mismatch"
+    | "missing_at_mono"
+    | "missing_at_provider"
+    | "stuck_open"
+    | "lookalike";
+  resource_kind: string;
+  resource_id: string;
+  healed: boolean;
+  message?: string;
+  ours: {
+    state: string;
+    amount: string | null;
+    currency: string | null;
+    account_id: string | null;
+  } | null;
+  theirs: {
+    state: string;
+    amount: string | null;
+    currency: string | null;
+    account_id: string | null;
+  } | null;
+  exception_id: string | null;
+}
+export interface Gateways {
+  from: string;
+  to: string | null;
+  data: {
+    source: string;
+    currency: string;
+    /**
+     * The three stages together, now.
+     */
+    owed: string;
+    /**
+     * Sold, and not yet seen in the gateway's own ledger. Until then it includes the fees.
+     */
+    clearing: {
+      /**
+       * Minor units.
+       */
+      amount: string;
+      /**
+       * The date of the oldest of it.
+       */
+      since: string | null;
+      /**
+       * How much of it is past the source's limit.
+       */
+      overdue: string;
+    };
+    /**
+     * In the gateway's own ledger.
+     */
+    balance: {
+      /**
+       * Minor units.
+       */
+      amount: string;
+      /**
+       * The date of the oldest of it.
+       */
+      since: string | null;
+      /**
+       * How much of it is past the source's limit.
+       */
+      overdue: string;
+    };
+    /**
+     * Paid out, and not yet seen at the bank.
+     */
+    in_transit: {
+      /**
+       * Minor units.
+       */
+      amount: string;
+      /**
+       * The date of the oldest of it.
+       */
+      since: string | null;
+      /**
+       * How much of it is past the source's limit.
+       */
+      overdue: string;
+    };
+    /**
+     * In the period, as are the next three.
+     */
+    sales: string;
+    /**
+     * Minor units.
+     */
+    fees: string;
+    /**
+     * Minor units.
+     */
+    withheld: string;
+    /**
+     * Minor units.
+     */
+    disputes: string;
+  }[];
+}
+export interface BankStatement {
+  id: string;
+  account: string;
+  currency: string;
+  first_day: string;
+  last_day: string;
+  lines: number;
+  matched: number;
+  difference_count: number;
+  /**
+   * The lines add up to the bank's own balances.
+   */
+  proved: boolean;
+  /**
+   * Minor units.
+   */
+  opening_balance: string | null;
+  /**
+   * Minor units.
+   */
+  closing_balance: string | null;
+  /**
+   * What was left out or assumed in reading the file.
+   */
+  warnings: string[];
+  uploaded_by: string;
+  uploaded_at: string;
+  differences: {
+    kind: "only_in_statement" | "only_in_books" | "amount_mismatch" | "several_candidates" | "lookalike";
+    /**
+     * In the file.
+     */
+    row: number | null;
+    date: string;
+    /**
+     * Money in is positive.
+     */
+    statement_amount: string | null;
+    /**
+     * Minor units.
+     */
+    books_amount: string | null;
+    reference: string | null;
+    description: string | null;
+    resource_id: string | null;
+    journal_ids: string[];
+    /**
+     * The source_key that the line's journal would have, with ~2 added after a reversal.
+     */
+    booking_key: string | null;
+  }[];
+}
+export interface StatementMatch {
+  /**
+   * In the file.
+   */
+  row: number | null;
+  date: string;
+  /**
+   * Money in is positive.
+   */
+  statement_amount: string | null;
+  reference: string | null;
+  description: string | null;
+  journal_ids: string[];
+  currency: string;
+  /**
+   * Null, as the row is, where version 0.1 matched it.
+   */
+  how: "booking" | "by_hand" | "reference" | "amount_and_date" | null;
+}
+export interface BankReconciliation {
+  account: string;
+  currency: string;
+  /**
+   * Items are listed from this day on, which is earlier where earlier statements are known.
+   */
+  from: string;
+  through: string;
+  /**
+   * Null where neither the file nor the option closing_balance gave it.
+   */
+  bank_balance: string | null;
+  items: {
+    kind: "not_at_bank" | "not_in_books" | "in_books_later";
+    date: string;
+    /**
+     * What it adds to the bank's balance on the way to the books'.
+     */
+    amount: string;
+    statement_id: string | null;
+    row: number | null;
+    journal_id: string | null;
+    reference: string | null;
+    description: string | null;
+  }[];
+  /**
+   * What the items leave, such as an opening balance that was never posted.
+   */
+  unexplained: string | null;
+  /**
+   * Minor units.
+   */
+  books_balance: string;
+}
+export interface BookingRule {
+  id: string;
+  contains: string;
+  direction: "in" | "out" | "both";
+  account: string;
+}
+export interface StatementLayout {
+  name: string;
+  /**
+   * The account that it was saved for. Null for a bank's.
+   */
+  account: string | null;
+  options: {
+    [k: string]: unknown;
+  };
+}
+export interface Status {
+  /**
+   * Deliveries that any server refused in the last day.
+   */
+  signature_failures: {
+    source: string;
+    cause: string;
+    count: number;
+    last_at: string;
+    /**
+     * The last was within the hour.
+     */
+    is_recent: boolean;
+  }[];
+  events: {
+    /**
+     * Stored, or asked to be replayed or reclassified, and not yet processed.
+     */
+    pending: number;
+    waiting: number;
+    dead: number;
+    /**
+     * Replays are not counted.
+     */
+    oldest_pending_seconds: number;
+  };
+  exceptions: {
+    open: number;
+  };
+  fetches: {
+    /**
+     * Payments that a gateway is still to be asked about.
+     */
+    pending: number;
+    /**
+     * Why the oldest has not been answered.
+     */
+    last_error?: string | null;
+  };
+  commands: {
+    queued: number;
+    /**
+     * Queued, and waiting for a retry or for the end of a Retry-After.
+     */
+    delayed: number;
+    unknown: number;
+    /**
+     * Unsent for 30 minutes, or accepted and unpaid for four days.
+     */
+    overdue: number;
+    /**
+     * In the last seven days.
+     */
+    failed: number;
+    /**
+     * In the last seven days.
+     */
+    rejected: number;
+  };
+  batches: {
+    awaiting_approval: number;
+  };
+  notifications: {
+    dead: number;
+    /**
+     * Failed at least once, and to be tried again.
+     */
+    retrying: number;
+    /**
+     * Failed twice or more, the dead ones too.
+     */
+    failing: number;
+  };
+  reconciliations: {
+    /**
+     * The sources whose last run failed.
+     */
+    failed: string[];
+    /**
+     * The sources that reconcile daily, and have had no good run for 36 hours.
+     */
+    overdue: string[];
+  };
+  alerts: {
+    unsent: number;
+    /**
+     * Why the last one was not delivered.
+     */
+    last_error?: string | null;
+  };
+  /**
+   * What is stuck or waits for a person. Empty when nothing does.
+   */
+  stuck: {
+    what:
+      | "events_behind"
+      | "events_dead"
+      | "signatures_failing"
+      | "fetches_failing"
+      | "exceptions_open"
+      | "batches_waiting"
+      | "commands_unknown"
+      | "commands_delayed"
+      | "commands_overdue"
+      | "pushes_failing"
+      | "reconciliations_failed"
+      | "reconciliations_overdue"
+      | "alerts_failing";
+    count: number;
+  }[];
+}
+export interface AuditEntry {
+  id: string;
+  at: string;
+  /**
+   * Its name.
+   */
+  token: string;
+  action: string;
+  /**
+   * The id of what it made or changed.
+   */
+  subject: string | null;
+  detail: string | null;
+  request_id: string | null;
+}
+export interface Settlement {
+  source: string;
+  dry_run: boolean;
+  rows: number;
+  /**
+   * Those that no earlier upload had in the same words. None in a dry run.
+   */
+  new_rows: number;
+  first_day: string;
+  last_day: string;
+  totals: {
+    currency: string;
+    /**
+     * Minor units.
+     */
+    gross: string;
+    /**
+     * Minor units.
+     */
+    fees: string;
+    /**
+     * Minor units.
+     */
+    withheld: string;
+    /**
+     * Minor units.
+     */
+    net: string;
+  }[];
+  warnings: string[];
+}
+export interface StatementPreview {
+  layout: string | null;
+  columns: {
+    number: number;
+    heading: string;
+    role: string | null;
+  }[];
+  /**
+   * The first rows, as they stand.
+   */
+  rows: {
+    row: number;
+    cells: string[];
+  }[];
+  /**
+   * Why an upload would be refused.
+   */
+  problem?: string | null;
+  /**
+   * The first lines, as they were read.
+   */
+  first_lines: {
+    row: number;
+    date: string;
+    /**
+     * Minor units.
+     */
+    amount: string;
+    reference: string | null;
+    description: string;
+  }[];
+  lines: number;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  total_in: string;
+  /**
+   * Minor units.
+   */
+  total_out: string;
+  proved: boolean;
+  /**
+   * Minor units.
+   */
+  opening_balance: string | null;
+  /**
+   * Minor units.
+   */
+  closing_balance: string | null;
+  warnings: string[];
+}
+export interface RuleBookings {
+  dry_run: boolean;
+  currency: string;
+  booked: number;
+  /**
+   * One step takes 5000 lines. Ask again for the rest.
+   */
+  has_more: boolean;
+  accounts: {
+    account: string;
+    lines: number;
+    /**
+     * Minor units.
+     */
+    total: string;
+  }[];
+  lines: {
+    row: number | null;
+    date: string;
+    /**
+     * Minor units.
+     */
+    amount: string;
+    description: string | null;
+    account: string;
+    journal_id: string | null;
+    /**
+     * Why it is not booked.
+     */
+    reason?: string | null;
+  }[];
+}
+export interface PersonReport {
+  records: {
+    kind:
+      | "resource"
+      | "event"
+      | "journal"
+      | "command"
+      | "exception"
+      | "statement"
+      | "booking_rule"
+      | "change"
+      | "stored_answer"
+      | "audit_entry"
+      | "run";
+    id: string;
+    at: string;
+    reference: string | null;
+    /**
+     * What it holds of the person, by each field's path.
+     */
+    data: {
+      [k: string]: string;
+    };
+  }[];
+  /**
+   * The person's entries in the books.
+   */
+  journals: Journal[];
+}
+export interface Erasure {
+  dry_run: boolean;
+  events: number;
+  journals: number;
+  commands: number;
+  /**
+   * Resources, statements, exceptions, stored answers and the like.
+   */
+  other_records: number;
+  /**
+   * The ids of commands that may still be sent, and so are not erased.
+   */
+  kept_commands: string[];
+  /**
+   * What stays, and why.
+   */
+  warnings: string[];
+}

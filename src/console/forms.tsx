@@ -1,0 +1,178 @@
+import { randomUUID } from "node:crypto";
+import type { Child } from "hono/jsx";
+import { createContext, type FC, useContext } from "hono/jsx";
+import { z } from "zod";
+import { sha256 } from "../platform/values/json.ts";
+import type { Message } from "../platform/values/message.ts";
+import type { Refusal } from "../platform/values/refusal.ts";
+import type { Fields, PageRequest } from "./page-request.ts";
+import type { With } from "./parts.tsx";
+import { capital } from "./parts.tsx";
+
+interface FieldProps {
+  label: string;
+  name: string;
+  from: Fields;
+  type?: string;
+  required?: boolean;
+  placeholder?: string;
+  list?: string;
+  options?: [value: string, label: string][];
+}
+
+/** What is wrong with the filters, by field. */
+const Problems = createContext<Fields>({});
+
+export const Field: FC<FieldProps> = ({ label, name, from, options, type, ...rest }) => {
+  const problem = useContext(Problems)[name];
+  const flagged = problem && { "aria-invalid": "true" as const, "aria-describedby": `${name}-problem` };
+  return (
+    <div class="field">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: either branch is its control */}
+      <label>
+        <span>{label}</span>
+        {options ? (
+          <select name={name} aria-label={label} required={rest.required} {...flagged}>
+            {options.map(([value, text]) => (
+              <option value={value} selected={from[name] === value}>
+                {text}
+              </option>
+            ))}
+          </select>
+        ) : (
+          // A browser empties a date or a number that it cannot read, and what was typed must stay.
+          <input
+            name={name}
+            value={from[name]}
+            type={problem && !isReadable(type, from[name]) ? undefined : type}
+            autocomplete="off"
+            {...rest}
+            {...flagged}
+          />
+        )}
+      </label>
+      {problem && (
+        <p class="problem" id={`${name}-problem`} role="alert">
+          {problem}
+        </p>
+      )}
+    </div>
+  );
+};
+
+const isReadable = (type: string | undefined, value: string | undefined): boolean =>
+  !value || (type === "date" ? z.iso.date() : z.coerce.number()).safeParse(value).success;
+
+export const choices = (v: PageRequest, names: readonly string[]): [string, string][] => [
+  ["", v.t("All", "Todos")],
+  ...names.map((name): [string, string] => [name, capital(v.word(name))]),
+];
+
+/** A choice about money, which has no default. */
+export const Decision: With<{ from: Fields; options: [value: string, label: string][] }> = ({ v, from, options }) => (
+  <Field
+    label={v.t("Decision", "Decisión")}
+    name="action"
+    from={from}
+    options={[["", v.t("Choose…", "Elija…")], ...options]}
+    required
+  />
+);
+
+export const TICKED_FORM = "ticked";
+
+/** Puts a row among those that the page's form `TICKED_FORM` acts on. */
+export const Tick: FC<{ id: string; label: string; checked?: boolean }> = ({ id, label, checked }) => (
+  <input type="checkbox" form={TICKED_FORM} name={`id:${id}`} aria-label={label} checked={checked} />
+);
+
+/** The filters that are typed. The others are chosen from a list, and so are right. */
+const TYPED_FILTERS = [
+  "account",
+  "as_of",
+  "currency",
+  "depth",
+  "from",
+  "older_than_days",
+  "resource_id",
+  "through",
+  "type",
+];
+
+/** Puts each of a refusal's problems at its filter. False where one has no filter to be shown at. */
+export function placeProblems(v: PageRequest, { problems }: Refusal): boolean {
+  const placed = problems.map(({ path, message }) => [path?.slice(2) ?? "", v.message(message)] as const);
+  Object.assign(v.problems, Object.fromEntries(placed));
+  return placed.every(([field]) => TYPED_FILTERS.includes(field));
+}
+
+/** A page's filters. `tools` are further buttons, which act on what is typed whether or not it has been applied. */
+export const Filters: With<{ tools?: Child }> = ({ v, tools, children }) => (
+  // Without autocomplete, going back shows the filters of the rows that are shown.
+  <form class="bar" action={v.href(v.path)} autocomplete="off">
+    <div class="row filters">
+      <Problems.Provider value={v.problems}>{children}</Problems.Provider>
+      <button type="submit">{v.t("Show", "Ver")}</button>
+    </div>
+    {tools}
+  </form>
+);
+
+/** Asks for what the form's action had doubts about. The tick holds for these very doubts. */
+const Doubts: With<{ of: Message[] }> = ({ v, of }) => (
+  <div class="notice warn doubts" role="alert">
+    {of.map((doubt) => (
+      <p>{v.message(doubt)}</p>
+    ))}
+    <label class="inline">
+      <input type="checkbox" name="confirmed_doubts" value={sha256(of.join())} autofocus />
+      {v.t("It is right as it is", "Está bien así")}
+    </label>
+  </div>
+);
+
+/** A form that acts. Its key is made when it is drawn, so that sending it twice acts once. */
+export const Act: With<{ does: string; fields?: Fields; id?: string; class?: string; hasFile?: boolean }> = ({
+  v,
+  does,
+  fields = {},
+  hasFile,
+  children,
+  ...rest
+}) => (
+  <form
+    method="post"
+    action={v.href(v.path, { ...v.query, done: undefined })}
+    id={rest.id}
+    class={rest.class ?? "row"}
+    enctype={hasFile ? "multipart/form-data" : undefined}
+  >
+    {Object.entries({ do: does, key: randomUUID(), ...fields }).map(([name, value]) => (
+      <input type="hidden" name={name} value={value} />
+    ))}
+    {v.doubts && Object.entries({ do: does, ...fields }).every(([name, value]) => v.form[name] === value) && (
+      <Doubts v={v} of={v.doubts} />
+    )}
+    {children}
+  </form>
+);
+
+export const Accounts: FC<{ names: readonly string[]; id?: string }> = ({ names, id = "accounts" }) => (
+  <datalist id={id}>
+    {[...new Set(names)].map((name) => (
+      <option value={name} />
+    ))}
+  </datalist>
+);
+
+export const Check: FC<{ label: string; name: string; from: Fields; required?: boolean }> = ({
+  label,
+  name,
+  from,
+  required,
+}) => (
+  <label class="inline">
+    <input type="checkbox" name={name} value="true" checked={Boolean(from[name])} required={required} />
+    {label}
+  </label>
+);
