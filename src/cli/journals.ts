@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { z } from "zod";
 import type { ReclassificationView } from "../ledger/allocation/reclassify.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import type { Page } from "../platform/db/page.ts";
 import { formatMoney } from "../platform/values/currency.ts";
+import { parseJson } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
-import type { Query } from "./client.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
@@ -68,10 +69,19 @@ function describeReclassification({ matched, moved, moves, dry_run }: Reclassifi
   return `${rows && `${rows}\n`}Movements in the period: ${matched}. ${outcome}`;
 }
 
-/** Asks a person at a terminal about a future date or a new account. */
-async function confirmDoubts(query: Query): Promise<void> {
-  if (!canAsk()) return;
-  const { doubts } = await new Client().get<{ doubts: string[] }>("/v1/doubts", query);
+const doubtable = z.object({
+  effective_at: z.string().optional(),
+  postings: z.array(z.object({ account: z.string() })).optional(),
+});
+
+/** Asks a person at a terminal about a future date or a new account. A malformed journal is left for the server to refuse. */
+async function confirmDoubts(journal: unknown): Promise<void> {
+  const { data } = doubtable.safeParse(journal);
+  if (!data || !canAsk()) return;
+  const accounts = new Set(data.postings?.map(({ account }) => account));
+  const doubts = [];
+  for (const query of [{ effective_at: data.effective_at }, ...[...accounts].map((name) => ({ accounts: name }))])
+    doubts.push(...(await new Client().get<{ doubts: string[] }>("/v1/doubts", query)).doubts);
   if (doubts.length) await confirm(`${doubts.map(plain).join("\n")}\nPost it anyway?`);
 }
 
@@ -108,17 +118,19 @@ export function journalCommands(program: Command): void {
     .option("--counterparty-nit <nit>", "with its check digit, such as 800197268-4")
     .option("--counterparty-document <number>", "a document that is no NIT")
     .option("--cost-center <code>")
-    .action(async (file: string | undefined, flags: Flags) => {
+    .option("--yes", "do not ask about a future date or a new account")
+    .action(async (file: string | undefined, { yes, ...flags }: Flags) => {
       const journal = file ? await readInput(file) : twoLines(flags);
-      if (!file) await confirmDoubts({ accounts: [flags.debit, flags.credit].join(), effective_at: flags.effectiveAt });
+      if (!yes) await confirmDoubts(journal instanceof Uint8Array ? parseJson(journal) : journal);
       await posting(flags, "/v1/journals", journal, one);
     });
 
   withKey(journals.command("reverse <number>").description("reverse a manual journal"))
     .option("--effective-at <date or time>", "by default the original's date, or the first open day")
     .option("--description <text>")
-    .action(async (number: string, flags: Flags) => {
-      await confirmDoubts({ effective_at: flags.effectiveAt });
+    .option("--yes", "do not ask about a future date")
+    .action(async (number: string, { yes, ...flags }: Flags) => {
+      if (!yes) await confirmDoubts(fieldsOf(flags));
       await posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one);
     });
 }

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { listCommands } from "../commands/view.ts";
+import { type CommandView, listCommands } from "../commands/view.ts";
 import type { Merchant, Token } from "../config/config.ts";
 import { listEvents } from "../inbox/events.ts";
 import { expectedPayments } from "../ledger/allocation/schema.ts";
@@ -50,7 +50,9 @@ async function findExactly(
   const page = (cursor?: string) => ({ search: text, limit: MAX_MATCHES, cursor });
   const resources = after?.resources === null ? NO_MORE : await findResources(db, merchant, page(after?.resources));
   const commands = after?.commands === null ? NO_MORE : await listCommands(db, merchant, page(after?.commands));
-  const data = withoutRepeats(resources.data, commands.data);
+  // A payment's story has the commands that refund it.
+  const isOwn = ({ refund_of }: CommandView): boolean => refund_of !== text || !resources.data.length;
+  const data = withoutRepeats(resources.data, commands.data.filter(isOwn));
   if (!after) {
     // An event that could not be read has no resource, and may be the very one that is being looked for.
     for (const filter of [{ event_id: text }, ...(data.length ? [] : [{ resource_id: text }])])

@@ -82,7 +82,9 @@ describe("the console's guards", () => {
   });
 
   it("act once on a form that is sent twice", async () => {
-    const [cookie, form] = [await cookieOf(app.token), journal()];
+    const cookie = await cookieOf(app.token);
+    const asked = await (await visit("/journals/new", cookie, journal())).text();
+    const form = { ...journal(), confirmed_doubts: /name="confirmed_doubts" value="(\w+)"/.exec(asked)[1] };
     const answers = await Promise.all([1, 2].map(() => visit("/journals/new", cookie, form)));
     expect([new Set(answers.map(({ headers }) => headers.get("location"))).size, await app.net("expenses:x")]).toEqual([
       1,
@@ -175,7 +177,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
 
   it("whoever is on call sees what is stuck, and mends it", async () => {
     const page = await signIn(browser, app.url, app.token);
-    expect(await press(page, "Health", "link")).toMatch(/Unknown commands 1.*Signature mismatch mono/);
+    expect(await press(page, /^Health/, "link")).toMatch(/Unknown commands 1.*Signature mismatch mono/);
     await press(page, "Unknown commands", "link");
     expect(await press(page, "invoice-9", "link")).toMatch(/Attempt 1 to Mono Mono answered 504.*log_.*Attempt 2/);
     await page.getByLabel("Decision").selectOption("resend");

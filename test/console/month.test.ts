@@ -44,6 +44,8 @@ it.skipIf(lacksProgram("chromium"))(
     await step("Contabilizar con reglas", "link");
     await page.getByLabel("La descripción tiene").fill("gmf");
     await page.getByLabel("Cuenta", { exact: true }).fill("expenses:taxes:gmf");
+    expect(await step("Agregar la regla")).toContain("aún no tienen la cuenta expenses:taxes:gmf");
+    await page.getByLabel("Está bien así").check();
     expect(await step("Agregar la regla")).toContain("expenses:taxes:gmf: 2 · -2,00 COP");
     expect(await step("Contabilizar las líneas: 2")).toContain("Diferencias 0");
     expect(await step("Coincidencias", "link")).toMatch(/#1 #2 Se emparejó a mano.*Se contabilizó desde esta línea/);
@@ -53,7 +55,7 @@ it.skipIf(lacksProgram("chromium"))(
 
     await page.goto("/console/close?through=2026-03-31");
     await press(page, "Verificar ahora");
-    await page.getByRole("row", { name: /Listo Los libros están verificados/ }).waitFor();
+    await page.getByRole("row", { name: /Listo .*Los libros están verificados/ }).waitFor();
     await page.getByLabel(/no se puede deshacer/).check();
     expect(await step("Cerrar el periodo")).not.toContain("Falta ");
     expect(await app.list("/v1/closings")).toMatchObject([{ through: "2026-03-31" }]);

@@ -42,12 +42,8 @@ export const textOf = async (page) => (await page.locator("main").innerText()).r
 
 /** Presses a button or a link, and gives the text of the page that follows. */
 export async function press(page, name, role = "button") {
-  await Promise.all([
-    page.waitForEvent("load"),
-    page
-      .getByRole(role, { name, exact: typeof name === "string" })
-      .first()
-      .click(),
-  ]);
+  const control = page.getByRole(role, { name, exact: typeof name === "string" }).first();
+  await control.waitFor();
+  await Promise.all([page.waitForEvent("load"), control.click()]);
   return textOf(page);
 }

@@ -30,7 +30,7 @@ export const say = defineMessages({
   },
   item_reference_repeated: { en: "is that of {other} too", es: "es también la de {other}" },
   row_number: { en: "row {number}", es: "la fila {number}" },
-  item_number: { en: "items.{number}", es: "items.{number}" },
+  item_number: { en: "the item at items.{number}", es: "el pago de items.{number}" },
   number_shortened: {
     en: "was shortened by a spreadsheet, and has lost digits. Format the column as text, and type it again",
     es: "fue abreviado por la hoja de cálculo y perdió dígitos. Dé a la columna formato de texto y escríbalo de nuevo",
