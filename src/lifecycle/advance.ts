@@ -1,5 +1,6 @@
 import type { Instant } from "../platform/values/instant.ts";
 import type { Message, Wording } from "../platform/values/message.ts";
+import type { Tracked } from "./entries.ts";
 import { say } from "./messages.ts";
 import { comparePositions, compareText } from "./order.ts";
 import { type Fact, isSettled, type Position, type Resource } from "./resource.ts";
@@ -49,23 +50,44 @@ export function conflictOf(held: Resource, fact: Fact, teller: Wording = say.thi
   return say.terms_differ({ kind, id, held: describeTerms(settled), teller, terms: describeTerms(fact) });
 }
 
+/** Field by field: V8 stores an object that is merged from this many as a dictionary, which makes every later copy slow. */
+function firstSeen(fact: Fact, event_seq: number, before_start: Position | null): Tracked {
+  return {
+    lifecycle: fact.lifecycle,
+    kind: fact.kind,
+    id: fact.id,
+    state: fact.state,
+    occurred_at: fact.occurred_at,
+    is_correction: fact.is_correction,
+    parent_id: fact.parent_id,
+    amount: fact.amount,
+    currency: fact.currency,
+    fee: fact.fee,
+    account_id: fact.account_id,
+    purpose: fact.purpose,
+    external_id: fact.external_id,
+    reference: fact.reference,
+    counterparty_name: fact.counterparty_name,
+    counterparty_document: fact.counterparty_document,
+    description: fact.description,
+    legs: fact.legs,
+    first_seq: event_seq,
+    event_seq,
+    seen_states: fact.state,
+    settled_terms: isSettled(fact) ? writeTerms(termsOf(fact)) : null,
+    before_start,
+    times_posted: 0,
+    is_posted: false,
+    is_rejected: false,
+    totals: fact.kind === "payment" ? [] : null,
+    history: undefined,
+  };
+}
+
 /** Takes one fact into one resource. The result depends on the set of facts taken, and not on their order. */
 export function advance(held: Resource | undefined, fact: Fact, eventSeq: number, booksStart: Instant | null): Step {
   const before_start = greatestBeforeStart(held?.before_start ?? null, fact, booksStart);
-  if (!held) {
-    const memory = {
-      first_seq: eventSeq,
-      event_seq: eventSeq,
-      seen_states: fact.state,
-      settled_terms: isSettled(fact) ? writeTerms(termsOf(fact)) : null,
-      before_start,
-      times_posted: 0,
-      is_posted: false,
-      is_rejected: false,
-      totals: fact.kind === "payment" ? [] : null,
-    };
-    return { outcome: "applied", resource: Object.assign(memory, fact) };
-  }
+  if (!held) return { outcome: "applied", resource: firstSeen(fact, eventSeq, before_start) };
 
   const conflict = conflictOf(held, fact);
   if (conflict) return { outcome: "conflict", reason: conflict };

@@ -10,6 +10,7 @@ import {
   entriesFor,
   type History,
   NO_HISTORY,
+  type Tracked,
 } from "./entries.ts";
 import { say } from "./messages.ts";
 import { compareText } from "./order.ts";
@@ -25,9 +26,6 @@ import {
   scopeOf,
 } from "./resource.ts";
 import { readTerms } from "./terms.ts";
-
-/** Without a history, the resource's journals are taken to be on the right days. */
-export type Tracked = Resource & { history?: History | undefined };
 
 /**
  * The resources that are decided together, by path: one by itself, or a payment with the capture or refund at hand and
@@ -104,10 +102,11 @@ function book(work: Work, held: Tracked, wanted: readonly Entry[], like = held.t
     ...held,
     is_posted: standing !== null,
     times_posted: Math.max(held.times_posted, ...corrections.map(({ number }) => number)),
-    history: held.history && { ...history, entries: [...history.entries, ...corrections], standing },
+    history: held.history && { reports: history.reports, entries: [...history.entries, ...corrections], standing },
   };
   put(work, resource);
-  for (const correction of corrections) work.effects.push({ type: "post", resource, like, ...correction });
+  for (const { at, is_reversal, event_seq, number } of corrections)
+    work.effects.push({ type: "post", resource, like, at, is_reversal, event_seq, number });
   return resource;
 }
 
@@ -171,12 +170,13 @@ function conclude(work: Work): Pick<Decision, "family" | "effects"> {
 }
 
 /** The resource with the fact in its history. That stays unknown where it was not given and could hold anything. */
-function withReport(held: Tracked | undefined, resource: Resource, fact: Fact, event_seq: number): Tracked {
+function withReport(held: Tracked | undefined, resource: Tracked, fact: Fact, event_seq: number): Tracked {
   const history = held && bearsOnMoney(held) ? held.history : NO_HISTORY;
   if (!history || !bearsOnMoney(fact)) return resource;
   const { state, occurred_at, is_correction } = fact;
   const reports = [...history.reports, { state, occurred_at, is_correction, event_seq }];
-  return Object.assign(resource, { history: { ...history, reports } });
+  resource.history = { reports, entries: history.entries, standing: history.standing };
+  return resource;
 }
 
 /** Carries the state of the payment over to the parts that are at hand. */

@@ -22,12 +22,22 @@ export interface History {
   standing: number | null;
 }
 
+/** Without a history, the resource's journals are taken to be on the right days. */
+export type Tracked = Resource & { history?: History | undefined };
+
 export const NO_HISTORY: History = { reports: [], entries: [], standing: null };
 
 /** A journal to post as the resource's `number`th, or the reversal of that one. */
 export interface Correction extends Entry {
   number: number;
 }
+
+const numbered = ({ at, is_reversal, event_seq }: Entry, number: number): Correction => ({
+  at,
+  is_reversal,
+  event_seq,
+  number,
+});
 
 /** The state is one in which money has moved, or one that can follow such a state. */
 export function bearsOnMoney({ lifecycle: { ranks, settled = [] }, state }: Staged): boolean {
@@ -91,6 +101,10 @@ export function correctionsFor(
   wanted: readonly Entry[],
   dayOf: (at: Instant) => string,
 ): { corrections: Correction[]; standing: number | null } {
+  const [only] = wanted;
+  // Nearly every movement ends here.
+  if (only && !only.is_reversal && wanted.length === 1 && !entries.length && standing === null)
+    return { corrections: [numbered(only, times_posted + 1)], standing: times_posted + 1 };
   const missing = difference(entries, wanted, dayOf);
   const journals = missing.filter(({ is_reversal }) => !is_reversal);
   const reversals = missing.filter(({ is_reversal }) => is_reversal);
@@ -102,14 +116,14 @@ export function correctionsFor(
       ? undefined
       : (take(reversals, ({ at }) => at >= since) ??
         (reversals.length > journals.length ? reversals.pop() : undefined));
-  if (ending && standing !== null) corrections.push({ ...ending, number: standing });
+  if (ending && standing !== null) corrections.push(numbered(ending, standing));
 
   let remaining = ending ? null : standing;
   for (const [index, journal] of journals.entries()) {
     const number = times_posted + index + 1;
     const reversal = reversals[index];
-    corrections.push({ ...journal, number });
-    if (reversal) corrections.push({ ...reversal, number });
+    corrections.push(numbered(journal, number));
+    if (reversal) corrections.push(numbered(reversal, number));
     else remaining = number;
   }
   return { corrections, standing: remaining };

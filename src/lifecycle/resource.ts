@@ -84,7 +84,7 @@ export function scopeOf({ kind, parent_id }: Identity): string {
   return isPartOfPayment(kind) ? (parent_id ?? "") : "";
 }
 
-const escaped = (id: string): string => id.replace(/[%/#]/g, encodeURIComponent);
+const escaped = (id: string): string => (/[%/#]/.test(id) ? id.replace(/[%/#]/g, encodeURIComponent) : id);
 
 /** Names a resource within its source. Journals' stored keys are built on this, so it must never change. */
 export function pathOf(resource: Identity): string {

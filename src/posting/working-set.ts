@@ -9,8 +9,8 @@ import {
   type Saved,
 } from "../ledger/resources/load.ts";
 import { type NumberOf, newResourceNumbers } from "../ledger/resources/save.ts";
-import type { Calendar, Family, Tracked } from "../lifecycle/decide.ts";
-import { bearsOnMoney } from "../lifecycle/entries.ts";
+import type { Calendar, Family } from "../lifecycle/decide.ts";
+import { bearsOnMoney, type Tracked } from "../lifecycle/entries.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";

@@ -20,7 +20,11 @@ export function requireMatch(
   secrets: readonly string[],
   digest: (secret: string) => string | string[],
 ): void {
-  const isAuthentic = secrets.flatMap(digest).some((expected) => offered.some((each) => isSame(each, expected)));
+  const isOffered = (expected: string) => offered.some((each) => isSame(each, expected));
+  const isAuthentic = secrets.some((secret) => {
+    const expected = digest(secret);
+    return typeof expected === "string" ? isOffered(expected) : expected.some(isOffered);
+  });
   if (!isAuthentic) throw new Refusal(401, "signature_mismatch", say.signature_mismatch());
 }
 

@@ -19,22 +19,45 @@ export interface Transition {
 /** A resource's number, by its `resourceKey`. */
 export type NumberOf = (key: string) => number;
 
-type Row = Omit<typeof resources.$inferInsert, "merchant">;
+type Row = Omit<typeof resources.$inferSelect, "merchant">;
 
 const IDENTITY = ["number", "merchant", "id", "source", "kind", "scope"];
 const OVERWRITTEN = Object.keys(getTableColumns(resources)).filter((name) => !IDENTITY.includes(name));
 
 function toRow(source: string, resource: Resource, number: number, rules_version: number | null): Row {
   const { state, seen_states, settled_terms } = resource;
-  return Object.assign({}, resource, {
+  return {
     number,
-    source,
-    rules_version,
-    scope: scopeOf(resource),
+    first_seq: resource.first_seq,
+    event_seq: resource.event_seq,
+    occurred_at: resource.occurred_at,
+    amount: resource.amount,
+    fee: resource.fee,
+    times_posted: resource.times_posted,
+    is_correction: resource.is_correction,
+    is_posted: resource.is_posted,
+    is_rejected: resource.is_rejected,
     is_pending: isPending(resource),
+    id: resource.id,
+    source,
+    kind: resource.kind,
+    scope: scopeOf(resource),
+    parent_id: resource.parent_id,
+    state,
+    currency: resource.currency,
+    account_id: resource.account_id,
+    purpose: resource.purpose,
+    external_id: resource.external_id,
+    reference: resource.reference,
+    counterparty_name: resource.counterparty_name,
+    counterparty_document: resource.counterparty_document,
     seen_states: seen_states === state ? "" : seen_states,
     settled_terms: settled_terms === writeTerms(resource) ? "" : settled_terms,
-  });
+    before_start: resource.before_start,
+    totals: resource.totals,
+    description: resource.description,
+    rules_version,
+  };
 }
 
 /** Numbers for resources that may be about to be saved. One that goes unused leaves a harmless gap. */
