@@ -9,7 +9,7 @@ import { createDatabase, query, startCluster } from "../test/support/cluster.ts"
 import { credited } from "../test/support/events.ts";
 import { Server } from "../test/support/process.ts";
 import { sleep } from "../test/support/wait.ts";
-import { AMOUNT, ask, CASH, flood, median, nextEvent, timed } from "./load.ts";
+import { AMOUNT, ask, CASH, flood, median, nextEvent, percentile, timed } from "./load.ts";
 import { marketplace } from "./market.ts";
 import { mixedLoad } from "./mixed.ts";
 import { timeExport, timeReads } from "./reads.ts";
@@ -17,13 +17,17 @@ import { peakMegabytes, statementFiles, timeStatement } from "./statement.ts";
 
 const { events: large, only } = program
   .option("--events <number>", "the size to grow to", Number, 1_000_000)
-  .option("--only <parts...>", "webhooks, marketplace, mixed or embedded")
+  .option("--only <parts...>", "rounds, growth, marketplace, mixed or embedded")
   .parse()
   .opts();
 const [small, run] = [large / 10, large / 20];
 
 const report = (name, figure) => console.log(`| ${name} | ${figure} |`);
 const whole = (number) => Math.round(number).toLocaleString("en");
+const rangeOf = (values, write = whole) =>
+  `${write(percentile(values, 0.5))} (${write(Math.min(...values))} to ${write(Math.max(...values))})`;
+const ratesOf = (runs) =>
+  `${rangeOf(runs.map(({ rate }) => rate))}/s, acknowledgement p99 ${rangeOf(runs.map(({ p99_ms }) => p99_ms))} ms`;
 const rateOf = ({ rate, p99_ms }) => `${whole(rate)}/s, acknowledgement p99 ${whole(p99_ms)} ms`;
 
 const peakMemory = ({ child }) => `${whole(peakMegabytes(child.pid))} MB`;
@@ -52,16 +56,32 @@ async function textbook(DATABASE_URL) {
   });
 }
 
-async function asiento(server, baseline) {
+const onPostgres = async (work) => using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), work);
+
+/** The two take turns on new databases, since the machine's speed drifts. */
+async function rounds() {
+  const theirs = [];
+  const ours = [];
+  while (ours.length < 5) {
+    theirs.push(await textbook(await createDatabase(cluster.url)));
+    ours.push(await onPostgres((server) => flood(server, run / 10).then(() => flood(server, run))));
+  }
+  report("The textbook receiver", ratesOf(theirs));
+  report("Asiento", ratesOf(ours));
+  const ratios = ours.map(({ rate }, round) => rate / theirs[round].rate);
+  report(
+    "Times the textbook",
+    rangeOf(ratios, (ratio) => ratio.toFixed(1)),
+  );
+}
+
+async function growth(server) {
   const stored = async () => Number((await ask(server, `/v1/balances?account=${CASH}`)).data[0]?.balance ?? 0) / AMOUNT;
   const growTo = async (size) => {
     for (let left = size - (await stored()); left > 0; left -= run) await flood(server, Math.min(left, run));
     assert.equal(await stored(), size, "every event is posted once");
   };
-  await growTo(run / 10);
-  const fresh = await flood(server, run);
-  report("Asiento", `${rateOf(fresh)}; ${(fresh.rate / baseline.rate).toFixed(1)} times the textbook`);
-
+  await growTo(run);
   let balance = await stored();
   const lone_ms = await median(201, async () => {
     const event = nextEvent();
@@ -73,13 +93,23 @@ async function asiento(server, baseline) {
 
   const measureAt = async (size) => {
     await growTo(size);
-    return { reads: await timeReads(server), load: await flood(server, run) };
+    const reads = await timeReads(server);
+    const runs = [];
+    while (runs.length < 5) runs.push(await flood(server, run / 2));
+    return {
+      reads,
+      runs,
+      rate: percentile(
+        runs.map(({ rate }) => rate),
+        0.5,
+      ),
+    };
   };
   const [before, after] = [await measureAt(small), await measureAt(large)];
-  report(`With ${whole(small)} events stored`, rateOf(before.load));
+  report(`With ${whole(small)} events stored`, ratesOf(before.runs));
   report(
     `With ${whole(large)} events stored`,
-    `${rateOf(after.load)}; ${whole((100 * after.load.rate) / before.load.rate)}% of that`,
+    `${ratesOf(after.runs)}; ${whole((100 * after.rate) / before.rate)}% of that`,
   );
   for (const name in after.reads)
     report(`Read ${name}`, `${before.reads[name].toFixed(1)} ms, then ${after.reads[name].toFixed(1)} ms`);
@@ -130,12 +160,13 @@ try {
   console.log(
     `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, PostgreSQL ${server_version}\n\n| Measure | Result |\n|---|---|`,
   );
-  const baseline = await textbook(await createDatabase(cluster.url));
-  report("The textbook receiver", rateOf(baseline));
-  const onPostgres = async (work) => using(new Server({ DATABASE_URL: await createDatabase(cluster.url) }), work);
   const parts = {
-    webhooks: () => onPostgres((server) => asiento(server, baseline)),
-    marketplace: () => onPostgres((server) => marketplace(server, { baseline, count: run, report })),
+    rounds,
+    growth: () => onPostgres(growth),
+    async marketplace() {
+      const baseline = await textbook(await createDatabase(cluster.url));
+      await onPostgres((server) => marketplace(server, { baseline, count: run, report }));
+    },
     mixed: async () => mixedLoad({ DATABASE_URL: await createDatabase(cluster.url), scratch: dataDir, report }),
     embedded: () =>
       using(new Server({ ASIENTO_DATA_DIR: dataDir }), async (server) => {
