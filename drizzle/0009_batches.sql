@@ -25,7 +25,7 @@ CREATE TABLE batches (
 CREATE INDEX batches_in_order ON batches (merchant, seq);
 CREATE INDEX batches_waiting ON batches (merchant) WHERE approved_at IS NULL AND canceled_at IS NULL;
 CREATE UNIQUE INDEX batches_once_per_reference ON batches (merchant, reference) WHERE (canceled_at IS NULL OR approved_at IS NOT NULL) AND NOT is_single;
-CREATE UNIQUE INDEX batches_once_per_content ON batches (merchant, content_hash, repeats) WHERE canceled_at IS NULL OR approved_at IS NOT NULL;
+CREATE UNIQUE INDEX batches_once_per_content ON batches (merchant, content_hash, repeats) WHERE (canceled_at IS NULL OR approved_at IS NOT NULL) AND file_hash IS NOT NULL;
 CREATE UNIQUE INDEX batches_once_per_file ON batches (merchant, file_hash, repeats) WHERE canceled_at IS NULL OR approved_at IS NOT NULL;
 CREATE TRIGGER append_only BEFORE UPDATE OF merchant, id, reference, count, total, currency, created_by, makers OR DELETE OR TRUNCATE ON batches
 EXECUTE FUNCTION refuse_change();

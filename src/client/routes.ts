@@ -963,7 +963,7 @@ export interface Routes {
            */
           cursor?: string;
           /**
-           * Only those that failed, or were rejected or canceled.
+           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
            */
           only?: "unpaid";
         };
@@ -989,7 +989,7 @@ export interface Routes {
           decimal?: "point" | "comma";
           language?: "es" | "en";
           /**
-           * Only those that failed, or were rejected or canceled.
+           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
            */
           only?: "unpaid";
         };
@@ -2111,7 +2111,7 @@ export interface Routes {
         };
         body?: {
           /**
-           * By default the batch's own, with -retry.
+           * By default the batch's own, with -retry, then -retry-2 and so on.
            */
           reference?: string;
         };

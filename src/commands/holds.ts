@@ -22,12 +22,14 @@ type Draft = Pick<
   "id" | "source" | "kind" | "reference" | "body" | "amount" | "currency" | "account" | "refund_of"
 >;
 
-/** What a refund takes from each share of its order, after the refunds that are still on their way. */
+/** What a refund takes from each share of its order, after the order's other refunds that are still on their way. */
 async function refundShares({ tx, merchant }: Books, { id, refund_of, amount }: Draft): Promise<Share[] | undefined> {
   const [found] = await tx.execute<{ id: string; underway: string }>(sql`
     select a.expected_payment as id, (
       select coalesce(sum(amount), 0) from commands
-      where merchant = r.merchant and refund_of = r.id and id <> ${id} and state in ('awaiting_approval', 'queued', 'unknown', 'accepted')) as underway
+      where merchant = r.merchant and refund_of = any(array(
+          select paid.id from allocations sibling join resources paid on paid.number = sibling.resource where sibling.expected_payment = a.expected_payment))
+        and id <> ${id} and state in ('awaiting_approval', 'queued', 'unknown', 'accepted')) as underway
     from resources r join allocations a on a.resource = r.number
     where r.merchant = ${merchant.id} and r.id = ${refund_of} and a.expected_payment is not null`);
   const [order] = found ? await loadOrders(tx, merchant, [], [Number(found.id)]) : [];

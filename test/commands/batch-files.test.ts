@@ -73,6 +73,8 @@ it.for([
   ["Ana;CC;52123456;007;Ahorros;00123456;;1,23E+06", /may have lost digits/],
   ["Ana;CC;52123456;007;Ahorros;00123456;;1,500", /thousands or decimals/],
   ["Ana;;;;;;3,00123E+09;5", /shortened by a spreadsheet/],
+  ["Total Gas SAS;NIT;800197268;007;Ahorros;;;2.400.000,50", /number is missing/],
+  ["Totalplay;;;;;;;2.400.000,50", /number is missing/],
 ])("names what is wrong with the row %j", async ([row, problem]) =>
   expect((await read(HEADER + ROWS + row))[2]).toMatch(problem),
 );
@@ -112,6 +114,23 @@ it.for([
 ])("checks the %s %s", ([type, number, objection]) =>
   expect(objectionToDocument(type, number)?.toString()).toEqual(objection && expect.stringMatching(objection)),
 );
+
+it("takes a total in the column of keys for a total, and a key that starts so for a key", async () =>
+  expect(await read("Llave;Valor\ntotal@example.com;1.000,00\nTOTAL;1.000,00")).toEqual([
+    "total@example.com plain_key 100000",
+  ]));
+
+it("checks a total through any correction, and only warns once an amount was corrected", async () => {
+  const file = `${HEADER + ROWS}Total;;;;;;;2.500.000`;
+  await expect(read(file, { corrections: { "2:bank": "001" } })).rejects.toThrow(/come to 2,400,000.50 COP/);
+  const options = {
+    ...batchFileInput.parse({ reference: "march", account_id: "acc_1" }),
+    corrections: { "3:amount": "5" },
+  };
+  expect(String((await readPayroll(Buffer.from(file), options)).warnings)).toMatch(
+    /Row 4 has a total of 2,500,000.00 COP.*1,500,005.50 COP/,
+  );
+});
 
 it("refuses an account number that a workbook has rounded", async () => {
   const file = await workbook([cellsOf(HEADER), ["Ana", "CC", 52123456, "007", "Ahorros", 1234567890123450, null, 5]]);

@@ -2,7 +2,7 @@ import { parse } from "csv-parse/sync";
 import { expect, it } from "vitest";
 import { Client, SECRETS } from "../support/client.ts";
 import { commanding, HOUR } from "../support/commanding.ts";
-import { cop, manual, newId } from "../support/events.ts";
+import { cop, credited, manual, newId } from "../support/events.ts";
 import { tempFile } from "../support/launch.ts";
 import { startListener } from "../support/listener.ts";
 import { brebPayout, payout, payroll, quickSource, reaches, writesTo } from "../support/mono.ts";
@@ -20,7 +20,7 @@ const merchant = {
   second_approver_over: { COP: "5000" },
   tokens: { boss: { secret_env: "BOSS_TOKEN", scopes: ["read", "approve"] } },
 };
-const { app, mono, clock, hurry, read, resolve, transfersOf } = await commanding({
+const { app, mono, clock, hurry, move, read, resolve, transfersOf } = await commanding({
   merchants: { default: merchant },
   BOSS_TOKEN,
   ASIENTO_ALERT_URL: listener.url,
@@ -132,6 +132,53 @@ it("pays a file once, sent twice at once, under another name or saved again", as
   expect((await upload(file, { reference: "may", repeats: batch.id })).code).toBe("batch_repeated");
 });
 
+const cancel = ({ id }) => app.post(`/v1/batches/${id}/cancellation`);
+const retry = ({ id }) => app.post(`/v1/batches/${id}/retries`);
+
+it("pays a file once through a cancellation and a retry, in either order", async () => {
+  const fileOf = (key) => `Llave;Valor\n@${key};10,00`;
+  const [first, second] = [newId("key"), newId("key")];
+  const canceled = [];
+  for (const reference of [first, second]) {
+    canceled.push((await upload(fileOf(reference), { reference })).json);
+    await cancel(canceled.at(-1));
+  }
+  const answers = [
+    await retry(canceled[0]),
+    await upload(fileOf(first), { reference: newId("again") }),
+    await upload(fileOf(second), { reference: newId("again") }),
+    await retry(canceled[1]),
+  ];
+  expect(answers.map(({ status, code }) => code ?? status)).toEqual([201, "batch_repeated", 201, "batch_repeated"]);
+});
+
+it("knows a file without references by the payments of one that had them", async () => {
+  const key = newId("key");
+  await upload(`Referencia;Llave;Valor\n${key};@${key};10,00`, { reference: newId("with") });
+  expect((await upload(`Llave;Valor\n@${key};10,00`, { reference: newId("without") })).code).toBe("batch_repeated");
+});
+
+it("retries an item that fails late without those that were retried before", async () => {
+  const batch = await sent(payroll(2), "accepted");
+  const retries = [];
+  for (const item of await itemsOf(batch)) {
+    await move(await read(item), "declined");
+    retries.push((await retry(batch)).json);
+  }
+  expect(retries).toMatchObject([
+    { reference: `${batch.reference}-retry`, total: "1000" },
+    { reference: `${batch.reference}-retry-2`, total: "1001" },
+  ]);
+  expect(await app.list(`/v1/batches/${batch.id}/items`, { only: "unpaid" })).toEqual([]);
+});
+
+it("does not retry a refund as a plain payout", async () => {
+  const [{ resource_id: refund_of }] = await app.play(credited({ amount: 9000 }));
+  const { json } = await app.post("/v1/commands", payout(newId("refund"), 9000, { refund_of }));
+  await cancel({ id: json.batch });
+  expect((await retry({ id: json.batch })).code).toBe("nothing_to_retry");
+});
+
 it("holds its money and references until it is canceled", async () => {
   const account = "liabilities:sellers:ana";
   await app.post("/v1/journals", manual("assets:bank", account, 2500));
@@ -165,7 +212,7 @@ it("frees only a declined item, exports each row, and offers the unpaid as a new
   expect((await itemsOf(again)).map(({ reference, account }) => [reference, account])).toEqual([
     [body.items[1].reference, "expenses:payroll"],
   ]);
-  expect((await retry()).code).toBe("reference_in_use");
+  expect((await retry()).code).toBe("nothing_to_retry");
 
   // The bank pays the first after all, while the second waits.
   await mono.move("bank_transfer", transfersOf((await itemsOf(batch))[1])[0], "approved");

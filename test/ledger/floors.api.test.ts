@@ -94,6 +94,28 @@ it("holds a refund's part of each share", async () => {
   expect((await app.verify()).problems).toEqual([]);
 });
 
+it("holds the share when both payments of an order that was paid twice are being refunded", async () => {
+  const { account, funds } = await sellerWith(1);
+  const reference = newId("order");
+  await app.post("/v1/expected-payments", { reference, ...cop(1000), splits: [{ account, amount: 1000 }] });
+  const payments = await app.play(...[1, 2].map(() => credited({ external_id: reference, amount: 1000 })));
+  for (const { resource_id: refund_of } of payments)
+    await ends(await submit(payout(newId("refund"), 1000, { refund_of })));
+  expect(await funds()).toEqual([1001, 1000, 1]);
+});
+
+it("refuses to take a payment back from an order whose seller is withdrawing it", async () => {
+  const { account, withdrawal, funds } = await sellerWith(1);
+  const reference = newId("order");
+  await app.post("/v1/expected-payments", { reference, ...cop(500), splits: [{ account, amount: 500 }] });
+  const [{ resource_id }] = await app.play(credited({ amount: 500 }));
+  const apply = (undo) =>
+    app.post(`/v1/expected-payments/${reference}/applications`, { resource_id, note: "By phone", undo });
+  await apply(false);
+  await ends(await submit(withdrawal(500)));
+  expect([(await apply(true)).code, await funds()]).toEqual(["insufficient_funds", [501, 500, 1]]);
+});
+
 it("lets the scope post write journals and orders, and nothing else", async () => {
   const shop = new Client(app.url, POST_TOKEN);
   const answers = [

@@ -10,10 +10,9 @@ import {
   batchResults,
   batchResultsInput,
   listBatchItems,
-  retryBatch,
-  retryInput,
   sheetInput,
 } from "../../commands/batches/results.ts";
+import { retryBatch, retryInput } from "../../commands/batches/retry.ts";
 import { batchesInput, batchView, getBatch, listBatches } from "../../commands/batches/view.ts";
 import type { Outbox } from "../../commands/outbox.ts";
 import { downloadSheet } from "../../ledger/exports/export.ts";

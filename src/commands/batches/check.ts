@@ -48,12 +48,10 @@ function payeeProblems(
 ): ItemProblem[] {
   const { paths } = batchingOf({ kind });
   const read = (field: PayeeField) => fieldOf(kind, params, field);
-  const [named, type, number, document] = [
-    read("bank"),
-    read("account_type"),
-    read("account_number"),
-    read("document"),
-  ];
+  const named = read("bank");
+  const type = read("account_type");
+  const number = read("account_number");
+  const document = read("document");
   const bank = named ? findBank?.(named) : undefined;
   if (bank && paths.bank) setAt(params, paths.bank, bank.code);
   const objection = document && objectionToDocument(read("document_type"), document);

@@ -129,16 +129,12 @@ export async function storeBatch(
   audited: AuditAction,
 ): Promise<BatchView> {
   const { all, warnings } = await checkEntries(outbox, caller, batch);
-  const content_hash =
-    batch.file_hash &&
-    sha256(
-      all
-        .map(({ payment }) => payment)
-        .sort()
-        .join("\n"),
-    );
+  const payments = all.map(({ payment }) => payment).sort();
+  const content_hash = sha256(payments.join("\n"));
   return writeOnce(outbox.db, caller, audited, async (books) => {
     const { tx, merchant } = books;
+    // Only a retry can be empty. It is refused here, so that a repeat under its key gets the first answer.
+    if (!all.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
     await findLiveReferences(books, all);
     const holds = await takeFunds(books, all);
     const refusal = refusalOf(all, batch.naming);

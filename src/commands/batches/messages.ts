@@ -80,6 +80,10 @@ export const say = defineMessages({
     en: "is a total, and the rows above it come to {sum}",
     es: "es un total, y las filas anteriores suman {sum}",
   },
+  payroll_total_outdated: {
+    en: "Row {row} has a total of {total}, and with the corrections the rows above it come to {sum}.",
+    es: "La fila {row} tiene un total de {total}, y con las correcciones las filas anteriores suman {sum}.",
+  },
   batch_canceled_already: { en: "The batch was canceled.", es: "El lote fue cancelado." },
   batch_total_differs: { en: "the batch's total is {total}", es: "el total del lote es {total}" },
   needs_second_person: {
@@ -95,7 +99,7 @@ export const say = defineMessages({
     es: "Todo el lote pudo llegar a Mono, así que no se puede cancelar.",
   },
   nothing_to_retry: {
-    en: "The batch has no failed item that can be sent again.",
-    es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo.",
+    en: "The batch has no failed item that can be sent again. A refund is sent again as a new command.",
+    es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo. Un reembolso se envía de nuevo como otra orden.",
   },
 });

@@ -96,6 +96,17 @@ function warningsOf({ header, columns }: Headed<BatchRole>, rows: readonly Row[]
   ];
 }
 
+const isTotalLabel = (text: string): boolean =>
+  /^(sub ?|gran |grand )?total(es)?\b/.test(folded(text)) && !text.includes("@");
+
+/** It is labelled so, and names no payee: a company may be called Total too. */
+function isTotalRow(cells: readonly Cell[], { key, account_number, document, bank }: PayrollLine["texts"]): boolean {
+  const namesPayee = [key, account_number, document, bank].some(
+    (text = "") => /[\p{L}\d]/u.test(text) && !isTotalLabel(text),
+  );
+  return !namesPayee && cells.some((cell) => isTotalLabel(textOf(cell)));
+}
+
 /** The rows of a batch's file, as text but for their amounts. A row of totals must agree with those above it. */
 export async function readPayroll(bytes: Uint8Array, options: PayrollOptions): Promise<PayrollReading> {
   const { corrections = {}, currency } = options;
@@ -107,6 +118,8 @@ export async function readPayroll(bytes: Uint8Array, options: PayrollOptions): P
   table.decimal = table.findDecimal(rows);
 
   const lines: PayrollLine[] = [];
+  const warnings = warningsOf(headed, rows);
+  const hasNewAmounts = Object.keys(corrections).some((cell) => /:(amount|skip)$/.test(cell));
   let sum = 0n;
   let subtotalled = 0n;
   for (const { number: row, cells } of rows) {
@@ -115,28 +128,20 @@ export async function readPayroll(bytes: Uint8Array, options: PayrollOptions): P
       BATCH_ROLES.map((role) => [role, textIn(cellOf(role))]).filter(([, text]) => text),
     );
     const amount = amountIn(cellOf("amount"), table);
-    const isTotal =
-      !/\d/.test(texts.account_number ?? "") &&
-      !texts.key &&
-      cells.some((cell) => /^(sub ?|gran |grand )?total/.test(folded(textOf(cell))));
+    const isTotal = isTotalRow(cells, texts);
     if (amount instanceof Message) lines.push({ row, texts, problem: toStored(amount) });
     else if (!isTotal) lines.push({ row, texts, amount });
-    else if (
-      amount !== sum &&
-      amount !== sum - subtotalled &&
-      !Object.keys(corrections).length &&
-      lines.every(({ problem }) => !problem)
-    )
-      throw table.refusal(
-        { number: row, cells },
-        columns.amount[0] ?? 0,
-        say.payroll_total_differs({ sum: moneyOf(sum, currency) }),
-      );
+    else if (amount !== sum && amount !== sum - subtotalled && lines.every(({ problem }) => !problem)) {
+      const differs = { row, total: moneyOf(amount, currency), sum: moneyOf(sum, currency) };
+      if (!hasNewAmounts)
+        throw table.refusal({ number: row, cells }, columns.amount[0] ?? 0, say.payroll_total_differs(differs));
+      warnings.push(say.payroll_total_outdated(differs));
+    }
     if (isTotal) subtotalled = sum;
     else if (typeof amount === "bigint") sum += amount;
   }
   if (!lines.length || lines.length > MAX_ITEMS) throw unreadable(sayOfRows(lines.length, header));
-  return { lines, warnings: warningsOf(headed, rows) };
+  return { lines, warnings };
 }
 
 const sayOfRows = (count: number, header: Row): Message =>

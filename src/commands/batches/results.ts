@@ -1,11 +1,10 @@
-import { and, asc, eq, gt, inArray } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import { hasScope, type Merchant, type Token } from "../../config/config.ts";
 import { formatInput } from "../../ledger/exports/export.ts";
 import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage, type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
 import { parseJson } from "../../platform/values/json.ts";
 import {
   languageInput,
@@ -15,20 +14,14 @@ import {
   type Wording,
 } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
-import { Refusal } from "../../platform/values/refusal.ts";
 import { visibleTo } from "../../privacy/hide.ts";
 import type { PayeeField } from "../../providers/api.ts";
 import { operationOf } from "../../providers/registry.ts";
-import { referenceInput } from "../draft.ts";
-import type { Outbox } from "../outbox.ts";
 import { type Command, commands } from "../schema.ts";
 import { COMMAND_STATES, type CommandState } from "../state.ts";
 import { TEMPLATE_ROLES, templateHeadings } from "./columns.ts";
-import { storeBatch } from "./create.ts";
-import { fieldOf, IN_ROWS } from "./items.ts";
-import { say } from "./messages.ts";
+import { fieldOf } from "./items.ts";
 import { findBatch } from "./rows.ts";
-import type { BatchView } from "./view.ts";
 
 const text = z.string().nullable();
 export const batchItemView = z
@@ -55,12 +48,18 @@ export type BatchItemView = z.infer<typeof batchItemView>;
 
 const ENDED: CommandState[] = ["failed", "rejected", "canceled"];
 
+const isUnpaid = sql`${inArray(commands.state, ENDED)} and not exists (
+  select from commands later where later.merchant = commands.merchant and later.reference = commands.reference and later.holds_reference)`;
+
 const batchItemsFilter = z.object({
-  only: z.enum(["unpaid"]).optional().describe("Only those that failed, or were rejected or canceled."),
+  only: z
+    .enum(["unpaid"])
+    .optional()
+    .describe("Only those that failed, or were rejected or canceled, and are not being paid by another command."),
 });
 export const batchItemsInput = pageInput.extend(batchItemsFilter.shape);
 
-const paramsOf = (command: Command): unknown =>
+export const paramsOf = (command: Command): unknown =>
   operationOf(command).batching?.paramsIn(parseJson(Buffer.from(command.body)));
 
 function toItemView(command: Command, token: Token): BatchItemView {
@@ -80,7 +79,7 @@ function toItemView(command: Command, token: Token): BatchItemView {
   });
 }
 
-async function pageOfItems(
+export async function pageOfItems(
   db: Db,
   merchant: Merchant,
   id: string,
@@ -91,7 +90,7 @@ async function pageOfItems(
     eq(commands.merchant, merchant.id),
     eq(commands.batch, id),
     gt(commands.place, readCursor(input.cursor, z.int().max(2 ** 30)) ?? 0),
-    input.only && inArray(commands.state, ENDED),
+    input.only && isUnpaid,
   );
   return toPage(
     await db
@@ -168,37 +167,3 @@ export async function batchResults(
     rows: rows(),
   };
 }
-
-/** Makes a new batch of a batch's unpaid items, under their own references. It waits for approval like any other. */
-export async function retryBatch(
-  outbox: Outbox,
-  caller: Caller,
-  id: string,
-  { reference }: z.infer<typeof retryInput>,
-): Promise<BatchView> {
-  const { db } = outbox;
-  const batch = await findBatch(db, caller.merchant, id);
-  const unpaid: Command[] = [];
-  for await (const page of everyPage((position) =>
-    pageOfItems(db, caller.merchant, id, { ...position, only: "unpaid" }),
-  ))
-    unpaid.push(...page.filter((command) => operationOf(command).batching && !command.erased_hash));
-  if (!unpaid.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
-  const entries = unpaid.map((command) => ({
-    place: command.place ?? 0,
-    item: {
-      kind: command.kind,
-      reference: command.reference,
-      params: paramsOf(command),
-      account: command.account ?? undefined,
-    },
-    name: command.counterparty_name,
-    document: command.counterparty_document,
-  }));
-  const labels = { source: batch.source, reference: reference ?? `${batch.reference.slice(0, 240)}-retry` };
-  return storeBatch(outbox, caller, { ...labels, entries, naming: IN_ROWS }, { action: "batch.retry", detail: id });
-}
-
-export const retryInput = z.strictObject({
-  reference: referenceInput.optional().describe("By default the batch's own, with -retry."),
-});

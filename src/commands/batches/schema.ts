@@ -22,8 +22,9 @@ export const batches = pgTable(
     source_accounts: jsonb().$type<string[]>().notNull(),
     /** Messages, which name rows and never people. */
     warnings: text().notNull(),
-    /** Of its payments and of its file, where items have no references of their own to keep them from being paid twice. */
+    /** Of its payments. */
     content_hash: key(),
+    /** Only where items have no references of their own to keep them from being paid twice. The two hashes then do. */
     file_hash: key(),
     /** The batch whose payments it knowingly makes again, or empty. */
     repeats: key().notNull(),
@@ -43,7 +44,9 @@ export const batches = pgTable(
     uniqueIndex("batches_once_per_reference")
       .on(table.merchant, table.reference)
       .where(sql`${counts} and not is_single`),
-    uniqueIndex("batches_once_per_content").on(table.merchant, table.content_hash, table.repeats).where(counts),
+    uniqueIndex("batches_once_per_content")
+      .on(table.merchant, table.content_hash, table.repeats)
+      .where(sql`${counts} and file_hash is not null`),
     uniqueIndex("batches_once_per_file").on(table.merchant, table.file_hash, table.repeats).where(counts),
   ],
 );

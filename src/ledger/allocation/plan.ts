@@ -10,8 +10,9 @@ import { dayOf } from "../../platform/values/calendar.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { openDayOf } from "../closing.ts";
+import { Funds } from "../floors.ts";
 import { say } from "../messages.ts";
-import { postingOf, signedAmountOf, UNAPPLIED } from "../movements.ts";
+import { type Posting, postingOf, signedAmountOf, UNAPPLIED } from "../movements.ts";
 import { type Draft, postJournals } from "../post.ts";
 import { resourceKey } from "../resources/load.ts";
 import { RECLASSIFIED } from "../schema.ts";
@@ -34,6 +35,8 @@ interface Options {
   version?: number | null;
   /** Orders that they have just left. */
   orders?: readonly number[];
+  /** Where a request asks for the change: its field, at which an overdraft is refused. */
+  asked_by?: string;
 }
 
 /** Reads only. */
@@ -107,17 +110,20 @@ export const savingAllocations = ({ merchant }: Books, rows: readonly Partial<Al
 export async function reallocate(books: Books, numbers: readonly number[], options?: Options): Promise<void> {
   const plan = await planAllocation(books.tx, books.merchant, numbers, options);
   const drafts = plan.movements.flatMap(({ resource, payment, order, reclassifications, differences }) =>
-    differences.map(
-      ({ at, shares }, index): Draft => ({
-        key: { resource: resource.number, ordinal: RECLASSIFIED + reclassifications + index + 1 },
-        effective_at: at,
-        reference: order?.reference ?? referenceOf(resource) ?? (payment ? referenceOf(payment) : null),
-        counterparty_name: resource.counterparty_name,
-        counterparty_document: resource.counterparty_document,
-        postings: shares.map((share) => postingOf(share, resource.currency ?? "")),
-      }),
-    ),
+    differences.map(({ at, shares }, index): Draft & { postings: Posting[] } => ({
+      key: { resource: resource.number, ordinal: RECLASSIFIED + reclassifications + index + 1 },
+      effective_at: at,
+      reference: order?.reference ?? referenceOf(resource) ?? (payment ? referenceOf(payment) : null),
+      counterparty_name: resource.counterparty_name,
+      counterparty_document: resource.counterparty_document,
+      postings: shares.map((share) => postingOf(share, resource.currency ?? "")),
+    })),
   );
+  if (options?.asked_by) {
+    const postings = drafts.flatMap((draft) => draft.postings);
+    const refusal = (await Funds.load(books, postings)).take(postings, options.asked_by);
+    if (refusal) throw refusal;
+  }
   const moved = plan.movements.filter(
     ({ order, allocation }) => (order?.id ?? null) !== (allocation?.expected_payment ?? null),
   );

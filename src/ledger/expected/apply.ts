@@ -43,7 +43,8 @@ export function applyToOrder(
     if (undo && !(known?.is_applied && known.expected_payment === order.id))
       throw Refusal.field(409, "not_applied", "resource_id", say.not_applied({ id, reference }));
     await writeTogether(tx, savingAllocations(books, [{ resource, expected_payment: order.id, is_applied: !undo }]));
-    await reallocate(books, [resource], { orders: known?.expected_payment ? [known.expected_payment] : [] });
+    const orders = known?.expected_payment ? [known.expected_payment] : [];
+    await reallocate(books, [resource], { orders, asked_by: "resource_id" });
     return readExpectedPayment(tx, merchant, reference);
   });
 }

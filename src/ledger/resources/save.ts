@@ -83,7 +83,8 @@ const shownState = (resource: Resource): string =>
 /** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */
 export function savingResources(books: Books, transitions: readonly Transition[], numberOf: NumberOf): SQL[] {
   // Apart, because a plain insert costs a third less than an upsert.
-  const [added, changed] = [new Map<string, Row>(), new Map<string, Row>()];
+  const added = new Map<string, Row>();
+  const changed = new Map<string, Row>();
   const pending = new Map<string, PendingChange>();
   const count = (change: PendingChange | undefined, sign: bigint) => {
     if (!change) return;

@@ -1,6 +1,7 @@
 import type { FC } from "hono/jsx";
 import { approvalInput, approveBatch, cancelBatch } from "../../../commands/batches/decide.ts";
-import { type BatchItemView, batchItemsInput, listBatchItems, retryBatch } from "../../../commands/batches/results.ts";
+import { type BatchItemView, batchItemsInput, listBatchItems } from "../../../commands/batches/results.ts";
+import { retryBatch } from "../../../commands/batches/retry.ts";
 import { findBatch, mayApprove } from "../../../commands/batches/rows.ts";
 import {
   accountsOfBatch,

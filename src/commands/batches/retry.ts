@@ -1,0 +1,67 @@
+import { and, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Db } from "../../platform/db/database.ts";
+import { everyPage } from "../../platform/db/page.ts";
+import type { Caller } from "../../platform/requests/audit.ts";
+
+import { operationOf } from "../../providers/registry.ts";
+import { referenceInput } from "../draft.ts";
+import type { Outbox } from "../outbox.ts";
+import type { Command } from "../schema.ts";
+import { storeBatch } from "./create.ts";
+import { IN_ROWS } from "./items.ts";
+
+import { pageOfItems, paramsOf } from "./results.ts";
+import { findBatch } from "./rows.ts";
+import { type Batch, batches } from "./schema.ts";
+import type { BatchView } from "./view.ts";
+
+export const retryInput = z.strictObject({
+  reference: referenceInput.optional().describe("By default the batch's own, with -retry, then -retry-2 and so on."),
+});
+
+async function nextReference(db: Db, { merchant, reference }: Batch): Promise<string> {
+  const first = `${reference.slice(0, 240)}-retry`;
+  const taken = await db.$count(batches, and(eq(batches.merchant, merchant), sql`starts_with(reference, ${first})`));
+  return taken ? `${first}-${taken + 1}` : first;
+}
+
+/** A refund is left out, since a batch's item cannot say what it refunds. */
+const canRetry = (command: Command): boolean =>
+  Boolean(operationOf(command).batching) && !command.erased_hash && !command.refund_of;
+
+/** Makes a new batch of a batch's unpaid items, under their own references. It waits for approval like any other. */
+export async function retryBatch(
+  outbox: Outbox,
+  caller: Caller,
+  id: string,
+  input: z.infer<typeof retryInput>,
+): Promise<BatchView> {
+  const { db } = outbox;
+  const batch = await findBatch(db, caller.merchant, id);
+  const unpaid: Command[] = [];
+  for await (const page of everyPage((position) =>
+    pageOfItems(db, caller.merchant, id, { ...position, only: "unpaid" }),
+  ))
+    unpaid.push(...page.filter(canRetry));
+  const entries = unpaid.map((command) => ({
+    place: command.place ?? 0,
+    item: {
+      kind: command.kind,
+      reference: command.reference,
+      params: paramsOf(command),
+      account: command.account ?? undefined,
+    },
+    name: command.counterparty_name,
+    document: command.counterparty_document,
+  }));
+  // A batch that was never approved no longer keeps its file from being paid again, so its retry must.
+  const guard = batch.file_hash && !batch.approved_at ? { file_hash: batch.file_hash, repeats: batch.repeats } : {};
+  const reference = input.reference ?? (await nextReference(db, batch));
+  return storeBatch(
+    outbox,
+    caller,
+    { source: batch.source, reference, entries, naming: IN_ROWS, ...guard },
+    { action: "batch.retry", detail: id },
+  );
+}
