@@ -76,7 +76,7 @@ const DELIVERY_OUTCOMES = [
 let processRegistry: Registry | undefined;
 
 /** One merchant's figures on this server. A token reads its own merchant's, and the process's. */
-export class Metrics {
+class Metrics {
   readonly #registry = new Registry();
   readonly #deliveries = new Counter({
     name: "asiento_deliveries_total",

@@ -689,6 +689,10 @@ export interface Routes {
            * Effective before.
            */
           to?: string;
+          /**
+           * Of the rows for the opening and the closing balance.
+           */
+          language?: "es" | "en";
           format?: "csv" | "xlsx" | "hledger";
           /**
            * For CSV. With a comma, fields are separated by semicolons.

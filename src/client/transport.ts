@@ -56,7 +56,7 @@ function urlOf(base: string, { route, path = {}, query = {} }: Call): string {
   return `${base.replace(/\/+$/, "")}${filled}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
 }
 
-/** The error for an answer that is not a 2xx, which a proxy may have written. */
+/** The error for a refusal, or for an answer that a proxy or another program wrote. */
 export async function errorOf(response: Response, key?: string): Promise<AsientoError> {
   const body = (await response.json().catch(() => null)) as {
     code?: string;
@@ -65,11 +65,11 @@ export async function errorOf(response: Response, key?: string): Promise<Asiento
   } | null;
   const message = body?.code
     ? `${body.code}: ${body.message}`
-    : `${new URL(response.url).origin} answered ${response.status}.`;
+    : `${new URL(response.url).origin} answered ${response.status}${response.ok ? ", and not as Asiento does. Check the URL's path" : ""}.`;
   return new AsientoError(message, response.status, body?.errors ?? [], key);
 }
 
-/** Sends a request until it has an answer, with the same key and bytes each time. Gives its JSON, or else its response. */
+/** Sends a request until it has an answer, with the same key and bytes each time. Gives its JSON, or a download's response. */
 export async function send(
   { url, token, retries = RETRIES_S.length, timeout_ms = TIMEOUT_MS }: ClientOptions,
   call: Call,
@@ -96,8 +96,10 @@ export async function send(
     let retry_after: string | null = null;
     try {
       const response = await fetch(target, { method, headers, body, redirect: "manual", signal: attempt.signal });
-      if (response.ok)
-        return response.headers.get("content-type")?.startsWith("application/json") ? await response.json() : response;
+      const type = response.headers.get("content-type");
+      const isDownload = response.headers.has("content-disposition") || type === "application/octet-stream";
+      if (response.ok && isDownload) return response;
+      if (response.ok && type?.startsWith("application/json")) return await response.json();
       retry_after = response.headers.get("retry-after");
       failure = await errorOf(response, key);
     } catch (cause) {

@@ -2,7 +2,12 @@ import type { Logger } from "pino";
 import type { z } from "zod";
 import { template } from "../commands/batches/columns.ts";
 import { batchResults, batchResultsInput, sheetInput } from "../commands/batches/results.ts";
-import { accountStatementContents, type Contents, trialBalanceContents } from "../ledger/exports/contents.ts";
+import {
+  accountStatementContents,
+  type Contents,
+  statementExportFilter,
+  trialBalanceContents,
+} from "../ledger/exports/contents.ts";
 import {
   download,
   downloadJournals,
@@ -10,7 +15,6 @@ import {
   formatInput,
   journalsExportInput,
 } from "../ledger/exports/export.ts";
-import { accountStatementFilter } from "../ledger/reports/account-statement.ts";
 import { trialBalanceInput } from "../ledger/reports/trial-balance.ts";
 import { checked } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
@@ -114,7 +118,7 @@ export function allPages(log: Logger): Page[] {
       path: "/exports/reconciliation",
       show: ({ db, token, query }) => downloadReconciliation(db, token, checked(reconciliationExportInput, query), log),
     },
-    exporting("statement", accountStatementFilter, accountStatementContents),
+    exporting("statement", statementExportFilter, accountStatementContents),
     exporting("trial-balance", trialBalanceInput, trialBalanceContents),
   ];
 }

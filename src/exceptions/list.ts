@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { eventIdOf } from "../inbox/schema.ts";
@@ -84,6 +84,15 @@ export function exceptionsById(db: Db, merchant: Merchant, ids: readonly number[
   return read(db, merchant, sql`${exceptions.id} = any(${arrayOf(ids, "bigint")})`, ids.length);
 }
 
-export function exceptionsAbout(db: Db, merchant: Merchant, resource_ids: readonly string[]): Promise<ExceptionView[]> {
-  return read(db, merchant, sql`${exceptions.resource_id} = any(${arrayOf(resource_ids, "text")})`, 50);
+/** Those of one source's resources or commands. A part's id is unique only within its payment, so that must agree too. */
+export function exceptionsAbout(
+  db: Db,
+  merchant: Merchant,
+  source: string,
+  about: readonly { id: string; payment_id?: string }[],
+): Promise<ExceptionView[]> {
+  const isAboutOne = about.map(({ id, payment_id }) =>
+    and(eq(exceptions.resource_id, id), payment_id ? eq(exceptions.parent_id, payment_id) : undefined),
+  );
+  return read(db, merchant, and(or(isNull(exceptions.source), eq(exceptions.source, source)), or(...isAboutOne)), 50);
 }

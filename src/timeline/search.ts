@@ -71,8 +71,8 @@ export async function search(db: Db, token: Token, { q, cursor }: z.infer<typeof
   const after = readCursor(cursor, position);
   const isScanning = Array.isArray(after);
   const exact = isScanning ? NO_MORE : await findExactly(db, token.merchant, q, after);
-  // A bare number may be a journal's, and also an amount or the end of a reference.
-  const isFound = exact.data.some(({ type }) => type !== "journal" || q.startsWith("#"));
+  // A short number may be a journal's or a reference, and also an amount or the end of another reference.
+  const isFound = exact.data.length > 0 && (exact.next_cursor !== null || !/^\d{1,9}$/.test(q));
   if (isFound || (after && !isScanning)) return { ...exact, is_exact: true };
   const { matches, next } = await scanFor(db, token, q, after);
   const others = matches.filter(({ type, id }) => !exact.data.some((each) => each.type === type && each.id === id));

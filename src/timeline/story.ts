@@ -21,6 +21,7 @@ import { addressOf, getResource, type ResourceAddress, type ResourceDetail } fro
 const MAX_EVENTS = 50;
 const MAX_REPEATS = 20;
 const MAX_COMMANDS = 50;
+const MAX_PARTS = 500;
 
 /** Where a story is entered. Each way in leads to all that belongs together. */
 export type Subject = ResourceAddress | { command: string } | { source: string; event_id: string };
@@ -61,9 +62,11 @@ async function troubleOf(
   resource: ResourceDetail | undefined,
   command: CommandDetail | undefined,
 ): Promise<Step[]> {
-  const ids = [resource, ...(resource?.parts ?? []), command].flatMap((each) => each?.id ?? []);
+  const own = [resource, command].flatMap((each) => each ?? []);
+  if (!own[0]) return [];
+  const parts = resource ? resource.parts.slice(-MAX_PARTS).map(({ id }) => ({ id, payment_id: resource.id })) : [];
   const steps: Step[] = [];
-  for (const exception of await exceptionsAbout(db, merchant, ids)) {
+  for (const exception of await exceptionsAbout(db, merchant, own[0].source, [...own, ...parts])) {
     const { opened_at, kind, resolution } = exception;
     steps.push({ at: opened_at, type: "exception", exception });
     // The audit log has every decision on a command, and its exception only the last.

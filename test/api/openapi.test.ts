@@ -63,6 +63,7 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("checkWebhookUrl", { source: "mono" });
   for (const id of ["getEvent", "getRawDelivery"]) await call(id, { source: "mono", event_id });
   await call("findResources", { reference: "order-1" });
+  await call("search", { q: "order" });
   await call("getResource", { source: "payments", kind: "payment", id: "pay_1" });
   await call("replayEvents", {}, { source: "mono" });
 

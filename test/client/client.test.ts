@@ -25,7 +25,9 @@ const proxy = await startListener(async (request, response) => {
   const fault = faults.shift();
   if (fault === "drop") return request.socket.destroy();
   if (fault) return response.writeHead(fault.status, fault.headers).end("<html>Bad gateway</html>");
-  response.writeHead(status, { "content-type": headers.get("content-type") }).end(bytes);
+  response
+    .writeHead(status, Object.fromEntries([...headers].filter(([name]) => name.startsWith("content-"))))
+    .end(bytes);
 });
 const asiento = createClient({ url: `${proxy.url}/`, token: app.token });
 const post = (account, more = {}, client = asiento) => {
@@ -112,4 +114,12 @@ it("loads none of the server", () => {
       name.startsWith(".") ? importsOf(join(dirname(file), name)) : name,
     );
   expect(importsOf("dist/client/index.js").filter((name) => !name.startsWith("node:"))).toEqual(["standardwebhooks"]);
+});
+
+it("does not take another program's page for Asiento's answer", async () => {
+  faults.push({ status: 200, headers: { "content-type": "text/html" } });
+  await expect(post("assets:elsewhere")).rejects.toMatchObject({
+    status: 200,
+    message: expect.stringContaining("not as Asiento does"),
+  });
 });

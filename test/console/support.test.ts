@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import { faultsOf, PHONE, press, signIn, startBrowser, textOf } from "../support/browser.ts";
-import { capture, credited, manual, monoFact, refund, transfer } from "../support/events.ts";
+import { capture, credited, manual, monoFact, payment, refund, transfer } from "../support/events.ts";
 import { afterFile, lacksProgram, launch, launchWithMono } from "../support/launch.ts";
 import { payout, reaches } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
@@ -42,7 +42,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     );
     const [summary, all] = await look("cint_no");
     expect(summary).toBe(
-      "El pago de 50.000,00 COP no se hizo: quedó en «fallido» el 10 mar 2026, 10:00. Motivo informado: fondos insuficientes. Otro intento del mismo enlace o referencia sí se pagó, el 10 mar 2026, 10:02.",
+      "El pago de 50.000,00 COP no se hizo: quedó en «fallido» el 10 mar 2026, 10:00. Motivo informado: fondos insuficientes. Otro intento del mismo enlace o referencia sí se pagó: 50.000,00 COP, 10 mar 2026, 10:02.",
     );
     expect(all).toMatch(/otros intentos.*cint_yes.*Hora del proveedor: 10 mar 2026, 10:00:00/);
   });
@@ -92,9 +92,59 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await app.post(`/v1/commands/${id}/resolution`, { action: "not_paid", note: "Lo confirmó soporte" });
     const [{ resolution }] = await app.exceptionsOf(id, { state: "resolved" });
     expect(resolution).toMatchObject({ action: "not_paid", note: "Lo confirmó soporte" });
-    expect((await look("invoice-9"))[1]).toContain(`${resolution.by} decidió «no pagada» Lo confirmó soporte`);
+    const [summary, all] = await look("invoice-9");
+    expect(summary).toMatch(/^El pago de 15,00 COP no se hizo, según confirmamos el [^.]+\.$/);
+    expect(all).toContain(`${resolution.by} decidió «no pagada» Lo confirmó soporte`);
     await page.goto("/console/exceptions?state=resolved");
     expect(await textOf(page)).toContain(`No pagada ${resolution.by}: Lo confirmó soporte`);
+  });
+
+  it.for([
+    ["cint_unread", [credited({ id: "cint_unread", amount: "mucho" })], /^Hay un aviso del proveedor sin contabilizar/],
+    [
+      "cint_beto",
+      [
+        credited({ collection_link_id: "clink_2", external_id: "ana" }),
+        monoFact("collection_intent", {
+          id: "cint_beto",
+          state: "failed",
+          collection_link_id: "clink_2",
+          external_id: "beto",
+        }),
+      ],
+      /no se hizo: quedó en «fallido» el 10 mar 2026, 10:00\.$/,
+    ],
+    [
+      "pay_void",
+      [capture("pay_void", 5000), payment("payment.voided", { payment_id: "pay_void", capture_id: "pay_void" }, 60)],
+      /^El pago de 50,00 COP se hizo y luego se devolvió/,
+    ],
+    [
+      "pay_never",
+      [payment("payment.voided", { payment_id: "pay_never", capture_id: "c" })],
+      /^El pago de un valor no informado no se hizo/,
+    ],
+    [
+      "pay_late",
+      [refund("pay_late", "r", 100)],
+      /^El pago mismo aún no se ha informado\. Se informó un reembolso de 1,00 COP/,
+    ],
+    [
+      "pay_failed",
+      [payment("payment.failed", { payment_id: "pay_failed" }), refund("pay_failed", "other", 100)],
+      /no se hizo: quedó en «fallido».*Se informó un reembolso/,
+    ],
+  ])("claims no more than is known of %s", async ([id, events, sentence]) => {
+    await app.play(...events);
+    expect((await look(id))[0]).toMatch(sentence);
+  });
+
+  it("shows no exception of another payment's refund with the same id", async () => {
+    await app.play(capture("pay_covered", 500), refund("pay_covered", "r", 100));
+    expect([
+      (await look("pay_late"))[1].includes("Excepción"),
+      (await look("pay_covered"))[1].includes("Excepción"),
+    ]).toEqual([true, false]);
   });
 
   it("a payload is shown and downloaded as it came", async () => {

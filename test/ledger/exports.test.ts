@@ -66,8 +66,13 @@ it("writes XLSX with real number and date cells, and text that stays text", asyn
     counterparty_name: NAME,
   });
   const [trial] = await readXlsx(await app.get("/v1/exports/trial-balance", { format: "xlsx" }));
-  expect(trial.data.at(-1)).toEqual(["Total", null, "COP", null, 3234.5, 3234.5, 2000, 2000]);
+  expect(trial.data.at(-1)).toEqual(["Total", null, "COP", null, 3234.5, 3234.5, 2000, 2000, null]);
 });
+
+it("words a statement's opening and closing rows in its language", async () =>
+  expect(String(await app.get("/v1/exports/statement", { account: "assets", language: "es" }))).toMatch(
+    /Saldo inicial.*Saldo final/s,
+  ));
 
 it("goes on in another sheet when one is full, and never rounds an amount", async () => {
   const rows = [[[1], [2]], [[{ amount: "9223372036854775807", currency: "COP" }]]];

@@ -46,6 +46,11 @@ it("finds nothing of another merchant's, and no person for a token that may not 
   ]);
 });
 
+it("finds by an amount that is also a reference", async () => {
+  await app.play(credited({ id: "cint_numbered", external_id: "150000", amount: 42 }));
+  expect(await find("150000")).toEqual(["cint_numbered", "cint_paid"]);
+});
+
 it("says when it has cut its results off, and goes on from there", async () => {
   await Promise.all(Array.from({ length: 60 }, () => app.deliver(credited({ external_id: "same-link" }))));
   await app.settled();

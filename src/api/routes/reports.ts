@@ -1,8 +1,11 @@
 import type { Logger } from "pino";
-import { accountStatementContents, trialBalanceContents } from "../../ledger/exports/contents.ts";
+import {
+  accountStatementContents,
+  statementExportFilter,
+  trialBalanceContents,
+} from "../../ledger/exports/contents.ts";
 import { download, downloadJournals, formatInput, journalsExportInput } from "../../ledger/exports/export.ts";
 import {
-  accountStatementFilter,
   accountStatementInput,
   accountStatementView,
   readAccountStatement,
@@ -52,7 +55,7 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
     {
       id: "exportAccountStatement",
       summary: "Export an account's statement",
-      query: accountStatementFilter.safeExtend(formatInput.shape),
+      query: statementExportFilter.safeExtend(formatInput.shape),
       answer,
     },
     async ({ token, merchant, query }) =>

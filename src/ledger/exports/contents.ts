@@ -12,11 +12,11 @@ import {
   wallTime,
 } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
-import type { Language } from "../../platform/values/message.ts";
+import { type Language, languageInput } from "../../platform/values/message.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
 import { describeJournal } from "../describe.ts";
 import { everyJournal, type JournalView } from "../journals.ts";
-import { type accountStatementFilter, readAccountStatement } from "../reports/account-statement.ts";
+import { accountStatementFilter, readAccountStatement } from "../reports/account-statement.ts";
 import { type trialBalanceInput, trialBalancePages } from "../reports/trial-balance.ts";
 import type { Transaction } from "./hledger.ts";
 import type { Cell, Sheet } from "./sheet.ts";
@@ -106,11 +106,17 @@ const debit = (account: string, net: bigint, currency: string) => ({
   currency,
 });
 
+export const statementExportFilter = accountStatementFilter.safeExtend({
+  language: languageInput.optional().describe("Of the rows for the opening and the closing balance."),
+});
+
 export async function accountStatementContents(
   db: Db,
   merchant: Merchant,
-  filter: z.infer<typeof accountStatementFilter>,
+  { language, ...filter }: z.infer<typeof statementExportFilter>,
 ): Promise<Contents> {
+  const [opening, closing] =
+    language === "es" ? (["Saldo inicial", "Saldo final"] as const) : (["Opening balance", "Closing balance"] as const);
   const first = await readAccountStatement(db, merchant, { ...filter, order: "asc", limit: 500 });
   const { account, account_code, currency } = first;
   const money = moneyIn(currency);
@@ -125,7 +131,7 @@ export async function accountStatementContents(
   ];
 
   async function* rows(): AsyncGenerator<Cell[][]> {
-    yield [balanceRow("Opening balance", first.opening_balance)];
+    yield [balanceRow(opening, first.opening_balance)];
     yield* mapped(lines, (line) => [
       [
         Number(line.journal_id),
@@ -138,13 +144,13 @@ export async function accountStatementContents(
         ...detailsOf(line, zone),
       ],
     ]);
-    yield [balanceRow("Closing balance", first.closing_balance)];
+    yield [balanceRow(closing, first.closing_balance)];
   }
 
   async function* entries(): AsyncGenerator<Transaction[]> {
     const net = normalBalance(account, BigInt(first.opening_balance), 0n);
     const postings = [debit(account, net, currency), debit("equity:brought_forward", -net, currency)];
-    if (net) yield [{ description: "Opening balance", effective_at: startOf(filter.from ?? EPOCH, zone), postings }];
+    if (net) yield [{ description: opening, effective_at: startOf(filter.from ?? EPOCH, zone), postings }];
     yield* mapped(lines, (line) => [{ id: line.journal_id, ...line }]);
   }
   const headings = ["journal", "date", "account", "account_code", "debit", "credit", "balance", "currency", ...DETAILS];

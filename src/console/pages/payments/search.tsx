@@ -52,14 +52,22 @@ export const results: Page = {
             )}
           </p>
         )}
+        {!v.token.personal_data && !is_exact && (
+          <p class="notice warn">
+            {t(
+              "This token cannot search by a name or a document.",
+              "Este token no puede buscar por nombre ni por documento.",
+            )}
+          </p>
+        )}
         <Card>
           <Matches
             v={v}
             name={t("Matches", "Resultados")}
             rows={data}
             empty={
-              next_cursor
-                ? t("Nothing recent matches.", "Nada reciente coincide.")
+              next_cursor || !v.token.personal_data
+                ? t("Nothing that was searched matches.", "Nada de lo que se buscó coincide.")
                 : t(
                     "Nothing matches. If the payer is sure, run a reconciliation: its webhook may have been lost.",
                     "Nada coincide. Si el pagador está seguro, haga una conciliación: su webhook pudo perderse.",

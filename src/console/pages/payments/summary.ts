@@ -1,23 +1,32 @@
 import type { CommandView } from "../../../commands/view.ts";
+import { debitsOf, type JournalView } from "../../../ledger/journals.ts";
 import type { ResourceView } from "../../../ledger/resources/find.ts";
 import { compareText } from "../../../lifecycle/order.ts";
 import { isFailure } from "../../../lifecycle/tables.ts";
+import { EPOCH } from "../../../platform/values/instant.ts";
+import { Message } from "../../../platform/values/message.ts";
+import { folded } from "../../../platform/values/text.ts";
 import { lifecycleOf } from "../../../providers/registry.ts";
 import type { Match } from "../../../timeline/match.ts";
 import { resourceMatch } from "../../../timeline/match.ts";
 import type { ResourceDetail } from "../../../timeline/resource.ts";
-import type { Story } from "../../../timeline/story.ts";
+import type { Step, Story } from "../../../timeline/story.ts";
 import type { Locale } from "../../locale.ts";
 
-/** What became of one movement's money. `was_undone` when its journal has been reversed. */
+/** What became of one movement's money. `journals` are its whole payment's. */
 function ofMovement(
   { t, word, money, minute }: Locale,
-  { kind, state, amount, currency, occurred_at }: ResourceView,
-  was_undone: boolean,
+  { id, kind, state, amount, currency, occurred_at }: ResourceView,
+  journals: readonly JournalView[],
 ): string {
   const lifecycle = lifecycleOf(kind);
   const { flow, settled, open } = lifecycle;
-  const sum = money(amount, currency) || t("The amount", "El valor");
+  const undone = journals.findLast(
+    (each) => each.reversed_by && each.resource_kind === kind && each.resource_id === id,
+  );
+  // The event that undoes a movement need not repeat its amount.
+  const moved = amount === null && undone ? debitsOf(undone) : { amount, currency };
+  const sum = money(moved.amount, moved.currency) || t("An amount that was not reported", "un valor no informado");
   const when = minute(occurred_at);
   const stage = t(`“${word(state)}”`, `«${word(state)}»`);
   if (!flow)
@@ -34,7 +43,7 @@ function ofMovement(
       `${sum} has not been paid yet: it is ${stage} since ${when}.`,
       `Aún no se completa el pago de ${sum}: está en ${stage} desde el ${when}.`,
     );
-  return was_undone
+  return undone
     ? t(
         `${sum} was paid, and then returned on ${when}: it is ${stage}.`,
         `El pago de ${sum} se hizo y luego se devolvió, el ${when}: quedó en ${stage}.`,
@@ -45,12 +54,12 @@ function ofMovement(
       );
 }
 
-function ofPart(v: Locale, part: ResourceView): string | undefined {
+function ofPart(v: Locale, part: ResourceView, journals: readonly JournalView[]): string | undefined {
   const { t, word } = v;
   const { kind, state, posting } = part;
   const sum = v.money(part.amount, part.currency);
   const when = v.minute(part.occurred_at);
-  if (kind === "capture") return ofMovement(v, part, true);
+  if (kind === "capture") return ofMovement(v, part, journals);
   if (kind === "dispute" || kind === "chargeback")
     return t(
       `A dispute of ${sum} is “${word(state)}” since ${when}.`,
@@ -73,16 +82,29 @@ function ofPart(v: Locale, part: ResourceView): string | undefined {
 
 function ofResource(v: Locale, resource: ResourceDetail): (string | undefined)[] {
   const parts = resource.parts.toSorted((a, b) => compareText(a.occurred_at, b.occurred_at));
+  const ofParts = parts.map((part) => ofPart(v, part, resource.journals));
   // A payment's money is in its captures.
-  const isTold =
-    parts.some(({ kind, posting }) => kind === "capture" || posting === "waiting") ||
-    resource.state.endsWith("refunded");
-  const was_undone = resource.journals.some(({ reversed_by }) => reversed_by);
-  return [isTold ? undefined : ofMovement(v, resource, was_undone), ...parts.map((part) => ofPart(v, part))];
+  if (parts.some(({ kind }) => kind === "capture")) return ofParts;
+  if (resource.kind === "payment" && resource.occurred_at <= EPOCH)
+    return [v.t("The payment itself has not been reported.", "El pago mismo aún no se ha informado."), ...ofParts];
+  return [resource.state.endsWith("refunded") ? undefined : ofMovement(v, resource, resource.journals), ...ofParts];
 }
 
-function ofCommand(v: Locale, { state, amount, currency, reason }: CommandView): string {
+/** Who decided, and their note, are for the timeline and not for the customer. */
+function ofCommand(v: Locale, command: CommandView, steps: readonly Step[]): string {
+  const { state, amount, currency } = command;
   const sum = v.money(amount, currency) || v.t("an open amount", "valor abierto");
+  const isDecided = command.reason instanceof Message && command.reason.code === "person_decided";
+  const reason = isDecided ? null : command.reason;
+  const decision = isDecided && steps.findLast(({ type }) => type === "decision");
+  const when = decision && v.minute(decision.at);
+  if (when && state === "settled")
+    return v.t(`${sum} was paid out, as we confirmed on ${when}.`, `Pagamos ${sum}, según confirmamos el ${when}.`);
+  if (when && state === "failed")
+    return v.t(
+      `${sum} was not paid, as we confirmed on ${when}.`,
+      `El pago de ${sum} no se hizo, según confirmamos el ${when}.`,
+    );
   const standing =
     state === "unknown"
       ? v.t(
@@ -111,11 +133,37 @@ const isPaid = ({ type, kind, state }: Match): boolean =>
     ? state === "settled"
     : Boolean(/captured|refunded/.test(state ?? "") || lifecycleOf(kind).settled?.includes(state ?? ""));
 
+/** Several people may pay on one link. */
+const mayBeSameOrder = (a: Match, b: Match): boolean =>
+  (["reference", "counterparty_name"] as const).every(
+    (name) => !a[name] || !b[name] || folded(a[name]) === folded(b[name]),
+  );
+
+function ofOtherAttempt({ t, word, money, minute }: Locale, { state, amount, currency, at }: Match): string {
+  const what = [money(amount, currency), minute(at)].filter(Boolean).join(", ");
+  const since = state?.endsWith("refunded")
+    ? t(` It is now “${word(state)}”.`, ` Ahora está en «${word(state)}».`)
+    : "";
+  return t(
+    `Another attempt on the same link or reference was paid: ${what}.${since}`,
+    `Otro intento del mismo enlace o referencia sí se pagó: ${what}.${since}`,
+  );
+}
+
 /** What support can read to the customer: whether, when and how much was paid, refunded or returned, and why. */
 export function summarize(v: Locale, { resource, command, related, steps }: Story): string {
   const events = steps.flatMap((step) => (step.type === "event" ? step : []));
+  const unread =
+    events.some(({ event }) => ["pending", "invalid", "dead", "conflict"].includes(event.status)) &&
+    v.t(
+      "A notice from the provider has not been posted, so what was paid is not confirmed yet.",
+      "Hay un aviso del proveedor sin contabilizar, así que aún no está confirmado qué se pagó.",
+    );
   if (!resource && !command)
-    return `${v.t("This event moved no money.", "Este evento no movió dinero.")} ${v.message(events[0]?.event.reason ?? null)}`.trim();
+    return (
+      unread ||
+      `${v.t("This event moved no money.", "Este evento no movió dinero.")} ${v.message(events[0]?.event.reason ?? null)}`.trim()
+    );
 
   const standing = [resource, ...(resource?.parts ?? [])];
   const decline = events.findLast(
@@ -125,20 +173,18 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
   // Mono's own record says it better, unless a person has decided or must decide.
   const isCommandNews =
     command && (!resource || command.state === "unknown" || (command.reason?.toString() && command.state !== "failed"));
-  const paid = resource && !isPaid(resourceMatch(resource)) ? related.attempts.find(isPaid) : undefined;
+  const own = resource && resourceMatch(resource);
+  const paid = own && !isPaid(own) && related.attempts.find((other) => isPaid(other) && mayBeSameOrder(own, other));
   return [
     ...(resource ? ofResource(v, resource) : []),
     decline && v.message(decline),
-    isCommandNews && ofCommand(v, command),
+    isCommandNews && ofCommand(v, command, steps),
     ...related.refunded.map(({ id, reference }) =>
       v.t(`It refunds the payment ${reference ?? id}.`, `Es el reembolso del pago ${reference ?? id}.`),
     ),
     ...related.refunds.map((refund) => ofRefundTransfer(v, refund)),
-    paid &&
-      v.t(
-        `Another attempt on the same link or reference was paid, on ${v.minute(paid.at)}.`,
-        `Otro intento del mismo enlace o referencia sí se pagó, el ${v.minute(paid.at)}.`,
-      ),
+    paid && ofOtherAttempt(v, paid),
+    unread,
   ]
     .filter(Boolean)
     .join(" ");
