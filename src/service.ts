@@ -16,7 +16,6 @@ import { startAlerting } from "./exceptions/alerts/send.ts";
 import { registerPushing, startPushing } from "./feed/push.ts";
 import { startFetching } from "./inbox/fetches.ts";
 import { startIntake } from "./inbox/intake.ts";
-import { ReadingCache } from "./inbox/reading-cache.ts";
 import { startSignatureLog } from "./inbox/signature-failures.ts";
 import { reclassify } from "./ledger/allocation/reclassify.ts";
 import { registerRules } from "./ledger/allocation/rule-sets.ts";
@@ -25,6 +24,7 @@ import { CALL_TIMEOUT_MS } from "./platform/calls/dispatcher.ts";
 import { openDatabase } from "./platform/db/database.ts";
 import { startRunner } from "./platform/runs/runner.ts";
 import type { Clock } from "./platform/values/clock.ts";
+import { startWorkerThread } from "./posting/thread.ts";
 import { startWorker } from "./posting/worker.ts";
 import { expire, startRetention } from "./privacy/retention.ts";
 import { startAging } from "./reconcile/gateways/aging.ts";
@@ -44,6 +44,8 @@ export interface Service {
 
 export interface ServiceOptions {
   log?: Logger;
+  /** On PostgreSQL, posts on a thread of its own, which logs to standard output. */
+  hasPostingThread?: boolean;
   /** For tests and the demo: the outbox's time, and how long it waits for an answer. */
   clock?: Clock;
   timeout_ms?: number;
@@ -71,16 +73,15 @@ export async function startService(config: Config, options: ServiceOptions = {})
     throw error;
   });
 
-  const readings = new ReadingCache();
   const metricsOf = startMetrics();
-  const worker = startWorker({
-    db,
-    log,
-    merchants,
-    readings,
-    onPosted: (merchant, oldest) => metricsOf(merchant).processed(oldest),
-  });
-  const intake = startIntake({ db: database.intake, log, readings, onStored: worker.wake });
+  function onPosted(merchant: string, oldest: string): void {
+    for (const each of merchants) if (each.id === merchant) metricsOf(each).processed(oldest);
+  }
+  const worker =
+    options.hasPostingThread && database.server
+      ? await startWorkerThread(database.server, { log, merchants, onPosted })
+      : startWorker({ db, log, merchants, onPosted });
+  const intake = startIntake({ db: database.intake, log, onStored: worker.wake });
   const bodies = startBodyReader();
 
   const retaining = merchants.filter(({ retention }) => retention);

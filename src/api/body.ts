@@ -44,6 +44,8 @@ async function readChunked(request: Request, limit: number): Promise<Uint8Array>
 export interface Incoming {
   /** Its Content-Length. */
   declared: string | undefined;
+  /** Takes the whole of it, if that has come. A door that cannot tell leaves this out. */
+  arrived?(): Uint8Array | null;
   read(limit: number): Promise<Uint8Array>;
   /** Has the connection closed after the answer. */
   hangUp(): void;
@@ -89,6 +91,8 @@ export function startBodyReader(): BodyReader {
     new Promise<Uint8Array>((resolve, reject) => {
       const weight = body.declared === undefined ? limit : Number(body.declared);
       if (weight > limit) throw tooLarge(limit);
+      const whole = body.arrived?.();
+      if (whole) return resolve(whole);
       for (const oldest of readers) {
         if (readers.size < MAX_READERS && reading_bytes + weight <= MAX_READING_BYTES) break;
         evict(oldest);

@@ -2,24 +2,27 @@ const MAX_GATHERED_BYTES = 256 * 2 ** 10;
 
 /**
  * Gives a wait that holds deliveries until every socket that is ready has been read, or until they weigh too much.
- * A step costs far less when it runs for many in a row, since its code stays in the processor's caches.
+ * By then a small body has come whole, and needs no stream. And a step costs far less when it runs for many in a row,
+ * since its code stays in the processor's caches.
  */
 export function gatherer(): (size_bytes: number) => Promise<void> {
-  const waiting: (() => void)[] = [];
-  let waiting_bytes = 0;
-  let timer: NodeJS.Immediate | undefined;
+  let gathered: Promise<void> | undefined;
+  let gathered_bytes = 0;
+  let release = () => {};
 
-  function release(): void {
-    clearImmediate(timer);
-    waiting_bytes = 0;
-    for (const resolve of waiting.splice(0)) resolve();
-  }
-
-  return (size_bytes) =>
-    new Promise((resolve) => {
-      if (!waiting.length) timer = setImmediate(release);
-      waiting.push(resolve);
-      waiting_bytes += size_bytes;
-      if (waiting_bytes >= MAX_GATHERED_BYTES) release();
+  return (size_bytes) => {
+    gathered ??= new Promise((resolve) => {
+      const timer = setImmediate(() => release());
+      release = () => {
+        clearImmediate(timer);
+        gathered = undefined;
+        gathered_bytes = 0;
+        resolve();
+      };
     });
+    const wait = gathered;
+    gathered_bytes += size_bytes;
+    if (gathered_bytes >= MAX_GATHERED_BYTES) release();
+    return wait;
+  };
 }

@@ -3,7 +3,7 @@ import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import type { SignatureLog } from "../inbox/signature-failures.ts";
-import { isGzipped } from "../platform/values/json.ts";
+import { isGzipped, quote } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
 import type { WebhookRequest } from "../providers/provider.ts";
@@ -67,24 +67,16 @@ export function receiver(options: {
     const began_ms = performance.now();
     let status = "internal_error";
     try {
+      await gather(Number(webhook.incoming.declared ?? 0));
       const body = await bodies.read(webhook.incoming);
-      await gather(body.length);
       const delivery_id = authenticate(source, webhook, body);
       if (isOwnEvent(body)) throw new Refusal(400, "body_reserved", say.body_reserved());
       // Yields, so that every gathered delivery has its signature checked before any is parsed. Under the benchmark's
       // load that posts 17% more events a second (4,423 against 3,782, medians of three runs).
       await undefined;
-      const { event_id, type, content_hash, reading } = identify(source, body, delivery_id);
-      status = await intake.receive({
-        merchant: merchant.id,
-        source: source.name,
-        body,
-        event_id,
-        type,
-        content_hash,
-        reading,
-      });
-      return { status: 200, headers: JSON_HEADERS, body: JSON.stringify({ event_id, status }) };
+      const { event_id, type, content_hash } = identify(source, body, delivery_id);
+      status = await intake.receive({ merchant: merchant.id, source: source.name, body, event_id, type, content_hash });
+      return { status: 200, headers: JSON_HEADERS, body: `{"event_id":${quote(event_id)},"status":"${status}"}` };
     } catch (error) {
       if (error instanceof Refusal) status = error.code;
       if (status.startsWith("signature_"))

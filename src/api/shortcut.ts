@@ -1,14 +1,16 @@
-import type { IncomingMessage, RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import type { Incoming } from "./body.ts";
 import type { Receive } from "./receive.ts";
 
 const NO_QUERY = new URLSearchParams();
 
-function readAll(request: IncomingMessage): Promise<Uint8Array> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    request.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", reject);
-    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
-  });
+function incomingOf(request: IncomingMessage, response: ServerResponse, declared: string): Incoming {
+  return {
+    declared,
+    arrived: () => (request.complete ? (request.read() as Buffer | null) : null),
+    read: async () => Buffer.concat(await request.toArray()),
+    hangUp: () => response.setHeader("connection", "close"),
+  };
 }
 
 /**
@@ -24,8 +26,8 @@ export function withWebhookShortcut(receive: Receive, app: RequestListener): Req
       source,
       header: (name) => request.headers[name]?.toString(),
       query: NO_QUERY,
-      incoming: { declared, read: () => readAll(request), hangUp: () => response.setHeader("connection", "close") },
+      incoming: incomingOf(request, response, declared),
     });
-    response.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) }).end(body);
+    response.writeHead(status, { "content-length": Buffer.byteLength(body), ...headers }).end(body);
   };
 }

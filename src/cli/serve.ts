@@ -53,7 +53,7 @@ export function serveCommands(program: Command): void {
     .action(async () => {
       const config = loadConfig(process.env);
       const { startServer } = await import("../service.ts");
-      const server = await startServer(config).catch(cannotOpen);
+      const server = await startServer(config, { hasPostingThread: true }).catch(cannotOpen);
       const signalled = untilSignal();
       console.error(welcome(server, config));
       await signalled;

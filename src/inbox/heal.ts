@@ -39,5 +39,5 @@ export async function storeOwnEvents(
 ): Promise<number> {
   if (!events.length) return 0;
   const deliveries = events.map(({ source, body }) => toDelivery(merchant, source, body, is_from_reconciliation));
-  return (await storeFirsts(db, deliveries)).stored.size;
+  return (await storeFirsts(db, deliveries)).length;
 }

@@ -3,7 +3,6 @@ import type { Db } from "../platform/db/database.ts";
 import { causeOfOutage, isLostRace, isOutage, loggable } from "../platform/db/errors.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
-import type { ReadingCache } from "./reading-cache.ts";
 import { type Delivery, type Receipt, storeDeliveries } from "./store.ts";
 
 const MAX_IN_FLIGHT = 2048;
@@ -31,13 +30,8 @@ const notStored = (error?: unknown) =>
   new Refusal(503, "database_unavailable", say.delivery_not_stored({ cause: causeOfOutage(error) }));
 
 /** Group commit: a lone delivery is stored at once, and whatever arrives during a commit forms the next batch. */
-export function startIntake(options: {
-  db: Db;
-  log: Logger;
-  readings: ReadingCache;
-  onStored(merchant: string): void;
-}): Intake {
-  const { db, log, readings, onStored } = options;
+export function startIntake(options: { db: Db; log: Logger; onStored(merchant: string): void }): Intake {
+  const { db, log, onStored } = options;
   const waiting: Waiter[] = [];
   let storing: Waiter[] = [];
   let bytesHeld = 0;
@@ -45,16 +39,15 @@ export function startIntake(options: {
 
   async function store(batch: Waiter[], races = 0): Promise<void> {
     try {
-      const receipts = await storeDeliveries(
-        db,
-        batch.map(({ delivery }) => delivery),
-        readings,
-      );
+      const deliveries = batch.map(({ delivery }) => delivery);
+      const receipts = await storeDeliveries(db, deliveries);
+      const withWork = new Set<string>();
       for (const [index, receipt] of receipts.entries()) {
         const { resolve, delivery } = batch[index] as Waiter;
         resolve(receipt);
-        if (receipt !== "duplicate") onStored(delivery.merchant);
+        if (receipt !== "duplicate") withWork.add(delivery.merchant);
       }
+      for (const merchant of withWork) onStored(merchant);
     } catch (error) {
       if (isLostRace(error) && races < MAX_RACES) return store(batch, races + 1);
       if (batch.length > 1 && !isOutage(error)) {

@@ -1,5 +1,5 @@
 import type { Source } from "../config/config.ts";
-import { canonicalJson, MAX_JSON_DEPTH, sha256, TooDeep } from "../platform/values/json.ts";
+import { canonicalJson, isTooDeep, MAX_JSON_DEPTH, sha256, TooDeep } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
@@ -19,25 +19,24 @@ export interface Identity {
 /** `apparent_id` is the resource that an event without facts seems to be about. */
 export type Reading = Translation & { apparent_id?: string | null };
 
-type Hashed = Opened & { hash: string };
+const open = (source: Source, body: Uint8Array): Opened =>
+  isOwnEvent(body) ? openOwnEvent(body) : PROVIDERS[source.provider].open(body);
 
-function open(source: Source, body: Uint8Array): Hashed {
-  const opened = isOwnEvent(body) ? openOwnEvent(body) : PROVIDERS[source.provider].open(body);
-  if (opened.problem) return { ...opened, hash: sha256(body) };
+/** Of the content, or of the bytes where that cannot be read. */
+function hashOf({ problem, envelope }: Opened, body: Uint8Array): string {
   try {
-    return Object.assign(opened, { hash: sha256(canonicalJson(opened.envelope.content)) });
+    return sha256(problem ? body : canonicalJson(envelope.content));
   } catch (error) {
-    if (!(error instanceof TooDeep)) throw error;
-    return { ...opened, hash: sha256(body), problem: say.event_too_deep({ levels: MAX_JSON_DEPTH }) };
+    if (error instanceof TooDeep) return sha256(body);
+    throw error;
   }
 }
 
 /** The sender's own id where there is one, else a hash of the content. Stored, so the derivation must never change. */
-function identityOf(
-  source: Source,
-  { event_id: own_id, hash, envelope }: Hashed,
-  deliveryId: string | undefined,
-): Identity {
+export function identify(source: Source, body: Uint8Array, deliveryId?: string): Identity {
+  const opened = open(source, body);
+  const { event_id: own_id, envelope } = opened;
+  const hash = hashOf(opened, body);
   const event_id = own_id ?? (deliveryId && idInput.safeParse(deliveryId).data);
   const type = envelope ? storable(envelope.type) : null;
   const isUsable = event_id && (!isDotSegment(event_id) || source.dot_ids?.includes(event_id));
@@ -49,6 +48,8 @@ function translationOf(source: Source, { envelope, problem }: Opened): Translati
     return { outcome: "ignored", reason: say.type_ignored({ source: source.name, type: envelope.type }) };
   }
   if (problem) return { outcome: "invalid", reason: problem };
+  if (isTooDeep(envelope.content))
+    return { outcome: "invalid", reason: say.event_too_deep({ levels: MAX_JSON_DEPTH }) };
   const translation = envelope.is_answer
     ? translateOwnEvent(source, envelope)
     : PROVIDERS[source.provider].translate(envelope, source);
@@ -61,34 +62,15 @@ function translationOf(source: Source, { envelope, problem }: Opened): Translati
   };
 }
 
-function readingOf(source: Source, opened: Opened): Reading {
+/** What a stored body means to today's code. */
+export function readEvent(source: Source, body: Uint8Array): Reading {
+  const opened = open(source, body);
   const translation = translationOf(source, opened);
   if (translation.outcome === "facts") return translation;
   const data = opened.envelope?.data;
   return { ...translation, apparent_id: label(data, "payment_id") ?? label(data, "id") };
 }
 
-/** What a stored body means to today's code. */
-export function readEvent(source: Source, body: Uint8Array): Reading {
-  return readingOf(source, open(source, body));
-}
-
 export function declineReasonIn(source: Source, body: Uint8Array): string | undefined {
   return PROVIDERS[source.provider].declineReason(open(source, body).envelope?.data);
-}
-
-/** Identifies a delivery, and reads it while it is parsed. */
-export function identify(
-  source: Source,
-  body: Uint8Array,
-  deliveryId?: string,
-): Identity & { reading: Reading | undefined } {
-  const opened = open(source, body);
-  const { event_id, type, content_hash } = identityOf(source, opened, deliveryId);
-  try {
-    return { event_id, type, content_hash, reading: readingOf(source, opened) };
-  } catch {
-    // It must be stored all the same. Processing reads it again, and records the fault.
-    return { event_id, type, content_hash, reading: undefined };
-  }
 }

@@ -9,6 +9,7 @@ import type { NumberOf } from "../ledger/resources/save.ts";
 import { type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
+import { joinPath } from "../platform/values/join.ts";
 import type { Decided } from "./decided.ts";
 
 /** A resource as a batch found it and as it leaves it. */
@@ -38,7 +39,7 @@ function changesIn(decisions: readonly Decided[]): Map<string, Changed> {
   const changed = new Map<string, Changed>();
   for (const { source, before, family, effects, command, subject } of decisions) {
     for (const [path, after] of family) {
-      const key = `${source}/${path}`;
+      const key = joinPath(source, path);
       const known = changed.get(key);
       if (known) known.after = after;
       else changed.set(key, { source, before: before.get(path), after, entries: 0 });

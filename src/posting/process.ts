@@ -53,7 +53,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
   const events = [...distinct.values()].map((event) => ({
     event,
-    reading: "reading" in event ? event.reading : readEvent(sourceOf(merchant, event.source), event.body),
+    reading: readEvent(sourceOf(merchant, event.source), event.body),
   }));
   const wanted = events.flatMap(({ event: { source, status }, reading }) =>
     reading.outcome === "facts" ? [{ source, resource: reading.facts[0], is_new: !isTaken(status) }] : [],

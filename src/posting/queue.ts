@@ -1,73 +1,81 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import type { Reading } from "../inbox/read.ts";
-import type { ReadingCache } from "../inbox/reading-cache.ts";
 import { LANES, type Status } from "../inbox/schema.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
-import { arrayOf, parameter } from "../platform/db/rows.ts";
+import { arrayOf, executeText } from "../platform/db/rows.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
 const PROCESSED_WITHIN_MS = 120_000;
 
-type Taken = {
+export interface Claimed {
   queue_id: number;
   lane: number;
   failures: number;
   seq: number;
-  queued_at: string;
-  size_bytes: number;
   /** What became of it before, if it is being replayed. */
   status: Status | null;
-};
+  source: string;
+  event_id: string;
+  received_at: string;
+  /** Empty in the lane of conflicts, which reads no body. */
+  body: Uint8Array;
+}
 
-type Content = { source: string; event_id: string; received_at: string } & ({ body: Buffer } | { reading: Reading });
-
-export type Claimed = Taken & Content;
+type Listed = Omit<Claimed, "body"> & { size: number };
 
 export function isFullBatch(claimed: readonly Claimed[], limit: number): boolean {
-  return claimed.length === limit || claimed.reduce((sum, { size_bytes }) => sum + size_bytes, 0) >= MAX_BATCH_BYTES;
+  return claimed.length === limit || claimed.reduce((sum, { body }) => sum + body.length, 0) >= MAX_BATCH_BYTES;
 }
 
-async function readContents({ tx, merchant }: Books, seqs: number[]): Promise<Map<number, Content>> {
-  if (!seqs.length) return new Map();
-  const rows = await tx.execute<Content & { seq: number }>(sql`
-    select e.* from unnest(${arrayOf(seqs, "bigint")}) as wanted (seq), lateral (
-      select seq::float8, source, event_id_of(event_key) as event_id, received_at, body from inbox_events
-      where merchant = ${merchant.id} and seq = wanted.seq limit 1
-    ) e`);
-  return new Map(rows.map((row) => [row.seq, row]));
-}
-
-/** Takes the next work off the queue. The merchant's lock keeps others away, and a rollback puts it back. */
-export async function claim(books: Books, limit: number, readings: ReadingCache): Promise<Claimed[]> {
-  const taken = await books.tx.execute<Taken>(sql`
-    delete from inbox_queue q where ctid = any(array(
+/** One row, with a list for each field and the bodies as one run of bytes, since the driver's cost is by the value. */
+const CLAIM = `
+  with taken as (
+    delete from inbox_queue where ctid = any(array(
       select ctid from (
         select ctid, sum(size_bytes) over (order by lane, id rows unbounded preceding) - size_bytes as bytes_before
-        from inbox_queue where merchant = ${parameter(books.merchant.id)} and (not_before is null or not_before <= now())
-        order by lane, id limit ${parameter(limit, "int")}
-      ) next where bytes_before < ${parameter(MAX_BATCH_BYTES, "int")}))
-    returning id::float8 as queue_id, lane, failures, event_seq::float8 as seq, queued_at, size_bytes,
-      -- No replay overtakes an event's first try, so that one has no outcome to look for.
-      case when lane <> ${sql.raw(`${LANES.live}`)} or failures > 0 then (
-        select status from event_outcomes o where o.merchant = q.merchant and o.event_seq = q.event_seq
-      ) end as status`);
-  taken.sort((a, b) => a.lane - b.lane || a.queue_id - b.queue_id);
-  const held = taken.map(({ lane, seq, queued_at }) =>
-    lane === LANES.live ? readings.take(seq, queued_at) : undefined,
-  );
-  const read = await readContents(
-    books,
-    taken.filter((_, index) => !held[index]).map(({ seq }) => seq),
-  );
-  return taken.flatMap((row, index) => {
-    const content = held[index] ?? read.get(row.seq);
-    return content ? [Object.assign(row, content)] : [];
+        from inbox_queue where merchant = $1::text and (not_before is null or not_before <= now())
+        order by lane, id limit $2::int
+      ) next where bytes_before < ${MAX_BATCH_BYTES}))
+    returning id, lane, failures, event_seq
+  )
+  select json_agg(id) as queue_id, json_agg(lane) as lane, json_agg(failures) as failures, json_agg(event_seq) as seq,
+    -- No replay overtakes an event's first try, so that one has no outcome to look for.
+    json_agg(case when lane <> ${LANES.live} or failures > 0 then (
+      select status from event_outcomes o where o.merchant = $1::text and o.event_seq = taken.event_seq
+    ) end) as status,
+    json_agg(source) as source, json_agg(event_id_of(event_key)) as event_id, json_agg(received_at) as received_at,
+    json_agg(octet_length(body)) as size, string_agg(body, '') as bodies
+  from taken, lateral (
+    select source, event_key, received_at, case lane when ${LANES.conflict} then '' else body end as body
+    from inbox_events where merchant = $1::text and seq = event_seq limit 1
+  ) e
+  having count(*) > 0`;
+
+/** Takes the next work off the queue. The merchant's lock keeps others away, and a rollback puts it back. */
+export async function claim({ tx, merchant }: Books, limit: number): Promise<Claimed[]> {
+  type Lists = { [Field in keyof Listed]: Listed[Field][] } & { bodies: Buffer };
+  const [lists] = await executeText<Lists>(tx, CLAIM, [merchant.id, String(limit)]);
+  if (!lists) return [];
+  let end = 0;
+  const claimed = lists.size.map((size, index) => {
+    end += size;
+    return {
+      queue_id: lists.queue_id[index],
+      lane: lists.lane[index],
+      failures: lists.failures[index],
+      seq: lists.seq[index],
+      status: lists.status[index],
+      source: lists.source[index],
+      event_id: lists.event_id[index],
+      received_at: lists.received_at[index],
+      body: lists.bodies.subarray(end - size, end),
+    } as Claimed;
   });
+  return claimed.sort((a, b) => a.lane - b.lane || a.queue_id - b.queue_id);
 }
 
 /** The merchants, among these, that have work that is due. */

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Merchant } from "../config/config.ts";
-import type { ReadingCache } from "../inbox/reading-cache.ts";
 import { LANES } from "../inbox/schema.ts";
 import { writeBooks } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -26,17 +25,16 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-interface Options {
+export interface WorkerOptions {
   db: Db;
   log: Logger;
   merchants: Merchant[];
-  readings: ReadingCache;
-  onPosted(merchant: Merchant, oldestStoredAt: string): void;
+  onPosted(merchant: string, oldestStoredAt: string): void;
 }
 
 /** Posts one merchant's events, a batch at a time, whenever it is woken. */
 function startPosting(
-  { db, log, readings, onPosted }: Options,
+  { db, log, onPosted }: WorkerOptions,
   merchant: Merchant,
   onDone: (events: number) => void,
 ): Loop {
@@ -52,7 +50,7 @@ function startPosting(
         db,
         merchant,
         async (books) => {
-          claimed = await claim(books, limit, readings);
+          claimed = await claim(books, limit);
           added = await processEvents(books, claimed);
         },
         URGENT,
@@ -73,7 +71,7 @@ function startPosting(
     const wasFull = isFullBatch(claimed, limit);
     limit = Math.min(limit * 2, MAX_BATCH);
     onDone(claimed.length);
-    if (claimed[0]?.lane === LANES.live) onPosted(merchant, claimed[0].queued_at);
+    if (claimed[0]?.lane === LANES.live) onPosted(merchant.id, claimed[0].received_at);
     return wasFull || added ? "more" : claimed.length;
   }
 
@@ -100,7 +98,7 @@ function startPosting(
 }
 
 /** Processes the inbox. Each merchant has a loop of its own, so that one that waits for its lock holds up no other. */
-export function startWorker(options: Options): Worker {
+export function startWorker(options: WorkerOptions): Worker {
   const { db, log, merchants } = options;
   let untidy = 0;
   const count = (events: number) => {

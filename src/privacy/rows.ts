@@ -50,7 +50,7 @@ const textOf = (value: Stored): string | null =>
 function toStored(text: string | null, before: Stored): SQL {
   if (Array.isArray(before)) return arrayOf(JSON.parse(text ?? "[]"), "text");
   if (!(before instanceof Uint8Array)) return sql`${text}`;
-  return parameter(Buffer.from(text === null || parseJson(before) === undefined ? ERASED : text), "bytea");
+  return sql`${Buffer.from(text === null || parseJson(before) === undefined ? ERASED : text)}::bytea`;
 }
 
 const keyOf = ({ key }: Place): SQL => sql.raw(key.map((column) => `t.${column}`).join(", "));

@@ -6,6 +6,7 @@ import { writeTerms } from "../../lifecycle/terms.ts";
 import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { joinPath } from "../../platform/values/join.ts";
 import { lifecycleOf } from "../../providers/registry.ts";
 import { resources } from "./schema.ts";
 
@@ -14,10 +15,10 @@ export type Located<T = Identity> = { source: string; resource: T };
 
 export type Saved = Resource & { number: number };
 
-export const resourceKey = (source: string, resource: Identity): string => `${source}/${pathOf(resource)}`;
+export const resourceKey = (source: string, resource: Identity): string => joinPath(source, pathOf(resource));
 
 /** The key of a capture's or a refund's payment; for any other resource, its own. */
-export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
+export const familyKey = ({ source, resource }: Located): string => joinPath(source, familyOf(resource));
 
 export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
   const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = row;

@@ -1,8 +1,9 @@
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import { drizzle, type PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import type { Logger } from "pino";
-import { connect, type Server } from "./connect.ts";
+import type { Server } from "./connect.ts";
 import { migrate } from "./migrate.ts";
+import { openPool } from "./pool.ts";
 import { prepareServer, withConnection } from "./settings.ts";
 import { endStuckSessions } from "./stuck-sessions.ts";
 
@@ -15,28 +16,27 @@ export interface Database {
   db: Db;
   /** Connections kept for storing deliveries, so that reports and processing never make a sender wait. */
   intake: Db;
+  /** For opening more connections. The embedded database has none. */
+  server?: Server;
   /** Which database it is, for a person, without any secret. */
   description: string;
   migrationsApplied: number;
   close(): Promise<void>;
 }
 
-const QUERY_TIMEOUT_S = 5;
-
 async function openPostgres(given: Server, log: Logger): Promise<Database> {
   const { server, description } = await prepareServer(given, log);
   const migrationsApplied = await withConnection(server, log, (client) => migrate(drizzle(client), log));
-  const general = connect(server, log, { max: 8, query_timeout: QUERY_TIMEOUT_S, queue_timeout: QUERY_TIMEOUT_S });
-  const intake = connect(server, log, { max: 2, query_timeout: QUERY_TIMEOUT_S });
-  const db = drizzle(general);
-  const reaper = endStuckSessions(db, log);
+  const general = openPool(server, log, { max: 8 });
+  const intake = openPool(server, log, { max: 2, queue_timeout: 0 });
+  const reaper = endStuckSessions(general.db, log);
   return {
-    db,
-    intake: drizzle(intake),
+    db: general.db,
+    intake: intake.db,
+    server,
     description,
     migrationsApplied,
-    close: async () =>
-      void (await Promise.all([reaper.stop(), ...[general, intake].map((pool) => pool.end({ timeout: 2 }))])),
+    close: async () => void (await Promise.all([reaper.stop(), general.close(), intake.close()])),
   };
 }
 

@@ -6,12 +6,11 @@ import type { Db } from "./database.ts";
 
 // Only for its `typed`: this client never connects.
 const { typed } = postgres({});
-const BYTEA = 17;
 const UNKNOWN = 705;
 
 /** A parameter for the busiest statements. Unlike a plain one, it spares the driver a round trip to ask for its type. */
-export function parameter(value: string | number | Uint8Array, type = "text"): SQL {
-  return sql.fromList([sql.param(typed(value, type === "bytea" ? BYTEA : UNKNOWN)), new StringChunk(`::${type}`)]);
+export function parameter(value: string | number, type = "text"): SQL {
+  return sql.fromList([sql.param(typed(value, UNKNOWN)), new StringChunk(`::${type}`)]);
 }
 
 const textOf = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));
@@ -21,11 +20,11 @@ function element(value: unknown): string {
   return `"${textOf(value).replace(/["\\]/g, "\\$&")}"`;
 }
 
-function arrayText(values: readonly unknown[], type: string): string {
+const withoutBigint = (value: unknown): unknown => (typeof value === "bigint" ? String(value) : value);
+
+export function arrayText(values: readonly unknown[], type: string): string {
   // Where nothing needs an escape, JSON's spelling of a list is PostgreSQL's too, and far quicker to make.
-  const json = JSON.stringify(
-    type === "bigint" || type === "numeric" ? values.map((value) => value?.toString()) : values,
-  );
+  const json = JSON.stringify(type === "bigint" || type === "numeric" ? values.map(withoutBigint) : values);
   const isPlain = type !== "jsonb" && !json.includes("\\");
   return `{${isPlain ? json.slice(1, -1) : values.map(element).join(",")}}`;
 }
@@ -35,21 +34,26 @@ export function arrayOf(values: readonly unknown[], type: string): SQL {
   return parameter(arrayText(values, type), `${type}[]`);
 }
 
-export type Column = [values: readonly unknown[], type: string];
-
-/** Flat, since drizzle's cost is by the chunk, and nesting makes five times as many. */
-function listOf(items: readonly [before: string, text: string | null, after: string][]): SQL {
-  return sql.fromList(
-    items.flatMap(([before, text, after], index): SQLChunk[] => [
-      new StringChunk(index ? `, ${before}` : before),
-      ...(text === null ? [] : [sql.param(typed(text, UNKNOWN))]),
-      new StringChunk(after),
-    ]),
-  );
+/** Runs a statement that is too busy to be built each time. Its text gives each value its type, as in `$1::int[]`. */
+export function executeText<Row>(db: Db, text: string, values: readonly string[]): Promise<Row[]> {
+  const params = values.map((value) => typed(value, UNKNOWN));
+  return db._.session.prepareQuery({ sql: text, params }, undefined, undefined, false).execute() as Promise<Row[]>;
 }
 
-export function arrayList(columns: readonly Column[]): SQL {
-  return listOf(columns.map(([values, type]) => ["", arrayText(values, type), `::${type}[]`]));
+/** Each field's values. It reads row by row, which takes half the time of reading field by field. */
+function valuesByField(rows: readonly Record<string, unknown>[]): Map<string, unknown[]> {
+  const fields = Object.keys(rows[0] ?? {}).map((name) => ({ name, values: new Array<unknown>(rows.length) }));
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place];
+    let index = 0;
+    for (const name in row) {
+      const usual = fields[index++];
+      const field = usual?.name === name ? usual : fields.find((each) => each.name === name);
+      const value = row[name];
+      if (field) field.values[place] = typeof value === "object" && value instanceof Message ? toStored(value) : value;
+    }
+  }
+  return new Map(fields.map(({ name, values }) => [name, values]));
 }
 
 /** One `insert` for one merchant's rows, which must all have the same fields. */
@@ -58,22 +62,27 @@ export function insertRows<T extends PgTable>(
   merchant: string,
   rows: readonly Omit<T["$inferInsert"], "merchant">[],
 ): SQL {
-  const first = rows[0] ?? {};
-  const columns = Object.values(getTableColumns(table)).filter(({ name }) => name !== "merchant" && name in first);
-  const selected = columns.map((column, index): [string, string | null, string] => {
-    const values = rows.map((row) => {
-      const value = (row as Record<string, unknown>)[column.name];
-      return value instanceof Message ? toStored(value) : value;
-    });
+  const byField = valuesByField(rows);
+  const names: string[] = [];
+  // Flat, since drizzle's cost is by the chunk, and nesting makes five times as many.
+  const selected: SQLChunk[] = [];
+  const select = (before: string, text: string, after: string) =>
+    selected.push(new StringChunk(`, ${before}`), sql.param(typed(text, UNKNOWN)), new StringChunk(after));
+
+  for (const column of Object.values(getTableColumns(table))) {
+    const values = byField.get(column.name);
+    if (!values || column.name === "merchant") continue;
     const type = column.getSQLType().replace(/ collate .*/, "");
     const [one] = values;
     // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
-    if (!index || values.some((value) => value !== one)) return ["unnest(", arrayText(values, type), `::${type}[])`];
     // What every row has in common travels once. The first column never does, since it gives the number of rows.
-    return one === null || one === undefined ? ["null", null, `::${type}`] : ["", textOf(one), `::${type}`];
-  });
-  const names = sql.raw(columns.map(({ name }) => `"${name}"`).join(", "));
-  return sql`insert into ${table} (merchant, ${names}) select ${parameter(merchant)}, ${listOf(selected)}`;
+    if (!names.length || values.findIndex((value) => value !== one) >= 0)
+      select("unnest(", arrayText(values, type), `::${type}[])`);
+    else if (one === null || one === undefined) selected.push(new StringChunk(`, null::${type}`));
+    else select("", textOf(one), `::${type}`);
+    names.push(`"${column.name}"`);
+  }
+  return sql`insert into ${table} (merchant, ${sql.raw(names.join(", "))}) select ${parameter(merchant)}${sql.fromList(selected)}`;
 }
 
 /** The `set` list of an upsert that overwrites the named columns. */

@@ -41,7 +41,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
 const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
-const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+/** A text as JSON. */
+export const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
 const MAX_SHAPES = 256;
 const MAX_SHAPE_LENGTH = 2000;
@@ -70,6 +71,12 @@ export function canonicalJson(value: unknown, depth = 0): string {
   let members = "";
   for (const [name, lead] of sortedMembers(Object.keys(value))) members += lead + canonicalJson(value[name], depth + 1);
   return `{${members}}`;
+}
+
+/** True where `canonicalJson` would refuse the value. */
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth >= MAX_JSON_DEPTH || Object.values(value).some((member) => isTooDeep(member, depth + 1));
 }
 
 export function sha256(content: string | Uint8Array): string {

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import { type Merchant, sourceOf } from "../../config/config.ts";
-import { identify } from "../../inbox/read.ts";
+import { type Merchant, type Source, sourceOf } from "../../config/config.ts";
+import { identify, type Reading, readEvent } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
 import { impliedBy } from "../../lifecycle/payment.ts";
@@ -11,6 +11,15 @@ import { sha256 } from "../../platform/values/json.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
+
+/** What the source ignores today was still applied then. A fault in reading is a finding, and does not end the run. */
+function readAsApplied(source: Source, body: Uint8Array): Reading | undefined {
+  try {
+    return readEvent({ ...source, ignore: [], mode: undefined }, body);
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * The resources with these numbers, as the raw bytes of their events make them. Stale
@@ -28,12 +37,12 @@ export async function deriveResources(
 
   const derived = new Map<string, Resource>();
   for await (const { seq, source, event_id, content_hash, erased_hash, body } of withBodies(tx, merchant, events)) {
-    // What the source ignores today was still applied then.
-    const { reading, ...identity } = identify({ ...sourceOf(merchant, source), ignore: [], mode: undefined }, body);
+    const identity = identify(sourceOf(merchant, source), body);
     const isIntact = erased_hash
       ? sha256(body) === erased_hash
       : (identity.content_hash ?? identity.event_id) === (content_hash ?? event_id);
     if (!isIntact) findings.add("event", `${source}/${event_id}`, say.bytes_changed());
+    const reading = readAsApplied(sourceOf(merchant, source), body);
     if (reading?.outcome !== "facts") {
       findings.add("event", `${source}/${event_id}`, say.applied_but_unreadable({ reason: reading?.reason }));
       continue;
