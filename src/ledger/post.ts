@@ -59,11 +59,23 @@ async function loadOriginals({ tx, merchant }: Books, keys: readonly JournalKey[
   );
 }
 
-const nameOf = ({ account, currency }: Posting): string => `${account} ${currency}`;
+/** The accounts that journals post to, each once. */
+function accountsOf(journals: readonly (Draft | Original)[]): Posting[] {
+  const currencies = new Map<string, string[]>();
+  const accounts: Posting[] = [];
+  for (const journal of journals) {
+    for (const posting of "postings" in journal ? journal.postings : []) {
+      const seen = currencies.get(posting.account) ?? [];
+      if (seen.includes(posting.currency)) continue;
+      currencies.set(posting.account, [...seen, posting.currency]);
+      accounts.push(posting);
+    }
+  }
+  return accounts;
+}
 
 /** The next journal's number, the first open moment, and each account's key, which is given here if it has none. */
-async function prepare({ tx, merchant }: Books, postings: readonly Posting[]) {
-  const accounts = [...new Map(postings.map((posting) => [nameOf(posting), posting])).values()];
+async function prepare({ tx, merchant }: Books, accounts: readonly Posting[]) {
   const id = parameter(merchant.id);
   const [head] = await tx.execute<{
     now: string;
@@ -127,7 +139,7 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
   const originals = await loadOriginals(books, named);
   const { first, recorded_at, open_from, accountKeys } = await prepare(
     books,
-    [...drafts, ...originals.values()].flatMap((each) => ("postings" in each ? each.postings : [])),
+    accountsOf([...drafts, ...originals.values()]),
   );
 
   const lines: Omit<typeof postingRows.$inferInsert, "merchant">[] = [];
@@ -143,7 +155,7 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
     const effective_at = isClosed ? open_from : own_date;
     if (named.length) originals.set(textOf(key), { number, effective_at, postings });
     for (const [place, posting] of postings.entries()) {
-      const account_key = accountKeys[nameOf(posting)] as number;
+      const account_key = accountKeys[`${posting.account} ${posting.currency}`] as number;
       lines.push({
         journal_number: number,
         line: place + 1,

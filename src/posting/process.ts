@@ -16,7 +16,7 @@ import { say } from "./messages.ts";
 import { type EventOutcome, isFinal, isTaken, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
 import { aheadOf, objectionToFacts } from "./screen.ts";
-import { WorkingSet } from "./working-set.ts";
+import { type Wanted, WorkingSet } from "./working-set.ts";
 
 type EventResult = Pick<EventOutcome, "status" | "reason"> & { fact?: Fact; resource?: number };
 
@@ -55,9 +55,10 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     event,
     reading: readEvent(sourceOf(merchant, event.source), event.body),
   }));
-  const wanted = events.flatMap(({ event: { source, status }, reading }) =>
-    reading.outcome === "facts" ? [{ source, resource: reading.facts[0], is_new: !isTaken(status) }] : [],
-  );
+  const wanted: (Wanted & { resource: Fact })[] = [];
+  for (const { event, reading } of events)
+    if (reading.outcome === "facts")
+      wanted.push({ source: event.source, resource: reading.facts[0], is_new: !isTaken(event.status) });
   const known = await WorkingSet.load(books, wanted);
   const commandOf = await findCommands(books.tx, merchant, wanted, (located) => known.get(located));
 
