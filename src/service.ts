@@ -68,10 +68,11 @@ export async function startService(config: Config, options: ServiceOptions = {})
     }
     return startOutbox({ db, log, clock, timeout_ms, call, merchants });
   }
-  const outbox = await register().catch(async (error: unknown) => {
+  async function giveUp(error: unknown): Promise<never> {
     await database.close();
     throw error;
-  });
+  }
+  const outbox = await register().catch(giveUp);
 
   const metricsOf = startMetrics();
   function onPosted(merchant: string, oldest: string): void {
@@ -79,7 +80,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
   }
   const worker =
     options.hasPostingThread && database.server
-      ? await startWorkerThread(database.server, { log, merchants, onPosted })
+      ? await startWorkerThread(database.server, { log, merchants, onPosted }).catch(async (error: unknown) => {
+          await outbox.stop();
+          return giveUp(error);
+        })
       : startWorker({ db, log, merchants, onPosted });
   const intake = startIntake({ db: database.intake, log, onStored: worker.wake });
   const bodies = startBodyReader();

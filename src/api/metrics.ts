@@ -84,8 +84,6 @@ class Metrics {
     labelNames: ["source", "outcome"],
     registers: [this.#registry],
   });
-  /** By source and outcome. They reach the counter when it is read, since naming its labels costs more than counting. */
-  readonly #uncounted = new Map<string, Map<string, number>>();
   readonly #acknowledgement = new Histogram({
     name: "asiento_acknowledgement_seconds",
     help: "From a delivery's headers to its answer.",
@@ -107,8 +105,7 @@ class Metrics {
   }
 
   delivered(source: string, outcome: string, elapsed_ms: number): void {
-    const counts = this.#uncounted.get(source) ?? new Map<string, number>();
-    this.#uncounted.set(source, counts.set(outcome, (counts.get(outcome) ?? 0) + 1));
+    this.#deliveries.inc({ source, outcome });
     this.#acknowledgement.observe(elapsed_ms / 1000);
   }
 
@@ -118,9 +115,6 @@ class Metrics {
 
   /** Prometheus text. Without what is `stored` the database is away, and what it would have told is left out. */
   render(stored: { status: StatusView; totals: TroubleTotals } | undefined): Promise<string> {
-    for (const [source, counts] of this.#uncounted)
-      for (const [outcome, count] of counts) this.#deliveries.inc({ source, outcome }, count);
-    this.#uncounted.clear();
     const now = new Registry();
     const show = (name: string, help: string, value: number) =>
       new Gauge({ name: `asiento_${name}`, help, registers: [now] }).set(value);

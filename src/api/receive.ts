@@ -71,9 +71,6 @@ export function receiver(options: {
       const body = await bodies.read(webhook.incoming);
       const delivery_id = authenticate(source, webhook, body);
       if (isOwnEvent(body)) throw new Refusal(400, "body_reserved", say.body_reserved());
-      // Yields, so that every gathered delivery has its signature checked before any is parsed. Under the benchmark's
-      // load that posts 17% more events a second (4,423 against 3,782, medians of three runs).
-      await undefined;
       const { event_id, type, content_hash } = identify(source, body, delivery_id);
       status = await intake.receive({ merchant: merchant.id, source: source.name, body, event_id, type, content_hash });
       return { status: 200, headers: JSON_HEADERS, body: `{"event_id":${quote(event_id)},"status":"${status}"}` };

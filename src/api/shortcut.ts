@@ -14,8 +14,8 @@ function incomingOf(request: IncomingMessage, response: ServerResponse, declared
 }
 
 /**
- * Takes ordinary deliveries straight from Node, and leaves all else to `app`. Under the benchmark's load that posts 7%
- * more events a second than Hono's route does (4,209 against 3,914, medians of five runs).
+ * Takes ordinary deliveries straight from Node, and leaves all else to `app`. Under the benchmark's load that posts 12%
+ * more events a second than Hono's route does (3,742 against 3,331, medians of three runs).
  */
 export function withWebhookShortcut(receive: Receive, app: RequestListener): RequestListener {
   return async (request, response) => {

@@ -15,7 +15,7 @@ export interface Delivery extends Identity {
 export type Receipt = "accepted" | "duplicate" | "conflict";
 
 const ARRAYS = "$1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::int[], $8::int[]";
-const BODIES = "decode($9, 'base64')";
+const BODIES = "$9::bytea";
 
 /** The values of `ARRAYS` and `BODIES`. The bodies travel as one run of bytes, which is far cheaper to parse than an array. */
 function valuesOf(deliveries: readonly Delivery[]): string[] {
@@ -33,19 +33,19 @@ function valuesOf(deliveries: readonly Delivery[]): string[] {
       next += body.length;
       return next - body.length;
     }, "int"),
-    Buffer.concat(deliveries.map(({ body }) => body)).toString("base64"),
+    `\\x${Buffer.concat(deliveries.map(({ body }) => body)).toString("hex")}`,
   ];
 }
 
-const STORE = `select store_events(${ARRAYS}, ${BODIES}) as lines`;
+const STORE = `select store_new_events(${ARRAYS}, ${BODIES}) as lines`;
 
 const RECORD_REPEATS = `
-  with given as materialized (select ${BODIES} as bodies), seen as (
+  with seen as (
     select d.place, e.merchant, e.seq, e.differs, case
       when not e.differs then null
       when e.is_erased or exists (select from redeliveries r where (r.merchant, r.event_seq) = (e.merchant, e.seq) and erased_hash is not null)
         then convert_to($10, 'UTF8')
-      else substring((select bodies from given), d.start, d.size) end as body
+      else substring(${BODIES}, d.start, d.size) end as body
     from unnest(${ARRAYS}) with ordinality as d (merchant, source, event_id, type, content_hash, is_healing, size, start, place), lateral (
       select merchant, seq, erased_hash is not null as is_erased, coalesce(content_hash, event_key) <> event_key_of(coalesce(d.content_hash, d.event_id)) as differs
       from inbox_events where source = d.source and event_key = event_key_of(d.event_id) limit 1
@@ -77,10 +77,9 @@ export async function storeFirsts(db: Db, deliveries: readonly Delivery[]): Prom
     .toSorted(byEvent)
     .filter((delivery, index, sorted) => !index || byEvent(sorted[index - 1] as Delivery, delivery));
   const [row] = await executeText<{ lines: string | null }>(db, STORE, valuesOf(firsts));
-  // A line "seq source event_id" for each new event.
-  const lines = row?.lines?.split("\n") ?? [];
-  if (lines.length === firsts.length) return firsts;
-  const stored = new Set(lines.map((line) => line.slice(line.indexOf(" ") + 1)));
+  // Null where all were new, and otherwise a line for each that was.
+  if (row?.lines === null) return firsts;
+  const stored = new Set(row?.lines.split("\n"));
   return firsts.filter(({ source, event_id }) => stored.has(`${source} ${event_id}`));
 }
 

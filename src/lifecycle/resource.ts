@@ -1,5 +1,4 @@
 import type { Instant } from "../platform/values/instant.ts";
-import { joinPath } from "../platform/values/join.ts";
 import { type Flow, isPartOfPayment, type Lifecycle } from "./tables.ts";
 
 /** Where a fact stands among the facts about its resource. */
@@ -90,13 +89,13 @@ const escaped = (id: string): string => (/[%/#]/.test(id) ? id.replace(/[%/#]/g,
 /** Names a resource within its source. Journals' stored keys are built on this, so it must never change. */
 export function pathOf(resource: Identity): string {
   const scope = scopeOf(resource);
-  return joinPath(scope ? `${resource.kind}/${escaped(scope)}` : resource.kind, escaped(resource.id));
+  return `${resource.kind}/${scope && `${escaped(scope)}/`}${escaped(resource.id)}`;
 }
 
 /** A payment is decided together with its captures and refunds; any other resource by itself. */
 export function familyOf(resource: Identity): string {
   const scope = scopeOf(resource);
-  return scope ? joinPath("payment", escaped(scope)) : pathOf(resource);
+  return scope ? `payment/${escaped(scope)}` : pathOf(resource);
 }
 
 export type Staged = Pick<Fact, "lifecycle" | "state">;

@@ -9,7 +9,6 @@ import type { NumberOf } from "../ledger/resources/save.ts";
 import { type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
-import { joinPath } from "../platform/values/join.ts";
 import type { Decided } from "./decided.ts";
 
 /** A resource as a batch found it and as it leaves it. */
@@ -39,7 +38,7 @@ function changesIn(decisions: readonly Decided[]): Map<string, Changed> {
   const changed = new Map<string, Changed>();
   for (const { source, before, family, effects, command, subject } of decisions) {
     for (const [path, after] of family) {
-      const key = joinPath(source, path);
+      const key = `${source}/${path}`;
       const known = changed.get(key);
       if (known) known.after = after;
       else changed.set(key, { source, before: before.get(path), after, entries: 0 });
@@ -73,11 +72,9 @@ export async function chooseAccounts(
   const paymentOf = ({ source, after }: Changed) =>
     scopeOf(after) ? changed.get(familyKey({ source, resource: after }))?.after : undefined;
   const posting = [...changed].filter(([, { entries, after }]) => entries && !after.legs);
-  const found = await loadOrders(
-    tx,
-    merchant,
-    posting.flatMap(([, each]) => referencesOf(each.after, paymentOf(each))),
-  );
+  const references: string[] = [];
+  for (const [, each] of posting) references.push(...referencesOf(each.after, paymentOf(each)));
+  const found = await loadOrders(tx, merchant, references);
   const orders = new Map(
     found.map((order) => [order.reference, { order, net: order.paid - order.refunded, keys: [] as string[] }]),
   );

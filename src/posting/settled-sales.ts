@@ -14,11 +14,12 @@ type Pair = Record<"source" | "id" | "currency" | "gross" | "captured", string> 
  * id. A person is told where the amounts differ, or where both brought a fee.
  */
 export async function checkSettledSales(books: Books, decisions: readonly Decided[]): Promise<void> {
-  const ids = decisions.flatMap(({ effects }) =>
-    effects.flatMap(({ type, resource: { kind, parent_id } }) =>
-      type === "post" && (kind === "capture" || kind === "settlement") ? (parent_id ?? []) : [],
-    ),
-  );
+  const ids: string[] = [];
+  for (const { effects } of decisions)
+    for (const { type, resource } of effects) {
+      const isOfSale = resource.kind === "capture" || resource.kind === "settlement";
+      if (type === "post" && isOfSale && resource.parent_id !== null) ids.push(resource.parent_id);
+    }
   if (!ids.length) return;
   const pairs = await books.tx.execute<Pair>(sql`
     select s.source, s.id, s.currency, s.amount as gross, c.captured, s.fee <> 0 and c.fee > 0 as is_fee_twice

@@ -27,6 +27,10 @@ const worker = startWorker({
   db,
   log,
   merchants,
+  onLooking(merchant) {
+    const place = merchants.findIndex(({ id }) => id === merchant);
+    Atomics.store(settings.woken, place, 0);
+  },
   onPosted: (merchant, oldest) => send({ type: "posted", merchant, oldest }),
 });
 

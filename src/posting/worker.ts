@@ -29,12 +29,14 @@ export interface WorkerOptions {
   db: Db;
   log: Logger;
   merchants: Merchant[];
+  /** Just before it looks for a merchant's work. Until then, a second wake changes nothing. */
+  onLooking?(merchant: string): void;
   onPosted(merchant: string, oldestStoredAt: string): void;
 }
 
 /** Posts one merchant's events, a batch at a time, whenever it is woken. */
 function startPosting(
-  { db, log, onPosted }: WorkerOptions,
+  { db, log, onLooking, onPosted }: WorkerOptions,
   merchant: Merchant,
   onDone: (events: number) => void,
 ): Loop {
@@ -78,6 +80,7 @@ function startPosting(
   const loop = startLoop(async () => {
     if (!isDue) return UNTIL_WOKEN_MS;
     isDue = false;
+    onLooking?.(merchant.id);
     try {
       const result = await runBatch();
       if (result === "more") isDue = true;

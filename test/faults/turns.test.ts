@@ -21,8 +21,13 @@ it("turns away the writer after a thousand that wait", async () => {
   expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["overloaded"]);
 });
 
-it("posts each event within a few turns while four clients post journals without a pause", async () => {
-  const app = await launch();
+const THREADS = [
+  ["the server's thread", {}],
+  ["a thread of its own", { hasPostingThread: true }],
+];
+
+it.each(THREADS)("on %s, posts each event within a few turns while four clients post journals", async (_, options) => {
+  const app = await launch({ options });
   let isBusy = true;
   const clients = times(4).map(async () => {
     while (isBusy) await app.post("/v1/journals", manual("expenses:x", "assets:x", 1));
@@ -42,15 +47,15 @@ it("posts each event within a few turns while four clients post journals without
   }
 });
 
-it.skipIf(lacksPostgres())(
-  "on PostgreSQL, posts for one merchant while another's lock is held and its writers pile up",
-  async () => {
+it.skipIf(lacksPostgres()).each(THREADS)(
+  "on PostgreSQL and %s, posts for one merchant while another's lock is held and its writers pile up",
+  async (_, options) => {
     const TOKEN = newId("token");
     const other = {
       sources: { "mono-other": { provider: "mono", secret_env: "SECRET" } },
       tokens: { other: { secret_env: "TOKEN", scopes: ["read"] } },
     };
-    const app = await launch({ TOKEN, SECRET: SECRETS.MONO_WEBHOOK_SECRET, merchants: { other } });
+    const app = await launch({ TOKEN, SECRET: SECRETS.MONO_WEBHOOK_SECRET, merchants: { other }, options });
     const rival = postgres(app.storage.DATABASE_URL, { max: 1 });
     afterFile(() => rival.end());
     let writers;

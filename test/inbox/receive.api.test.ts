@@ -1,4 +1,7 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { SECRETS, signatureOf } from "../support/client.ts";
@@ -153,6 +156,39 @@ it("stores copies that arrive at once as one event", async () => {
   expect(answers.filter(({ json }) => json.status === "accepted")).toHaveLength(1);
   await app.settled();
   expect(await app.event({ source: "mono", ...answers[0].json })).toMatchObject({ delivery_count: 30, journals: [{}] });
+});
+
+it("tells the new events from the known ones among deliveries that arrive at once", async () => {
+  const events = Array.from({ length: 40 }, () => credited());
+  await Promise.all(events.filter((_, index) => index % 3 === 0).map((event) => app.deliver(event)));
+  const answers = await Promise.all(events.map((event) => app.deliver(event)));
+  expect(answers.map(({ json }) => json.status)).toEqual(
+    events.map((_, index) => (index % 3 ? "accepted" : "duplicate")),
+  );
+});
+
+it("takes a body that comes after its headers, in pieces", async () => {
+  const event = credited();
+  const body = Buffer.from(JSON.stringify(event.body));
+  const headers = { ...signatureOf(event), "content-length": body.length };
+  const sending = request(`${app.url}/webhooks/mono`, { method: "POST", headers });
+  const answered = once(sending, "response");
+  sending.write(body.subarray(0, 100));
+  await app.settled();
+  sending.end(body.subarray(100));
+  expect(await json((await answered)[0])).toMatchObject({ status: "accepted" });
+  expect((await app.deliver(event)).json.status).toBe("duplicate");
+});
+
+it.each([
+  [32, "ignored"],
+  [33, "invalid"],
+])("reads an event of %i levels as %s", async (levels, status) => {
+  const body = `{"event":{"type":"x","data":${"[".repeat(levels - 1)}${"]".repeat(levels - 1)}}}`;
+  const [stored] = await app.play({ source: "mono", body });
+  expect(stored.status).toBe(status);
+  // Its id is the hash of its bytes only where its content cannot be read.
+  expect(stored.event_id === createHash("sha256").update(body).digest("hex")).toBe(status === "invalid");
 });
 
 describe("an authentic event that cannot be used is stored with its reason", () => {

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { pino } from "pino";
-import { expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { loadStorage } from "../../src/config/load.ts";
 import { openDatabase } from "../../src/platform/db/database.ts";
 import { describeError } from "../../src/platform/db/errors.ts";
@@ -76,6 +76,45 @@ it.each([
   ),
 ])("the database refuses %s", async (_name, text, refusal) => {
   expect(await attempt(text)).toMatch(refusal);
+});
+
+describe("among several journals of one statement", () => {
+  beforeAll(() =>
+    db.execute(sql`
+      insert into inbox_events (seq, merchant, source, event_key, body)
+      select seq, case seq when 13 then 'other' else 'm' end, 's', int8send(seq), '' from unnest('{11, 12, 13, 15, 90}'::bigint[]) seq;
+      insert into resources (number, first_seq, event_seq, occurred_at, fee, times_posted, is_correction, is_posted, is_rejected,
+        is_pending, merchant, id, source, kind, scope, state, seen_states)
+      select n, 1, 1, now(), 0, 0, false, false, false, false, case n when 13 then 'other' else 'm' end, n, 's', 'k', '', 'paid', ''
+      from unnest('{11, 12, 13, 15, 90}'::bigint[]) n`),
+  );
+  const together = (journals, posted = Object.keys(journals)) => {
+    const rows = Object.entries(journals).map(([number, options]) => journal(number, options));
+    const values = (inserts) => inserts.map((insert, index) => (index ? insert.split("values")[1] : insert)).join();
+    return `with j as (${values(rows)}) ${values(posted.map((number) => postings(number)))}`;
+  };
+  const each = (field, numbers) => Object.fromEntries(numbers.map((value, index) => [20 + index, { [field]: value }]));
+
+  it.each([
+    ["one without postings", together({ 20: {}, 21: {}, 22: {} }, [20, 22]), /no postings/],
+    ["one without postings, with older journals between", together({ 0: {}, 3: {} }, [3]), /no postings/],
+    ["an event that is missing from a run", together(each("event", [14, 15])), /not in the inbox/],
+    ["another merchant's event in a run", together(each("event", [11, 12, 13])), /not in the inbox/],
+    ["a missing event far from the others", together(each("event", [11, 91])), /not in the inbox/],
+    ["a resource that is missing from a run", together(each("of", [14, 15])), /resource that its merchant/],
+    ["another merchant's resource in a run", together(each("of", [11, 12, 13])), /resource that its merchant/],
+    ["a missing resource far from the others", together(each("of", [11, 91])), /resource that its merchant/],
+  ])("the database refuses %s", async (_name, text, refusal) => {
+    expect(await attempt(text)).toMatch(refusal);
+  });
+
+  it.each([
+    ["runs", { 30: { event: 11, of: 11 }, 31: { event: 12, of: 12 } }],
+    ["gaps", { 40: { event: 12, of: 15 }, 42: { event: 90, of: 90 }, 43: { event: 12 } }],
+    ["a run with a hole", { 50: { event: 12 }, 51: { event: 15 }, 52: {}, 53: {} }],
+  ])("the database takes %s", async (_name, journals) => {
+    expect(await attempt(together(journals))).toBe("done");
+  });
 });
 
 it("refuses a database from a newer release", async () => {

@@ -6,7 +6,6 @@ import { writeTerms } from "../../lifecycle/terms.ts";
 import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
-import { joinPath } from "../../platform/values/join.ts";
 import { lifecycleOf } from "../../providers/registry.ts";
 import { resources } from "./schema.ts";
 
@@ -15,10 +14,10 @@ export type Located<T = Identity> = { source: string; resource: T };
 
 export type Saved = Resource & { number: number };
 
-export const resourceKey = (source: string, resource: Identity): string => joinPath(source, pathOf(resource));
+export const resourceKey = (source: string, resource: Identity): string => `${source}/${pathOf(resource)}`;
 
 /** The key of a capture's or a refund's payment; for any other resource, its own. */
-export const familyKey = ({ source, resource }: Located): string => joinPath(source, familyOf(resource));
+export const familyKey = ({ source, resource }: Located): string => `${source}/${familyOf(resource)}`;
 
 export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
   const { merchant: _merchant, scope: _scope, is_pending: _pending, source, ...resource } = row;
@@ -137,15 +136,12 @@ export async function loadResources(
   merchant: Merchant,
   wanted: readonly Located[],
 ): Promise<Map<string, Saved>> {
-  const pairs = wanted.flatMap(({ resource }): [string, string][] => {
+  const pairs: [id: string, scope: string][] = [];
+  for (const { resource } of wanted) {
     const scope = scopeOf(resource);
-    return scope
-      ? [
-          [resource.id, scope],
-          [scope, ""],
-        ]
-      : [[resource.id, ""]];
-  });
+    pairs.push([resource.id, scope]);
+    if (scope) pairs.push([scope, ""]);
+  }
   const found = await lookUp(db, merchant, pairs, sql`id = wanted.id and scope = wanted.scope`);
   await completeTotals(db, merchant, found);
   return new Map(found.map(({ source, resource }) => [resourceKey(source, resource), resource]));

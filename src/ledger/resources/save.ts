@@ -5,7 +5,6 @@ import { flowOf, isPending, type Resource, scopeOf } from "../../lifecycle/resou
 import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../platform/books/write.ts";
 import { insertRows, overwrite, parameter } from "../../platform/db/rows.ts";
-import { joinPath } from "../../platform/values/join.ts";
 import { cashAccount } from "../chart.ts";
 import { addingToBalances, type PendingChange } from "../pending.ts";
 import { resources } from "./schema.ts";
@@ -105,7 +104,7 @@ export function savingResources(books: Books, transitions: readonly Transition[]
       if (state !== previous)
         books.changes.push(["resource", source, resource.kind, resource.id, scope, state, previous]);
       if (resource === held) continue;
-      const key = joinPath(source, path);
+      const key = `${source}/${path}`;
       const earlier = added.get(key) ?? changed.get(key) ?? held;
       const rules_version = earlier?.times_posted ? (earlier.rules_version ?? null) : books.merchant.rules_version;
       (held && !added.has(key) ? changed : added).set(key, toRow(source, resource, numberOf(key), rules_version));

@@ -40,29 +40,13 @@ export function executeText<Row>(db: Db, text: string, values: readonly string[]
   return db._.session.prepareQuery({ sql: text, params }, undefined, undefined, false).execute() as Promise<Row[]>;
 }
 
-/** Each field's values. It reads row by row, which takes half the time of reading field by field. */
-function valuesByField(rows: readonly Record<string, unknown>[]): Map<string, unknown[]> {
-  const fields = Object.keys(rows[0] ?? {}).map((name) => ({ name, values: new Array<unknown>(rows.length) }));
-  for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
-    let index = 0;
-    for (const name in row) {
-      const usual = fields[index++];
-      const field = usual?.name === name ? usual : fields.find((each) => each.name === name);
-      const value = row[name];
-      if (field) field.values[place] = typeof value === "object" && value instanceof Message ? toStored(value) : value;
-    }
-  }
-  return new Map(fields.map(({ name, values }) => [name, values]));
-}
-
 /** One `insert` for one merchant's rows, which must all have the same fields. */
 export function insertRows<T extends PgTable>(
   table: T,
   merchant: string,
   rows: readonly Omit<T["$inferInsert"], "merchant">[],
 ): SQL {
-  const byField = valuesByField(rows);
+  const first = rows[0] ?? {};
   const names: string[] = [];
   // Flat, since drizzle's cost is by the chunk, and nesting makes five times as many.
   const selected: SQLChunk[] = [];
@@ -70,13 +54,16 @@ export function insertRows<T extends PgTable>(
     selected.push(new StringChunk(`, ${before}`), sql.param(typed(text, UNKNOWN)), new StringChunk(after));
 
   for (const column of Object.values(getTableColumns(table))) {
-    const values = byField.get(column.name);
-    if (!values || column.name === "merchant") continue;
+    if (column.name === "merchant" || !(column.name in first)) continue;
+    const values = rows.map((row) => {
+      const value = (row as Record<string, unknown>)[column.name];
+      return value instanceof Message ? toStored(value) : value;
+    });
     const type = column.getSQLType().replace(/ collate .*/, "");
     const [one] = values;
     // Side by side in the select list, since `from unnest(a, b)` would first copy each into a temporary store.
     // What every row has in common travels once. The first column never does, since it gives the number of rows.
-    if (!names.length || values.findIndex((value) => value !== one) >= 0)
+    if (!names.length || values.some((value) => value !== one))
       select("unnest(", arrayText(values, type), `::${type}[])`);
     else if (one === null || one === undefined) selected.push(new StringChunk(`, null::${type}`));
     else select("", textOf(one), `::${type}`);

@@ -76,7 +76,9 @@ export function canonicalJson(value: unknown, depth = 0): string {
 /** True where `canonicalJson` would refuse the value. */
 export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return depth >= MAX_JSON_DEPTH || Object.values(value).some((member) => isTooDeep(member, depth + 1));
+  if (depth >= MAX_JSON_DEPTH) return true;
+  for (const name in value) if (isTooDeep(value[name as keyof object], depth + 1)) return true;
+  return false;
 }
 
 export function sha256(content: string | Uint8Array): string {
