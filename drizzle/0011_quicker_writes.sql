@@ -21,44 +21,50 @@ BEGIN
   FROM stored HAVING count(*) < cardinality(event_ids);
 END $$;
 --> statement-breakpoint
--- A batch's journals, events and resources mostly have numbers that follow each other. Where every number of such a
--- range is there, one count shows it; only otherwise is each looked up. That takes a third of the time.
+-- Each check that reads a table is planned anew, and only if the batch needs it. A batch's journals, events and resources
+-- mostly have numbers that follow each other. Where every number of such a range is there, one count shows it.
 CREATE OR REPLACE FUNCTION check_journals() RETURNS trigger LANGUAGE plpgsql
 SET enable_seqscan = off SET jit = off SET search_path FROM CURRENT AS $$
 DECLARE
+  a record;
   fault text;
 BEGIN
-  EXECUTE $check$
-  SELECT problem FROM (
-    SELECT merchant, count(*) AS journals, min(number) AS first, max(number) AS last, array_agg(number) AS numbers, min(effective_at) AS earliest,
+  FOR a IN
+    SELECT merchant, min(effective_at) AS earliest, array_agg(number) AS numbers, min(number) AS first, max(number) AS last,
       array_agg(event_seq) FILTER (WHERE event_seq IS NOT NULL) AS events, min(event_seq) AS first_event, max(event_seq) AS last_event,
       array_agg(resource) FILTER (WHERE resource IS NOT NULL) AS moved, min(resource) AS first_moved, max(resource) AS last_moved,
       array_agg(reverses) FILTER (WHERE reverses IS NOT NULL) AS originals
     FROM added GROUP BY merchant
-  ) a, LATERAL (
-    SELECT CASE
-      WHEN journals > (
-        SELECT count(*) FROM posting_rows p WHERE p.merchant = a.merchant AND journal_number BETWEEN first AND last AND line = 1
-          AND (last - first < journals OR journal_number = ANY (numbers)))
+  LOOP
+    EXECUTE $check$ SELECT CASE
+      WHEN cardinality($2) > (
+        SELECT count(*) FROM posting_rows WHERE merchant = $1 AND journal_number BETWEEN $3 AND $4 AND line = 1
+          AND ($4 - $3 < cardinality($2) OR journal_number = ANY ($2)))
         THEN 'a journal has no postings; insert a journal and its postings in one statement'
-      WHEN CASE WHEN last_event - first_event < journals AND last_event - first_event < (
-          SELECT count(*) FROM inbox_events e WHERE e.merchant = a.merchant AND e.seq BETWEEN first_event AND last_event) THEN false
-        ELSE cardinality(events) > (
-          SELECT count((SELECT true FROM inbox_events e WHERE (e.merchant, e.seq) = (a.merchant, wanted))) FROM unnest(events) wanted) END
-        THEN 'a journal names an event that is not in the inbox'
-      WHEN CASE WHEN last_moved - first_moved < journals AND last_moved - first_moved < (
-          SELECT count(*) FILTER (WHERE r.merchant = a.merchant) FROM resources r WHERE r.number BETWEEN first_moved AND last_moved) THEN false
-        ELSE cardinality(moved) > (
-          SELECT count(*) FILTER (WHERE (SELECT r.merchant FROM resources r WHERE r.number = wanted) = a.merchant) FROM unnest(moved) wanted) END
-        THEN 'a journal names a resource that its merchant does not have'
-      WHEN cardinality(originals) > (
-        SELECT count((SELECT true FROM journal_rows o WHERE (o.merchant, o.number) = (a.merchant, wanted))) FROM unnest(originals) wanted)
-        THEN 'a journal reverses a journal that does not exist'
-      WHEN earliest < (SELECT max(c.open_from) FROM closings c WHERE c.merchant = a.merchant)
-        THEN 'a journal is dated in a closed period'
-      END AS problem OFFSET 0
-  ) checked
-  WHERE problem IS NOT NULL LIMIT 1 $check$ INTO fault;
-  IF fault IS NOT NULL THEN RAISE EXCEPTION '%', fault USING ERRCODE = 'check_violation'; END IF;
+      WHEN $5 < (SELECT max(open_from) FROM closings WHERE merchant = $1) THEN 'a journal is dated in a closed period' END
+    $check$ INTO fault USING a.merchant, a.numbers, a.first, a.last, a.earliest;
+
+    IF fault IS NULL AND a.events IS NOT NULL THEN
+      EXECUTE $check$ SELECT CASE
+        WHEN $4 - $3 < cardinality($2) AND $4 - $3 < (SELECT count(*) FROM inbox_events WHERE merchant = $1 AND seq BETWEEN $3 AND $4) THEN NULL
+        WHEN cardinality($2) > (SELECT count((SELECT true FROM inbox_events WHERE (merchant, seq) = ($1, wanted))) FROM unnest($2) wanted)
+          THEN 'a journal names an event that is not in the inbox' END
+      $check$ INTO fault USING a.merchant, a.events, a.first_event, a.last_event;
+    END IF;
+    IF fault IS NULL AND a.moved IS NOT NULL THEN
+      EXECUTE $check$ SELECT CASE
+        WHEN $4 - $3 < cardinality($2) AND $4 - $3 < (SELECT count(*) FILTER (WHERE merchant = $1) FROM resources WHERE number BETWEEN $3 AND $4) THEN NULL
+        WHEN cardinality($2) > (SELECT count(*) FILTER (WHERE (SELECT merchant FROM resources WHERE number = wanted) = $1) FROM unnest($2) wanted)
+          THEN 'a journal names a resource that its merchant does not have' END
+      $check$ INTO fault USING a.merchant, a.moved, a.first_moved, a.last_moved;
+    END IF;
+    IF fault IS NULL AND a.originals IS NOT NULL THEN
+      EXECUTE $check$ SELECT CASE
+        WHEN cardinality($2) > (SELECT count((SELECT true FROM journal_rows WHERE (merchant, number) = ($1, wanted))) FROM unnest($2) wanted)
+          THEN 'a journal reverses a journal that does not exist' END
+      $check$ INTO fault USING a.merchant, a.originals;
+    END IF;
+    IF fault IS NOT NULL THEN RAISE EXCEPTION '%', fault USING ERRCODE = 'check_violation'; END IF;
+  END LOOP;
   RETURN NULL;
 END $$;

@@ -117,6 +117,14 @@ describe("among several journals of one statement", () => {
   });
 });
 
+it("the database refuses a journal in a period that its own merchant has closed", async () => {
+  const closing = (merchant) =>
+    `insert into closings (merchant, through, open_from, closed_by) values ('${merchant}', '2026-03-31', '2026-04-01T05:00:00Z', 't')`;
+  expect([await attempt(closing("other")), await attempt(post(60))]).toEqual(["done", "done"]);
+  expect(await attempt(closing("m"))).toBe("done");
+  expect(await attempt(post(61))).toMatch(/closed period/);
+});
+
 it("refuses a database from a newer release", async () => {
   expect(await migrate(db, log)).toBe(0);
   await attempt("insert into asiento_migrations (number, hash) values (99, 'future')");
