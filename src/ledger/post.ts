@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
-import { arrayOf, insertRows, parameter, writeTogether } from "../platform/db/rows.ts";
+import { arrayOf, arrayText, executeText, insertRows, writeTogether } from "../platform/db/rows.ts";
 import { EPOCH, type Instant, toInstant } from "../platform/values/instant.ts";
 import { watchFloors } from "./floors.ts";
 import { type PostingView, postingsOfJournal } from "./journals.ts";
@@ -74,34 +74,36 @@ function accountsOf(journals: readonly (Draft | Original)[]): Posting[] {
   return accounts;
 }
 
+interface Head {
+  now: string;
+  last_number: string | null;
+  open_from: string | null;
+  keys: Record<string, number>;
+}
+
+const PREPARE = `
+  with known as (
+    select *, (select account_key from balances b where (b.merchant, b.account, b.currency) = ($1::text, w.account, w.currency))
+    from unnest($2::text[], $3::text[]) as w (account, currency)
+  ), added as (
+    insert into balances (merchant, account, currency, account_key)
+    select $1::text, account, currency, nextval('account_keys') from known where account_key is null
+    on conflict (merchant, account, currency) do update set account_key = excluded.account_key
+    returning account, currency, account_key
+  )
+  select now(), (select max(number) from journal_rows where merchant = $1::text) as last_number,
+    (select max(open_from) from closings where merchant = $1::text) as open_from,
+    json_object_agg(account || ' ' || currency, account_key) as keys
+  from (table known union all table added) both_kinds where account_key is not null`;
+
 /** The next journal's number, the first open moment, and each account's key, which is given here if it has none. */
 async function prepare({ tx, merchant }: Books, accounts: readonly Posting[]) {
-  const id = parameter(merchant.id);
-  const [head] = await tx.execute<{
-    now: string;
-    last_number: string | null;
-    open_from: string | null;
-    keys: Record<string, number>;
-  }>(sql`
-    with known as (
-      select *, (select account_key from balances b where (b.merchant, b.account, b.currency) = (${id}, w.account, w.currency))
-      from unnest(${arrayOf(
-        accounts.map(({ account }) => account),
-        "text",
-      )}, ${arrayOf(
-        accounts.map(({ currency }) => currency),
-        "text",
-      )}) as w (account, currency)
-    ), added as (
-      insert into balances (merchant, account, currency, account_key)
-      select ${id}, account, currency, nextval('account_keys') from known where account_key is null
-      on conflict (merchant, account, currency) do update set account_key = excluded.account_key
-      returning account, currency, account_key
-    )
-    select now(), (select max(number) from journal_rows where merchant = ${id}) as last_number,
-      (select max(open_from) from closings where merchant = ${id}) as open_from,
-      json_object_agg(account || ' ' || currency, account_key) as keys
-    from (table known union all table added) both_kinds where account_key is not null`);
+  const column = (name: "account" | "currency") =>
+    arrayText(
+      accounts.map((each) => each[name]),
+      "text",
+    );
+  const [head] = await executeText<Head>(tx, PREPARE, [merchant.id, column("account"), column("currency")]);
   return {
     first: Number(head?.last_number ?? 0) + 1,
     recorded_at: toInstant(head?.now ?? EPOCH),

@@ -1,7 +1,7 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../db/database.ts";
-import { parameter } from "../db/rows.ts";
+import { executeText, parameter, writeTogether } from "../db/rows.ts";
 import { recordTrouble, type Trouble } from "./trouble.ts";
 import { Turns } from "./turns.ts";
 
@@ -23,30 +23,33 @@ export interface Books {
   trouble: Trouble[];
   /** Work that must see all of the transaction's writes. */
   beforeCommit: (() => Promise<void>)[];
+  /** Writes that nothing in the transaction reads. They share the feed's statement. */
+  lastWrites: SQL[];
+}
+
+function addingToFeed({ merchant, changes }: Books): SQL {
+  const id = parameter(merchant.id);
+  return sql`
+    insert into change_sets (merchant, last_position, changes)
+    select ${id}, coalesce(max(last_position), 0) + ${parameter(changes.length, "int")}, ${parameter(JSON.stringify(changes))}
+    from change_sets where merchant = ${id}`;
 }
 
 async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promise<T>): Promise<T> {
-  const changes: Change[] = [];
-  const trouble: Trouble[] = [];
-  const beforeCommit: Books["beforeCommit"] = [];
-  const result = await work({ tx, merchant, changes, trouble, beforeCommit });
-  for (const step of beforeCommit) await step();
-  await recordTrouble(tx, merchant, trouble);
-  if (changes.length) {
-    const id = parameter(merchant.id);
-    await tx.execute(sql`
-      insert into change_sets (merchant, last_position, changes)
-      select ${id}, coalesce(max(last_position), 0) + ${parameter(changes.length, "int")}, ${parameter(JSON.stringify(changes))}
-      from change_sets where merchant = ${id}`);
-  }
+  const books: Books = { tx, merchant, changes: [], trouble: [], beforeCommit: [], lastWrites: [] };
+  const result = await work(books);
+  for (const step of books.beforeCommit) await step();
+  await recordTrouble(tx, merchant, books.trouble);
+  if (books.changes.length) books.lastWrites.push(addingToFeed(books));
+  await writeTogether(tx, books.lastWrites);
   return result;
 }
 
 // Every query under the lock goes by an index; statistics taken while a table was young must not say otherwise.
 // The database refuses resources and commands from a server that does not name their present format.
-const lock = (merchant: Merchant) => sql`
+const LOCK = `
   select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('asiento.format', '2', true),
-    pg_advisory_xact_lock(hashtextextended(${parameter(`asiento books ${merchant.id}`)}, 0))`;
+    pg_advisory_xact_lock(hashtextextended($1::text, 0))`;
 
 const turns = new WeakMap<Merchant, Turns>();
 
@@ -63,7 +66,7 @@ export function writeBooks<T>(
   const line = turns.get(merchant) ?? new Turns();
   turns.set(merchant, line);
   const locked = async (tx: Db) => {
-    await tx.execute(lock(merchant));
+    await executeText(tx, LOCK, [`asiento books ${merchant.id}`]);
     return run(tx, merchant, work);
   };
   return line.run(() => db.transaction(locked), isUrgent);

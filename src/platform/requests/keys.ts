@@ -14,6 +14,7 @@ export const storedKey = (key: string): string => key.normalize("NFC");
 
 /** The spellings that version 0.1 may have stored a key under: it kept a header's bytes as they came. */
 export function earlierSpellings(key: string): string[] {
+  if (/^[ -~]*$/.test(key)) return [];
   const forms = [key, key.normalize("NFC"), key.normalize("NFD")];
   return [...new Set(forms.flatMap((form) => [form, keyToHeader(form)]))].filter((form) => form !== storedKey(key));
 }

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type SQL, sql } from "drizzle-orm";
+import type { SQL } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { type Books, writeBooks } from "../books/write.ts";
 import type { Db } from "../db/database.ts";
 import { isOutage } from "../db/errors.ts";
-import { arrayOf, insertRows, parameter, writeTogether } from "../db/rows.ts";
+import { arrayText, executeText, insertRows, writeTogether } from "../db/rows.ts";
 import { say } from "../messages.ts";
 import { fromStored, toStored } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
@@ -62,6 +62,13 @@ function recording<Answer extends object>(
   ];
 }
 
+type Taken = Record<"key" | "fingerprint" | "answer", string>;
+
+const TAKEN = `
+  select key, fingerprint, answer from unnest($2::text[]) as wanted (spelling),
+    lateral (select * from idempotency_keys where merchant = $1::text and key = spelling limit 1) found
+  order by created_at`;
+
 /** `writeOnce` for many requests in one transaction. The merchant's lock keeps other writers of these keys away. */
 async function writeEachOnce<Input, Answer extends object>(
   books: Books,
@@ -72,10 +79,7 @@ async function writeEachOnce<Input, Answer extends object>(
   const spellings = requests.map(({ caller: { key } }) =>
     key === undefined ? [] : [storedKey(key), ...earlierSpellings(key)],
   );
-  const taken = await tx.execute<{ key: string; fingerprint: string; answer: string }>(sql`
-    select found.* from unnest(${arrayOf(spellings.flat(), "text")}) as wanted (key),
-      lateral (select * from idempotency_keys where merchant = ${parameter(merchant.id)} and key = wanted.key limit 1) found
-    order by created_at`);
+  const taken = await executeText<Taken>(tx, TAKEN, [merchant.id, arrayText(spellings.flat(), "text")]);
   const results = requests.map(({ caller, audited }, index): Answer | Refusal | undefined => {
     const earlier = taken.filter(({ key }) => spellings[index]?.includes(key));
     const first = earlier.find(({ fingerprint }) => fingerprint === fingerprintOfRequest(caller, audited));
@@ -92,7 +96,7 @@ async function writeEachOnce<Input, Answer extends object>(
   );
   // Made while the database works, which takes a tenth off a full commit's time.
   const [, records] = await Promise.all([writeTogether(tx, writes), nextTurn().then(() => recording(merchant, done))]);
-  await writeTogether(tx, records);
+  books.lastWrites.push(...records);
   const next = answers.values();
   return results.map((result) => result ?? (next.next().value as Answer | Refusal));
 }
