@@ -28,8 +28,8 @@ const worker = startWorker({
   log,
   merchants,
   onLooking(merchant) {
-    const place = merchants.findIndex(({ id }) => id === merchant);
-    Atomics.store(settings.woken, place, 0);
+    const flag = settings.woken.get(merchant);
+    if (flag) Atomics.store(flag, 0, 0);
   },
   onPosted: (merchant, oldest) => send({ type: "posted", merchant, oldest }),
 });

@@ -7,18 +7,18 @@ import type { Worker, WorkerOptions } from "./worker.ts";
 /** From the package's root, so that it is found from the source too. */
 const PROGRAM = new URL("../../dist/posting/thread-main.js", import.meta.url);
 
-/** Half of V8's default, which saves some 20 MB at the same rate. */
-const HEAP = { maxYoungGenerationSizeMb: 24 };
+/** Far more than a batch needs. Under 2 GB, V8 lets a heap double between collections, and otherwise grow four times. */
+const HEAP = { maxOldGenerationSizeMb: 2000 };
 
 /** A source without its way to the provider, which is a function and so cannot pass to another thread. */
 export type SentSource = Omit<Source, "api"> & { api: Omit<SourceApi, "connect"> | undefined };
 
 export interface ThreadSettings {
   /**
-   * Shared by both threads: 1 for each merchant, in their order, whose wake has not been acted on yet. So a message goes
-   * for each batch and not for each store, which under the benchmark's load is one in twenty.
+   * A flag for each merchant, shared by both threads, which is 1 until its wake has been acted on. So a message goes for
+   * each batch and not for each store, which under the benchmark's load is one in twenty.
    */
-  woken: Int32Array;
+  woken: Map<string, Uint8Array>;
   server: Server;
   log_level: string;
   merchants: (Omit<Merchant, "sources"> & { sources: SentSource[] })[];
@@ -42,7 +42,7 @@ export async function startWorkerThread(
   server: Server,
   { log, merchants, onPosted }: Omit<WorkerOptions, "db">,
 ): Promise<Worker> {
-  const woken = new Int32Array(new SharedArrayBuffer(merchants.length * Int32Array.BYTES_PER_ELEMENT));
+  const woken = new Map(merchants.map(({ id }) => [id, new Uint8Array(new SharedArrayBuffer(1))]));
   const workerData: ThreadSettings = {
     woken,
     server,
@@ -58,8 +58,8 @@ export async function startWorkerThread(
   await once(thread, "message");
   return {
     wake(merchant) {
-      const place = merchants.findIndex(({ id }) => id === merchant);
-      if (!Atomics.exchange(woken, place, 1)) send({ type: "wake", merchant });
+      const flag = woken.get(merchant);
+      if (flag && !Atomics.exchange(flag, 0, 1)) send({ type: "wake", merchant });
     },
     async stop() {
       send({ type: "stop" });
