@@ -1,5 +1,7 @@
+import type { IncomingMessage } from "node:http";
 import type { Context } from "hono";
 import { Refusal } from "../platform/values/refusal.ts";
+import { gatherer } from "./gather.ts";
 import { say } from "./messages.ts";
 
 const MAX_BODY_BYTES = 2 ** 20;
@@ -44,17 +46,21 @@ async function readChunked(request: Request, limit: number): Promise<Uint8Array>
 export interface Incoming {
   /** Its Content-Length. */
   declared: string | undefined;
-  /** Takes the whole of it, if that has come. A door that cannot tell leaves this out. */
-  arrived?(): Uint8Array | null;
+  /** Only from Asiento's own listener, where nothing else can have read a part of it. */
+  unread?: IncomingMessage | undefined;
   read(limit: number): Promise<Uint8Array>;
   /** Has the connection closed after the answer. */
   hangUp(): void;
 }
 
+/** Where Asiento's own listener puts Node's request, among what Hono hands to a route. */
+export const UNREAD = Symbol("unread request");
+
 export function bodyOf(c: Context): Incoming {
   const declared = c.req.header("content-length");
   return {
     declared,
+    unread: c.env?.[UNREAD],
     read: (limit) =>
       declared === undefined
         ? readChunked(c.req.raw, limit)
@@ -87,12 +93,8 @@ export function startBodyReader(): BodyReader {
     for (const reader of readers) if (performance.now() > reader.due_ms) evict(reader);
   }, 500).unref();
 
-  const read = (body: Incoming, limit = MAX_BODY_BYTES) =>
+  const readAsItComes = (body: Incoming, limit: number, weight: number) =>
     new Promise<Uint8Array>((resolve, reject) => {
-      const weight = body.declared === undefined ? limit : Number(body.declared);
-      if (weight > limit) throw tooLarge(limit);
-      const whole = body.arrived?.();
-      if (whole) return resolve(whole);
       for (const oldest of readers) {
         if (readers.size < MAX_READERS && reading_bytes + weight <= MAX_READING_BYTES) break;
         evict(oldest);
@@ -120,6 +122,17 @@ export function startBodyReader(): BodyReader {
         },
       );
     });
+
+  const gather = gatherer();
+
+  async function read(body: Incoming, limit = MAX_BODY_BYTES): Promise<Uint8Array> {
+    const { declared, unread } = body;
+    const weight = declared === undefined ? limit : Number(declared);
+    if (weight > limit) throw tooLarge(limit);
+    await gather(weight);
+    const whole: Buffer | null = declared && unread?.complete ? unread.read() : null;
+    return whole ?? readAsItComes(body, limit, weight);
+  }
 
   return { read, stop: () => clearInterval(sweeper) };
 }

@@ -1,28 +1,24 @@
 const MAX_GATHERED_BYTES = 256 * 2 ** 10;
 
 /**
- * Gives a wait that holds deliveries until every socket that is ready has been read, or until they weigh too much.
+ * Gives a wait that holds requests until every socket that is ready has been read, or until they weigh too much.
  * By then a small body has come whole, and needs no stream. And a step costs far less when it runs for many in a row,
  * since its code stays in the processor's caches.
  */
 export function gatherer(): (size_bytes: number) => Promise<void> {
-  let gathered: Promise<void> | undefined;
-  let gathered_bytes = 0;
-  let release = () => {};
+  const waiting: (() => void)[] = [];
+  let waiting_bytes = 0;
 
-  return (size_bytes) => {
-    gathered ??= new Promise((resolve) => {
-      const timer = setImmediate(() => release());
-      release = () => {
-        clearImmediate(timer);
-        gathered = undefined;
-        gathered_bytes = 0;
-        resolve();
-      };
+  function release(): void {
+    waiting_bytes = 0;
+    for (const resolve of waiting.splice(0)) resolve();
+  }
+
+  return (size_bytes) =>
+    new Promise((resolve) => {
+      if (!waiting.length) setImmediate(release);
+      waiting.push(resolve);
+      waiting_bytes += size_bytes;
+      if (waiting_bytes >= MAX_GATHERED_BYTES) release();
     });
-    const wait = gathered;
-    gathered_bytes += size_bytes;
-    if (gathered_bytes >= MAX_GATHERED_BYTES) release();
-    return wait;
-  };
 }

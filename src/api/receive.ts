@@ -3,14 +3,13 @@ import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import type { SignatureLog } from "../inbox/signature-failures.ts";
-import { isGzipped, quote } from "../platform/values/json.ts";
+import { isGzipped } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
 import type { WebhookRequest } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { type BodyReader, type Incoming, refuseIfCompressed } from "./body.ts";
 import { JSON_HEADERS, type Reply, refusalReply, toRefusal, toRequestId } from "./errors.ts";
-import { gatherer } from "./gather.ts";
 import { say } from "./messages.ts";
 import type { MetricsOf } from "./metrics.ts";
 
@@ -60,20 +59,18 @@ export function receiver(options: {
 }): Receive {
   const { merchants, intake, bodies, metricsOf, signatures, log } = options;
   const findSource = sourceFinder(merchants);
-  const gather = gatherer();
 
   async function store(webhook: Webhook): Promise<Reply> {
     const { merchant, source } = findSource(webhook.source);
     const began_ms = performance.now();
     let status = "internal_error";
     try {
-      await gather(Number(webhook.incoming.declared ?? 0));
       const body = await bodies.read(webhook.incoming);
       const delivery_id = authenticate(source, webhook, body);
       if (isOwnEvent(body)) throw new Refusal(400, "body_reserved", say.body_reserved());
       const { event_id, type, content_hash } = identify(source, body, delivery_id);
       status = await intake.receive({ merchant: merchant.id, source: source.name, body, event_id, type, content_hash });
-      return { status: 200, headers: JSON_HEADERS, body: `{"event_id":${quote(event_id)},"status":"${status}"}` };
+      return { status: 200, headers: JSON_HEADERS, body: JSON.stringify({ event_id, status }) };
     } catch (error) {
       if (error instanceof Refusal) status = error.code;
       if (status.startsWith("signature_"))

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Merchant, Needed, Token } from "../config/config.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { keyFromHeader } from "../platform/requests/keys.ts";
-import { canonicalJson, isRecord, MAX_JSON_DEPTH, parseJson, TooDeep } from "../platform/values/json.ts";
+import { canonicalJson, isRecord, isTooDeep, MAX_JSON_DEPTH, parseJson } from "../platform/values/json.ts";
 import { checked, describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput, numberInput } from "../platform/values/text.ts";
 import { requirePersonalData, visibleTo } from "../privacy/hide.ts";
@@ -39,13 +39,8 @@ async function readJson(c: Context<ApiEnv>, limit: number | undefined): Promise<
   }
   const body = bytes.length ? parseJson(bytes) : {};
   if (body === undefined) throw new Refusal(400, "malformed_json", say.json_malformed());
-  try {
-    return canonicalJson(body);
-  } catch (error) {
-    throw error instanceof TooDeep
-      ? new Refusal(400, "too_deep", say.json_too_deep({ levels: MAX_JSON_DEPTH }))
-      : error;
-  }
+  if (isTooDeep(body)) throw new Refusal(400, "too_deep", say.json_too_deep({ levels: MAX_JSON_DEPTH }));
+  return canonicalJson(body);
 }
 
 function readKey(c: Context, need: Operation["key"]): string | undefined {

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { SetupError } from "../platform/values/refusal.ts";
 import type { Api } from "./api.ts";
-import { UPLOAD_WITHIN_MS } from "./body.ts";
+import { UNREAD, UPLOAD_WITHIN_MS } from "./body.ts";
 import type { Receive } from "./receive.ts";
 import { withWebhookShortcut } from "./shortcut.ts";
 
@@ -22,7 +22,8 @@ export async function listen(
   host: string,
   port: number,
 ): Promise<Listener> {
-  const handle = withWebhookShortcut(receive, getRequestListener(app.fetch));
+  const routes = getRequestListener((request, { incoming }) => app.fetch(request, { [UNREAD]: incoming }));
+  const handle = withWebhookShortcut(receive, routes);
   let isDraining = false;
   // Idle connections outlast a load balancer's usual 60 s, so that it never sends on one that is being closed.
   const timeouts = {

@@ -7,7 +7,7 @@ const NO_QUERY = new URLSearchParams();
 function incomingOf(request: IncomingMessage, response: ServerResponse, declared: string): Incoming {
   return {
     declared,
-    arrived: () => (request.complete ? (request.read() as Buffer | null) : null),
+    unread: request,
     read: async () => Buffer.concat(await request.toArray()),
     hangUp: () => response.setHeader("connection", "close"),
   };

@@ -1,5 +1,5 @@
 import type { Source } from "../config/config.ts";
-import { canonicalJson, isTooDeep, MAX_JSON_DEPTH, sha256, TooDeep } from "../platform/values/json.ts";
+import { canonicalJson, isTooDeep, MAX_JSON_DEPTH, sha256 } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
@@ -19,22 +19,16 @@ export interface Identity {
 /** `apparent_id` is the resource that an event without facts seems to be about. */
 export type Reading = Translation & { apparent_id?: string | null };
 
-const open = (source: Source, body: Uint8Array): Opened =>
+/** Parses a body. Whoever both identifies and reads an event does this once, and passes it to both. */
+export const open = (source: Source, body: Uint8Array): Opened =>
   isOwnEvent(body) ? openOwnEvent(body) : PROVIDERS[source.provider].open(body);
 
 /** Of the content, or of the bytes where that cannot be read. */
-function hashOf({ problem, envelope }: Opened, body: Uint8Array): string {
-  try {
-    return sha256(problem ? body : canonicalJson(envelope.content));
-  } catch (error) {
-    if (error instanceof TooDeep) return sha256(body);
-    throw error;
-  }
-}
+const hashOf = ({ problem, envelope }: Opened, body: Uint8Array): string =>
+  sha256(problem || isTooDeep(envelope.content) ? body : canonicalJson(envelope.content));
 
 /** The sender's own id where there is one, else a hash of the content. Stored, so the derivation must never change. */
-export function identify(source: Source, body: Uint8Array, deliveryId?: string): Identity {
-  const opened = open(source, body);
+export function identify(source: Source, body: Uint8Array, deliveryId?: string, opened = open(source, body)): Identity {
   const { event_id: own_id, envelope } = opened;
   const hash = hashOf(opened, body);
   const event_id = own_id ?? (deliveryId && idInput.safeParse(deliveryId).data);
@@ -63,8 +57,7 @@ function translationOf(source: Source, { envelope, problem }: Opened): Translati
 }
 
 /** What a stored body means to today's code. */
-export function readEvent(source: Source, body: Uint8Array): Reading {
-  const opened = open(source, body);
+export function readEvent(source: Source, body: Uint8Array, opened = open(source, body)): Reading {
   const translation = translationOf(source, opened);
   if (translation.outcome === "facts") return translation;
   const data = opened.envelope?.data;

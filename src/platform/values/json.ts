@@ -2,12 +2,6 @@ import { hash } from "node:crypto";
 
 export const MAX_JSON_DEPTH = 32;
 
-export class TooDeep extends Error {
-  constructor() {
-    super(`nests deeper than ${MAX_JSON_DEPTH} levels`);
-  }
-}
-
 const MAYBE_INEXACT = /[:,[]\s*-?[\d.]{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const decoder = new TextDecoder();
@@ -41,8 +35,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
 const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
-/** A text as JSON. */
-export const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
 const MAX_SHAPES = 256;
 const MAX_SHAPE_LENGTH = 2000;
@@ -62,23 +55,22 @@ function sortedMembers(names: string[]): [name: string, lead: string][] {
   return members;
 }
 
-/** JSON with sorted keys and no spaces. Stored event ids are hashes of this text, so it must never change. */
-export function canonicalJson(value: unknown, depth = 0): string {
+/**
+ * JSON with sorted keys and no spaces. Stored event ids are hashes of this text, so it must never change.
+ * What comes from outside goes through `isTooDeep` first.
+ */
+export function canonicalJson(value: unknown): string {
   if (typeof value === "string") return quote(value);
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
-  if (depth >= MAX_JSON_DEPTH) throw new TooDeep();
-  if (!isRecord(value)) return `[${(value as unknown[]).map((item) => canonicalJson(item, depth + 1)).join(",")}]`;
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isRecord(value)) return JSON.stringify(value) ?? "null";
   let members = "";
-  for (const [name, lead] of sortedMembers(Object.keys(value))) members += lead + canonicalJson(value[name], depth + 1);
+  for (const [name, lead] of sortedMembers(Object.keys(value))) members += lead + canonicalJson(value[name]);
   return `{${members}}`;
 }
 
-/** True where `canonicalJson` would refuse the value. */
 export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return false;
-  if (depth >= MAX_JSON_DEPTH) return true;
-  for (const name in value) if (isTooDeep(value[name as keyof object], depth + 1)) return true;
-  return false;
+  return depth >= MAX_JSON_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
 export function sha256(content: string | Uint8Array): string {

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type Merchant, type Source, sourceOf } from "../../config/config.ts";
-import { identify, type Reading, readEvent } from "../../inbox/read.ts";
+import { identify, open, type Reading, readEvent } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
 import { impliedBy } from "../../lifecycle/payment.ts";
@@ -8,14 +8,15 @@ import { familyOf, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { sha256 } from "../../platform/values/json.ts";
+import type { Opened } from "../../providers/provider.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
 
 /** What the source ignores today was still applied then. A fault in reading is a finding, and does not end the run. */
-function readAsApplied(source: Source, body: Uint8Array): Reading | undefined {
+function readAsApplied(source: Source, body: Uint8Array, opened: Opened): Reading | undefined {
   try {
-    return readEvent({ ...source, ignore: [], mode: undefined }, body);
+    return readEvent({ ...source, ignore: [], mode: undefined }, body, opened);
   } catch {
     return undefined;
   }
@@ -37,12 +38,14 @@ export async function deriveResources(
 
   const derived = new Map<string, Resource>();
   for await (const { seq, source, event_id, content_hash, erased_hash, body } of withBodies(tx, merchant, events)) {
-    const identity = identify(sourceOf(merchant, source), body);
+    const from = sourceOf(merchant, source);
+    const opened = open(from, body);
+    const identity = identify(from, body, undefined, opened);
     const isIntact = erased_hash
       ? sha256(body) === erased_hash
       : (identity.content_hash ?? identity.event_id) === (content_hash ?? event_id);
     if (!isIntact) findings.add("event", `${source}/${event_id}`, say.bytes_changed());
-    const reading = readAsApplied(sourceOf(merchant, source), body);
+    const reading = readAsApplied(from, body, opened);
     if (reading?.outcome !== "facts") {
       findings.add("event", `${source}/${event_id}`, say.applied_but_unreadable({ reason: reading?.reason }));
       continue;
