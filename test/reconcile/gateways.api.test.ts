@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { legsOf, SECRETS } from "../support/client.ts";
 import { capture, cop, deposit, manual, payment } from "../support/events.ts";
 import { fromWompi, reconciled, uploaded } from "../support/gateways.ts";
+import { dayInBogota } from "../support/histories.ts";
 import { launchWithGateways, tempFile } from "../support/launch.ts";
 import { cli } from "../support/process.ts";
 import { until } from "../support/wait.ts";
@@ -116,7 +117,7 @@ it("posts a dispute once when its event and its row both come", async () => {
 
 it("finds the old sale that newer settled ones would hide, and the payout that a deposit was for", async () => {
   const { app, stripe, unsent } = await launchWithGateways();
-  const today = now().slice(0, 10);
+  const today = dayInBogota(now());
   const sale = (id, amount, timestamp) =>
     fromWompi({
       event: "transaction.updated",
