@@ -64,8 +64,9 @@ function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
 /** The events of any resource with this id, of a payment's captures and refunds, and those that only seem to be. */
 const seqsAbout = (merchant: Merchant, id: string): SQL => sql`
   select event_seq from event_outcomes where resource = any(array(
-    select number from resources r
-    where r.merchant = ${merchant.id} and (r.id = ${id} or (${hasText(sql`r.parent_id`, id)} and r.scope <> ''))))
+    select number from resources where merchant = ${merchant.id} and id = ${id}
+    union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts
+    where merchant = ${merchant.id} and scope <> ''))
   union all select event_seq from event_outcomes where merchant = ${merchant.id} and apparent_id = ${id}`;
 
 /** The filter as a condition on events joined with their outcomes, and the columns whose index serves it in order. */

@@ -1,9 +1,9 @@
-import { and, desc, eq, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
-import { hasText } from "../../platform/db/columns.ts";
+import { hasText, isOfMerchant } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { coded } from "../../platform/values/message.ts";
@@ -110,10 +110,12 @@ export async function findResources(
   input: z.infer<typeof resourcesInput>,
 ): Promise<Page<ResourceView>> {
   const text = input.reference ?? input.search ?? "";
+  const has = (column: SQLWrapper) => and(hasText(column, text), isOfMerchant(merchant.id));
+  const hasId = and(eq(resources.merchant, merchant.id), eq(resources.id, text));
   const conditions = [
-    hasText(resources.external_id, text),
-    hasText(resources.reference, text),
-    ...(input.search ? [eq(resources.id, text), hasText(resources.parent_id, text)] : []),
+    has(resources.external_id),
+    has(resources.reference),
+    ...(input.search ? [hasId, has(resources.parent_id)] : []),
   ];
   const last = readCursor(input.cursor, z.tuple([z.int(), z.enum(KINDS)]));
   const beyond: SQL | undefined = last && sql`(${resources.first_seq}, ${resources.kind}) < (${last[0]}, ${last[1]})`;
@@ -123,7 +125,7 @@ export async function findResources(
       db
         .select()
         .from(resources)
-        .where(and(eq(resources.merchant, merchant.id), condition, beyond))
+        .where(and(condition, beyond))
         .orderBy(desc(resources.first_seq), desc(resources.kind))
         .limit(input.limit + 1),
     ),

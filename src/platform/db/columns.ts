@@ -31,3 +31,6 @@ export const byHash = (column: string): SQL => hashOf(sql.raw(column));
 export function hasText(column: SQLWrapper, text: SQLWrapper | string): SQL {
   return sql`(${hashOf(column)} = ${hashOf(text)} and ${column} = ${text})`;
 }
+
+/** Goes beside `hasText`. The empty text keeps a planner that has no statistics yet from reading the merchant's whole index too. */
+export const isOfMerchant = (id: string): SQL => sql`merchant || '' = ${id}`;
