@@ -12,7 +12,7 @@ import { sleep } from "../test/support/wait.ts";
 import { AMOUNT, ask, CASH, flood, median, nextEvent, percentile, timed } from "./load.ts";
 import { marketplace } from "./market.ts";
 import { mixedLoad } from "./mixed.ts";
-import { timeExport, timeReads } from "./reads.ts";
+import { readsOf, timeExport } from "./reads.ts";
 import { peakMegabytes, statementFiles, timeStatement } from "./statement.ts";
 
 const { events: large, only } = program
@@ -75,13 +75,36 @@ async function rounds() {
   );
 }
 
+const storedIn = async (server) =>
+  Number((await ask(server, `/v1/balances?account=${CASH}`)).data[0]?.balance ?? 0) / AMOUNT;
+
+async function growTo(server, size) {
+  for (let left = size - (await storedIn(server)); left > 0; left -= run) await flood(server, Math.min(left, run));
+  assert.equal(await storedIn(server), size, "every event is posted once");
+}
+
+/** The two take turns, at each read and each load. */
+async function compareSizes(smaller, larger) {
+  await growTo(larger, large);
+  await growTo(smaller, small);
+  const [smallReads, largeReads] = [await readsOf(smaller), await readsOf(larger)];
+  for (const name in smallReads) {
+    const [before, after] = [await median(201, smallReads[name]), await median(201, largeReads[name])];
+    report(`Read ${name}`, `${before.toFixed(1)} ms, then ${after.toFixed(1)} ms`);
+  }
+  const [before, after] = [[], []];
+  while (after.length < 5) {
+    before.push(await flood(smaller, run / 2));
+    after.push(await flood(larger, run / 2));
+  }
+  const kept = after.map(({ rate }, round) => (100 * rate) / before[round].rate);
+  report(`With ${whole(small)} events stored`, ratesOf(before));
+  report(`With ${whole(large)} events stored`, `${ratesOf(after)}; ${rangeOf(kept)}% of that`);
+}
+
 async function growth(server) {
-  const stored = async () => Number((await ask(server, `/v1/balances?account=${CASH}`)).data[0]?.balance ?? 0) / AMOUNT;
-  const growTo = async (size) => {
-    for (let left = size - (await stored()); left > 0; left -= run) await flood(server, Math.min(left, run));
-    assert.equal(await stored(), size, "every event is posted once");
-  };
-  await growTo(run);
+  const stored = () => storedIn(server);
+  await growTo(server, run);
   let balance = await stored();
   const lone_ms = await median(201, async () => {
     const event = nextEvent();
@@ -91,28 +114,7 @@ async function growth(server) {
   });
   report("A lone event, from POST to visible balance", `median ${lone_ms.toFixed(1)} ms`);
 
-  const measureAt = async (size) => {
-    await growTo(size);
-    const reads = await timeReads(server);
-    const runs = [];
-    while (runs.length < 5) runs.push(await flood(server, run / 2));
-    return {
-      reads,
-      runs,
-      rate: percentile(
-        runs.map(({ rate }) => rate),
-        0.5,
-      ),
-    };
-  };
-  const [before, after] = [await measureAt(small), await measureAt(large)];
-  report(`With ${whole(small)} events stored`, ratesOf(before.runs));
-  report(
-    `With ${whole(large)} events stored`,
-    `${ratesOf(after.runs)}; ${whole((100 * after.rate) / before.rate)}% of that`,
-  );
-  for (const name in after.reads)
-    report(`Read ${name}`, `${before.reads[name].toFixed(1)} ms, then ${after.reads[name].toFixed(1)} ms`);
+  await onPostgres((smaller) => compareSizes(smaller, server));
 
   const count = await stored();
   const [{ bytes }] = await query(server.env.DATABASE_URL, "select pg_database_size(current_database()) as bytes");

@@ -1,8 +1,8 @@
 import { sleep } from "../test/support/wait.ts";
-import { ask, CASH, median, nextEvent, timed } from "./load.ts";
+import { ask, CASH, nextEvent, timed } from "./load.ts";
 
-/** The median time of each read, in milliseconds. */
-export async function timeReads(server) {
+/** Each read that is timed, as a call. */
+export async function readsOf(server) {
   const [event] = (await server.get("/v1/events", { limit: 1 })).data;
   const as_of = new Date(Date.parse(event.occurred_at) - 86_400_000).toISOString();
   const reads = {
@@ -21,10 +21,12 @@ export async function timeReads(server) {
     "first page of exceptions": ["/v1/exceptions"],
     "the status": ["/v1/status"],
   };
-  const times = {};
-  for (const [name, [path, query]] of Object.entries(reads))
-    times[name] = await median(201, () => ask(server, `${path}?${new URLSearchParams(query)}`));
-  return times;
+  return Object.fromEntries(
+    Object.entries(reads).map(([name, [path, query]]) => [
+      name,
+      () => ask(server, `${path}?${new URLSearchParams(query)}`),
+    ]),
+  );
 }
 
 /** Reads a whole export while a webhook arrives every 100 ms, and says how long the slowest of those waited. */
