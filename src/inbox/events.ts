@@ -1,7 +1,7 @@
 import { and, desc, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import { hasText } from "../platform/db/columns.ts";
+import { isOrIsPartOf } from "../ledger/resources/load.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
@@ -64,9 +64,7 @@ function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
 /** The events of any resource with this id, of a payment's captures and refunds, and those that only seem to be. */
 const seqsAbout = (merchant: Merchant, id: string): SQL => sql`
   select event_seq from event_outcomes where resource = any(array(
-    select number from resources where merchant = ${merchant.id} and id = ${id}
-    union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts
-    where merchant = ${merchant.id} and scope <> ''))
+    select number from resources where ${isOrIsPartOf(merchant, id)} and (id = ${id} or scope <> '')))
   union all select event_seq from event_outcomes where merchant = ${merchant.id} and apparent_id = ${id}`;
 
 /** The filter as a condition on events joined with their outcomes, and the columns whose index serves it in order. */

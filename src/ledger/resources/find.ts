@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
-import { hasText, isOfMerchant } from "../../platform/db/columns.ts";
+import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { coded } from "../../platform/values/message.ts";
@@ -110,7 +110,7 @@ export async function findResources(
   input: z.infer<typeof resourcesInput>,
 ): Promise<Page<ResourceView>> {
   const text = input.reference ?? input.search ?? "";
-  const has = (column: SQLWrapper) => and(hasText(column, text), isOfMerchant(merchant.id));
+  const has = (column: SQLWrapper) => merchantHasText(merchant.id, column, text);
   const hasId = and(eq(resources.merchant, merchant.id), eq(resources.id, text));
   const conditions = [
     has(resources.external_id),

@@ -32,5 +32,7 @@ export function hasText(column: SQLWrapper, text: SQLWrapper | string): SQL {
   return sql`(${hashOf(column)} = ${hashOf(text)} and ${column} = ${text})`;
 }
 
-/** Goes beside `hasText`. The empty text keeps a planner that has no statistics yet from reading the merchant's whole index too. */
-export const isOfMerchant = (id: string): SQL => sql`merchant || '' = ${id}`;
+/** `hasText` among one merchant's rows. The empty text keeps a planner without statistics from reading the merchant's whole index too. */
+export function merchantHasText(merchant: string, column: SQLWrapper, text: SQLWrapper | string): SQL {
+  return sql`(${hasText(column, text)} and merchant || '' = ${merchant})`;
+}

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { everyJournal, type JournalView } from "../../ledger/journals.ts";
-import { hasText, isOfMerchant } from "../../platform/db/columns.ts";
+import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { instantAt } from "../../platform/values/clock.ts";
@@ -125,10 +125,10 @@ class Window {
 async function paidOnTwoRails(db: Db, merchant: Merchant, sales: readonly JournalView[]): Promise<Difference[]> {
   const column = (read: (journal: JournalView) => string | null) => arrayOf(sales.map(read), "text");
 
-  const isSale = sql`${isOfMerchant(merchant.id)} and is_posted and kind = any(${arrayOf(SALES, "text")})`;
+  const isSale = sql`is_posted and kind = any(${arrayOf(SALES, "text")})`;
   const isOtherRail = sql`${isSale} and kind <> sale.kind`;
-  const byExternalId = hasText(sql`external_id`, sql`sale.reference`);
-  const byReference = sql`${hasText(sql`reference`, sql`sale.reference`)} and external_id is null`;
+  const byExternalId = merchantHasText(merchant.id, sql`external_id`, sql`sale.reference`);
+  const byReference = sql`${merchantHasText(merchant.id, sql`reference`, sql`sale.reference`)} and external_id is null`;
   const twins = await db.execute<{ place: string; kind: string; id: string; payments: string }>(sql`
     select sale.place, twin.*, (
       select count(*) from (

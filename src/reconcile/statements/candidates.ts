@@ -3,7 +3,7 @@ import type { Merchant } from "../../config/config.ts";
 import { isWithin } from "../../ledger/chart.ts";
 import { listClosings } from "../../ledger/closing.ts";
 import { effectOn, type JournalView, journalsOfResources } from "../../ledger/journals.ts";
-import { hasText, isOfMerchant } from "../../platform/db/columns.ts";
+import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inIndexOrder } from "../../platform/db/snapshot.ts";
@@ -121,7 +121,7 @@ async function entriesNamedBy(
     const name = sql`wanted.name`;
     const latest = (condition: SQL) => sql`(
       select number::float8 from resources where ${condition} and times_posted > 0 order by first_seq desc limit 1)`;
-    const has = (column: SQL) => sql`${hasText(column, name)} and ${isOfMerchant(merchant.id)}`;
+    const has = (column: SQL) => merchantHasText(merchant.id, column, name);
     const named = await db.execute<{ number: number }>(sql`
       select distinct found.* from unnest(${arrayOf(some, "text")}) as wanted (name), lateral (
         ${latest(sql`merchant = ${merchant.id} and id = ${name}`)}
