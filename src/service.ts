@@ -30,6 +30,7 @@ import { expire, startRetention } from "./privacy/retention.ts";
 import { startAging } from "./reconcile/gateways/aging.ts";
 import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
 import { reconcile } from "./reconcile/provider/reconcile.ts";
+import { merchantsUpgrading, reviewUpgrade } from "./reconcile/upgrade.ts";
 import { verify } from "./reconcile/verify/verify.ts";
 import { startWatching } from "./timeline/watch.ts";
 import { tokenFinder } from "./tokens/find.ts";
@@ -64,7 +65,8 @@ export async function startService(config: Config, options: ServiceOptions = {})
       await registerMerchant(db, merchant);
       merchant.rules_version = await registerRules(db, merchant);
       await registerPushing(db, merchant);
-      await adoptHolds(db, merchant);
+      // Other floors guard only payouts, so their holds wait for the first one.
+      if (merchant.no_overdraft.length) await adoptHolds(db, merchant);
     }
     return startOutbox({ db, log, clock, timeout_ms, call, merchants });
   }
@@ -72,6 +74,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     await database.close();
     throw error;
   }
+  const upgrading = await merchantsUpgrading(db, merchants).catch(giveUp);
   const outbox = await register().catch(giveUp);
 
   const metricsOf = startMetrics();
@@ -98,6 +101,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
+    startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
     startDailyReconciliation(outbox, merchants, log),
     ...startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
     startAging(merchants, { db, log, clock }),

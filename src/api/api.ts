@@ -1,5 +1,5 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import type { Token } from "../config/config.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import type { CheckToken } from "./access.ts";
@@ -20,8 +20,7 @@ export const createApi = (): Api => new OpenAPIHono<ApiEnv>();
 
 export function authenticate(checkToken: CheckToken): MiddlewareHandler<ApiEnv> {
   return async (c, next) => {
-    const secret = /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
-    const token = await checkToken(secret, { door: "api", request_id: requestId(c) });
+    const token = await checkToken(bearerOf(c), { door: "api", request_id: requestId(c) });
     if (!token) {
       c.header("www-authenticate", "Bearer");
       throw new Refusal(401, "token_invalid", say.token_invalid());
@@ -30,3 +29,6 @@ export function authenticate(checkToken: CheckToken): MiddlewareHandler<ApiEnv> 
     return next();
   };
 }
+
+export const bearerOf = (c: Context): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];

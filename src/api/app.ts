@@ -1,8 +1,9 @@
 import type { Logger } from "pino";
 import type { Outbox } from "../commands/outbox.ts";
-import type { Config } from "../config/config.ts";
+import type { Config, Token } from "../config/config.ts";
 import type { Database } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { visibleTo } from "../privacy/hide.ts";
 import type { Tokens } from "../tokens/find.ts";
 import { VERSION } from "../version.ts";
 import type { CheckToken } from "./access.ts";
@@ -57,7 +58,12 @@ export function createApp({
 } {
   const { db } = database;
   const api = createApi();
-  api.onError((error, c) => respond(c, refusalReply(toRefusal(error, loggedRequest(c), log), requestId(c))));
+  api.onError((error, c) => {
+    const { status, reason, problems } = toRefusal(error, loggedRequest(c), log);
+    const token: Token | undefined = c.get("token");
+    const refusal = { status, reason, problems };
+    return respond(c, refusalReply(token ? visibleTo(token, refusal) : refusal, requestId(c)));
+  });
   api.notFound((c) => respond(c, refusalReply(new Refusal(404, "route_unknown", say.route_unknown()), requestId(c))));
 
   webhookRoutes(api, config, receive);

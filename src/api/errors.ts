@@ -72,7 +72,10 @@ export function toRefusal(error: unknown, request: LoggedRequest, log: Logger): 
     : new Refusal(500, "internal_error", say.internal_error());
 }
 
-export function refusalReply({ status, reason, problems }: Refusal, id: string): Reply {
+export function refusalReply(
+  { status, reason, problems }: Pick<Refusal, "status" | "reason" | "problems">,
+  id: string,
+): Reply {
   const body: z.infer<typeof errorView> = {
     code: `${status} ${STATUS_CODES[status]}`,
     message: reason,

@@ -31,6 +31,9 @@ export function answers(status: number, answer: z.ZodType | string): RouteConfig
 /** The path of something that Asiento numbers. */
 export const numbered = z.object({ id: numberInput });
 
+/** For a write that takes no body, so that a field which would be ignored is refused. */
+const NO_FIELDS = z.strictObject({});
+
 /** The body in canonical form: bounded in size and depth, and with no number rounded. */
 async function readJson(c: Context<ApiEnv>, limit: number | undefined): Promise<string> {
   const bytes = await c.get("readBody")(limit);
@@ -134,6 +137,8 @@ export function routesOf(api: Api, tag: string) {
       requireScope(token, scope);
       if (operation.showsPeople) requirePersonalData(token);
       const content = operation.body && (await readJson(c, operation.max_body_bytes));
+      if (method === "post" && !operation.body && !operation.upload)
+        checked(NO_FIELDS, JSON.parse(await readJson(c, undefined)));
       // A scraper may add parameters of its own to /metrics.
       const query = path.startsWith("/v1/")
         ? withFiltersOfCursor(readQuery(c.req.queries(), parameters), parameters)

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { BalancesView, BalanceView } from "../ledger/balances.ts";
 import { compareText } from "../lifecycle/order.ts";
 import { formatMoney } from "../platform/values/currency.ts";
+import type { OverviewView } from "../reconcile/overview.ts";
 import { Client, type Query } from "./client.ts";
-import { type Flags, fieldsOf } from "./lists.ts";
+import { type Flags, fieldsOf, showing } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, table } from "./output.ts";
 
 export async function fetchBalances(client: Client, query: Query = {}): Promise<BalancesView> {
@@ -33,7 +34,24 @@ export function balancesTable({ data, totals }: BalancesView): string {
   );
 }
 
+export const overviewTable = ({ data }: OverviewView): string =>
+  table(
+    data,
+    {
+      ">Cash": (row) => formatMoney(row.cash, row.currency),
+      ">Gateways owe": (row) => formatMoney(row.owed_by_gateways, row.currency),
+      ">Owed to sellers": (row) => formatMoney(row.owed_to_sellers, row.currency),
+      ">Other liabilities": (row) => formatMoney(row.other_liabilities, row.currency),
+    },
+    "Nothing is posted yet.",
+  );
+
 export function balanceCommands(program: Command): void {
+  showing(
+    program.command("overview").description("show cash, what gateways owe and what is owed to sellers"),
+    "/v1/reports/overview",
+    overviewTable,
+  );
   program
     .command("balances")
     .description("show balances, and what is pending or held")

@@ -42,6 +42,9 @@ const itemsTable = (items: readonly BatchItemView[]): string =>
     Reason: (row) => row.reason,
   });
 
+const CORRECTS = "a batch of which this is a new version: pay only new rows and differences";
+const REPEATS = "a batch whose payments this one makes again on purpose";
+
 const pathOf = (id: string): string => `/v1/batches/${encodeURIComponent(id)}`;
 
 const withSheetOptions = (command: Command): Command =>
@@ -75,7 +78,8 @@ export function batchCommands(program: Command): void {
     .option("--routing <rail>", "such as turbo or ach")
     .option("--source <name>")
     .option("--currency <code>")
-    .option("--repeats <id>", "a batch with these same payments, to make them again")
+    .option("--repeats <id>", REPEATS)
+    .option("--corrects <id>", CORRECTS)
     .option("--ignore-columns <headings>");
   for (const role of BATCH_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   withTextOptions(upload).action(async (file: string, flags: Flags) => {
@@ -116,5 +120,7 @@ export function batchCommands(program: Command): void {
     .action((id: string, flags: Flags) => saveSheet(`${pathOf(id)}/results`, flags));
   withKey(batches.command("retry <id>").description("make a new batch of the unpaid items"))
     .option("--reference <text>")
+    .option("--repeats <id>", REPEATS)
+    .option("--corrects <id>", CORRECTS)
     .action((id: string, flags: Flags) => posting(flags, `${pathOf(id)}/retries`, fieldsOf(flags), describeBatch));
 }

@@ -29,16 +29,21 @@ export function closingCommands(program: Command): void {
     });
 
   withKey(program.command("close <day>").description("close the books through a day, for good"))
+    .option("--force", "close though the checklist has not passed; needs --note")
+    .option("--note <text>")
     .option("--yes", "do not ask")
     .action(async (through: string, flags: Flags) => {
       if (!flags.yes && canAsk()) {
-        console.error(describeChecklist(await fetchChecklist(through)));
-        await confirm(`Closing cannot be undone. Close the books through ${through}?`);
+        const checklist = await fetchChecklist(through);
+        console.error(describeChecklist(checklist));
+        // Otherwise the server refuses, and says what to do.
+        if (checklist.ready || flags.force)
+          await confirm(`Closing cannot be undone. Close the books from ${checklist.from} through ${through}?`);
       }
       await posting<ClosingView>(
         flags,
         "/v1/closings",
-        { through },
+        { through, force: flags.force, note: flags.note },
         (closing) => `The books are closed through ${closing.through}.`,
       );
     });
@@ -49,7 +54,13 @@ export function closingCommands(program: Command): void {
     ({ data }) =>
       table(
         data,
-        { Through: (row) => row.through, Closed: (row) => shortTime(row.closed_at), By: (row) => row.closed_by },
+        {
+          Through: (row) => row.through,
+          Closed: (row) => shortTime(row.closed_at),
+          By: (row) => row.closed_by,
+          Forced: (row) => (row.forced ? "yes" : ""),
+          Note: (row) => row.note,
+        },
         "No period is closed.",
       ),
   );

@@ -6,7 +6,7 @@ import type { Page } from "../platform/db/page.ts";
 import type { Bank } from "../providers/api.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
-import { type Flags, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";
+import { type Flags, fieldsOf, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";
 import { type Columns, jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<CommandView> = {
@@ -48,7 +48,8 @@ export function commandCommands(program: Command): void {
       .option("--state <state>")
       .option("--reference <text>")
       .option("--batch <id>")
-      .option("--overdue", "only those held for too long"),
+      .option("--overdue", "only those held for too long")
+      .option("--unposted", "only payouts that were marked as paid, and have no journal"),
     "/v1/commands",
     COLUMNS,
     "No command matches.",
@@ -79,12 +80,12 @@ export function commandCommands(program: Command): void {
   );
 
   withKey(commands.command("resolve").description("say what became of an unknown command"))
-    .argument("<id>", "a command's id, several joined by commas, or all")
+    .argument("<id>", "a command's id, or several joined by commas")
     .addArgument(new Argument("<action>").choices(["paid", "not_paid", "resend"]))
     .requiredOption("--note <text>")
+    .option("--journal-id <number>", "with paid: the journal that has its money, where no event will post it")
     .action((id: string, action: string, flags: Flags) => {
-      const body = { action, note: flags.note };
-      if (id === "all") return resolving(flags, "/v1/commands/resolutions", body);
+      const body = { action, ...fieldsOf(flags) };
       if (id.includes(","))
         return resolving(flags, "/v1/commands/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
       return posting(flags, `${pathOf(id)}/resolution`, body, describeCommand);

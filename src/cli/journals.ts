@@ -13,6 +13,8 @@ import { readInput } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
 import { plain, shortTime, table } from "./output.ts";
 
+const OVERDRAFT = "post it even if it takes an account under no_overdraft below zero";
+
 function journalsTable(journals: JournalView[]): string {
   const rows = journals.flatMap((journal) =>
     journal.postings.map((leg, line) => ({ leg, journal: line ? undefined : journal })),
@@ -39,7 +41,7 @@ function journalsTable(journals: JournalView[]): string {
   );
 }
 
-function twoLines({ debit, credit, amount, currency, ...rest }: Flags): object {
+function twoLines({ debit, credit, amount, currency = "COP", ...rest }: Flags): object {
   if (!debit || !credit || !amount)
     throw new SetupError("Give a JSON file, or --debit, --credit, --amount, --effective-at and --description.");
   const leg = { amount: typedAmount("--amount", amount, currency), currency };
@@ -110,7 +112,7 @@ export function journalCommands(program: Command): void {
     .option("--debit <account>")
     .option("--credit <account>")
     .option("--amount <amount>", "such as 1234.50")
-    .option("--currency <code>", "", "COP")
+    .option("--currency <code>", "by default COP")
     .option("--effective-at <date or time>")
     .option("--description <text>")
     .option("--reference <text>")
@@ -118,8 +120,11 @@ export function journalCommands(program: Command): void {
     .option("--counterparty-nit <nit>", "with its check digit, such as 800197268-4")
     .option("--counterparty-document <number>", "a document that is no NIT")
     .option("--cost-center <code>")
+    .option("--allow-overdraft", OVERDRAFT)
     .option("--yes", "do not ask about a future date or a new account")
     .action(async (file: string | undefined, { yes, ...flags }: Flags) => {
+      if (file && Object.keys(fieldsOf(flags)).length)
+        throw new SetupError("Give the journal as a file or as options, and not both.");
       const journal = file ? await readInput(file) : twoLines(flags);
       if (!yes) await confirmDoubts(journal instanceof Uint8Array ? parseJson(journal) : journal);
       await posting(flags, "/v1/journals", journal, one);
@@ -128,6 +133,7 @@ export function journalCommands(program: Command): void {
   withKey(journals.command("reverse <number>").description("reverse a manual journal"))
     .option("--effective-at <date or time>", "by default the original's date, or the first open day")
     .option("--description <text>")
+    .option("--allow-overdraft", OVERDRAFT)
     .option("--yes", "do not ask about a future date")
     .action(async (number: string, { yes, ...flags }: Flags) => {
       if (!yes) await confirmDoubts(fieldsOf(flags));

@@ -46,7 +46,7 @@ export function listing<T>(command: Command, path: string, columns: Columns<T>, 
   showing<Page<T>>(withPaging(command), path, (page) => table(page.data, columns, whenEmpty) + moreRows(page));
 }
 
-/** Sends a decision on several ids, and prints what happened to each. Fails if one that was named is left. */
+/** Sends a decision on several ids, and prints what happened to each. Fails if one is left. */
 export async function resolving(flags: Flags, path: string, body: object): Promise<void> {
   const outcome = await new Client().post<BulkView & { remaining?: number }>(path, body, {
     key: flags.key?.toString(),
@@ -55,7 +55,7 @@ export async function resolving(flags: Flags, path: string, body: object): Promi
     const rows = table(results, { Id: (row) => row.id, Result: (row) => row.message ?? "resolved" }, "");
     return `${rows && `${rows}\n`}Resolved: ${resolved}.${remaining === undefined ? "" : ` Still unknown: ${remaining}.`}`;
   });
-  if ("ids" in body && outcome.resolved < outcome.results.length) process.exitCode = 1;
+  if (outcome.resolved < outcome.results.length) process.exitCode = 1;
 }
 
 /** Sends a write under the command's `--key`, and prints the answer. */

@@ -3,7 +3,7 @@ import type { ExceptionView } from "../exceptions/list.ts";
 import type { AuditView } from "../platform/requests/audit.ts";
 import type { VerificationView } from "../reconcile/verify/verify.ts";
 import { follow } from "./follow.ts";
-import { type Flags, listing, posting, resolving, withKey } from "./lists.ts";
+import { type Flags, fieldsOf, listing, posting, resolving, withKey } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
 function describeVerification({
@@ -45,11 +45,17 @@ export function reviewCommands(program: Command): void {
   withKey(exceptions.command("resolve"))
     .argument("<id>", "an exception's id, or several joined by commas")
     .addArgument(
-      new Argument("<action>", "post and reject are for a waiting refund").choices(["post", "reject", "dismiss"]),
+      new Argument(
+        "<action>",
+        "post and reject are for refund_waiting and same_money; assign is for command_lost",
+      ).choices(["post", "reject", "dismiss", "assign"]),
     )
     .requiredOption("--note <text>")
+    .option("--account <name>", "for assign: the ledger account that the transfer was paid from")
+    .option("--refund-of <id>", "for assign, in place of an account: the payment that it refunded")
+    .option("--reference <text>", "for assign: the reference that it was sent under")
     .action((id: string, action: string, flags: Flags) => {
-      const body = { action, note: flags.note };
+      const body = { action, ...fieldsOf(flags) };
       if (id.includes(","))
         return resolving(flags, "/v1/exceptions/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
       return posting(

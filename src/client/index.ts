@@ -114,7 +114,8 @@ export function createClient(options: ClientOptions): Client {
 }
 
 /**
- * The change in a push, or undefined unless `secret` signed these very bytes in the last five minutes.
+ * The change in a push, or undefined unless `secret` signed these very bytes in the last five minutes. It may be several,
+ * joined by commas.
  *
  * @example
  * const change = readPush(process.env.ASIENTO_NOTIFY_SECRET, await text(request), request.headers);
@@ -125,12 +126,17 @@ export function readPush(
   body: string | Uint8Array,
   headers: Headers | Record<string, string | string[] | undefined>,
 ): TypedChange | undefined {
-  const verifier = new Webhook(secret);
+  // As the server reads its secrets: several with commas, and base64 with or without its padding.
+  const keys = secret.split(",").map((each) => Buffer.from(each.trim().replace(/^whsec_/, ""), "base64"));
+  const verifiers = keys.map((key) => new Webhook(key, { format: "raw" }));
   const entries =
     headers instanceof Headers ? [...headers] : Object.entries(headers).map(([name, value]) => [name, String(value)]);
-  try {
-    return verifier.verify(Buffer.from(body).toString(), Object.fromEntries(entries)) as TypedChange;
-  } catch {
-    return undefined;
+  for (const verifier of verifiers) {
+    try {
+      return verifier.verify(Buffer.from(body).toString(), Object.fromEntries(entries)) as TypedChange;
+    } catch {
+      // Another of the secrets may have signed it.
+    }
   }
+  return undefined;
 }

@@ -215,9 +215,9 @@ export interface Routes {
         counterparty_name: string | null;
         counterparty_document: string | null;
         /**
-         * Where its own money is in the books.
+         * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
          */
-        posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+        posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
         /**
          * Payments only.
          */
@@ -253,7 +253,7 @@ export interface Routes {
            */
           account?: string;
           /**
-           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           * By default, now. A moment is exclusive, and a date includes that whole day.
            */
           as_of?: string;
         };
@@ -493,9 +493,9 @@ export interface Routes {
           counterparty_name: string | null;
           counterparty_document: string | null;
           /**
-           * Where its own money is in the books.
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
            */
-          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
           /**
            * Payments only.
            */
@@ -611,6 +611,13 @@ export interface Routes {
         };
       };
       answer: DailyTotals;
+    };
+    /**
+     * Read today's cash, what gateways owe and what is owed to sellers
+     */
+    "/v1/reports/overview": {
+      input: {};
+      answer: Overview;
     };
     /**
      * Export journals
@@ -752,6 +759,13 @@ export interface Routes {
             | "opening_undone"
             | "opening_redone"
             | "command_unknown"
+            | "command_lost"
+            | "history_unchecked"
+            | "same_money"
+            | "reference_near"
+            | "live_event_ignored"
+            | "money_unapplied"
+            | "defaults_changed"
             | "command_revived"
             | "paid_after_failure"
             | "paid_twice"
@@ -792,6 +806,10 @@ export interface Routes {
            * Only those unsent for 30 minutes, or accepted and unpaid for four days.
            */
           overdue?: "true";
+          /**
+           * Only payouts that were marked as paid, and have no journal.
+           */
+          unposted?: "true";
           batch?: string;
           reference?: string;
           /**
@@ -1356,6 +1374,10 @@ export interface Routes {
           counterparty_nit?: string;
           cost_center?: string;
           /**
+           * Posts it even past a floor, as when a chargeback is passed on. Needs the scope `operate`.
+           */
+          allow_overdraft?: boolean;
+          /**
            * @maxItems 1000
            */
           postings: {
@@ -1382,6 +1404,10 @@ export interface Routes {
            * By default the original's date, or the first open day.
            */
           effective_at?: string;
+          /**
+           * Posts it even past a floor, as when a chargeback is passed on. Needs the scope `operate`.
+           */
+          allow_overdraft?: boolean;
         };
       };
       answer: Journal;
@@ -1438,6 +1464,11 @@ export interface Routes {
            * The last day to close.
            */
           through: string;
+          /**
+           * Closes though the checklist has not passed. Needs a note.
+           */
+          force?: boolean;
+          note?: string;
         };
       };
       answer: Closing;
@@ -1576,9 +1607,9 @@ export interface Routes {
           counterparty_name: string | null;
           counterparty_document: string | null;
           /**
-           * Where its own money is in the books.
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
            */
-          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
           /**
            * Payments only.
            */
@@ -1604,10 +1635,22 @@ export interface Routes {
         };
         body: {
           /**
-           * `post` and `reject` are for a waiting refund.
+           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
            */
-          action: "post" | "reject" | "dismiss";
+          action: "post" | "reject" | "dismiss" | "assign";
           note: string;
+          /**
+           * For `assign`: the ledger account that the transfer was paid from.
+           */
+          account?: string;
+          /**
+           * For `assign`, in place of an account: the payment that the transfer refunded.
+           */
+          refund_of?: string;
+          /**
+           * For `assign`: the reference that it was sent under, if you know it.
+           */
+          reference?: string;
         };
       };
       answer: Exception;
@@ -1619,10 +1662,22 @@ export interface Routes {
       input: {
         body: {
           /**
-           * `post` and `reject` are for a waiting refund.
+           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
            */
-          action: "post" | "reject" | "dismiss";
+          action: "post" | "reject" | "dismiss" | "assign";
           note: string;
+          /**
+           * For `assign`: the ledger account that the transfer was paid from.
+           */
+          account?: string;
+          /**
+           * For `assign`, in place of an account: the payment that the transfer refunded.
+           */
+          refund_of?: string;
+          /**
+           * For `assign`: the reference that it was sent under, if you know it.
+           */
+          reference?: string;
           /**
            * @minItems 1
            * @maxItems 500
@@ -1669,7 +1724,7 @@ export interface Routes {
            */
           refund_of?: string;
           /**
-           * The ledger account to debit.
+           * The ledger account to debit. Refused for a refund of an order with splits.
            */
           account?: string;
           /**
@@ -1837,6 +1892,10 @@ export interface Routes {
         body: {
           action: "paid" | "not_paid" | "resend";
           note: string;
+          /**
+           * With `paid`: the journal that has its money, where no event will post it.
+           */
+          journal_id?: string;
         };
       };
       answer: {
@@ -1913,16 +1972,12 @@ export interface Routes {
           action: "paid" | "not_paid" | "resend";
           note: string;
           /**
-           * The commands that you looked at. Without them, the first 500 that are unknown now.
+           * The commands that you looked at.
            *
            * @minItems 1
            * @maxItems 500
            */
-          ids?: string[];
-          /**
-           * Without `ids`, only this source's.
-           */
-          source?: string;
+          ids: string[];
         };
       };
       answer: {
@@ -1974,6 +2029,14 @@ export interface Routes {
              */
             account?: string;
           }[];
+          /**
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
+           */
+          repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
         };
       };
       answer: Batch;
@@ -2007,9 +2070,13 @@ export interface Routes {
           routing?: string;
           currency?: string;
           /**
-           * The id of a batch with these same payments, to make them again.
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
            */
           repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
           /**
            * Its heading, or its number from 1.
            */
@@ -2118,6 +2185,14 @@ export interface Routes {
            * By default the batch's own, with -retry, then -retry-2 and so on.
            */
           reference?: string;
+          /**
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
+           */
+          repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
         };
       };
       answer: Batch;
@@ -2163,7 +2238,7 @@ export interface Routes {
          */
         last_used_at: string | null;
         /**
-         * It is shown only this once.
+         * It is shown only this once, and to a repeat under the same idempotency key.
          */
         secret: string;
       };
@@ -2416,6 +2491,10 @@ export interface Routes {
            * The name of the sheet in an XLSX file.
            */
           sheet?: string;
+          /**
+           * Where another statement ends on this one's first day, or begins on its last: whether identical lines of that day are the same movements.
+           */
+          shared_day?: "same" | "separate";
           /**
            * Saves this upload's layout under a name, and remembers it for the account.
            */
@@ -2684,7 +2763,7 @@ export interface Routes {
           account: string;
           description?: string;
           /**
-           * Book even what looks like a journal that was posted by hand or from another file.
+           * Book even what looks like a journal that was posted by hand or from another file, or like a gateway's deposit.
            */
           force?: boolean;
         };
@@ -2705,7 +2784,7 @@ export interface Routes {
            */
           dry_run?: boolean;
           /**
-           * Book even what looks like a journal that was posted by hand or from another file.
+           * Book even what looks like a journal that was posted by hand or from another file, or like a gateway's deposit.
            */
           force?: boolean;
         };
@@ -2930,9 +3009,9 @@ export interface Resource {
   counterparty_name: string | null;
   counterparty_document: string | null;
   /**
-   * Where its own money is in the books.
+   * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
    */
-  posting: "posted" | "waiting" | "opening_balance" | "rejected" | "none";
+  posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
   /**
    * Payments only.
    */
@@ -2966,11 +3045,11 @@ export interface Balance {
    */
   pending_out: string;
   /**
-   * For payouts that are on their way. Only an account under no_overdraft has any.
+   * For payouts that are on their way. Only an account with a floor has any.
    */
   held: string;
   /**
-   * The balance less what is held.
+   * The balance, less what is held and what journals with a later date take.
    */
   available: string;
 }
@@ -2982,15 +3061,20 @@ export interface Closing {
   open_from: string;
   closed_at: string;
   closed_by: string;
+  /**
+   * Its checklist had not passed.
+   */
+  forced: boolean;
+  note: string | null;
 }
 export interface Checklist {
   /**
-   * The first open day, or before any closing the month's first.
+   * The first open day, or before any closing the first of the month in which the books begin.
    */
   from: string;
   through: string;
   /**
-   * Every check passes. Closing does not need it.
+   * Every check passes. Otherwise a closing must be forced.
    */
   ready: boolean;
   checks: {
@@ -3206,6 +3290,49 @@ export interface DailyTotals {
     balance: string;
   }[];
 }
+export interface Overview {
+  data: {
+    currency: string;
+    /**
+     * In the accounts at Mono, those named for a bank or a till, and any that has had a statement.
+     */
+    cash: string;
+    /**
+     * Minor units.
+     */
+    pending_in: string;
+    /**
+     * Minor units.
+     */
+    pending_out: string;
+    /**
+     * In clearing, in their balances and in transit.
+     */
+    owed_by_gateways: string;
+    /**
+     * Under liabilities:sellers, liabilities:vendedores, and the liabilities in no_overdraft.
+     */
+    owed_to_sellers: string;
+    /**
+     * Minor units.
+     */
+    other_liabilities: string;
+    /**
+     * What entered and left cash on each of the last 30 days. Moves within cash are left out.
+     */
+    days: {
+      date: string;
+      /**
+       * Minor units.
+       */
+      money_in: string;
+      /**
+       * Minor units.
+       */
+      money_out: string;
+    }[];
+  }[];
+}
 export interface Exception {
   id: string;
   kind:
@@ -3219,6 +3346,13 @@ export interface Exception {
     | "opening_undone"
     | "opening_redone"
     | "command_unknown"
+    | "command_lost"
+    | "history_unchecked"
+    | "same_money"
+    | "reference_near"
+    | "live_event_ignored"
+    | "money_unapplied"
+    | "defaults_changed"
     | "command_revived"
     | "paid_after_failure"
     | "paid_twice"
@@ -3717,7 +3851,10 @@ export interface BankReconciliation {
 }
 export interface BookingRule {
   id: string;
-  contains: string;
+  /**
+   * Null for a token that sees no personal data.
+   */
+  contains: string | null;
   direction: "in" | "out" | "both";
   account: string;
 }
@@ -3760,6 +3897,12 @@ export interface Status {
   exceptions: {
     open: number;
   };
+  refunds: {
+    /**
+     * Not in the books, and with no open exception.
+     */
+    dismissed_and_waiting: number;
+  };
   fetches: {
     /**
      * Payments that a gateway is still to be asked about.
@@ -3777,6 +3920,10 @@ export interface Status {
      */
     delayed: number;
     unknown: number;
+    /**
+     * Marked as paid, and with no journal.
+     */
+    unposted: number;
     /**
      * Unsent for 30 minutes, or accepted and unpaid for four days.
      */
@@ -3831,8 +3978,10 @@ export interface Status {
       | "signatures_failing"
       | "fetches_failing"
       | "exceptions_open"
+      | "refunds_waiting"
       | "batches_waiting"
       | "commands_unknown"
+      | "commands_unposted"
       | "commands_delayed"
       | "commands_overdue"
       | "pushes_failing"
@@ -3982,6 +4131,7 @@ export interface PersonReport {
       | "exception"
       | "statement"
       | "booking_rule"
+      | "closing"
       | "change"
       | "stored_answer"
       | "audit_entry"

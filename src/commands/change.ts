@@ -68,6 +68,8 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
           exceptionAbout(after, "command_unknown", say.command_in_doubt({ reason })),
         );
     }
+    if (after.journal_number && before.reason && decisiveOutcome(outcomes)?.fate === "paid")
+      opened.push(exceptionAbout(after, "lookalike", say.posted_by_both({ number: after.journal_number })));
     if (outcomes.length < 2 || !operationOf(after).sendsMoney) continue;
     const [first, ...others] = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
     (others.length ? opened : cleared).push(
@@ -125,7 +127,8 @@ function concluded(
     provider_id: record?.id ?? null,
     batch_id: record?.batch_id ?? null,
     holds_reference: sendsMoney && STATES[state].is_live && !is_displaced,
-    is_holding: command.holds.length > 0 && STATES[state].is_live && outcome?.fate !== "paid",
+    is_holding:
+      command.holds.length > 0 && STATES[state].is_live && outcome?.fate !== "paid" && !command.journal_number,
     due_at: isLookupDue ? EPOCH : state === "queued" || state === "unknown" ? command.due_at : null,
   };
 }

@@ -40,7 +40,7 @@ export function draftOf({ clock, connectionOf }: Outbox, { merchant, token }: Ca
     refund_of,
     amount: money?.amount ?? null,
     currency: money?.currency ?? null,
-    account: asked.account ?? (refund_of ? "income:refunds" : null),
+    account: asked.account ?? null,
     body: toJson(body(params, id)),
     credential: connectionOf(merchant, source, channel).paceFor(channel, priority).fingerprint,
     holds_reference: sendsMoney,

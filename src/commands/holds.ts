@@ -3,7 +3,7 @@ import type { Merchant } from "../config/config.ts";
 import { loadOrders } from "../ledger/allocation/orders.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
 import { sharesBetween } from "../ledger/allocation/shares.ts";
-import { effectOf, hasFloor } from "../ledger/floors.ts";
+import { effectOf, hasPayoutFloor } from "../ledger/floors.ts";
 import { type Posting, postingsOf, type Share, signedAmountOf } from "../ledger/movements.ts";
 import { addingToBalances } from "../ledger/pending.ts";
 import { type Books, writeBooks } from "../platform/books/write.ts";
@@ -43,7 +43,7 @@ export async function holdsFor(books: Books, command: Draft): Promise<Posting[]>
   const { merchant } = books;
   const { id, source, reference, amount, currency } = command;
   const { movementOf, askedBy } = operationOf(command);
-  if (!movementOf || !merchant.no_overdraft.length) return [];
+  if (!movementOf) return [];
   const known = {
     id,
     external_id: reference,
@@ -58,7 +58,7 @@ export async function holdsFor(books: Books, command: Draft): Promise<Posting[]>
     { account, amount: signedAmountOf(movement) },
   ];
   const holds = postingsOf(source, movement, shares).filter(
-    (posting) => hasFloor(merchant, posting.account) && effectOf(posting) < 0n,
+    (posting) => hasPayoutFloor(merchant, posting.account) && effectOf(posting) < 0n,
   );
   if (holds[0] && amount === null)
     throw Refusal.field(
@@ -86,13 +86,13 @@ export function changeHeld(books: Books, holds: Command["holds"], sign: bigint):
 }
 
 /** Gives holds to the payouts that were on their way before their accounts had a floor. */
-export async function adoptHolds(db: Db, merchant: Merchant): Promise<void> {
+async function holdUnheld(db: Db, merchant: Merchant): Promise<void> {
   const isUnheld = and(
     eq(commands.merchant, merchant.id),
     inArray(commands.state, ["awaiting_approval", "queued", "unknown", "accepted"]),
     sql`holds_reference and amount is not null and holds = '[]'`,
   );
-  if (!merchant.no_overdraft.length || !(await db.$count(commands, isUnheld))) return;
+  if (!(await db.$count(commands, isUnheld))) return;
   await writeBooks(db, merchant, async (books) => {
     for (const command of await books.tx.select().from(commands).where(isUnheld).for("update")) {
       const holds = storedHolds(await holdsFor(books, command));
@@ -101,4 +101,13 @@ export async function adoptHolds(db: Db, merchant: Merchant): Promise<void> {
       await changeHeld(books, holds, 1n);
     }
   });
+}
+
+const adopted = new WeakSet<Merchant>();
+
+/** Once in a server's life, and before it counts what a payout may take. */
+export async function adoptHolds(db: Db, merchant: Merchant): Promise<void> {
+  if (adopted.has(merchant)) return;
+  await holdUnheld(db, merchant);
+  adopted.add(merchant);
 }

@@ -9,10 +9,16 @@ import { type Command, commands } from "./schema.ts";
 
 export const COMMAND_PREFIX = "cmd_";
 
+const COMMAND_ID = new RegExp(`^${COMMAND_PREFIX}[0-9a-f]{24}$`);
+
+/** It is spelt as Asiento spells its commands' ids. */
+export const isCommandId = (text: string | null): text is string => text !== null && COMMAND_ID.test(text);
+
 export type CommandOf = (located: Located<Fact>) => Command | undefined;
 
 /** The kind of command that can bring about such a fact. */
-const causeOf = (fact: Fact): string | undefined => COMMAND_KINDS.find((kind) => operationOf({ kind }).linkOf(fact));
+export const causeOf = (fact: Fact): string | undefined =>
+  COMMAND_KINDS.find((kind) => operationOf({ kind }).linkOf(fact));
 
 /** The id that the provider gave the command behind a fact. */
 export function providerIdOf(fact: Fact): string | null {

@@ -43,10 +43,6 @@ export const say = defineMessages({
     es: "La orden ya está en «{state:word}». Solo una incierta se resuelve a mano.",
   },
   person_decided: { en: "{by} said {action}: {note}", es: "{by} decidió «{action:word}»: {note}" },
-  too_many_at_once: {
-    en: "Only {limit} are resolved at a time. Ask again.",
-    es: "Solo se resuelven {limit} a la vez. Pídalo de nuevo.",
-  },
   command_not_queued: { en: "The command is already {state}.", es: "La orden ya está en «{state:word}»." },
   command_may_have_arrived: {
     en: "The command may have reached Mono, so it cannot be canceled.",
@@ -77,6 +73,37 @@ export const say = defineMessages({
     en: "Mono may have forgotten its key, so it is not sent again",
     es: "Mono pudo olvidar su llave, así que no se envía de nuevo",
   },
+  held_for_lost: {
+    en: "its call has the amount and the payee of {id}, which was paid before the database was restored, so it is not sent",
+    es: "su envío tiene el valor y el beneficiario de {id}, que se pagó antes de restaurar la base de datos, así que no se envía",
+  },
+  command_lost: {
+    en: "{kind} {id} for {amount} was sent as the command {command}, which these books lack",
+    es: "{id} ({kind:word}), por {amount}, se envió como la orden {command}, que estos libros no tienen",
+  },
+  history_unchecked: {
+    en: "no payout is sent through {source}, since its transfers cannot be read to see whether any is missing from the books: {cause}",
+    es: "No se envía ningún pago por {source}, pues no se pueden leer sus transferencias para ver si falta alguna en los libros: {cause}",
+  },
+  lost_not_processed: {
+    en: "Its transfer is not in the books yet. Try again in a moment.",
+    es: "Su transferencia aún no está en los libros. Intente en un momento.",
+  },
+  needed_for_lost: { en: "is needed, or else refund_of", es: "hace falta, o el pago que se reembolsó" },
+  repeats_lost: { en: "its reference was paid already, as {id}", es: "su referencia ya se pagó, como {id}" },
+  covered_by_lost: {
+    en: "{account} no longer covers it, since {id} was paid from there",
+    es: "{account} ya no la cubre, pues de ahí se pagó {id}",
+  },
+  only_when_paid: { en: "is only for the action paid", es: "solo sirve cuando la orden sí se pagó" },
+  journal_not_of_payout: {
+    en: "must be a journal that stands, takes {amount} out of an asset, and belongs to no other command",
+    es: "debe ser un asiento vigente que saque {amount} de un activo y que no sea de otra orden",
+  },
+  posted_by_both: {
+    en: "journal {number} was posted for it by hand, and its own event has now posted it too",
+    es: "se le registró a mano el asiento {number}, y ahora su propio evento también la contabilizó",
+  },
   held_for_age: { en: "it is over 23 hours old, so it is not sent", es: "tiene más de 23 horas, así que no se envía" },
   last_attempt_cut: { en: "its last attempt was cut short", es: "su último intento se interrumpió" },
   command_not_found: { en: "There is no command {id}.", es: "La orden {id} no existe." },
@@ -101,6 +128,10 @@ export const say = defineMessages({
   only_collections_split: {
     en: "only a link or a collection has splits",
     es: "solo un enlace o un recaudo tiene repartos",
+  },
+  refund_is_of_shares: {
+    en: "cannot be chosen, since a refund of the order {reference} comes out of its splits",
+    es: "no se puede elegir, pues un reembolso del pedido {reference} sale de sus repartos",
   },
   needed_for_refund: { en: "is needed for a refund", es: "es necesario para un reembolso" },
   nothing_to_refund: {

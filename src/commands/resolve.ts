@@ -1,35 +1,38 @@
-import { and, asc, eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { creditClearing } from "../exceptions/record.ts";
+import { effectOn, getJournal } from "../ledger/journals.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Caller } from "../platform/requests/audit.ts";
-import { bulkView, idsInput, MAX_AT_ONCE, resolveEach } from "../platform/requests/bulk.ts";
+import { bulkView, idsInput, resolveEach } from "../platform/requests/bulk.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
+import { moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { idInput, noteInput } from "../platform/values/text.ts";
+import { idInput, noteInput, numberInput } from "../platform/values/text.ts";
 import { operationOf } from "../providers/registry.ts";
 import { withdrawBatch } from "./batches/decide.ts";
 import { subjectOf, updateCommand, updateCommands } from "./change.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
+import { isUnposted } from "./overdue.ts";
 import { hasDropped, isForAnother, isKeyExpired } from "./retries.ts";
-import { attemptsOf, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
+import { attemptsOf, isCommand, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
-export const commandResolutionInput = z.strictObject({
-  action: z.enum(["paid", "not_paid", "resend"]),
-  note: noteInput,
+const decisionInput = z.strictObject({ action: z.enum(["paid", "not_paid", "resend"]), note: noteInput });
+
+export const commandResolutionInput = decisionInput.extend({
+  journal_id: numberInput
+    .optional()
+    .describe("With `paid`: the journal that has its money, where no event will post it."),
 });
 type Resolution = z.infer<typeof commandResolutionInput>;
 
-export const bulkResolutionInput = commandResolutionInput.extend({
-  ids: idsInput(idInput)
-    .optional()
-    .describe(`The commands that you looked at. Without them, the first ${MAX_AT_ONCE} that are unknown now.`),
-  source: idInput.optional().describe("Without `ids`, only this source's."),
+export const bulkResolutionInput = decisionInput.extend({
+  ids: idsInput(idInput).describe("The commands that you looked at."),
 });
 
 export const bulkResolutionView = bulkView.extend({
@@ -69,24 +72,51 @@ async function resend(
   return unknown;
 }
 
+async function checkJournal({ tx, merchant }: Books, { amount, currency }: Command, number: number): Promise<void> {
+  const journal = await getJournal(tx, merchant, number);
+  const { debits, credits } = effectOn(journal, "assets", currency ?? "");
+  const isTaken = await tx.$count(
+    commands,
+    and(eq(commands.merchant, merchant.id), eq(commands.journal_number, number)),
+  );
+  if (isTaken || journal.reversed_by || journal.reverses || (amount !== null && credits - debits !== amount))
+    throw Refusal.field(
+      422,
+      "invalid_field",
+      "journal_id",
+      say.journal_not_of_payout({ amount: moneyOf(amount ?? 0n, currency ?? "") }),
+    );
+}
+
 /** Refuses before it has written anything. */
 async function resolve(
   outbox: Outbox,
   books: Books,
   id: string,
-  { action, note }: Resolution,
+  { action, note, journal_id }: Resolution,
   by: string,
 ): Promise<void> {
   const command = await lockCommand(books, id);
   // It went back to the queue with another command of its call.
   if (action === "resend" && command.call_id && command.state === "queued") return;
-  if (command.state !== "unknown")
+  // Until its money is in the books, a person's "paid" can be taken back or given its journal.
+  const isAmended =
+    (action === "not_paid" || journal_id) && (await books.tx.$count(commands, and(isCommand(command), isUnposted)));
+  if (command.state !== "unknown" && !isAmended)
     throw new Refusal(409, "not_unknown", say.command_not_unknown({ state: command.state }));
+  if (journal_id && action !== "paid") throw Refusal.field(422, "invalid_field", "journal_id", say.only_when_paid());
+  if (journal_id) await checkJournal(books, command, journal_id);
   const said = say.person_decided({ by, action, note });
   const decided =
     action === "resend"
       ? await resend(outbox, books, command, said)
-      : [await updateCommand(books, command, { decision: action, decision_note: said })];
+      : [
+          await updateCommand(books, command, {
+            decision: action,
+            decision_note: said,
+            journal_number: journal_id ?? null,
+          }),
+        ];
   await creditClearing(books, "command_unknown", decided.map(subjectOf), { action, note, resolved_by: by });
 }
 
@@ -104,29 +134,16 @@ export function resolveCommands(
   caller: Caller,
   input: z.infer<typeof bulkResolutionInput>,
 ): Promise<BulkResolution> {
-  const audited = { action: `commands.${input.action}`, subject: input.source, detail: input.note };
+  const audited = { action: `commands.${input.action}`, detail: input.note };
   return writeOnce(outbox.db, caller, audited, async (books) => {
-    const isUnknown = and(
-      eq(commands.merchant, books.merchant.id),
-      eq(commands.state, "unknown"),
-      input.source ? eq(commands.source, input.source) : undefined,
-    );
-    const unknown = () =>
-      books.tx.select({ id: commands.id }).from(commands).where(isUnknown).orderBy(asc(commands.seq));
-
-    const ids = input.ids ?? (await unknown()).map(({ id }) => id);
-    let left = MAX_AT_ONCE;
     const outcome = await resolveEach(
       books,
       caller,
       { ...audited, action: `command.${input.action}` },
-      ids,
-      async (id) => {
-        if (!left) throw new Refusal(429, "too_many", say.too_many_at_once({ limit: MAX_AT_ONCE }));
-        await resolve(outbox, books, id, input, caller.token);
-        left--;
-      },
+      input.ids,
+      (id) => resolve(outbox, books, id, input, caller.token),
     );
+    const isUnknown = and(eq(commands.merchant, books.merchant.id), eq(commands.state, "unknown"));
     return { ...outcome, remaining: await books.tx.$count(commands, isUnknown) };
   });
 }

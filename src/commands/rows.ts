@@ -53,6 +53,7 @@ const CHANGING = [
   "is_holding",
   "resent_at",
   "forgiven_attempts",
+  "journal_number",
 ] as const;
 export type Changing = Pick<Command, (typeof CHANGING)[number]>;
 

@@ -86,6 +86,10 @@ export const commands = pgTable(
     /** As a batch named the payee. A Bre-B body has only their key. */
     counterparty_name: text(),
     counterparty_document: text(),
+    /** The journal that a person posted for it, since no event did. */
+    journal_number: counter(),
+    /** It was made from its transfer, after a restore had lost the original. It is never sent. */
+    is_recovered: boolean().notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
@@ -106,6 +110,11 @@ export const commands = pgTable(
     index("commands_by_refund").on(table.merchant, table.refund_of).where(sql`refund_of is not null`),
     uniqueIndex("commands_in_batch").on(table.merchant, table.batch, table.place).where(sql`batch is not null`),
     index("commands_by_call").on(table.call_id, table.state).where(sql`call_id is not null`),
+    index("commands_marked_paid").on(table.merchant).where(sql`decision = 'paid' and journal_number is null`),
+    uniqueIndex("commands_once_per_journal")
+      .on(table.merchant, table.journal_number)
+      .where(sql`journal_number is not null`),
+    index("commands_recovered").on(table.merchant, table.created_at).where(sql`is_recovered`),
     index("commands_holding").on(table.merchant).where(sql`is_holding`),
     index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
   ],

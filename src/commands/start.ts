@@ -4,10 +4,13 @@ import type { Call } from "../platform/calls/call.ts";
 import { startDispatcher } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Clock } from "../platform/values/clock.ts";
+import type { Loop } from "../platform/values/loop.ts";
 import { PRIORITIES } from "../providers/client.ts";
 import { startConnections } from "../providers/connections.ts";
 import { cacheBanks } from "./banks.ts";
 import type { Outbox } from "./outbox.ts";
+import type { PayoutGate } from "./restore/gate.ts";
+import { startPayoutGate } from "./restore/gate.ts";
 import { attemptCommand } from "./send.ts";
 import { adoptCommands, type Lane, takeCommand } from "./take.ts";
 
@@ -24,35 +27,48 @@ export async function startOutbox(options: {
 }): Promise<Outbox> {
   const { db, log, clock, merchants } = options;
   const connectionOf = startConnections(db, options);
+  const dispatchers: Loop[] = [];
+  const gates: PayoutGate[] = [];
+  function wake(): void {
+    for (const dispatcher of dispatchers) dispatcher.wake();
+  }
+
   function lanesOf(merchant: Merchant, source: Source): Lane[] {
     const connection = source.api && connectionOf(merchant, source.name);
     const { sender } = connection ?? {};
     if (!connection || !sender) return [];
+    const gate = startPayoutGate({ db, log, clock, merchant, source, sender, onChecked: wake });
+    gates.push(gate);
     return connection.channels.flatMap((channel) =>
-      PRIORITIES.map((priority) => ({ db, clock, connection, sender, merchant, source, channel, priority })),
+      PRIORITIES.map((priority) => ({ db, clock, connection, sender, gate, merchant, source, channel, priority })),
     );
   }
   const lanes = merchants.flatMap((merchant) =>
     [...merchant.sources.values()].flatMap((source) => lanesOf(merchant, source)),
   );
-  for (const lane of lanes) await adoptCommands(lane);
-  const dispatchers = lanes.map((lane) =>
-    startDispatcher({
-      log,
-      width: CALLS_PER_LANE,
-      take: (_room, stopping) => takeCommand(lane, stopping),
-      attempt: (task, signal) => attemptCommand(lane, task, signal),
-    }),
-  );
+  const stop = async () => void (await Promise.all([...dispatchers, ...gates].map((each) => each.stop())));
+  try {
+    for (const lane of lanes) await adoptCommands(lane);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  for (const lane of lanes)
+    dispatchers.push(
+      startDispatcher({
+        log,
+        width: CALLS_PER_LANE,
+        take: (_room, stopping) => takeCommand(lane, stopping),
+        attempt: (task, signal) => attemptCommand(lane, task, signal),
+      }),
+    );
   return {
     db,
     clock,
     connectionOf,
     call: options.call,
     listBanks: cacheBanks(connectionOf, clock),
-    wake() {
-      for (const dispatcher of dispatchers) dispatcher.wake();
-    },
-    stop: async () => void (await Promise.all(dispatchers.map(({ stop }) => stop()))),
+    wake,
+    stop,
   };
 }

@@ -1,27 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { and, eq, inArray, sum } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { accountInput } from "../ledger/chart.ts";
 import { expectedPaymentInput, registerOrders, splitsInput } from "../ledger/expected/register.ts";
-import { Funds } from "../ledger/floors.ts";
-import { toLocated } from "../ledger/resources/load.ts";
-import { resources } from "../ledger/resources/schema.ts";
-import { isSettled } from "../lifecycle/resource.ts";
+import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
-import { type Message, moneyOf } from "../platform/values/message.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import { COMMAND_KINDS, kindsWhere, operationOf } from "../providers/registry.ts";
+import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { addBatch, needsSecondPerson } from "./batches/rows.ts";
 import { draftOf, referenceInput, UNAPPROVED } from "./draft.ts";
-import { changeHeld, holdsFor, storedHolds } from "./holds.ts";
+import { adoptHolds, changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { say } from "./messages.ts";
 import type { Outbox } from "./outbox.ts";
+import { accountOfRefund, refuseOverRefund } from "./refunds.ts";
 import { holderOf, isCommand } from "./rows.ts";
 import { commands } from "./schema.ts";
-import { LIVE_STATES } from "./state.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
 export const commandInput = z.strictObject({
@@ -30,7 +26,9 @@ export const commandInput = z.strictObject({
   reference: referenceInput.describe("Your own identity for the payment."),
   params: z.record(z.string(), z.unknown()).describe("Mono's own fields for one item, with the account's id."),
   refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
-  account: accountInput.optional().describe("The ledger account to debit."),
+  account: accountInput
+    .optional()
+    .describe("The ledger account to debit. Refused for a refund of an order with splits."),
   splits: splitsInput
     .optional()
     .describe("For a link or a collection: registers its reference as an expected payment."),
@@ -55,40 +53,6 @@ function readParams({ kind, params, refund_of, account, splits }: Input): Record
   return parsed.data.params;
 }
 
-/** Called once the refund is inserted, under the merchant's lock, so that it counts itself and every other. */
-async function refuseOverRefund(
-  { tx, merchant }: Books,
-  id: string,
-  money: { amount: bigint; currency: string },
-): Promise<void> {
-  const isPayment = and(
-    eq(resources.merchant, merchant.id),
-    eq(resources.id, id),
-    inArray(
-      resources.kind,
-      kindsWhere(({ isRefundable }) => isRefundable),
-    ),
-  );
-  const payment = (await tx.select().from(resources).where(isPayment))
-    .map((row) => toLocated(row).resource)
-    .find(isSettled);
-  const refuse = (code: string, why: Message) => Refusal.field(422, code, "refund_of", why);
-  if (!payment?.amount) throw refuse("not_refundable", say.nothing_to_refund({ id }));
-  if (payment.currency !== money.currency)
-    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: payment.currency }));
-  const [refunds] = await tx
-    .select({ total: sum(commands.amount) })
-    .from(commands)
-    .where(and(eq(commands.merchant, merchant.id), eq(commands.refund_of, id), inArray(commands.state, LIVE_STATES)));
-  const left = payment.amount - BigInt(refunds?.total ?? 0) + money.amount;
-  if (money.amount > left) {
-    throw refuse(
-      "refund_too_large",
-      say.refund_too_large({ left: moneyOf(left > 0n ? left : 0n, money.currency), id }),
-    );
-  }
-}
-
 /** Without an amount of its own, a collection expects what its splits come to, in pesos. */
 async function expectSplits(
   books: Books,
@@ -110,6 +74,7 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
   const operation = operationOf(input);
   const { sendsMoney } = operation;
   const params = readParams(input);
+  if (sendsMoney) await adoptHolds(db, caller.merchant);
 
   const command = await writeOnce(
     db,
@@ -119,9 +84,11 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       const { tx, merchant } = books;
 
       const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
-      const draft = draftOf(outbox, caller, { ...input, params, priority });
-      const { id } = draft;
       const money = operation.amountOf(params);
+      const refund = refund_of && money && { refund_of, money, account: input.account };
+      const account = refund ? await accountOfRefund(books, refund) : input.account;
+      const draft = draftOf(outbox, caller, { ...input, params, priority, account });
+      const { id } = draft;
       if (sendsMoney && !money && merchant.second_approver_over)
         throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
       const batch =
@@ -144,8 +111,10 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
           say.reference_in_use({ id: holder?.id, state: holder?.state }),
         );
       }
-      if (refund_of && money) await refuseOverRefund(books, refund_of, money);
-      const refusal = (await Funds.load(books, holds)).take(holds, "account");
+      if (refund) await refuseOverRefund(books, refund);
+      // A buyer is owed her money back, even where its seller has withdrawn it.
+      const isOwed = refund && !input.account;
+      const refusal = !isOwed && (await Funds.load(books, holds, hasPayoutFloor)).take(holds, "account");
       if (refusal) throw refusal;
       await changeHeld(books, storedHolds(holds), 1n);
       if (input.splits) await expectSplits(books, input, money);

@@ -10,6 +10,8 @@ import type { Pacing, Priority } from "../providers/client.ts";
 import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { updateCommand } from "./change.ts";
 import { say } from "./messages.ts";
+import type { PayoutGate } from "./restore/gate.ts";
+import { objectionByRecovered } from "./restore/recover.ts";
 import { hasDropped, objectionTo } from "./retries.ts";
 import { attemptedAs, attemptsOf, isCommand, lockCommand } from "./rows.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
@@ -20,6 +22,7 @@ export interface Lane {
   clock: Clock;
   connection: Connection;
   sender: Sender;
+  gate: PayoutGate;
   merchant: Merchant;
   source: Source;
   channel: string;
@@ -40,7 +43,7 @@ function nextDue(db: Db, lane: Lane, among?: SQL) {
   return db.select().from(commands).where(isDue).orderBy(sql`state <> 'queued'`, asc(commands.seq)).limit(1);
 }
 
-async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL): Promise<Task[]> {
+async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): Promise<Task[]> {
   if ((await pace.heldUntil(tx)) > lane.clock()) return [];
   const [command] = await nextDue(tx, lane, among).for("update", { skipLocked: true });
   if (!command) return [];
@@ -60,7 +63,9 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL): Promise<Task
     purpose === "send" &&
     (isInCall && hasDropped(call, ["queued"])
       ? say.held_for_call()
-      : objectionTo(command, earlier, now_ms, pace.fingerprint));
+      : (objectionTo(command, earlier, now_ms, pace.fingerprint) ??
+        // Whoever has it sent again has seen the objection.
+        (!earlier.length && !command.last_result && (await objectionByRecovered(tx, lane.merchant, call)))));
   if (objection) return [{ command, call, objection }];
   const made = await tx
     .insert(attempts)
@@ -80,12 +85,17 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL): Promise<Task
 export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Task[]> {
   const { db, merchant } = lane;
   const pace = lane.connection.paceFor(lane.channel, lane.priority);
-  const [next] = await nextDue(db, lane);
-  if (!next || (await pace.heldUntil(db)) > lane.clock()) return [];
+  const [oldest] = await nextDue(db, lane);
+  if (!oldest || (await pace.heldUntil(db)) > lane.clock()) return [];
+  const mayPay = oldest.state === "queued" && oldest.holds_reference && (await lane.gate.isOpen());
+  const mayGo = mayPay ? undefined : sql`not (state = 'queued' and holds_reference)`;
+  const [next] = mayPay ? [oldest] : await nextDue(db, lane, mayGo);
+  if (!next) return [];
   await pace.takeTurn(stopping);
   // The commands of a call are leased together, which only the merchant's lock makes safe.
-  if (next.call_id) return writeBooks(db, merchant, ({ tx }) => lease(tx, lane, pace, isNotNull(commands.call_id)));
-  return db.transaction((tx) => lease(tx, lane, pace, isNull(commands.call_id)));
+  if (next.call_id)
+    return writeBooks(db, merchant, ({ tx }) => lease(tx, lane, pace, and(mayGo, isNotNull(commands.call_id))));
+  return db.transaction((tx) => lease(tx, lane, pace, and(mayGo, isNull(commands.call_id))));
 }
 
 /**

@@ -1,9 +1,10 @@
-import { and, desc, eq, lt, or } from "drizzle-orm";
+import { and, desc, eq, lt, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
-import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { journalsByNumber, journalsOfResources, journalView } from "../ledger/journals.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { arrayOf } from "../platform/db/rows.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -11,7 +12,7 @@ import { idInput, searchInput } from "../platform/values/text.ts";
 import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
 import { loadRecorded } from "./link.ts";
 import { say } from "./messages.ts";
-import { isOverdue } from "./overdue.ts";
+import { isOverdue, isUnposted } from "./overdue.ts";
 import { attemptsOf, isCommand } from "./rows.ts";
 import { type Attempt, type Command, commands } from "./schema.ts";
 import { COMMAND_STATES } from "./state.ts";
@@ -64,6 +65,7 @@ export const commandsInput = pageInput.extend({
     .enum(["true"])
     .optional()
     .describe("Only those unsent for 30 minutes, or accepted and unpaid for four days."),
+  unposted: z.enum(["true"]).optional().describe("Only payouts that were marked as paid, and have no journal."),
   batch: idInput.optional(),
   reference: searchInput.optional(),
   search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
@@ -93,7 +95,10 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
     ...toCommandView(command),
     attempts: (await attemptsOf(db, command, "send")).map(toView),
     lookups: (await attemptsOf(db, command, "lookup")).map(toView),
-    journals: numbers.length ? await journalsOfResources(db, merchant, numbers) : [],
+    journals: [
+      ...(command.journal_number ? await journalsByNumber(db, merchant, [command.journal_number]) : []),
+      ...(numbers.length ? await journalsOfResources(db, merchant, numbers) : []),
+    ],
   };
 }
 
@@ -109,6 +114,7 @@ export async function listCommands(
     eq(commands.merchant, merchant.id),
     state && eq(commands.state, state),
     input.overdue && isOverdue,
+    input.unposted && isUnposted,
     input.batch ? eq(commands.batch, input.batch) : undefined,
     reference ? eq(commands.reference, reference) : undefined,
     search
@@ -131,4 +137,15 @@ export async function listCommands(
     ({ seq }) => seq,
   );
   return { ...page, data: page.data.map(toCommandView) };
+}
+
+/** What these commands come to, in each currency. */
+export function totalsOfCommands(
+  db: Db,
+  merchant: Merchant,
+  ids: readonly string[],
+): Promise<{ amount: string; currency: string }[]> {
+  return db.execute<{ amount: string; currency: string }>(sql`
+    select sum(amount) as amount, currency from commands
+    where merchant = ${merchant.id} and id = any(${arrayOf(ids, "text")}) and amount is not null group by currency order by currency`);
 }

@@ -43,11 +43,14 @@ export interface Merchant {
   /** Movements from before this moment are in the opening balance. */
   books_start: Instant | null;
   sources: Map<string, Source>;
+  /** The config file's, and then the defaults. */
   posting_rules: PostingRule[];
-  /** Their version, once they are stored. Null for no rules. */
+  /** Their version, once they are stored. */
   rules_version: number | null;
   /** No request may take an account under one of these below zero. */
   no_overdraft: string[];
+  /** A payout may take an account under one of these below zero, and no other under `liabilities`. */
+  may_overdraw: string[];
   /** In minor units, by currency. Undefined where no payout needs a second person. */
   second_approver_over: Partial<Record<string, bigint>> | undefined;
   /** The company's own code for an account and those below it. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { accountInput } from "../ledger/chart.ts";
+import { accountInput, isUnder } from "../ledger/chart.ts";
 import { siigoSettings } from "../ledger/exports/siigo/settings.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { isCurrency } from "../platform/values/currency.ts";
@@ -54,6 +54,11 @@ const postingRule = z.strictObject({
   account: accountInput,
 });
 
+const accountPrefix = z
+  .string()
+  .transform((prefix) => prefix.replace(/:\*?$/, ""))
+  .pipe(accountInput);
+
 const tokenFile = z.strictObject({
   secret_env: variableInput,
   scopes: z.array(z.enum(SCOPES)).min(1),
@@ -69,13 +74,9 @@ export const merchantFile = z.strictObject({
   tokens: z.record(name, tokenFile).default({}),
   retention: z.strictObject({ days: z.int().min(1).max(36_600), keep_identity: z.boolean().default(true) }).optional(),
   posting_rules: z.array(postingRule).default([]),
-  no_overdraft: z
-    .array(
-      z
-        .string()
-        .transform((prefix) => prefix.replace(/:\*?$/, ""))
-        .pipe(accountInput),
-    )
+  no_overdraft: z.array(accountPrefix).default([]),
+  may_overdraw: z
+    .array(accountPrefix.refine((prefix) => isUnder(prefix, "liabilities"), "must be under liabilities"))
     .default([]),
   second_approver_over: z
     .record(z.string().refine(isCurrency, "must be an ISO 4217 code such as COP"), minorUnitsInput)

@@ -1,3 +1,5 @@
+import { defaultRulesFor } from "../ledger/allocation/default-rules.ts";
+import { isUnder } from "../ledger/chart.ts";
 import { startOf } from "../platform/values/calendar.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
@@ -32,6 +34,11 @@ function readAlertUrl(env: Environment, variable: string | undefined): string | 
 
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
   const { time_zone, posting_rules, account_codes, siigo, retention } = file;
+  const floored = file.may_overdraw.find((prefix) => file.no_overdraft.some((floor) => isUnder(prefix, floor)));
+  if (floored)
+    throw new SetupError(
+      `merchants.${id}.may_overdraw names ${floored}, which no_overdraft forbids. Keep one of them.`,
+    );
   const stray = posting_rules.find(({ source }) => source && !(source in file.sources));
   if (stray)
     throw new SetupError(
@@ -52,9 +59,13 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
       secrets: readSecrets(env, file.notify.secret_env, "pushing changes", PROVIDERS.standard.checkSecret),
     },
     alert_url: readAlertUrl(env, file.alert_url_env),
-    posting_rules,
+    posting_rules: [
+      ...posting_rules,
+      ...defaultRulesFor(Object.entries(file.sources).map(([name, { provider }]) => ({ name, provider }))),
+    ],
     rules_version: null,
     no_overdraft: file.no_overdraft,
+    may_overdraw: file.may_overdraw,
     second_approver_over: file.second_approver_over,
     account_codes,
     siigo,

@@ -1,6 +1,6 @@
 import type { FC } from "hono/jsx";
-import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
 import { decimalsOf } from "../platform/values/currency.ts";
+import type { OverviewView } from "../reconcile/overview.ts";
 import type { PageRequest } from "./page-request.ts";
 
 const HEIGHT = 180;
@@ -15,14 +15,14 @@ function roundCeiling(amounts: readonly string[], unit: bigint): bigint {
 }
 
 /** Money in and out by day, in one currency. Widths are shares, so that it fits any screen and its text stays text. */
-export const Chart: FC<{ v: PageRequest; days: DailyTotalsView["data"]; currency: string }> = ({
+export const Chart: FC<{ v: PageRequest; days: OverviewView["data"][number]["days"]; currency: string }> = ({
   v,
   days,
   currency,
 }) => {
   const unit = 10n ** BigInt(decimalsOf(currency));
   const top = roundCeiling(
-    days.flatMap(({ debits, credits }) => [debits, credits]),
+    days.flatMap(({ money_in, money_out }) => [money_in, money_out]),
     unit,
   );
   const heightOf = (amount: string | bigint) => Number((BigInt(amount) * BigInt(HEIGHT)) / top);
@@ -54,11 +54,11 @@ export const Chart: FC<{ v: PageRequest; days: DailyTotalsView["data"]; currency
         {levels.map((level) => (
           <line x1="0" x2="100%" y1={HEIGHT - heightOf(level)} y2={HEIGHT - heightOf(level)} />
         ))}
-        {days.map(({ date, debits, credits }, index) => (
+        {days.map(({ date, money_in, money_out }, index) => (
           <g>
-            <title>{`${v.day(date)}: +${v.money(debits, currency)} / −${v.money(credits, currency)}`}</title>
-            {bar("in", index + 0.12, debits)}
-            {bar("out", index + 0.52, credits)}
+            <title>{`${v.day(date)}: +${v.money(money_in, currency)} / −${v.money(money_out, currency)}`}</title>
+            {bar("in", index + 0.12, money_in)}
+            {bar("out", index + 0.52, money_out)}
             {index % 7 === 1 && (
               <text x={share(index + 0.5)} y={HEIGHT + 17} text-anchor="middle">
                 {v.shortDay(date)}

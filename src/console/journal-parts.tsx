@@ -1,14 +1,16 @@
 import type { Child, FC } from "hono/jsx";
+import { requireScope } from "../api/access.ts";
 import { listBalances } from "../ledger/balances.ts";
 import { accountInput } from "../ledger/chart.ts";
 import { inLanguage } from "../ledger/describe.ts";
 import { doubtAccount, findDoubts } from "../ledger/doubts.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { debitsOf, listJournals } from "../ledger/journals.ts";
+import { scopeOfJournal } from "../ledger/manual.ts";
 import type { Day } from "../platform/values/calendar.ts";
 import { addDays, dayInput, todayIn } from "../platform/values/calendar.ts";
 import type { Message } from "../platform/values/message.ts";
-import { Accounts, Field } from "./forms.tsx";
+import { Accounts, Check, Field } from "./forms.tsx";
 import type { Fields, PageRequest } from "./page-request.ts";
 import type { With } from "./parts.tsx";
 import { capital, Find, Table } from "./parts.tsx";
@@ -99,7 +101,7 @@ export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({
   return (
     <Table
       name={v.t("Journals", "Asientos")}
-      rows={journals}
+      rows={v.visible(journals)}
       empty={v.t(
         "No journal matches. Try a longer period, or another account.",
         "Ningún asiento coincide. Pruebe un periodo más largo u otra cuenta.",
@@ -134,3 +136,19 @@ export const Period: FC<{ v: PageRequest }> = ({ v }) => (
     <Field label={v.t("Through", "Hasta")} name="through" type="date" from={v.query} />
   </>
 );
+
+/** Offered only where a floor could refuse the journal, and to whoever may pass one. */
+export const AllowOverdraft: FC<{ v: PageRequest }> = ({ v }) =>
+  v.merchant.no_overdraft.length > 0 && v.can("operate") ? (
+    <Check
+      label={v.t("Post it even if it leaves an account below zero", "Contabilizar aunque deje una cuenta bajo cero")}
+      name="allow_overdraft"
+      from={v.form}
+    />
+  ) : null;
+
+export function allowsOverdraft(v: PageRequest): boolean {
+  const allow_overdraft = Boolean(v.form.allow_overdraft);
+  requireScope(v.token, scopeOfJournal({ allow_overdraft }));
+  return allow_overdraft;
+}

@@ -16,6 +16,19 @@ export const say = defineMessages({
     es: "Su contenido puede llevar un código de un solo uso y no se muestra.",
   },
   not_confirmed: { en: "Tick the box to confirm.", es: "Marque la casilla para confirmar." },
+  resolving_paid: {
+    en: "This marks {count} payouts for {total} as paid.",
+    es: "Esto marca como hechos {count} pagos por {total}.",
+  },
+  resolving_not_paid: {
+    en: "This marks {count} payouts for {total} as not paid, so that they can be paid again.",
+    es: "Esto marca como no hechos {count} pagos por {total}, de modo que se puedan pagar de nuevo.",
+  },
+  resolving_resend: {
+    en: "This sends {count} payouts for {total} again.",
+    es: "Esto envía de nuevo {count} pagos por {total}.",
+  },
+  in_currency: { en: "{amount}", es: "{amount}" },
   page_not_found: { en: "There is no such page.", es: "Esta página no existe." },
   amount_mistyped: {
     en: '"{text}" is not an amount such as 1,234.50',

@@ -47,15 +47,11 @@ export function allPages(log: Logger): Page[] {
   const exporting = <T extends z.ZodType>(
     name: string,
     filter: T,
-    read: (
-      db: PageRequest["db"],
-      merchant: PageRequest["merchant"],
-      filter: z.output<T>,
-    ) => Contents | Promise<Contents>,
+    read: (db: PageRequest["db"], token: PageRequest["token"], filter: z.output<T>) => Contents | Promise<Contents>,
   ): Page => ({
     path: `/exports/${name}`,
-    show: async ({ db, merchant, token, query }) =>
-      download(await read(db, merchant, checked(filter, query)), token, checked(formatInput, query), log),
+    show: async ({ db, token, query }) =>
+      download(await read(db, token, checked(filter, query)), token, checked(formatInput, query), log),
   });
   return [
     overview,

@@ -50,6 +50,9 @@ type Word =
   | "electronic_deposit"
   | "expires_at"
   | "repeats"
+  | "corrects"
+  | "journal_id"
+  | "refund_of"
   | "savings_account"
   | "scopes"
   | "source"
@@ -206,6 +209,19 @@ export const SPANISH: Record<Word, string> = {
   voucher_type: "tipo de comprobante",
   vouchers: "comprobantes",
   comma: "coma",
+  assign: "cuenta asignada",
+  closing: "cierre",
+  corrects: "lote que corrige",
+  journal_id: "asiento",
+  refund_of: "pago reembolsado",
+  command_lost: "orden perdida",
+  defaults_changed: "reglas nuevas",
+  history_unchecked: "historia sin revisar",
+  live_event_ignored: "evento real ignorado",
+  money_unapplied: "dinero sin aplicar",
+  reference_near: "referencia parecida",
+  same_money: "posible mismo dinero",
+  upgrade: "actualización",
   command_revived: "orden que sigue en curso",
   command_unknown: "orden incierta",
   conflict: "en conflicto",

@@ -42,6 +42,34 @@ const TABLE = {
     en: "Do not pay it another way. Asiento keeps looking it up; or ask Mono, then resolve the command as paid, not paid or resend.",
     es: "No la pague por otra vía. Asiento la sigue consultando; o pregunte a Mono y márquela como pagada o no pagada, o reenvíela.",
   },
+  command_lost: {
+    en: "The database has lost history, as after a restore, and no payout is sent meanwhile. Reconcile over the gap. Then assign each such transfer the account that it was paid from, and its reference if you know it.",
+    es: "La base de datos perdió historia, como tras una restauración, y entre tanto no se envía ningún pago. Concilie ese periodo. Luego asigne a cada una de estas transferencias la cuenta de la que se pagó, y su referencia si la conoce.",
+  },
+  history_unchecked: {
+    en: "Payouts go on by themselves once the provider answers; check its key and URL. If this database was not restored from a backup, dismiss to send them now.",
+    es: "Los pagos siguen solos cuando el proveedor responda; revise su llave y su URL. Si esta base de datos no se restauró de una copia, descarte para enviarlos ya.",
+  },
+  same_money: {
+    en: "See whether the bank or the provider has one movement or two. If two, resolve with post; if one, reject it. You can change that later. If two sources get one account's events, remove one of them.",
+    es: "Vea si el banco o el proveedor tiene un movimiento o dos. Si son dos, contabilícelo; si es uno, recházelo. Puede cambiarlo después. Si dos fuentes reciben los eventos de una misma cuenta, quite una.",
+  },
+  reference_near: {
+    en: "If it pays that order, apply it there; for a card payment, register an order with the same splits under the payment's own reference. This then closes by itself. Otherwise dismiss.",
+    es: "Si paga ese pedido, aplíqueselo; si es un pago con tarjeta, registre un pedido con los mismos repartos y la referencia del pago. Luego se cierra sola. Si no, descarte.",
+  },
+  live_event_ignored: {
+    en: "Real sales are missing from these books. Remove ASIENTO_MODE=test, on a new database if this one holds test payments, and replay the ignored events or reconcile. Then dismiss.",
+    es: "A estos libros les faltan ventas reales. Quite ASIENTO_MODE=test, en una base de datos nueva si esta tiene pagos de prueba, y reprocese los eventos ignorados o concilie. Luego descarte.",
+  },
+  money_unapplied: {
+    en: "Find whose it is in the account's statement. Apply it to an order, refund it, or move it with a journal. It closes by itself.",
+    es: "Vea de quién es en el extracto de la cuenta. Aplíquelo a un pedido, reembólselo o trasládelo con un asiento. Se cierra sola.",
+  },
+  defaults_changed: {
+    en: "The upgrade moved nothing. Reverse any manual journal that made the same correction, try a reclassification as a dry run, run it, and then dismiss.",
+    es: "La actualización no movió nada. Reverse los asientos manuales que hicieron la misma corrección, simule una reclasificación, ejecútela y descarte.",
+  },
   command_revived: {
     en: "Your app was told that it had ended. See that its reference is not paid another way, wait for Mono's result, then dismiss.",
     es: "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado de Mono y descarte.",
@@ -95,8 +123,8 @@ const TABLE = {
     es: "Vea qué muestra la pasarela, registre un asiento manual si hace falta y descarte.",
   },
   money_not_settled: {
-    en: "Reconcile the gateway or upload its settlement report, and see that a posting rule takes its deposits. It closes by itself.",
-    es: "Concilie la pasarela o suba su reporte de liquidación, y revise que una regla reciba sus depósitos. Se cierra sola.",
+    en: "Reconcile the gateway or upload its settlement report, and upload the statement of the bank that it pays into. It closes by itself.",
+    es: "Concilie la pasarela o suba su reporte de liquidación, y suba el extracto del banco al que desembolsa. Se cierra sola.",
   },
   stuck_open: {
     en: "Ask the provider about it, or approve its batch if one is waiting. It closes by itself once a reconciliation finds it ended.",

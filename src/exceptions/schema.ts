@@ -26,7 +26,7 @@ export const exceptions = pgTable(
     opened_at: instant().notNull().default(sql`now()`),
     resolved_at: instant(),
     /** What a person decided, or `cleared` when its cause went away. */
-    action: text().$type<"post" | "reject" | "dismiss" | "paid" | "not_paid" | "resend" | "cleared">(),
+    action: text().$type<"post" | "reject" | "dismiss" | "assign" | "paid" | "not_paid" | "resend" | "cleared">(),
     note: text(),
     resolved_by: text(),
   },

@@ -11,7 +11,8 @@ import type { Change } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type PageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import { toInstant } from "../platform/values/instant.ts";
+import type { Instant } from "../platform/values/instant.ts";
+import { instantInput, toInstant } from "../platform/values/instant.ts";
 import { nullableWordingOutput, readMessage } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -59,8 +60,23 @@ export type ChangeView = z.infer<typeof changeView>;
 
 export const changesView = z.object({ data: z.array(changeView), next_cursor: z.string() });
 
-/** Apps keep these to tell repeats, so the spelling must never change. */
-export const changeId = (merchant: Merchant, position: number): string => `chg_${merchant.id}_${position}`;
+/**
+ * Apps keep these to tell repeats, so the spelling must never change. A restored database gives positions out again, and the
+ * stamp, which is the time of the commit, keeps the ids apart.
+ */
+function changeId(merchant: Merchant, { position, timestamp, is_stamped }: Stored): string {
+  const micros = BigInt(Date.parse(timestamp)) * 1000n + BigInt(timestamp.slice(23, 26));
+  return `chg_${merchant.id}_${position}${is_stamped ? `-${micros.toString(36)}` : ""}`;
+}
+
+export const positionIn = (id: string): number => Number(/_(\d{1,15})(-[0-9a-z]+)?$/.exec(id)?.[1] ?? 0);
+
+interface Stored {
+  position: number;
+  timestamp: Instant;
+  is_stamped: boolean;
+  change: Change;
+}
 
 export const headOf = (merchant: Merchant) =>
   sql`(select coalesce(max(last_position), 0) from change_sets where merchant = ${merchant.id})`;
@@ -70,18 +86,18 @@ const locate = ([, source, kind, id, scope]: Extract<Change, ["resource", ...unk
   resource: { kind, id, parent_id: scope || null },
 });
 
-async function readStored(db: Db, merchant: Merchant, positions: readonly number[]) {
-  const sets = await db.execute<{ last: number; recorded_at: string; changes: string }>(sql`
-    select last_position::float8 as last, recorded_at, changes from change_sets
+async function readStored(db: Db, merchant: Merchant, positions: readonly number[]): Promise<Stored[]> {
+  const sets = await db.execute<{ last: number; recorded_at: string; is_stamped: boolean; changes: string }>(sql`
+    select last_position::float8 as last, recorded_at, is_stamped, changes from change_sets
     where merchant = ${merchant.id} and last_position = any(array(
       select (select min(last_position) from change_sets where merchant = ${merchant.id} and last_position >= wanted)
       from unnest(${arrayOf(positions, "bigint")}) as wanted))
     order by last_position`);
   const wanted = new Set(positions);
-  return sets.flatMap(({ last, recorded_at, changes }) =>
+  return sets.flatMap(({ last, recorded_at, is_stamped, changes }) =>
     (JSON.parse(changes) as Change[]).flatMap((change, index, all) => {
       const position = last - all.length + index + 1;
-      return wanted.has(position) ? [{ position, timestamp: toInstant(recorded_at), change }] : [];
+      return wanted.has(position) ? [{ position, timestamp: toInstant(recorded_at), is_stamped, change }] : [];
     }),
   );
 }
@@ -162,21 +178,37 @@ export async function changesAt(
     };
   }
   return new Map(
-    stored.map(({ position, timestamp, change }) => {
+    stored.map((each) => {
+      const { position, timestamp, change } = each;
       const { type, data } = describe(change);
-      return [position, { id: changeId(merchant, position), type, timestamp, data: data as ChangeView["data"] }];
+      return [position, { id: changeId(merchant, each), type, timestamp, data: data as ChangeView["data"] }];
     }),
   );
 }
 
+/** A position, with the time of the change there. Cursors from before version 0.3 have no time. */
+const cursorInput = z.union([z.int().min(0), z.tuple([z.int().min(1), instantInput])]);
+
+/** Where a reader goes on. If a restore has lost the change at its cursor, that is after the last one that it can have seen. */
+async function positionAfter(db: Db, merchant: Merchant, cursor: z.infer<typeof cursorInput>): Promise<number> {
+  if (typeof cursor === "number") return cursor;
+  const [position, timestamp] = cursor;
+  const [row] = await db.execute<{ position: number }>(sql`
+    select case when (select recorded_at from change_sets where merchant = ${merchant.id} and last_position >= ${position} order by last_position limit 1) = ${timestamp}
+      then ${position} else coalesce((
+        select last_position from change_sets where merchant = ${merchant.id} and last_position < ${position} and recorded_at <= ${timestamp}
+        order by last_position desc limit 1), 0) end::float8 as position`);
+  return row?.position ?? 0;
+}
+
 /** Positions are given under the merchant's lock, in the order of commit, so a reader never passes a slow one. */
 export async function listChanges(db: Db, merchant: Merchant, input: PageInput): Promise<z.infer<typeof changesView>> {
-  const after = readCursor(input.cursor, z.int().min(0)) ?? 0;
+  const cursor = readCursor(input.cursor, cursorInput) ?? 0;
+  const after = await positionAfter(db, merchant, cursor);
   const head = Number((await db.execute(sql`select ${headOf(merchant)} as head`))[0]?.head);
   if (after > head) throw Refusal.field(400, "invalid_field", "cursor", say.cursor_past_feed());
   const positions = Array.from({ length: Math.min(input.limit, head - after) }, (_, index) => after + index + 1);
-  return {
-    data: [...(await changesAt(db, merchant, positions)).values()],
-    next_cursor: writeCursor(after + positions.length),
-  };
+  const data = [...(await changesAt(db, merchant, positions)).values()];
+  const last = data.at(-1);
+  return { data, next_cursor: writeCursor(last ? [after + positions.length, last.timestamp] : cursor) };
 }

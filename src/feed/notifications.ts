@@ -9,7 +9,7 @@ import { EPOCH } from "../platform/values/instant.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import { changeId, changesAt } from "./changes.ts";
+import { changesAt, positionIn } from "./changes.ts";
 import { say } from "./messages.ts";
 import { notifications } from "./schema.ts";
 
@@ -53,7 +53,7 @@ export async function listNotifications(
     page.data.map(({ position }) => position),
   );
   const data = page.data.map(({ position, tries, due_at, last_error }) => ({
-    id: changeId(merchant, position),
+    id: changes.get(position)?.id ?? "",
     type: changes.get(position)?.type ?? null,
     state: due_at ? ("pending" as const) : ("dead" as const),
     tries,
@@ -70,9 +70,9 @@ export function resendNotifications(
   { id }: z.infer<typeof resendInput>,
 ): Promise<{ resent: number }> {
   return writeOnce(db, caller, { action: "notifications.resend", subject: id }, async ({ tx, merchant }) => {
-    const position = Number(/_(\d{1,15})$/.exec(id ?? "")?.[1] ?? 0);
-    const isNamed =
-      id === undefined ? undefined : eq(notifications.position, changeId(merchant, position) === id ? position : 0);
+    const position = positionIn(id ?? "");
+    const change = position ? (await changesAt(tx, merchant, [position])).get(position) : undefined;
+    const isNamed = id === undefined ? undefined : eq(notifications.position, change?.id === id ? position : 0);
     const { count } = await tx
       .update(notifications)
       .set({ tries: 0, due_at: EPOCH, failing_since: null })

@@ -105,6 +105,14 @@ export function rowsAtDepth(
     order by account, currency limit ${sql.raw(`${limit}`)}`;
 }
 
+/**
+ * The first moment that is still to come. Clocks differ by minutes, and what a provider reports has happened even where it
+ * is dated hours ahead.
+ */
+export const futureOf = (merchant: Merchant): SQL => sql`greatest(now() + interval '5 minutes', (
+  select max(effective_at) + interval '1 microsecond' from journal_rows
+  where merchant = ${parameter(merchant.id)} and effective_at between now() and now() + interval '25 hours' and resource is not null))`;
+
 export async function lastJournalNumber(db: Db, merchant: Merchant): Promise<number> {
   const [row] = await db.execute(
     sql`select max(number) as last from journal_rows where merchant = ${parameter(merchant.id)}`,

@@ -5,13 +5,14 @@ import type { Db } from "../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
 import { parameter } from "../platform/db/rows.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
-import type { Day } from "../platform/values/calendar.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
+import { toInstant } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { storable } from "../platform/values/text.ts";
-import { isByDepth, NOTHING, rowsAtDepth, rowsOf, type Selection, sumsOf } from "./as-of.ts";
+import { futureOf, isByDepth, NOTHING, rowsAtDepth, rowsOf, type Selection, sumsOf } from "./as-of.ts";
 import { accountInput, isWithin, normalBalance } from "./chart.ts";
+import { availableOf } from "./floors.ts";
 
 const balanceView = z
   .object({
@@ -22,8 +23,8 @@ const balanceView = z
     balance: amountOutput.describe("On the account's normal side."),
     pending_in: amountOutput,
     pending_out: amountOutput,
-    held: amountOutput.describe("For payouts that are on their way. Only an account under no_overdraft has any."),
-    available: amountOutput.describe("The balance less what is held."),
+    held: amountOutput.describe("For payouts that are on their way. Only an account with a floor has any."),
+    available: amountOutput.describe("The balance, less what is held and what journals with a later date take."),
   })
   .meta({ id: "Balance" });
 export type BalanceView = z.infer<typeof balanceView>;
@@ -41,14 +42,17 @@ export const asOfInput = dayOrInstantInput.describe(
 
 export const balancesInput = pageInput.extend({
   account: accountInput.optional().describe("The account and all below it."),
-  as_of: asOfInput.optional(),
+  as_of: asOfInput.optional().describe("By default, now. A moment is exclusive, and a date includes that whole day."),
 });
 
 const MAX_TOTALS = 1000;
 
 type Sums = Omit<BalanceView, "balance" | "available">;
 
-function toView({ account, currency, debits, credits, pending_in, pending_out, held }: Sums): BalanceView {
+/** `eventual` also counts the journals that are dated later. */
+function toView(sums: Sums, eventual: Sums = sums): BalanceView {
+  const { account, currency, debits, credits, pending_in, pending_out, held } = sums;
+  const eventualBalance = normalBalance(account, BigInt(eventual.debits), BigInt(eventual.credits));
   const balance = normalBalance(account, BigInt(debits), BigInt(credits));
   return {
     account,
@@ -59,7 +63,7 @@ function toView({ account, currency, debits, credits, pending_in, pending_out, h
     pending_in,
     pending_out,
     held,
-    available: `${balance - BigInt(held)}`,
+    available: `${availableOf(balance, eventualBalance, BigInt(held))}`,
   };
 }
 
@@ -102,22 +106,26 @@ function totalsWithin(merchant: Merchant, account: string | undefined, isUsed: S
 }
 
 /** What is pending and held now, beside what was posted before `moment`. */
-async function sumsUntil(tx: Db, selection: Selection, moment: Instant): Promise<Sums[]> {
+async function balancesUntil(tx: Db, selection: Selection, moment: Instant): Promise<BalanceView[]> {
   const posted = new Map((await pastSums(tx, selection, moment)).map((row) => [nameOf(row), row]));
   return (await currentSums(tx, selection)).map((row) => {
     const { debits = "0", credits = "0" } = posted.get(nameOf(row)) ?? {};
-    return { ...row, debits, credits };
+    return toView({ ...row, debits, credits }, row);
   });
 }
 
-/** Without `as_of`, all that is posted; or with `today`, all but what is dated after that day. */
-export function listBalances(
-  db: Db,
-  merchant: Merchant,
-  input: z.infer<typeof balancesInput> & { today?: Day },
-): Promise<BalancesView> {
+/** Where some journal is dated in the future, the moment at which that begins. */
+async function readFuture(tx: Db, merchant: Merchant): Promise<Instant | undefined> {
+  const [row] = await tx.execute<{ future: string }>(sql`
+    select future from (select ${futureOf(merchant)} as future) present
+    where future <= (select max(effective_at) from journal_rows where merchant = ${parameter(merchant.id)})`);
+  return row && toInstant(row.future);
+}
+
+/** Without `as_of`, as of now. */
+export function listBalances(db: Db, merchant: Merchant, input: z.infer<typeof balancesInput>): Promise<BalancesView> {
   const moment = input.as_of && endOf(input.as_of, merchant.time_zone);
-  const tonight = input.today && endOf(input.today, merchant.time_zone);
+
   // An account where money was only expected, and never came, is no part of the books.
   const isUsed = moment
     ? sql`first_at < ${parameter(moment, "timestamptz")}`
@@ -127,9 +135,10 @@ export function listBalances(
   const own = sql`${rowsOf("balances", merchant, sql`${isWithin(sql`account`, input.account)} and ${isUsed} ${account ? sql`and ${isAfter}` : sql``}`)}
     order by account, currency limit ${parameter(input.limit + 1, "int")}`;
   return inSnapshot(db, async (tx) => {
+    const future = moment ? undefined : await readFuture(tx, merchant);
     const read = async (selection: Selection) => {
-      if (moment) return (await pastSums(tx, selection, moment)).map(toView);
-      return (await (tonight ? sumsUntil(tx, selection, tonight) : currentSums(tx, selection))).map(toView);
+      if (future) return balancesUntil(tx, selection, future);
+      return (await (moment ? pastSums(tx, selection, moment) : currentSums(tx, selection))).map((row) => toView(row));
     };
     const [rows, totals] = await Promise.all([read({ own }), read(totalsWithin(merchant, input.account, isUsed))]);
     return { ...toPage(rows, input.limit, nameOf), totals };

@@ -1,3 +1,4 @@
+import type { SQL } from "drizzle-orm";
 import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
@@ -10,11 +11,20 @@ import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
 import { type Instant, later, toInstant } from "../platform/values/instant.ts";
+import type { Message } from "../platform/values/message.ts";
+import { coded } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { noteInput } from "../platform/values/text.ts";
 import { say } from "./messages.ts";
 import { closings } from "./schema.ts";
 
-export const closingInput = z.strictObject({ through: dayInput.describe("The last day to close.") });
+export const closingInput = z
+  .strictObject({
+    through: dayInput.describe("The last day to close."),
+    force: z.boolean().optional().describe("Closes though the checklist has not passed. Needs a note."),
+    note: noteInput.optional(),
+  })
+  .refine(({ force, note }) => !force || note, { error: coded(say.force_needs_note()), path: ["note"] });
 
 export const closingView = z
   .object({
@@ -22,12 +32,14 @@ export const closingView = z
     open_from: z.string().describe("The first moment that is still open."),
     closed_at: z.string(),
     closed_by: z.string(),
+    forced: z.boolean().describe("Its checklist had not passed."),
+    note: z.string().nullable(),
   })
   .meta({ id: "Closing" });
 export type ClosingView = z.infer<typeof closingView>;
 
-const { through, open_from, closed_at, closed_by } = closings;
-const FIELDS = { through, open_from, closed_at, closed_by };
+const { through, open_from, closed_at, closed_by, forced, note } = closings;
+const FIELDS = { through, open_from, closed_at, closed_by, forced, note };
 
 /** Latest first. */
 export async function listClosings(
@@ -62,35 +74,53 @@ export async function closingGuard({ tx, merchant }: Books): Promise<(moment: In
       : undefined;
 }
 
-/** Closes the books through a day, for good. */
-export function closePeriod(db: Db, caller: Caller, input: z.infer<typeof closingInput>): Promise<ClosingView> {
-  return writeOnce(db, caller, { action: "period.close", subject: input.through }, async ({ tx, merchant }) => {
-    if (input.through >= dayOf(new Date(), merchant.time_zone)) {
-      throw Refusal.field(
-        422,
-        "period_not_over",
-        "through",
-        say.period_not_over({ through: input.through, time_zone: merchant.time_zone }),
-      );
-    }
-    const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, merchant.id));
-    if (stored?.time_zone !== merchant.time_zone) {
-      const why = say.time_zone_changed({ own: merchant.time_zone, newer: stored?.time_zone });
-      throw new Refusal(409, "time_zone_changed", why);
-    }
-    const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
-    if (last && last.through >= input.through) {
-      throw Refusal.field(409, "period_closed", "through", say.period_closed_already({ through: last.through }));
-    }
-    const [closing] = await tx
-      .insert(closings)
-      .values({
-        merchant: merchant.id,
-        through: input.through,
-        open_from: endOf(input.through, merchant.time_zone),
-        closed_by: caller.token,
-      })
-      .returning(FIELDS);
-    return closing as ClosingView;
-  });
+/** Closes the books through a day, for good. `left` is what the checklist still has. */
+export function closePeriod(
+  db: Db,
+  caller: Caller,
+  input: z.infer<typeof closingInput>,
+  left: readonly Message[],
+): Promise<ClosingView> {
+  return writeOnce(
+    db,
+    caller,
+    { action: "period.close", subject: input.through, detail: input.note },
+    async ({ tx, merchant }) => {
+      if (input.through >= dayOf(new Date(), merchant.time_zone)) {
+        throw Refusal.field(
+          422,
+          "period_not_over",
+          "through",
+          say.period_not_over({ through: input.through, time_zone: merchant.time_zone }),
+        );
+      }
+      const [stored] = await tx.select().from(merchants).where(eq(merchants.merchant, merchant.id));
+      if (stored?.time_zone !== merchant.time_zone) {
+        const why = say.time_zone_changed({ own: merchant.time_zone, newer: stored?.time_zone });
+        throw new Refusal(409, "time_zone_changed", why);
+      }
+      const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
+      if (last && last.through >= input.through) {
+        throw Refusal.field(409, "period_closed", "through", say.period_closed_already({ through: last.through }));
+      }
+      if (left.length && !input.force) throw new Refusal(409, "checklist_open", say.checklist_open({ left }));
+      const [closing] = await tx
+        .insert(closings)
+        .values({
+          merchant: merchant.id,
+          through: input.through,
+          open_from: endOf(input.through, merchant.time_zone),
+          closed_by: caller.token,
+          forced: left.length > 0,
+          note: input.note,
+        })
+        .returning(FIELDS);
+      return closing as ClosingView;
+    },
+  );
 }
+
+/** For postings: dated in a range, or on a first open day to which a closing may have moved them from there. */
+export const isAround = (merchant: Merchant, from: Instant | SQL, to: Instant | SQL): SQL => sql`(
+  effective_at >= ${from}::timestamptz and effective_at < ${to}::timestamptz
+  or effective_at = any(array(select open_from from closings where merchant = ${merchant.id} and open_from >= ${to}::timestamptz)))`;

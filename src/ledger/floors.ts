@@ -1,66 +1,79 @@
+// What Asiento is asked to do may not overdraw an account that has a floor. What has happened always posts.
+
 import { sql } from "drizzle-orm";
 import type { Merchant } from "../config/config.ts";
-import { clearExceptions, openExceptions } from "../exceptions/record.ts";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
-import { sha256 } from "../platform/values/json.ts";
-import { type Message, moneyOf } from "../platform/values/message.ts";
+import type { Message } from "../platform/values/message.ts";
+import { moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import { futureOf } from "./as-of.ts";
 import { isUnder, normalBalance } from "./chart.ts";
-// What Asiento is asked to do may not overdraw an account under `no_overdraft`. What has happened always posts.
 import { say } from "./messages.ts";
 import type { Posting } from "./movements.ts";
 
 type Named = Pick<Posting, "account" | "currency">;
+type HasFloor = (merchant: Merchant, account: string) => boolean;
 
 const nameOf = ({ account, currency }: Named): string => `${account} ${currency}`;
 
-export const hasFloor = ({ no_overdraft }: Merchant, account: string): boolean =>
+/** No request of any kind may overdraw it. */
+export const hasFloor: HasFloor = ({ no_overdraft }, account) =>
   no_overdraft.some((prefix) => isUnder(account, prefix));
+
+/** No payout may overdraw it: money leaves only against what is owed. */
+export const hasPayoutFloor: HasFloor = (merchant, account) =>
+  hasFloor(merchant, account) ||
+  (isUnder(account, "liabilities") && !merchant.may_overdraw.some((prefix) => isUnder(account, prefix)));
 
 /** What a posting adds to its account's balance. */
 export const effectOf = ({ account, direction, amount }: Posting): bigint =>
   normalBalance(account, direction === "debit" ? amount : 0n, direction === "credit" ? amount : 0n);
 
-async function readFunds(
+/** Journals with a later date can lower what is available today, and never raise it. */
+export const availableOf = (balance: bigint, eventualBalance: bigint, held: bigint): bigint =>
+  (balance < eventualBalance ? balance : eventualBalance) - held;
+
+/** Leaves out an account that the books do not have. */
+export async function readFunds(
   { tx, merchant }: Books,
   accounts: readonly Named[],
-): Promise<(Named & { balance: bigint; held: bigint })[]> {
+): Promise<(Named & { balance: bigint; available: bigint })[]> {
   if (!accounts.length) return [];
   const distinct = [...new Map(accounts.map((each) => [nameOf(each), each])).values()];
-  const rows = await tx.execute<Named & Record<"debits" | "credits" | "held", string>>(sql`
-    select b.* from unnest(${arrayOf(
-      distinct.map(({ account }) => account),
+  const column = (name: keyof Named) =>
+    arrayOf(
+      distinct.map((each) => each[name]),
       "text",
-    )}, ${arrayOf(
-      distinct.map(({ currency }) => currency),
-      "text",
-    )}) as w (account, currency),
-      lateral (
-        select account, currency, debits, credits, held from balances
-        where (merchant, account, currency) = (${parameter(merchant.id)}, w.account, w.currency) limit 1
-      ) b`);
-  return rows.map(({ account, currency, debits, credits, held }) => ({
-    account,
-    currency,
-    balance: normalBalance(account, BigInt(debits), BigInt(credits)),
-    held: BigInt(held),
-  }));
+    );
+  const rows = await tx.execute<Named & Record<"net_debits" | "later_debits" | "held", string>>(sql`
+    select b.* from unnest(${column("account")}, ${column("currency")}) as w (account, currency), lateral (
+      select account, currency, debits - credits as net_debits, held, (
+        select coalesce(sum(case when is_debit then amount else -amount end), 0) from posting_rows p
+        where p.account_key = balances.account_key and effective_at >= (select ${futureOf(merchant)})) as later_debits
+      from balances where (merchant, account, currency) = (${parameter(merchant.id)}, w.account, w.currency) limit 1
+    ) b`);
+  return rows.map(({ account, currency, net_debits, later_debits, held }) => {
+    const balance = normalBalance(account, BigInt(net_debits), BigInt(later_debits));
+    const eventualBalance = normalBalance(account, BigInt(net_debits), 0n);
+    return { account, currency, balance, available: availableOf(balance, eventualBalance, BigInt(held)) };
+  });
 }
 
 /** What accounts with a floor have available. It is right for as long as the merchant's lock is held. */
 export class Funds {
   private constructor(
-    private readonly merchant: Merchant,
+    private readonly isGuarded: (account: string) => boolean,
     private readonly available: Map<string, bigint>,
   ) {}
 
-  static async load(books: Books, postings: readonly Named[]): Promise<Funds> {
+  static async load(books: Books, postings: readonly Named[], floor: HasFloor = hasFloor): Promise<Funds> {
+    const isGuarded = (account: string) => floor(books.merchant, account);
     const funds = await readFunds(
       books,
-      postings.filter(({ account }) => hasFloor(books.merchant, account)),
+      postings.filter(({ account }) => isGuarded(account)),
     );
-    return new Funds(books.merchant, new Map(funds.map((each) => [nameOf(each), each.balance - each.held])));
+    return new Funds(isGuarded, new Map(funds.map((each) => [nameOf(each), each.available])));
   }
 
   take(postings: readonly Posting[], field: string): Refusal | undefined {
@@ -71,53 +84,26 @@ export class Funds {
   /** Counts the postings against what is left, or says what is lacking and counts nothing. */
   lacks(postings: readonly Posting[]): Message | undefined {
     const effects = new Map<string, Named & { effect: bigint }>();
-    for (const posting of postings.filter(({ account }) => hasFloor(this.merchant, account)))
+    for (const posting of postings.filter(({ account }) => this.isGuarded(account)))
       effects.set(nameOf(posting), {
         ...posting,
         effect: (effects.get(nameOf(posting))?.effect ?? 0n) + effectOf(posting),
       });
     for (const [name, { account, currency, effect }] of effects) {
-      const available = this.available.get(name) ?? 0n;
-      if (effect >= 0n || available + effect >= 0n) continue;
-      return say.insufficient_funds({
-        account,
-        available: moneyOf(available, currency),
-        needed: moneyOf(-effect, currency),
-      });
+      const available = this.available.get(name);
+      if (effect >= 0n || (available ?? 0n) + effect >= 0n) continue;
+      const needed = moneyOf(-effect, currency);
+      return available === undefined
+        ? say.account_has_nothing({ account, needed })
+        : say.insufficient_funds({ account, available: moneyOf(available, currency), needed });
     }
-    for (const [name, { effect }] of effects) this.available.set(name, (this.available.get(name) ?? 0n) + effect);
+    this.count(postings);
     return undefined;
   }
-}
 
-/** An account has an exception for as long as it is below zero. */
-async function reportOverdrafts(books: Books, accounts: readonly Named[]): Promise<void> {
-  const funds = (await readFunds(books, accounts)).map(({ account, currency, balance }) => ({
-    kind: "overdrawn" as const,
-    subject: `account/${sha256(account).slice(0, 32)}/${currency}`,
-    message: say.overdrawn({ account, balance: moneyOf(balance, currency) }),
-    about: { amount: -balance, currency },
-  }));
-  await openExceptions(
-    books,
-    funds.filter(({ about }) => about.amount > 0n),
-  );
-  await clearExceptions(
-    books,
-    funds.filter(({ about }) => about.amount <= 0n),
-  );
-}
-
-const touched = new WeakMap<Books, Named[]>();
-
-/** Has these postings' accounts looked at once the transaction has posted all that it will. */
-export function watchFloors(books: Books, postings: readonly Named[]): void {
-  for (const posting of books.merchant.no_overdraft.length ? postings : []) {
-    if (!hasFloor(books.merchant, posting.account)) continue;
-    if (!touched.has(books)) {
-      touched.set(books, []);
-      books.beforeCommit.push(() => reportOverdrafts(books, touched.get(books) ?? []));
-    }
-    touched.get(books)?.push(posting);
+  /** Counts the postings, whatever that leaves. */
+  count(postings: readonly Posting[]): void {
+    for (const posting of postings)
+      this.available.set(nameOf(posting), (this.available.get(nameOf(posting)) ?? 0n) + effectOf(posting));
   }
 }

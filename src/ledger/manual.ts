@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import type { Scope } from "../config/config.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { violates } from "../platform/db/errors.ts";
@@ -7,6 +8,7 @@ import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { sharingCommits, type Written } from "../platform/requests/write-together.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { amountInput, currencyInput } from "../platform/values/money.ts";
 import { nitInput } from "../platform/values/nit.ts";
@@ -14,13 +16,18 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
 import { accountInput } from "./chart.ts";
 import { closingGuard } from "./closing.ts";
-import { Funds } from "./floors.ts";
+import { effectOf, Funds } from "./floors.ts";
 import { getJournal, type JournalView } from "./journals.ts";
 import { say } from "./messages.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { numberJournals, postJournals } from "./post.ts";
 
 const MAX_POSTINGS = 1000;
+
+const overdraftInput = z
+  .boolean()
+  .optional()
+  .describe("Posts it even past a floor, as when a chargeback is passed on. Needs the scope `operate`.");
 
 export const manualJournalInput = z.strictObject({
   description: noteInput,
@@ -32,6 +39,7 @@ export const manualJournalInput = z.strictObject({
     .optional()
     .describe("In place of counterparty_document: a NIT, whose check digit is checked."),
   cost_center: idInput.optional(),
+  allow_overdraft: overdraftInput,
   postings: z
     .array(
       z.strictObject({
@@ -47,6 +55,7 @@ export const manualJournalInput = z.strictObject({
 export const reversalInput = z.strictObject({
   description: noteInput.optional(),
   effective_at: dayOrInstantInput.optional().describe("By default the original's date, or the first open day."),
+  allow_overdraft: overdraftInput,
 });
 
 /** The database would refuse it too, but could not say by how much. */
@@ -66,6 +75,19 @@ function imbalanceOf(postings: readonly Posting[]): Refusal | undefined {
 
 type ManualJournal = z.infer<typeof manualJournalInput>;
 
+function takeFunds(
+  funds: Funds,
+  { postings, allow_overdraft }: ManualJournal,
+  effective_at: Instant,
+): Refusal | undefined {
+  // What a journal with a later date adds cannot be spent yet.
+  const counted =
+    Date.parse(effective_at) > Date.now() ? postings.filter((posting) => effectOf(posting) < 0n) : postings;
+  if (!allow_overdraft) return funds.take(counted, "postings");
+  funds.count(counted);
+  return undefined;
+}
+
 async function postManualJournals(books: Books, inputs: ManualJournal[]): Promise<Written<JournalView>> {
   const { merchant } = books;
   const closingOf = await closingGuard(books);
@@ -80,7 +102,7 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
         ? Refusal.field(400, "invalid_field", "counterparty_nit", say.two_documents())
         : undefined;
     const refusal =
-      imbalanceOf(input.postings) ?? twoDocuments ?? closingOf(effective_at) ?? funds.take(input.postings, "postings");
+      imbalanceOf(input.postings) ?? twoDocuments ?? closingOf(effective_at) ?? takeFunds(funds, input, effective_at);
     return (
       refusal ?? {
         ...input,
@@ -181,10 +203,14 @@ export function reverseJournal(
         throw new Refusal(409, "already_reversed", say.journal_reversed_already({ number }));
       });
       // Only now, so that a second reversal is refused as that.
-      const refusal = funds.take(postings, "postings");
+      const refusal = !input.allow_overdraft && funds.take(postings, "postings");
       if (refusal) throw refusal;
       await onReversed(books, original);
       return getJournal(books.tx, books.merchant, reversal);
     },
   );
 }
+
+/** The scope that a manual journal or its reversal needs. */
+export const scopeOfJournal = ({ allow_overdraft }: { allow_overdraft?: boolean | undefined }): Scope =>
+  allow_overdraft ? "operate" : "post";

@@ -52,6 +52,11 @@ export const say = defineMessages({
     en: "the books are already closed through {through}",
     es: "los libros ya están cerrados hasta el {through}",
   },
+  checklist_open: {
+    en: "The checklist has not passed, so nothing was closed. Finish it, or force the closing with a note. {left}",
+    es: "Faltan revisiones, así que no se cerró nada. Termínelas, o fuerce el cierre con una nota. {left}",
+  },
+  force_needs_note: { en: "is needed to force a closing", es: "hace falta para forzar el cierre" },
   journal_not_found: { en: "There is no journal {number}.", es: "El asiento {number} no existe." },
   journal_one_sided: { en: "a journal needs a debit and a credit", es: "un asiento necesita un débito y un crédito" },
   debits_exceed: { en: "debits exceed credits by {excess}", es: "los débitos superan a los créditos en {excess}" },
@@ -75,6 +80,10 @@ export const say = defineMessages({
   insufficient_funds: {
     en: "{account} has {available} available, and this takes {needed}",
     es: "{account} tiene {available} disponibles, y esto toma {needed}",
+  },
+  account_has_nothing: {
+    en: "the books have nothing in {account}, and this takes {needed}. Check the account's name; if its debt is kept in other books, name it in may_overdraw",
+    es: "los libros no tienen nada en {account}, y esto toma {needed}. Revise el nombre de la cuenta; si su deuda se lleva en otros libros, inclúyala en may_overdraw",
   },
   overdrawn: { en: "{account} is below zero, at {balance}", es: "{account} está bajo cero, en {balance}" },
   splits_differ: {
@@ -100,6 +109,14 @@ export const say = defineMessages({
   paid_in_another_currency: {
     en: "{reference} is expected in {currency}, and {id} paid {amount}, which does not count towards it",
     es: "{reference} se espera en {currency}, y {id} pagó {amount}, que no se le abonan",
+  },
+  reference_near: {
+    en: "{id} paid {amount} under the reference {reference}, and the order {order} expects that amount. It was not counted towards the order",
+    es: "{id} pagó {amount} con la referencia {reference}, y el pedido {order} espera ese valor. No se le abonó al pedido",
+  },
+  row_returns_too_much: {
+    en: "a settlement report returns {amount} of the payment {id}, which has less than that left; the row stays in {account}",
+    es: "Un reporte de liquidación devuelve {amount} del pago {id}, al que le queda menos; la fila sigue en {account}",
   },
   nothing_to_apply: {
     en: "no deposit, PSE or Bre-B payment in {currency} that is in the books has the id {id}",

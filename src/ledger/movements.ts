@@ -1,5 +1,6 @@
 import { compareText } from "../lifecycle/order.ts";
 import { type Fact, flowOf, type Leg } from "../lifecycle/resource.ts";
+import { BALANCE } from "../providers/settlement.ts";
 import { cashAccount } from "./chart.ts";
 
 export interface Posting {
@@ -52,6 +53,12 @@ export function postingsOf(source: string, fact: Fact, shares: readonly Share[])
 /** The way back: the side opposite cash, from the lines of a movement's journal in their first order. */
 export function sharesIn(fact: Fact, lines: readonly Share[]): Share[] {
   const { amount, fee } = fact;
+  if (fact.kind === "settlement") {
+    // Its gross amount's line is the last of its side.
+    const isGross = (line: Share) =>
+      !line.account.endsWith(`:${BALANCE}`) && (line.amount === amount || -line.amount === amount);
+    return lines.filter(isGross).slice(-1);
+  }
   return flowOf(fact) === "in" ? lines.slice(Number(amount !== fee) + Number(fee > 0n)) : lines.slice(0, -1);
 }
 

@@ -2,9 +2,9 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../platform/books/write.ts";
 import { arrayOf, arrayText, executeText, insertRows, writeTogether } from "../platform/db/rows.ts";
 import { EPOCH, type Instant, toInstant } from "../platform/values/instant.ts";
-import { watchFloors } from "./floors.ts";
 import { type PostingView, postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
+import { watchFloors } from "./overdrafts.ts";
 import { journalRows, postingRows } from "./schema.ts";
 
 type Labels = Pick<

@@ -156,6 +156,9 @@ export const closings = pgTable(
     open_from: instant().notNull(),
     closed_at: instant().notNull().default(sql`now()`),
     closed_by: text().notNull(),
+    /** Its checklist had not passed. */
+    forced: boolean().notNull().default(false),
+    note: text(),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.through] })],
 );

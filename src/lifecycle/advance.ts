@@ -79,6 +79,7 @@ function firstSeen(fact: Fact, event_seq: number, before_start: Position | null)
     times_posted: 0,
     is_posted: false,
     is_rejected: false,
+    repeats: null,
     totals: fact.kind === "payment" ? [] : null,
     history: undefined,
   };

@@ -19,6 +19,7 @@ import {
   type Fact,
   familyOf,
   isInOpeningBalance,
+  isLeftOut,
   isSettled,
   isWaiting,
   pathOf,
@@ -42,7 +43,11 @@ export interface Calendar {
 export type Effect =
   /** A journal has the postings of the resource's journal `like`, where there is one. */
   | ({ type: "post"; resource: Resource; like: number | null } & Correction)
-  | { type: "wait" | "contradiction" | "opening_undone" | "opening_redone"; resource: Resource; reason: Message }
+  | {
+      type: "wait" | "contradiction" | "same_money" | "opening_undone" | "opening_redone";
+      resource: Resource;
+      reason: Message;
+    }
   /** The event `event_seq` waits no longer: it is posted, overtaken or rejected. */
   | { type: "release"; resource: Resource; event_seq: number };
 
@@ -111,7 +116,7 @@ function book(work: Work, held: Tracked, wanted: readonly Entry[], like = held.t
 }
 
 function wantedEntries({ calendar }: Work, resource: Tracked): Entry[] {
-  if (resource.is_rejected || isInOpeningBalance(resource)) return [];
+  if (isLeftOut(resource) || isInOpeningBalance(resource)) return [];
   return entriesFor(resource, historyOf(resource).reports, calendar.books_start);
 }
 
@@ -149,6 +154,10 @@ function alarms(before: Resource | undefined, resource: Resource, family: Family
   if (waits && !wasWaiting) effects.push({ type: "wait", resource, reason: waitingReason(resource, family) });
   if (before && wasWaiting && !waits) effects.push({ type: "release", resource, event_seq: before.event_seq });
 
+  if (resource.repeats && (!before?.repeats || before.state !== resource.state)) {
+    const { kind, id, state, repeats: other } = resource;
+    effects.push({ type: "same_money", resource, reason: say.may_be_same_money({ kind, id, state, other }) });
+  }
   const clash = contradictionIn(resource);
   if (clash && (!contradictionIn(before) || before?.state !== resource.state))
     effects.push({ type: "contradiction", resource, reason: clash });
@@ -188,10 +197,13 @@ function followPayment(work: Work, event_seq: number): void {
   }
 }
 
-/** Decides one event. Its first fact gives the outcome; any other is what that fact implies about the payment. */
+/**
+ * Decides one event. Its first fact gives the outcome; any other is what that fact implies about the payment. `repeats` is
+ * the key of a movement that may be the same money.
+ */
 export function decide(
   before: Family,
-  event: { seq: number; facts: readonly [Fact, ...Fact[]] },
+  event: { seq: number; facts: readonly [Fact, ...Fact[]]; repeats?: string | undefined },
   calendar: Calendar,
 ): Decision {
   const [fact, ...implied] = event.facts;
@@ -205,6 +217,7 @@ export function decide(
     const side = advance(before.get(pathOf(other)), other, event.seq, calendar.books_start);
     if (side.outcome !== "conflict") work.family.set(pathOf(other), side.resource);
   }
+  if (event.repeats) step.resource.repeats = event.repeats;
   put(work, withReport(held, step.resource, fact, event.seq));
   followPayment(work, event.seq);
   const { family, effects } = conclude(work);
@@ -226,5 +239,17 @@ export function decideRefund(
   const work: Work = { before, family: new Map(before), effects: [], calendar };
   if (action === "post") book(work, refund, wantedEntries(work, refund));
   else put(work, { ...refund, is_rejected: true });
+  return conclude(work);
+}
+
+/** Leaves a movement out of the books as the same money as the one with the key `repeats`, or with null puts it in. */
+export function decideRepeat(
+  before: Family,
+  resource: Tracked,
+  repeats: string | null,
+  calendar: Calendar,
+): Pick<Decision, "family" | "effects"> {
+  const work: Work = { before, family: new Map(before), effects: [], calendar };
+  put(work, { ...resource, repeats });
   return conclude(work);
 }

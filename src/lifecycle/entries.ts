@@ -1,6 +1,6 @@
 import { type Instant, later } from "../platform/values/instant.ts";
 import { comparePositions, compareText } from "./order.ts";
-import { isSettled, type Position, type Resource, type Staged } from "./resource.ts";
+import { isDatedByLatest, isSettled, type Position, type Resource, type Staged } from "./resource.ts";
 
 /** One fact's place in a resource's history. */
 export interface Report extends Position {
@@ -53,7 +53,8 @@ export function entriesFor(resource: Resource, reports: readonly Report[], books
   const { lifecycle } = resource;
   const entries: Entry[] = [];
   // The resource's own position comes last, since a stored report does not say whether it was a correction.
-  const all = [...reports.toSorted((a, b) => comparePositions(lifecycle, a, b)), resource];
+  const dating = isDatedByLatest(resource) && isSettled(resource) ? [] : reports;
+  const all = [...dating.toSorted((a, b) => comparePositions(lifecycle, a, b)), resource];
   for (const [index, report] of all.entries()) {
     const last = entries.at(-1);
     const is_reversal = !isSettled({ lifecycle, state: report.state });

@@ -38,6 +38,10 @@ export const say = defineMessages({
     en: "refund {id} is for just what payment {payment_id} left uncaptured, and may be only the release of that",
     es: "El reembolso {id} es justo por lo que el pago {payment_id} dejó sin capturar, y puede ser solo su liberación",
   },
+  may_be_same_money: {
+    en: "{kind} {id}, which is {state}, may be the same money as {other}, so only that one is posted",
+    es: "{id} ({kind:word}), en «{state:word}», puede ser el mismo dinero que {other}, así que solo este último se contabilizó",
+  },
   states_contradict: {
     en: "{kind} {id} was reported both {one} and {other}",
     es: "{id} ({kind:word}) se informó como «{one:word}» y como «{other:word}»",

@@ -24,7 +24,7 @@ export interface Fact extends Position {
   account_id: string | null;
   /**
    * What a movement is for, where its kind does not say. A payment is an `authorization` when its provider may report the
-   * release of what was not captured as a refund; a refund is a `refund` when it is known to be no such release.
+   * release of what was not captured as a refund, and a capture is one when it came after that; a refund is a `refund` when it is known to be no such release.
    * Both an `authorization` and an `attempt` are one try at paying, which cannot fail and be captured too.
    */
   purpose: (typeof PURPOSES)[number] | null;
@@ -38,7 +38,7 @@ export interface Fact extends Position {
   legs?: readonly Leg[] | undefined;
 }
 
-export const PURPOSES = ["card", "fee", "payout", "authorization", "attempt", "refund"] as const;
+export const PURPOSES = ["card", "fee", "payout", "authorization", "attempt", "refund", "dispute"] as const;
 
 /** A debit, or below zero a credit. `own` is the provider's id for one of the source's accounts. */
 export type Leg = { amount: bigint } & ({ account: string } | { own: string | null });
@@ -59,6 +59,8 @@ export interface Resource extends Fact {
   is_posted: boolean;
   /** A person said that this refund never happened. */
   is_rejected: boolean;
+  /** The key of another movement that may be the same money. Only that one is posted. */
+  repeats: string | null;
   /** The version of the posting rules that it is under, once it is stored. */
   rules_version?: number | null;
   /** A payment's, for each currency. */
@@ -112,18 +114,26 @@ export function flowOf({ lifecycle: { flow }, state }: Staged): Flow {
   return (typeof flow === "object" ? flow[state] : flow) ?? "out";
 }
 
-export function isInOpeningBalance({ lifecycle, before_start }: Resource): boolean {
-  return before_start !== null && isSettled({ lifecycle, state: before_start.state });
+/** Most reports of such a capture give the time of its authorisation, so the latest one dates it. */
+export const isDatedByLatest = ({ kind, purpose }: Fact): boolean => kind === "capture" && purpose === "authorization";
+
+export function isInOpeningBalance(resource: Resource): boolean {
+  const { lifecycle, before_start } = resource;
+  if (before_start === null || !isSettled({ lifecycle, state: before_start.state })) return false;
+  return !(isDatedByLatest(resource) && isSettled(resource) && resource.occurred_at > before_start.occurred_at);
 }
 
 /** Its money has moved and is in neither a journal nor the opening balance. Only a refund stays so. */
 export function isWaiting(resource: Resource): boolean {
-  return !resource.is_posted && !resource.is_rejected && isSettled(resource) && !isInOpeningBalance(resource);
+  return !resource.is_posted && !isLeftOut(resource) && isSettled(resource) && !isInOpeningBalance(resource);
 }
+
+/** Whatever its state, it has no place in the books. */
+export const isLeftOut = ({ is_rejected, repeats }: Resource): boolean => is_rejected || repeats !== null;
 
 /** Its money is expected, or has moved and is not in the books yet. */
 export const isPending = (resource: Resource): boolean =>
-  !resource.is_rejected && (isOpen(resource) || isWaiting(resource));
+  !isLeftOut(resource) && (isOpen(resource) || isWaiting(resource));
 
 /** The user's own name for the movement. */
 export function referenceOf({ external_id, reference }: Pick<Fact, "external_id" | "reference">): string | null {

@@ -1,8 +1,11 @@
 import type { SQL } from "drizzle-orm";
 import { loadOrders, type Progress, referencesOf, saveProgress } from "../ledger/allocation/orders.ts";
 import { reallocate, savingAllocations } from "../ledger/allocation/plan.ts";
+import { pairReportRows } from "../ledger/allocation/report-rows.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
 import { sharesBetween } from "../ledger/allocation/shares.ts";
+import type { Unmatched } from "../ledger/expected/near-references.ts";
+import { reportNearReferences } from "../ledger/expected/near-references.ts";
 import { type Share, signedAmountOf } from "../ledger/movements.ts";
 import { familyKey, loadParts, resourceKey } from "../ledger/resources/load.ts";
 import type { NumberOf } from "../ledger/resources/save.ts";
@@ -10,6 +13,8 @@ import { type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
 import type { Decided } from "./decided.ts";
+import { followPayouts, reportedPayments } from "./pairings.ts";
+import { checkSettledSales } from "./settled-sales.ts";
 
 /** A resource as a batch found it and as it leaves it. */
 interface Changed {
@@ -81,6 +86,7 @@ export async function chooseAccounts(
 
   const shares = new Map<string, Share[]>();
   const unsure = new Set<string>();
+  const unmatched: Unmatched[] = [];
   for (const [key, each] of posting) {
     const { source, before, after, entries, command } = each;
     const settled = after.is_posted ? after : { ...after, ...readTerms(after.settled_terms ?? "") };
@@ -95,6 +101,8 @@ export async function chooseAccounts(
       key,
       expected?.order.splits.length ? sharesBetween(expected.order, expected.net, amount) : [{ account, amount }],
     );
+    if (!named.length && !before?.times_posted && amount > 0n)
+      unmatched.push({ source, resource: settled, references: referencesOf(after, payment) });
     if (expected) expected.net += amount;
     expected?.keys.push(key);
     if (before?.times_posted || entries > 1 || command?.refund_of || (named.length && !expected)) unsure.add(key);
@@ -112,9 +120,8 @@ export async function chooseAccounts(
     ([, each]) => isRelabelled(each) || (each.command && each.before?.times_posted),
   );
   for (const [key, { after }] of relabelled) if (after.times_posted) unsure.add(key);
-  const payments = relabelled.flatMap(([, { before, after }]) =>
-    after.kind === "payment" && before?.totals?.length ? after.id : [],
-  );
+  // Whatever its totals, since a refund that failed is in none of them, and has journals all the same.
+  const payments = relabelled.flatMap(([, { after }]) => (after.kind === "payment" ? after.id : []));
   const commanded = [...changed].flatMap(([key, { command }]) =>
     command ? { resource: numberOf(key), account: command.account, refund_of: command.refund_of } : [],
   );
@@ -131,8 +138,16 @@ export async function chooseAccounts(
     async finish() {
       await saveProgress(books, firsts);
       const parts = await loadParts(tx, merchant, payments);
-      const numbers = [...[...unsure].map(numberOf), ...parts.map(({ resource }) => resource.number)];
+      const reported = await reportedPayments(books, decisions);
+      const numbers = [
+        ...[...unsure].map(numberOf),
+        ...parts.map(({ resource }) => resource.number),
+        ...(await pairReportRows(books, reported)),
+        ...(await followPayouts(books, decisions)),
+      ];
+      await reportNearReferences(books, unmatched);
       if (numbers.length) await reallocate(books, numbers);
+      await checkSettledSales(books, reported);
     },
   };
 }

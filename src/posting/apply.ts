@@ -10,7 +10,6 @@ import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../platform/books/write.ts";
 import { type Accounts, chooseAccounts } from "./accounts.ts";
 import type { Decided } from "./decided.ts";
-import { checkSettledSales } from "./settled-sales.ts";
 
 function toDraft(
   accounts: Accounts,
@@ -75,7 +74,7 @@ export async function applyDecisions(
   }
   await postJournals(books, drafts, [...savingResources(books, decisions, numberOf), ...accounts.writes, ...alongside]);
   await accounts.finish();
-  await checkSettledSales(books, decisions);
+
   await openExceptions(books, [...opened.values()]);
   await clearExceptions(books, cleared);
 }

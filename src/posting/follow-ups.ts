@@ -5,10 +5,22 @@ import { storeOwnEvents } from "../inbox/heal.ts";
 import type { Reading } from "../inbox/read.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
 import type { Books } from "../platform/books/write.ts";
+import { toInstant } from "../platform/values/instant.ts";
 import { factsEvent } from "../providers/own-events.ts";
 import type { Fetch } from "../providers/provider.ts";
 import { eventSubject } from "./conflicts.ts";
+import { say } from "./messages.ts";
 import type { Claimed } from "./queue.ts";
+
+/** One for each source. Once dismissed, it opens again for another day's events. */
+const liveEventIgnored = ({ source, seq, received_at }: Claimed): NewException => ({
+  kind: "live_event_ignored",
+  subject: `source/${source}`,
+  facts: toInstant(received_at).slice(0, 10),
+  message: say.live_events_ignored({ source }),
+  source,
+  event_seq: seq,
+});
 
 /** What events lead to beside their own facts: events for their parts, fetches and warnings. Counts the new events. */
 export async function followUp(books: Books, events: readonly { event: Claimed; reading: Reading }[]): Promise<number> {
@@ -16,6 +28,8 @@ export async function followUp(books: Books, events: readonly { event: Claimed; 
   const asked: { source: Source; fetch: Fetch }[] = [];
   const warnings: NewException[] = [];
   for (const { event, reading } of events) {
+    if (reading.mode === "live" && sourceOf(books.merchant, event.source).mode === "test")
+      warnings.push(liveEventIgnored(event));
     if (!reading.parts && !reading.fetch && !reading.warning) continue;
     const source = sourceOf(books.merchant, event.source);
     for (const part of reading.parts ?? []) parts.push({ source, body: factsEvent(part) });

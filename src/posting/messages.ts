@@ -35,9 +35,11 @@ export const say = defineMessages({
     en: "Exception {id} was resolved at {resolved_at} ({action}).",
     es: "La excepción {id} ya se resolvió el {resolved_at} ({action:word}).",
   },
-  only_for_waiting_refund: {
-    en: "only a waiting refund can be {action}ed, and this is {kind}; dismiss it",
-    es: "solo un reembolso en espera se contabiliza o se rechaza, y esto es «{kind:word}»; descártela",
+  action_not_for_kind: { en: "must be {actions} for {kind}", es: "para «{kind:word}» debe ser {actions}" },
+  only_for_assign: { en: "is only for the action assign", es: "solo sirve para asignar la cuenta de un pago" },
+  live_events_ignored: {
+    en: "the source {source} is in test mode, and is ignoring live events",
+    es: "La fuente {source} está en modo de pruebas, y está ignorando eventos reales",
   },
   exception_not_found: { en: "There is no exception {id}.", es: "La excepción {id} no existe." },
   resolve_the_command: {

@@ -1,20 +1,25 @@
 import { type CommandEvent, followEvents } from "../commands/follow.ts";
-import { findCommands, withCommand } from "../commands/link.ts";
+import { findCommands, isCommandId, withCommand } from "../commands/link.ts";
+import { reportLostCommands } from "../commands/restore/lost.ts";
 import { sourceOf } from "../config/config.ts";
 import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Reading, readEvent } from "../inbox/read.ts";
 import { LANES } from "../inbox/schema.ts";
+import type { Located } from "../ledger/resources/load.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
 import { decide } from "../lifecycle/decide.ts";
 import type { Fact } from "../lifecycle/resource.ts";
+import { isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { applyDecisions } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
 import type { Decided } from "./decided.ts";
 import { followUp } from "./follow-ups.ts";
+import { leaveOut } from "./leave-out.ts";
 import { say } from "./messages.ts";
 import { type EventOutcome, isFinal, isTaken, releaseOutcomes, savingOutcomes } from "./outcomes.ts";
 import type { Claimed } from "./queue.ts";
+import { findRepeats } from "./repeats.ts";
 import { aheadOf, objectionToFacts } from "./screen.ts";
 import { type Wanted, WorkingSet } from "./working-set.ts";
 
@@ -55,14 +60,27 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     event,
     reading: readEvent(sourceOf(merchant, event.source), event.body),
   }));
-  const wanted: (Wanted & { resource: Fact })[] = [];
+  const wanted: (Wanted & { resource: Fact; received_at: string })[] = [];
   for (const { event, reading } of events)
     if (reading.outcome === "facts")
-      wanted.push({ source: event.source, resource: reading.facts[0], is_new: !isTaken(event.status) });
+      wanted.push({
+        source: event.source,
+        resource: reading.facts[0],
+        is_new: !isTaken(event.status),
+        received_at: event.received_at,
+      });
   const known = await WorkingSet.load(books, wanted);
   const commandOf = await findCommands(books.tx, merchant, wanted, (located) => known.get(located));
 
+  const isFirstToSettle = (each: (typeof wanted)[number]) =>
+    each.is_new &&
+    isSettled(each.resource) &&
+    !known.get(each)?.settled_terms &&
+    !objectionToFacts([each.resource], each.received_at, () => undefined);
+  const repeats = await findRepeats(books, wanted.filter(isFirstToSettle), commandOf);
+  const postedRepeats = [...repeats.values()].filter(({ is_stored }) => is_stored);
   const decisions: Decided[] = [];
+  const withoutCommand: Located<Fact>[] = [];
   const commandEvents: CommandEvent[] = [];
   /** Undefined where the event's outcome stands as it is. */
   function decideEvent({ seq, source, status, received_at }: Claimed, reading: Reading): EventResult | undefined {
@@ -77,7 +95,13 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     const command = commandOf(located);
     const facts = command ? ([withCommand(fact, command, held)] as const) : reading.facts;
     const before = known.familyFor(located);
-    const { outcome, reason, family, effects } = decide(before, { seq, facts }, known.calendar);
+    const original =
+      repeats.size && !held?.settled_terms ? repeats.get(resourceKey(source, fact))?.original : undefined;
+    const { outcome, reason, family, effects } = decide(
+      before,
+      { seq, facts, repeats: original && resourceKey(original.source, original.resource) },
+      known.calendar,
+    );
     // A person may have mended the conflict by hand, so no replay moves money for it.
     if (status === "conflict" && effects.some(({ type }) => type === "post")) return undefined;
     known.update(source, family);
@@ -85,6 +109,8 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     if (command && outcome !== "conflict")
       commandEvents.push({ id: command.id, fact: facts[0], batch_id: reading.batch?.id ?? null });
 
+    if (!command && isCommandId(fact.external_id))
+      withoutCommand.push({ source, resource: known.get(located) ?? fact });
     const ahead = outcome === "stale" && !isTaken(status) && held && aheadOf(held.occurred_at, received_at);
     if (ahead) {
       const message = say.hidden_by_future_time({
@@ -146,6 +172,8 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     books,
     decisions.flatMap(({ effects }) => effects),
   );
+  await leaveOut(books, postedRepeats);
+  await reportLostCommands(books, withoutCommand);
   await openExceptions(books, opened);
   await clearExceptions(books, cleared);
   await followEvents(

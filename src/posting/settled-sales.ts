@@ -1,10 +1,11 @@
 import { sql } from "drizzle-orm";
 import { clearExceptions, openExceptions } from "../exceptions/record.ts";
+import { FEES } from "../ledger/movements.ts";
+import { withAccounts } from "../ledger/schema.ts";
 import type { Books } from "../platform/books/write.ts";
 import { hasText } from "../platform/db/columns.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { moneyOf } from "../platform/values/message.ts";
-import type { Decided } from "./decided.ts";
 import { say } from "./messages.ts";
 
 type Pair = Record<"source" | "id" | "currency" | "gross" | "captured", string> & { is_fee_twice: boolean };
@@ -13,17 +14,14 @@ type Pair = Record<"source" | "id" | "currency" | "gross" | "captured", string> 
  * Holds each sale's row in a settlement report against its captures, whichever came last. Such a row has its payment's
  * id. A person is told where the amounts differ, or where both brought a fee.
  */
-export async function checkSettledSales(books: Books, decisions: readonly Decided[]): Promise<void> {
-  const ids: string[] = [];
-  for (const { effects } of decisions)
-    for (const { type, resource } of effects) {
-      const isOfSale = resource.kind === "capture" || resource.kind === "settlement";
-      if (type === "post" && isOfSale && resource.parent_id !== null) ids.push(resource.parent_id);
-    }
+export async function checkSettledSales(books: Books, ids: readonly string[]): Promise<void> {
   if (!ids.length) return;
   const pairs = await books.tx.execute<Pair>(sql`
-    select s.source, s.id, s.currency, s.amount as gross, c.captured, s.fee <> 0 and c.fee > 0 as is_fee_twice
-    from unnest(${arrayOf([...new Set(ids)], "text")}) as wanted (id),
+    select s.source, s.id, s.currency, s.amount as gross, c.captured, c.fee > 0 and exists (
+        select from journal_rows j, ${withAccounts}
+        where j.resource = s.number and (p.merchant, p.journal_number) = (j.merchant, j.number) and a.account = ${FEES} offset 0
+      ) as is_fee_twice
+    from unnest(${arrayOf(ids, "text")}) as wanted (id),
       lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' offset 0) s,
       lateral (
         select sum(amount) as captured, sum(fee) as fee from (select * from resources where ${hasText(sql`parent_id`, sql`s.id`)} offset 0) parts

@@ -5,13 +5,14 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
 
 /** A typed text may name a person, and so is hidden with the names. */
-export const HIDDEN_FIELDS = [
+const HIDDEN_FIELDS = [
   "counterparty_name",
   "counterparty_document",
   "description",
   "note",
   "detail",
   "destination",
+  "contains",
 ];
 
 function hideInMessage({ code, params }: Message): Message {
@@ -24,13 +25,16 @@ function hideInMessage({ code, params }: Message): Message {
   return new Message(code, Object.fromEntries(shown));
 }
 
+/** A bank writes the other party's document in a line's reference, and the journal that books the line keeps it. */
+export const isFromBank = (record: Record<string, unknown>): boolean =>
+  ("row" in record && "date" in record) || String(record.source_key).startsWith("statement:");
+
 function hide(value: unknown): unknown {
   if (value instanceof Message) return hideInMessage(value);
   if (Array.isArray(value)) return value.map(hide);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [name, HIDDEN_FIELDS.includes(name) ? null : hide(inner)]),
-  );
+  const isHidden = (name: string) => HIDDEN_FIELDS.includes(name) || (name === "reference" && isFromBank(value));
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, isHidden(name) ? null : hide(inner)]));
 }
 
 /** A view as this token may see it. */

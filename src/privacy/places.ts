@@ -36,6 +36,7 @@ export const RECORD_KINDS = [
   "exception",
   "statement",
   "booking_rule",
+  "closing",
   "change",
   "stored_answer",
   "audit_entry",
@@ -150,6 +151,15 @@ export const PLACES: Place[] = [
     isForeign: true,
   },
   { table: "booking_rules", record: "booking_rule", key: ["id"], columns: ["contains"], id: "t.id", time: "now()" },
+  {
+    table: "closings",
+    record: "closing",
+    key: ["through"],
+    columns: ["note"],
+    id: "t.through",
+    time: "t.closed_at",
+    isWrittenOnce: true,
+  },
   {
     table: "change_sets",
     record: "change",

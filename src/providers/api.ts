@@ -36,6 +36,8 @@ export interface Sender {
   capOf(kind: string): bigint | undefined;
   /** One attempt at a command, neither paced nor retried. */
   send(command: Sendable, signal: AbortSignal): Promise<Answer>;
+  /** The payouts that were made in a range, a page at a time, as the events that would report them. */
+  listPayouts(range: ListReader["range"], signal: AbortSignal): AsyncIterable<Uint8Array[]>;
   /** Finds what was made for a command, with the events that report those of them that have ended. */
   lookUp(command: Sendable, signal: AbortSignal): Promise<{ answer: Answer; found: Accepted[]; events: Uint8Array[] }>;
 }

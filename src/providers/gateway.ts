@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
 import type { Answer } from "../platform/calls/call.ts";
 import { instantAt } from "../platform/values/clock.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { baseUrlInput, variableInput } from "../platform/values/settings.ts";
@@ -22,8 +23,8 @@ export const paymentIn = (state: string, fields: Described): Facts => [
   fact({ purpose: "attempt", ...fields, lifecycle: lifecycles.payment, state, account_id: CLEARING }),
 ];
 
-/** A payment with one capture, of `captured` where that is less than was asked. */
-export const sale = (fields: Described, captured = fields.amount): Facts => [
+/** A payment with one capture, of `captured` where that is less than was asked, and at `captured_at` where that was later. */
+export const sale = (fields: Described, captured = fields.amount, captured_at?: Instant): Facts => [
   fact({
     ...fields,
     lifecycle: lifecycles.capture,
@@ -31,7 +32,8 @@ export const sale = (fields: Described, captured = fields.amount): Facts => [
     state: "succeeded",
     amount: captured,
     account_id: CLEARING,
-    purpose: null,
+    occurred_at: captured_at ?? fields.occurred_at,
+    purpose: captured_at ? "authorization" : null,
   }),
   ...paymentIn("captured", fields),
 ];

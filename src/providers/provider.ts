@@ -35,6 +35,10 @@ export interface Provider {
   api?: ProviderApi;
   /** Set for a card gateway, whose money goes from clearing to its balance and on to the bank. */
   gateway?: {
+    /** The words by which a bank names it as the payer of a deposit. */
+    payer_names: readonly string[];
+    /** Nothing tells of its payouts, so its deposits come straight from its balance. */
+    hidesPayouts?: boolean;
     /** What each type of row in its settlement report is, beside the types that any report may have. */
     rowTypes?: RowTypes;
     /** Its rows have ids of their own, which its API gives too. */

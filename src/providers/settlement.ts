@@ -24,7 +24,7 @@ export const DEDUCTIONS = {
 export type Deduction = keyof typeof DEDUCTIONS;
 
 /** The account opposite the balance, and the way in which such a row always moves money, if there is one. */
-export type RowType = ({ account: string } | { own: string }) & { flow?: Flow };
+export type RowType = ({ account: string } | { own: string }) & { flow?: Flow; purpose?: "dispute" };
 /** By their folded names. */
 export type RowTypes = Record<string, RowType>;
 
@@ -102,6 +102,7 @@ export function toSettlement(row: LedgerRow): Part | undefined {
         ...sideOf(gross),
         fee: keptOf(row),
         account_id: balance,
+        purpose: type?.purpose,
         legs,
       }),
     ],

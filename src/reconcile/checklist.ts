@@ -2,17 +2,24 @@ import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { type AccountHistory, minus, NOTHING, sumsBefore } from "../ledger/as-of.ts";
+import { isNamedForBank } from "../ledger/cash.ts";
 import { ancestorsOf } from "../ledger/chart.ts";
-import { listClosings } from "../ledger/closing.ts";
+import type { ClosingView, closingInput } from "../ledger/closing.ts";
+import { closePeriod, listClosings } from "../ledger/closing.ts";
+import { listJournals } from "../ledger/journals.ts";
+import { compareText } from "../lifecycle/order.ts";
 import type { Db } from "../platform/db/database.ts";
+import type { Caller } from "../platform/requests/audit.ts";
 import { runs } from "../platform/runs/schema.ts";
-import { addDays, type Day, dayInput, endOf, startOf } from "../platform/values/calendar.ts";
+import { addDays, type Day, dayInput, dayOf, endOf, startOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { type Message, moneyOf, wordingOutput } from "../platform/values/message.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import { readStatus } from "../timeline/status.ts";
 import { say } from "./messages.ts";
 import { openItems, statementsOver } from "./statements/open-items.ts";
+import { readBankReconciliation } from "./statements/report.ts";
+import type { Statement } from "./statements/schema.ts";
 import { statements } from "./statements/schema.ts";
 import { getVerification } from "./verify/verify.ts";
 
@@ -31,9 +38,11 @@ export const checklistInput = z.object({ through: dayInput.describe("The last da
 
 export const checklistView = z
   .object({
-    from: z.string().describe("The first open day, or before any closing the month's first."),
+    from: z
+      .string()
+      .describe("The first open day, or before any closing the first of the month in which the books begin."),
     through: z.string(),
-    ready: z.boolean().describe("Every check passes. Closing does not need it."),
+    ready: z.boolean().describe("Every check passes. Otherwise a closing must be forced."),
     checks: z.array(z.object({ check: z.enum(CHECKS), ok: z.boolean(), problems: z.array(wordingOutput) })),
   })
   .meta({ id: "Checklist" });
@@ -75,13 +84,29 @@ async function bankAccounts(
     const [, group = ""] = account.split(":");
     const source = merchant.sources.get(group);
     return (
-      own ??
-      ((source && !PROVIDERS[source.provider].gateway) || /^(banks?|bancos?)$/.test(group) ? { account, currency } : [])
+      own ?? ((source && !PROVIDERS[source.provider].gateway) || isNamedForBank(account) ? { account, currency } : [])
     );
   });
   // A file for a parent account says nothing more where the accounts below it have their own.
   const leaves = stated.filter(({ account }) => !stated.some((other) => other.account.startsWith(`${account}:`)));
   return [...new Set([...moved, ...leaves])];
+}
+
+/** Every line may have its journal while the balances differ, as when the opening balance was never posted. */
+async function unexplainedIn(
+  db: Db,
+  merchant: Merchant,
+  known: readonly Statement[],
+  { from }: Period,
+): Promise<Message[]> {
+  const [last] = known
+    .filter(({ closing_balance, last_day }) => closing_balance !== null && last_day >= from)
+    .sort((a, b) => compareText(b.last_day, a.last_day) || b.id - a.id);
+  if (!last) return [];
+  const { account, currency, through, unexplained } = await readBankReconciliation(db, merchant, last.id);
+  return unexplained && unexplained !== "0"
+    ? [say.balance_unexplained({ account, through, amount: moneyOf(unexplained, currency) })]
+    : [];
 }
 
 async function unreconciled(db: Db, merchant: Merchant, period: Period): Promise<Message[]> {
@@ -93,7 +118,10 @@ async function unreconciled(db: Db, merchant: Merchant, period: Period): Promise
     const items = await openItems(db, merchant, span, known);
     const lines = items.filter(({ kind }) => kind === "not_in_books").length;
     const journals = items.filter(({ kind }) => kind === "not_at_bank").length;
-    if (!lines && !journals) continue;
+    if (!lines && !journals) {
+      problems.push(...(await unexplainedIn(db, merchant, known, period)));
+      continue;
+    }
     const hasStatement = known.some(({ last_day }) => last_day >= period.from);
     problems.push(
       hasStatement
@@ -116,14 +144,22 @@ async function unverified(db: Db, merchant: Merchant, { end }: Period): Promise<
   return newer ? [say.verification_outdated({ id, number: String(newer.number) })] : [];
 }
 
-/** What to look at before a period is closed. It writes nothing. */
+/** The first day that a closing through this one would lock. */
+async function firstDayOf(db: Db, merchant: Merchant, through: Day): Promise<Day> {
+  const closed = (await listClosings(db, merchant, { limit: 1000 })).data.find((closing) => closing.through < through);
+  if (closed) return addDays(closed.through, 1);
+  const [first] = (await listJournals(db, merchant, { order: "asc", limit: 1 })).data;
+  const day = first ? dayOf(first.effective_at, merchant.time_zone) : through;
+  return `${(day < through ? day : through).slice(0, 8)}01`;
+}
+
+/** What to look at before a period is closed. */
 export async function readChecklist(
   db: Db,
   merchant: Merchant,
   { through }: z.infer<typeof checklistInput>,
 ): Promise<Checklist> {
-  const closed = (await listClosings(db, merchant, { limit: 1000 })).data.find((closing) => closing.through < through);
-  const from = closed ? addDays(closed.through, 1) : `${through.slice(0, 8)}01`;
+  const from = await firstDayOf(db, merchant, through);
   const period = { from, through, start: startOf(from, merchant.time_zone), end: endOf(through, merchant.time_zone) };
   const { events, exceptions, commands } = await readStatus(db, merchant);
   const counted = (count: number, message: (params: { count: number }) => Message) =>
@@ -134,11 +170,25 @@ export async function readChecklist(
       ...counted(events.waiting + events.dead, say.events_stuck),
     ],
     open_exceptions: counted(exceptions.open, say.exceptions_open),
-    unknown_payouts: counted(commands.unknown, say.commands_unknown),
+    unknown_payouts: [
+      ...counted(commands.unknown, say.commands_unknown),
+      ...counted(commands.unposted, say.commands_unposted),
+    ],
     unapplied_money: await unappliedMoney(db, merchant, period),
     accounts_reconciled: await unreconciled(db, merchant, period),
     last_verification: await unverified(db, merchant, period),
   };
   const checks = CHECKS.map((check) => ({ check, ok: !problems[check].length, problems: problems[check] }));
   return { from, through, ready: checks.every(({ ok }) => ok), checks };
+}
+
+/** Closes the books through a day, if the checklist passes or a person forces it. */
+export async function closeIfReady(db: Db, caller: Caller, input: z.infer<typeof closingInput>): Promise<ClosingView> {
+  const { checks } = await readChecklist(db, caller.merchant, input);
+  return closePeriod(
+    db,
+    caller,
+    input,
+    checks.flatMap(({ problems }) => problems as Message[]),
+  );
 }

@@ -8,6 +8,27 @@ export const say = defineMessages({
     en: "Commands that may or may not have been paid: {count}.",
     es: "Órdenes que pudieron pagarse o no: {count}.",
   },
+  commands_unposted: {
+    en: "Payouts that were marked as paid and have no journal: {count}.",
+    es: "Pagos marcados como hechos que no tienen asiento: {count}.",
+  },
+  balance_unexplained: {
+    en: "{account} differs from the bank's balance of {through} by {amount} that no item explains. Is its opening balance posted?",
+    es: "{account} difiere del saldo del banco al {through} en {amount} que ninguna partida explica. ¿Se registró su saldo inicial?",
+  },
+  unapplied_lingers: {
+    en: "{amount} has been in {account} for over {days} days",
+    es: "{amount} lleva más de {days} días en {account}",
+  },
+  transit_overdrawn: {
+    en: "deposits have brought {amount} more than the gateways' known payouts, so {account} is below zero",
+    es: "Los depósitos trajeron {amount} más que los desembolsos conocidos de las pasarelas, así que {account} está bajo cero",
+  },
+  defaults_would_move: {
+    en: "this release counts gateways' deposits and refunds in reports by itself. A reclassification would move {count} earlier movements: {moves}",
+    es: "Esta versión reconoce sola los depósitos de las pasarelas y los reembolsos de sus reportes. Una reclasificación trasladaría {count} movimientos anteriores: {moves}",
+  },
+  would_move: { en: "{amount} from {from} to {to}", es: "{amount} de {from} a {to}" },
   money_unapplied: {
     en: "{account} holds {amount}. Move it with a journal once you know whose it is.",
     es: "{account} tiene {amount}. Trasládelo con un asiento cuando sepa de quién es.",

@@ -6,6 +6,7 @@ import type { JournalView } from "../ledger/journals.ts";
 import { debitsOf } from "../ledger/journals.ts";
 import type { ResourceView } from "../ledger/resources/find.ts";
 import { amountOutput } from "../platform/values/money.ts";
+import { isFromBank } from "../privacy/hide.ts";
 import { addressOf } from "./resource.ts";
 
 const text = z.string().nullable();
@@ -53,6 +54,8 @@ export const eventMatch = ({ source, event_id, type, status, received_at }: Even
 export const journalMatch = (journal: JournalView): Match =>
   toMatch("journal", journal, {
     ...debitsOf(journal),
+    // A match does not say where its journal came from, so it cannot be hidden later.
+    ...(isFromBank(journal) && { reference: null }),
     state: journal.reversed_by && "reversed",
     at: journal.effective_at,
   });

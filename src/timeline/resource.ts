@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../config/config.ts";
 import { among, eventView, matching, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
+import { addReportedRefunds } from "../ledger/allocation/report-rows.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
 import type { ResourceView } from "../ledger/resources/find.ts";
 import { resourceView, toResourceView } from "../ledger/resources/find.ts";
@@ -61,6 +62,7 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
 
   const { resource } = toLocated(row);
   await completeTotals(db, merchant, [{ source, resource }]);
+  await addReportedRefunds(db, merchant, [{ source, resource }]);
   const parts = (await loadParts(db, merchant, kind === "payment" ? [id] : []))
     .flatMap((part) => (part.source === source ? part.resource : []))
     .sort((a, b) => a.first_seq - b.first_seq);

@@ -1,5 +1,5 @@
 import type { AnyColumn, SQL } from "drizzle-orm";
-import { or, sql } from "drizzle-orm";
+import { and, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { commands } from "../commands/schema.ts";
 import { toCommandView } from "../commands/view.ts";
@@ -94,7 +94,12 @@ export async function scanFor(
     isAmount &&
     sql`exists (
     select from ${withAccounts} where (p.merchant, p.journal_number) = (journal_rows.merchant, journal_rows.number) and ${isAmount} offset 0)`;
-  const inJournal = or(has(journalRows.reference), isPerson(journalRows), hasAmount);
+  const isShown = personal_data ? undefined : sql`coalesce(own_key, '') not like 'statement:%'`;
+  const inJournal = or(
+    words.length ? and(has(journalRows.reference), isShown) : undefined,
+    isPerson(journalRows),
+    hasAmount,
+  );
 
   const start = Number.MAX_SAFE_INTEGER;
   const [a, b, c, d] = position ?? [start, start, start, start];

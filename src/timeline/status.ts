@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { isOverdue } from "../commands/overdue.ts";
+import { isOverdue, isUnposted } from "../commands/overdue.ts";
 import type { Merchant } from "../config/config.ts";
 import type { Db } from "../platform/db/database.ts";
 import { toInstant } from "../platform/values/instant.ts";
@@ -18,8 +18,10 @@ const STUCK = {
     signature_failures.reduce((sum, { count, is_recent }) => sum + (is_recent ? count : 0), 0),
   fetches_failing: ({ fetches }) => (fetches.last_error ? fetches.pending : 0),
   exceptions_open: ({ exceptions }) => exceptions.open,
+  refunds_waiting: ({ refunds }) => refunds.dismissed_and_waiting,
   batches_waiting: ({ batches }) => batches.awaiting_approval,
   commands_unknown: ({ commands }) => commands.unknown,
+  commands_unposted: ({ commands }) => commands.unposted,
   commands_delayed: ({ commands }) => commands.delayed,
   commands_overdue: ({ commands }) => commands.overdue,
   pushes_failing: ({ notifications }) => notifications.retrying + notifications.dead,
@@ -49,6 +51,7 @@ const figuresView = z.object({
     oldest_pending_seconds: z.number().describe("Replays are not counted."),
   }),
   exceptions: z.object({ open: z.int() }),
+  refunds: z.object({ dismissed_and_waiting: z.int().describe("Not in the books, and with no open exception.") }),
   fetches: z.object({
     pending: z.int().describe("Payments that a gateway is still to be asked about."),
     last_error: nullableWordingOutput.describe("Why the oldest has not been answered."),
@@ -57,6 +60,7 @@ const figuresView = z.object({
     queued: z.int(),
     delayed: z.int().describe("Queued, and waiting for a retry or for the end of a Retry-After."),
     unknown: z.int(),
+    unposted: z.int().describe("Marked as paid, and with no journal."),
     overdue: z.int().describe("Unsent for 30 minutes, or accepted and unpaid for four days."),
     failed: z.int().describe("In the last seven days."),
     rejected: z.int().describe("In the last seven days."),
@@ -123,13 +127,15 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
           where merchant = ${merchant.id} and kind = 'reclassification' and state = 'running'), 'waiting', ${rows("event_outcomes", sql`status = 'waiting'`)}, 'dead', ${rows("event_outcomes", sql`status = 'dead'`)},
         'oldest_pending_seconds', coalesce(greatest(0, date_part('epoch', now() - min(queued_at) filter (where lane = 0))), 0)) as events,
       json_build_object('open', ${rows("exceptions", sql`resolved_at is null`)}) as exceptions,
+      json_build_object('dismissed_and_waiting', greatest(0, ${rows("event_outcomes", sql`status = 'waiting'`)}
+        - ${rows("exceptions", sql`resolved_at is null and kind = 'refund_waiting'`)})) as refunds,
       json_build_object(
         'pending', ${rows("fetches", sql`true`)},
         'last_error', (select last_error from fetches where merchant = ${merchant.id} order by id limit 1)) as fetches,
       json_build_object(
         'queued', ${rows("commands", sql`state = 'queued'`)}, 'delayed', ${rows("commands", isDelayed)},
         'unknown', ${rows("commands", sql`state = 'unknown'`)},
-        'overdue', ${rows("commands", isOverdue)},
+        'overdue', ${rows("commands", isOverdue)}, 'unposted', ${rows("commands", isUnposted)},
         'failed', ${rows("commands", sql`state = 'failed' and ${recent}`)},
         'rejected', ${rows("commands", sql`state = 'rejected' and ${recent}`)}) as commands,
       json_build_object('awaiting_approval', ${rows("batches", sql`approved_at is null and canceled_at is null`)}) as batches,

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { and, asc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { hasScope, type Merchant, SCOPES, type Token } from "../config/config.ts";
@@ -7,7 +7,7 @@ import { type Page, type PageInput, readCursor, toPage } from "../platform/db/pa
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
-import { sha256 } from "../platform/values/json.ts";
+import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { coded } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { TOKEN_PREFIX, type Tokens } from "./find.ts";
@@ -42,7 +42,9 @@ export const tokenView = z
   .meta({ id: "Token" });
 export type TokenView = z.infer<typeof tokenView>;
 
-export const newTokenView = tokenView.extend({ secret: z.string().describe("It is shown only this once.") });
+export const newTokenView = tokenView.extend({
+  secret: z.string().describe("It is shown only this once, and to a repeat under the same idempotency key."),
+});
 export type NewToken = z.infer<typeof newTokenView>;
 
 function toView(row: typeof tokens.$inferSelect): TokenView {
@@ -78,12 +80,17 @@ function standsFor(name: string, maker: Token): string[] {
   return [name, ...maker.stands_for.filter((each) => takesPart || each !== maker.name)];
 }
 
+/**
+ * No secret is stored, not even in the answer that an idempotency key keeps. It follows from the maker's own secret and a
+ * salt, which that answer does keep, so a repeat of the request gives it again to its maker and to nobody else.
+ */
 export async function createToken(
   db: Db,
   known: Tokens,
   maker: Token,
   caller: Caller,
   input: z.infer<typeof tokenInput>,
+  makers_secret: string,
 ): Promise<NewToken> {
   const { merchant } = maker;
   const { name, personal_data = maker.personal_data } = input;
@@ -96,23 +103,26 @@ export async function createToken(
   const taken = Refusal.field(409, "name_in_use", "name", say.token_name_taken({ name }));
   if (configuredFor(known, merchant).some((token) => token.name === name)) throw taken;
 
-  const secret = TOKEN_PREFIX + randomBytes(24).toString("hex");
-  const values = { name, scopes, personal_data, expires_at, hash: sha256(secret), stands_for: standsFor(name, maker) };
-  const view = await writeOnce(
+  const secretOf = (salt: string) =>
+    TOKEN_PREFIX + createHmac("sha256", makers_secret).update(salt).digest("hex").slice(0, 48);
+  const values = { name, scopes, personal_data, expires_at, stands_for: standsFor(name, maker) };
+  const { salt, ...view } = await writeOnce(
     db,
-    { ...caller, key: undefined },
+    // Another token's request under the same key is no repeat.
+    { ...caller, content: canonicalJson([caller.content ?? null, maker.hash]) },
     { action: "token.create", subject: name, detail: scopes.join(", ") },
     async ({ tx }) => {
+      const salt = randomBytes(24).toString("hex");
       const [row] = await tx
         .insert(tokens)
-        .values({ ...values, merchant: merchant.id, created_by: maker.name })
+        .values({ ...values, hash: sha256(secretOf(salt)), merchant: merchant.id, created_by: maker.name })
         .onConflictDoNothing()
         .returning();
       if (!row) throw taken;
-      return toView(row);
+      return { ...toView(row), salt };
     },
   );
-  return { ...view, secret };
+  return { ...view, secret: secretOf(salt) };
 }
 
 export function revokeToken(db: Db, known: Tokens, caller: Caller, name: string): Promise<TokenView> {

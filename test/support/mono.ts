@@ -23,10 +23,14 @@ export const brebPayout = (
   params: { tenant_account_id: "acc_1", ...params },
 });
 
-/** Each item is for another amount, and has its reference as its description. */
+let payrolls = 0;
+
+/** Each item is for another amount, and has its reference as its description. Each payroll is to another payee. */
 export function payroll(count, more = {}, reference = newId("payroll")) {
+  const number = String(2_000_000_000 + payrolls++);
   const items = Array.from({ length: count }, (_, index) => {
     const { source: _source, ...item } = structuredClone(payout(`${reference}-${index}`, 1000 + index, more));
+    item.params.payee = { ...payee, document_number: number, bank_account: { ...payee.bank_account, number } };
     return item;
   });
   return { source: "mono", reference, items };

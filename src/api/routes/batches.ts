@@ -94,6 +94,7 @@ export function batchRoutes(api: Api, outbox: Outbox, log: Logger): void {
       id: "approveBatch",
       summary: "Approve a batch's total, and so send it",
       scope: "approve",
+      showsPeople: true,
       key: "optional",
       params,
       body: approvalInput,

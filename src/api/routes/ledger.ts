@@ -5,17 +5,18 @@ import {
   requestReclassification,
 } from "../../ledger/allocation/reclassify.ts";
 import { balancesInput, balancesView, listBalances } from "../../ledger/balances.ts";
-import { closePeriod, closingInput, closingView, listClosings } from "../../ledger/closing.ts";
+import { closingInput, closingView, listClosings } from "../../ledger/closing.ts";
 import { doubtsInput, doubtsView, findDoubts } from "../../ledger/doubts.ts";
 import { getJournal, journalsInput, journalView } from "../../ledger/journals.ts";
-import { manualJournalInput, postManualJournal, reversalInput } from "../../ledger/manual.ts";
+import { manualJournalInput, postManualJournal, reversalInput, scopeOfJournal } from "../../ledger/manual.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { pageOf, shortPageInput } from "../../platform/db/page.ts";
 import { requestRun } from "../../platform/runs/runs.ts";
-import { checklistInput, checklistView, readChecklist } from "../../reconcile/checklist.ts";
+import { checklistInput, checklistView, closeIfReady, readChecklist } from "../../reconcile/checklist.ts";
 import { reverseAndReopen } from "../../reconcile/statements/book.ts";
 import { getVerification, verificationView } from "../../reconcile/verify/verify.ts";
 import { findJournals } from "../../timeline/journals.ts";
+import { requireScope } from "../access.ts";
 import type { Api } from "../api.ts";
 import { numbered, routesOf } from "../route.ts";
 
@@ -59,7 +60,10 @@ export function ledgerRoutes(api: Api, db: Db): void {
       body: manualJournalInput,
       answer: journalView,
     },
-    ({ caller, body }) => postManualJournal(db, caller, body),
+    ({ token, caller, body }) => {
+      requireScope(token, scopeOfJournal(body));
+      return postManualJournal(db, caller, body);
+    },
   );
   route(
     "POST /v1/journals/{id}/reversal",
@@ -72,7 +76,10 @@ export function ledgerRoutes(api: Api, db: Db): void {
       body: reversalInput,
       answer: journalView,
     },
-    ({ caller, params, body }) => reverseAndReopen(db, caller, params.id, body),
+    ({ token, caller, params, body }) => {
+      requireScope(token, scopeOfJournal(body));
+      return reverseAndReopen(db, caller, params.id, body);
+    },
   );
   route(
     "POST /v1/reclassifications",
@@ -94,7 +101,7 @@ export function ledgerRoutes(api: Api, db: Db): void {
       body: closingInput,
       answer: closingView,
     },
-    ({ caller, body }) => closePeriod(db, caller, body),
+    ({ caller, body }) => closeIfReady(db, caller, body),
   );
   route(
     "GET /v1/closings/checklist",

@@ -13,6 +13,7 @@ import {
 import { dailyTotalsInput, dailyTotalsView, readDailyTotals } from "../../ledger/reports/daily-totals.ts";
 import { readTrialBalance, trialBalanceInput, trialBalanceView } from "../../ledger/reports/trial-balance.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { overviewView, readOverview } from "../../reconcile/overview.ts";
 import type { Api } from "../api.ts";
 import { routesOf } from "../route.ts";
 
@@ -44,6 +45,16 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
     ({ merchant, query }) => readDailyTotals(db, merchant, query),
   );
 
+  route(
+    "GET /v1/reports/overview",
+    {
+      id: "getOverview",
+      summary: "Read today's cash, what gateways owe and what is owed to sellers",
+      answer: overviewView,
+    },
+    ({ merchant }) => readOverview(db, merchant),
+  );
+
   const answer = "The file. If it fails midway, the connection is cut.";
   route(
     "GET /v1/exports/journals",
@@ -58,8 +69,7 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
       query: statementExportFilter.safeExtend(formatInput.shape),
       answer,
     },
-    async ({ token, merchant, query }) =>
-      download(await accountStatementContents(db, merchant, query), token, query, log),
+    async ({ token, query }) => download(await accountStatementContents(db, token, query), token, query, log),
   );
   route(
     "GET /v1/exports/trial-balance",
@@ -69,6 +79,6 @@ export function reportRoutes(api: Api, db: Db, log: Logger): void {
       query: trialBalanceInput.extend(formatInput.shape),
       answer,
     },
-    async ({ token, merchant, query }) => download(await trialBalanceContents(db, merchant, query), token, query, log),
+    async ({ token, query }) => download(await trialBalanceContents(db, token, query), token, query, log),
   );
 }

@@ -17,6 +17,7 @@ import {
   readBankReconciliation,
   reconciliationExportInput,
 } from "../../reconcile/statements/report.ts";
+import { followReversals, listBankStatements } from "../../reconcile/statements/reversals.ts";
 import {
   addRule,
   bookByRules,
@@ -31,7 +32,6 @@ import { uploadStatement } from "../../reconcile/statements/upload.ts";
 import {
   bankStatementView,
   getBankStatement,
-  listBankStatements,
   listMatches,
   statementMatchView,
   statementSummaryView,
@@ -89,7 +89,7 @@ export function statementRoutes(api: Api, db: Db, log: Logger): void {
       params: numbered,
       answer: bankStatementView,
     },
-    ({ merchant, params }) => getBankStatement(db, merchant, params.id),
+    async ({ merchant, params }) => getBankStatement(db, merchant, (await followReversals(db, merchant, params.id)).id),
   );
   route(
     "GET /v1/statements/{id}/matches",
@@ -100,7 +100,8 @@ export function statementRoutes(api: Api, db: Db, log: Logger): void {
       query: pageInput,
       answer: pageOf(statementMatchView),
     },
-    ({ merchant, params, query }) => listMatches(db, merchant, params.id, query),
+    async ({ merchant, params, query }) =>
+      listMatches(db, merchant, (await followReversals(db, merchant, params.id)).id, query),
   );
   route(
     "POST /v1/statements/{id}/matches",

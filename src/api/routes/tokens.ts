@@ -5,6 +5,7 @@ import { idInput } from "../../platform/values/text.ts";
 import type { Tokens } from "../../tokens/find.ts";
 import { createToken, listTokens, newTokenView, revokeToken, tokenInput, tokenView } from "../../tokens/manage.ts";
 import type { Api } from "../api.ts";
+import { bearerOf } from "../api.ts";
 import { routesOf } from "../route.ts";
 
 export function tokenRoutes(api: Api, db: Db, tokens: Tokens): void {
@@ -21,11 +22,12 @@ export function tokenRoutes(api: Api, db: Db, tokens: Tokens): void {
       id: "createToken",
       summary: "Make a token, and see its secret once",
       scope,
+      key: "optional",
       status: 201,
       body: tokenInput,
       answer: newTokenView,
     },
-    ({ token, caller, body }) => createToken(db, tokens, token, caller, body),
+    ({ token, caller, body, c }) => createToken(db, tokens, token, caller, body, bearerOf(c) ?? ""),
   );
   route(
     "POST /v1/tokens/{name}/revocation",

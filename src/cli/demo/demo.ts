@@ -1,6 +1,7 @@
+import type { OverviewView } from "../../reconcile/overview.ts";
 import type { ReconciliationView } from "../../reconcile/provider/reconcile.ts";
 import type { EventDetail } from "../../timeline/event.ts";
-import { balancesTable, fetchBalances } from "../balances.ts";
+import { balancesTable, fetchBalances, overviewTable } from "../balances.ts";
 import { describeCommand } from "../commands.ts";
 import { follow } from "../follow.ts";
 import { table } from "../output.ts";
@@ -61,6 +62,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
+    show("Where the money is", overviewTable(await demo.client.get<OverviewView>("/v1/reports/overview")));
     if (!serve) return;
     await leaveLooseEnds(demo);
     const bankFile = await uploadBankFile(demo);

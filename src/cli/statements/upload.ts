@@ -116,6 +116,10 @@ export function statementCommands(reconcile: Command): void {
     .option("--opening-balance <amount>", "the bank's, where the file has none")
     .option("--closing-balance <amount>")
     .option("--filtered", "accept a file whose balances do not add up")
+    .option(
+      "--shared-day <which>",
+      "same or separate: whether lines that another file has on the day where they meet are the same movements",
+    )
     .option("--debit-sign <sign>", "positive or negative: how money out is written in its own column")
     .option("--amount-sign <way>", "money_in or money_out: what a positive amount is");
   withTextOptions(statement);

@@ -14,6 +14,7 @@ import type { Command } from "../schema.ts";
 import {
   BATCH_KINDS,
   batchingOf,
+  destinationOf,
   type Entry,
   fieldOf,
   type ItemProblem,
@@ -32,6 +33,7 @@ export interface Checked {
   reference: string | undefined;
   problems: ItemProblem[];
   draft?: CommandDraft & Pick<Command, "counterparty_name" | "counterparty_document">;
+  destination?: string | undefined;
   /** The same for two items that pay one amount into one place. */
   payment?: string;
   source_account?: string;
@@ -117,9 +119,7 @@ export async function checkEntries(
     if (problems.length || !item.data || !params.data) return { entry, reference, problems };
 
     const read = (field: PayeeField) => fieldOf(kind, params.data, field);
-    const place =
-      read("key") ??
-      (read("account_number") ? `${read("bank")} ${read("account_number")}` : (read("document") ?? reference));
+    const destination = destinationOf(kind, params.data);
     const draft = {
       ...draftOf(outbox, caller, { ...item.data, source, params: params.data, priority: "batch" }),
       counterparty_name: read("name") ?? entry.name ?? null,
@@ -130,7 +130,8 @@ export async function checkEntries(
       reference,
       problems,
       draft,
-      payment: `${place} ${money?.amount}`.toLowerCase(),
+      destination,
+      payment: `${destination ?? reference} ${money?.amount}`.toLowerCase(),
       source_account: read("source_account") ?? "",
     };
   }

@@ -7,6 +7,7 @@ import { idInput, searchInput } from "../../platform/values/text.ts";
 import { accountIdInput } from "../../providers/fields.ts";
 import { layoutOptions } from "../../reconcile/statements/options.ts";
 import { referenceInput } from "../draft.ts";
+import { repetitionInput } from "./items.ts";
 
 /** Each column of a batch's file: its heading in the template, and the folded headings that mean it. */
 export const COLUMNS = {
@@ -84,7 +85,7 @@ export const batchFileInput = z.object({
   account: accountInput.optional().describe("The ledger account to debit, where a row names none."),
   routing: idInput.optional().describe("Mono's rail for bank transfers, such as turbo or ach."),
   currency: currencyInput.default("COP"),
-  repeats: idInput.optional().describe("The id of a batch with these same payments, to make them again."),
+  ...repetitionInput.shape,
   ...named,
   ...layoutOptions.pick({ ignore_columns: true, encoding: true, delimiter: true, decimal: true, sheet: true }).shape,
 });

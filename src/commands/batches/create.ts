@@ -1,26 +1,31 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { cashAccount } from "../../ledger/chart.ts";
-import { Funds } from "../../ledger/floors.ts";
+import { Funds, hasPayoutFloor } from "../../ledger/floors.ts";
 import type { Posting } from "../../ledger/movements.ts";
 import type { Books } from "../../platform/books/write.ts";
 import { arrayOf, insertRows, parameter } from "../../platform/db/rows.ts";
 import type { AuditAction, Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
+import { dayOf } from "../../platform/values/calendar.ts";
+import { toInstant } from "../../platform/values/instant.ts";
 import { sha256 } from "../../platform/values/json.ts";
 import { coded, type Message, moneyOf } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { type CommandDraft, referenceInput, UNAPPROVED } from "../draft.ts";
-import { changeHeld, holdsFor, storedHolds } from "../holds.ts";
+import { adoptHolds, changeHeld, holdsFor, storedHolds } from "../holds.ts";
 import { say as sayOfCommands } from "../messages.ts";
 import type { Outbox } from "../outbox.ts";
 import { commands } from "../schema.ts";
 import { type Checked, checkEntries } from "./check.ts";
-import { batchingOf, type Entry, IN_JSON, itemInput, MAX_ITEMS, type Naming } from "./items.ts";
+import type { Repetition } from "./items.ts";
+import { batchingOf, type Entry, IN_JSON, itemInput, MAX_ITEMS, type Naming, repetitionInput } from "./items.ts";
 import { say } from "./messages.ts";
+import { checkRepeats, differencesFrom, refuseRepeat, repeatsOf } from "./repeats.ts";
 import { addBatch, type BatchLabels } from "./rows.ts";
+import type { Batch } from "./schema.ts";
 import { type BatchView, getBatch } from "./view.ts";
 
 export const MAX_BATCH_BYTES = 16 * 2 ** 20;
@@ -31,13 +36,16 @@ const withItems = <T extends z.ZodType>(item: T) => {
     source: idInput,
     reference: referenceInput.describe("Your own name for the batch."),
     items: z.array(item).min(1, size).max(MAX_ITEMS, size),
+    ...repetitionInput.shape,
   });
 };
 /** Each item is checked later, so that all that is wrong is told at once. */
 export const batchInput = withItems(z.unknown());
 export const documentedBatchInput = withItems(itemInput);
 
-export interface NewBatch extends Omit<BatchLabels, "content_hash"> {
+export interface NewBatch extends Pick<BatchLabels, "reference" | "file_hash" | "warnings">, Repetition {
+  /** The batch whose unpaid items these are. */
+  retries?: Batch;
   source: string;
   entries: readonly Entry[];
   naming: Naming;
@@ -59,18 +67,30 @@ function refusalOf(all: readonly Checked[], naming: Naming): Refusal | undefined
 }
 
 async function findLiveReferences({ tx, merchant }: Books, all: readonly Checked[]): Promise<void> {
-  const holders = await tx.execute<{ reference: string; id: string; state: string }>(sql`
+  const holders = await tx.execute<
+    Record<"reference" | "id" | "state" | "amount" | "currency" | "created_at", string> & { batch: string | null }
+  >(sql`
     select found.* from unnest(${arrayOf(
       all.flatMap(({ reference }) => reference ?? []),
       "text",
     )}) as wanted (reference), lateral (
-      select reference, id, state from commands where merchant = ${parameter(merchant.id)} and reference = wanted.reference and holds_reference limit 1
+      select reference, id, state, amount, currency, created_at, (select reference from batches b where (b.merchant, b.id) = (c.merchant, c.batch)) as batch
+      from commands c where merchant = ${parameter(merchant.id)} and reference = wanted.reference and holds_reference limit 1
     ) found`);
   const byReference = new Map(holders.map((holder) => [holder.reference, holder]));
   for (const { reference = "", problems } of all) {
     const holder = byReference.get(reference);
-    if (holder)
-      problems.push({ path: "reference", code: "reference_in_use", why: sayOfCommands.reference_in_use(holder) });
+    if (!holder) continue;
+    const { batch, amount, currency, created_at, state } = holder;
+    const why = batch
+      ? say.reference_in_batch({
+          batch,
+          state,
+          amount: moneyOf(amount, currency),
+          day: dayOf(toInstant(created_at), merchant.time_zone),
+        })
+      : sayOfCommands.reference_in_use(holder);
+    problems.push({ path: "reference", code: "reference_in_use", why });
   }
 }
 
@@ -78,7 +98,7 @@ async function findLiveReferences({ tx, merchant }: Books, all: readonly Checked
 async function takeFunds(books: Books, all: readonly Checked[]): Promise<Posting[][]> {
   const holds: Posting[][] = [];
   for (const { draft } of all) holds.push(draft ? await holdsFor(books, draft) : []);
-  const funds = await Funds.load(books, holds.flat());
+  const funds = await Funds.load(books, holds.flat(), hasPayoutFloor);
   for (const [index, { problems }] of all.entries()) {
     const why = funds.lacks(holds[index] ?? []);
     if (why) problems.push({ path: "account", code: "insufficient_funds", why });
@@ -128,15 +148,40 @@ export async function storeBatch(
   batch: NewBatch,
   audited: AuditAction,
 ): Promise<BatchView> {
-  const { all, warnings } = await checkEntries(outbox, caller, batch);
-  const payments = all.map(({ payment }) => payment).sort();
-  const content_hash = sha256(payments.join("\n"));
+  const checked = await checkEntries(outbox, caller, batch);
+  await adoptHolds(outbox.db, caller.merchant);
+  const { retries } = batch;
+
   return writeOnce(outbox.db, caller, audited, async (books) => {
     const { tx, merchant } = books;
     // Only a retry can be empty. It is refused here, so that a repeat under its key gets the first answer.
-    if (!all.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
-    await findLiveReferences(books, all);
+    if (!checked.all.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
+    const isSound = checked.all.every(({ draft }) => draft);
+    const correction =
+      isSound && batch.corrects ? await differencesFrom({ outbox, caller, books }, checked.all, batch) : undefined;
+    const all = correction?.due ?? checked.all;
+    const follows = [
+      ...new Set([...(correction?.follows ?? []), ...(retries ? [retries.id, ...retries.follows] : [])]),
+    ];
+    const content_hash = sha256(
+      all
+        .map(({ payment }) => payment)
+        .sort()
+        .join("\n"),
+    );
     const holds = await takeFunds(books, all);
+    if (isSound) {
+      await checkRepeats(books, all, batch, content_hash);
+      // A floor keeps the others from being paid more than they are owed.
+      await refuseRepeat(
+        books,
+        all.filter((_, index) => !holds[index]?.length),
+        batch,
+        follows,
+      );
+    }
+    // A new version's rows may well have the references of those that they correct.
+    if (isSound || !batch.corrects) await findLiveReferences(books, all);
     const refusal = refusalOf(all, batch.naming);
     if (refusal) throw refusal;
 
@@ -144,7 +189,14 @@ export async function storeBatch(
     const labels = {
       ...batch,
       content_hash,
-      warnings: [...(batch.warnings ?? []), ...warnings, ...(await cashWarnings(books, batch.source, all))],
+      repeats: repeatsOf(batch),
+      follows,
+      warnings: [
+        ...(correction?.warnings ?? []),
+        ...(batch.warnings ?? []),
+        ...checked.warnings,
+        ...(await cashWarnings(books, batch.source, all)),
+      ],
     };
     const id = await addBatch(books, caller, drafts, labels, [
       ...new Set(all.map(({ source_account = "" }) => source_account)),
@@ -174,13 +226,13 @@ export async function storeBatch(
 export function createBatch(
   outbox: Outbox,
   caller: Caller,
-  { source, reference, items }: z.infer<typeof batchInput>,
+  { items, ...batch }: z.infer<typeof batchInput>,
 ): Promise<BatchView> {
   const entries = items.map((item, index) => ({ place: index + 1, item }));
   return storeBatch(
     outbox,
     caller,
-    { source, reference, entries, naming: IN_JSON },
-    { action: "batch.create", detail: reference },
+    { ...batch, entries, naming: IN_JSON },
+    { action: "batch.create", detail: batch.reference },
   );
 }

@@ -1,5 +1,6 @@
 import { and, asc, eq } from "drizzle-orm";
 import { z } from "zod";
+import { hasPayoutFloor, readFunds } from "../../ledger/floors.ts";
 import type { Books } from "../../platform/books/write.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
@@ -9,6 +10,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { operationOf } from "../../providers/registry.ts";
 import { updateCommands } from "../change.ts";
+import { adoptHolds } from "../holds.ts";
 import { say as sayOfCommands } from "../messages.ts";
 import type { Outbox } from "../outbox.ts";
 import { attemptedAs, attemptsOf, isInDoubt, lockCommands } from "../rows.ts";
@@ -49,6 +51,19 @@ async function refuseRevived(books: Books, items: readonly Command[]): Promise<v
   if (revived) throw new Refusal(409, "reference_in_use", say.reference_revived(revived));
 }
 
+/** While the batch waited, a refund or a chargeback may have taken the money that it holds. */
+async function refuseUncovered(books: Books, items: readonly Command[]): Promise<void> {
+  const holds = items.flatMap(({ holds, refund_of }) => (refund_of ? [] : holds));
+  const floored = holds.filter(({ account }) => hasPayoutFloor(books.merchant, account));
+  const short = (await readFunds(books, floored)).find(({ available }) => available < 0n);
+  if (short)
+    throw new Refusal(
+      422,
+      "insufficient_funds",
+      say.batch_uncovered({ account: short.account, lacking: moneyOf(-short.available, short.currency) }),
+    );
+}
+
 /** Sets a batch going. Its commands' 23 hours start now. Approving it again changes nothing. */
 export async function approveBatch(
   outbox: Outbox,
@@ -56,6 +71,7 @@ export async function approveBatch(
   id: string,
   { total }: z.infer<typeof approvalInput>,
 ): Promise<BatchView> {
+  await adoptHolds(outbox.db, caller.merchant);
   const view = await writeOnce(
     outbox.db,
     caller,
@@ -78,6 +94,7 @@ export async function approveBatch(
         const now = instantAt(outbox.clock());
         for await (const items of commandsIn(books, id, ["awaiting_approval"])) {
           await refuseRevived(books, items);
+          await refuseUncovered(books, items);
           await updateCommands(books, items, () => ({ stop: null, resent_at: now, due_at: now }));
         }
         await tx.update(batches).set({ approved_by: caller.token, approved_at: now }).where(isBatch(merchant, id));

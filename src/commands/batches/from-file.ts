@@ -82,13 +82,13 @@ export async function uploadBatch(
   const entries: Entry[] = [];
   for await (const slice of inSlices(lines)) entries.push(...slice.map((line) => toEntry(line, options)));
   const hash = sha256(bytes);
-  // References of their own keep payments from being made twice. Those that we give depend on the batch's name.
-  const guard = lines.some(({ texts }) => !texts.reference) ? { file_hash: hash, repeats: options.repeats } : {};
-  const { source, reference } = options;
+  // References of their own keep payments from ever being made twice. Those that we give depend on the batch's name.
+  const file_hash = lines.some(({ texts }) => !texts.reference) && !options.corrects ? hash : undefined;
+  const { source, reference, repeats, corrects } = options;
   return storeBatch(
     outbox,
-    { ...caller, content: canonicalJson([options, hash]) },
-    { source, reference, entries, warnings, naming: IN_ROWS, ...guard },
+    { ...caller, content: canonicalJson([{ ...options, repeats: repeats?.join(), corrects: corrects?.join() }, hash]) },
+    { source, reference, entries, warnings, naming: IN_ROWS, file_hash, repeats, corrects },
     { action: "batch.create", detail: reference },
   );
 }

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { accountInput } from "../../ledger/chart.ts";
+import { parseJson } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { type Problem, Refusal } from "../../platform/values/refusal.ts";
+import { idInput } from "../../platform/values/text.ts";
 import type { Batching, Params, PayeeField } from "../../providers/api.ts";
 import { inner, label } from "../../providers/fields.ts";
 import { COMMAND_KINDS, operationOf } from "../../providers/registry.ts";
 import { referenceInput } from "../draft.ts";
+import type { Command } from "../schema.ts";
 import { say } from "./messages.ts";
 
 export const MAX_ITEMS = 10_000;
@@ -43,6 +46,34 @@ export function fieldOf(kind: string, params: unknown, field: PayeeField): strin
   const steps = operationOf({ kind }).batching?.paths[field]?.split(".");
   return steps ? label(steps.slice(0, -1).reduce(inner, params), steps.at(-1) ?? "") : null;
 }
+
+/** Where an item's money goes. Undefined for a target that only the provider knows. */
+export function destinationOf(kind: string, params: unknown): string | undefined {
+  const read = (field: PayeeField) => fieldOf(kind, params, field);
+  const account = read("account_number") && `${read("bank")} ${read("account_number")}`;
+  return (read("key") ?? (account || read("document")))?.toLowerCase();
+}
+
+export const paramsOf = (command: Pick<Command, "kind" | "body">): Params | undefined =>
+  operationOf(command).batching?.paramsIn(parseJson(Buffer.from(command.body)));
+
+const MAX_NAMED = 6;
+
+/** One batch's id, or several joined by commas. */
+const batchIdsInput = idInput
+  .transform((text) => [...new Set(text.split(/\s*,\s*/))].sort())
+  .pipe(z.array(idInput).max(MAX_NAMED));
+
+/** What a person says of a batch that looks like an earlier one. */
+export const repetitionInput = z.object({
+  repeats: batchIdsInput
+    .optional()
+    .describe("The id of a batch whose payments this one makes again on purpose. Join several with commas."),
+  corrects: batchIdsInput
+    .optional()
+    .describe("The id of a batch of which this is a new version. Only new rows and differences are paid."),
+});
+export type Repetition = z.infer<typeof repetitionInput>;
 
 export function setAt(params: Params, path: string, value: unknown): void {
   const [name = "", ...rest] = path.split(".");

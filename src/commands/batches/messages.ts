@@ -13,6 +13,36 @@ export const say = defineMessages({
     en: "The batch {reference} ({id}) makes these same payments. To pay them again, give its id as repeats.",
     es: "El lote {reference} ({id}) hace estos mismos pagos. Para pagarlos de nuevo, indique que repite ese lote.",
   },
+  batch_mostly_repeated: {
+    en: "Nothing was kept: {count} of these {total} payments are in the batch {batches} already. To pay only the new rows and the differences, give its id as corrects. To pay everyone again, give it as repeats.",
+    es: "No se guardó nada: {count} de estos {total} pagos ya están en el lote {batches}. Para pagar solo las filas nuevas y las diferencias, indique que corrige ese lote. Para pagar a todos de nuevo, indique que lo repite.",
+  },
+  payee_was_paid: {
+    en: "{quote} was already paid {paid} in the batch {batch}, on {day}",
+    es: "a {quote} ya se le pagó {paid} en el lote {batch}, el {day}",
+  },
+  payee_is_being_paid: {
+    en: "{quote} is already being paid {paid} in the batch {batch}, of {day}",
+    es: "a {quote} ya se le está pagando {paid} en el lote {batch}, del {day}",
+  },
+  row_changed: { en: "CHANGED to {amount}; {had}", es: "CAMBIÓ a {amount}; {had}" },
+  row_new: { en: "NEW: {amount} to {quote}", es: "NUEVO: {amount} a {quote}" },
+  row_overpaid: {
+    en: "The payee of {item} was paid {excess} more than this version says. Nothing here takes that back.",
+    es: "Al beneficiario de {item} se le pagó {excess} más de lo que dice esta versión. Este lote no lo recupera.",
+  },
+  only_differences: {
+    en: "This pays only what the batch {batches} did not. Rows left out as paid: {count}.",
+    es: "Esto paga solo lo que el lote {batches} no pagó. Filas omitidas por estar pagadas: {count}.",
+  },
+  nothing_to_correct: {
+    en: "Every row is paid already, or is being paid.",
+    es: "Todas las filas ya se pagaron, o se están pagando.",
+  },
+  reference_in_batch: {
+    en: "has a payment of {amount} already, in the batch {batch} of {day}, which is {state}. Leave the row out",
+    es: "ya tiene un pago de {amount} en el lote {batch}, del {day}, que está en «{state:word}». Omita la fila",
+  },
   batch_repeats_other: {
     en: "names no batch with these same payments",
     es: "no nombra un lote con estos mismos pagos",
@@ -93,6 +123,10 @@ export const say = defineMessages({
   reference_revived: {
     en: "An earlier command for {reference}, {id}, did not fail after all. Cancel the batch, and send it without that item.",
     es: "Una orden anterior de {reference}, {id}, al final no falló. Cancele el lote y envíelo sin ese pago.",
+  },
+  batch_uncovered: {
+    en: "{account} is now {lacking} short of the payouts that it holds. Cancel the batch, and send it with what is owed today.",
+    es: "A {account} le faltan ahora {lacking} para los pagos que retiene. Cancele el lote y envíelo con lo que se debe hoy.",
   },
   batch_sent_already: {
     en: "All of the batch may have reached Mono, so it cannot be canceled.",

@@ -5,7 +5,6 @@ import { formatInput } from "../../ledger/exports/export.ts";
 import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage, type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
-import { parseJson } from "../../platform/values/json.ts";
 import {
   languageInput,
   Message,
@@ -16,11 +15,10 @@ import {
 import { amountOutput } from "../../platform/values/money.ts";
 import { visibleTo } from "../../privacy/hide.ts";
 import type { PayeeField } from "../../providers/api.ts";
-import { operationOf } from "../../providers/registry.ts";
 import { type Command, commands } from "../schema.ts";
 import { COMMAND_STATES, type CommandState } from "../state.ts";
 import { TEMPLATE_ROLES, templateHeadings } from "./columns.ts";
-import { fieldOf } from "./items.ts";
+import { fieldOf, paramsOf } from "./items.ts";
 import { findBatch } from "./rows.ts";
 
 const text = z.string().nullable();
@@ -58,9 +56,6 @@ const batchItemsFilter = z.object({
     .describe("Only those that failed, or were rejected or canceled, and are not being paid by another command."),
 });
 export const batchItemsInput = pageInput.extend(batchItemsFilter.shape);
-
-export const paramsOf = (command: Command): unknown =>
-  operationOf(command).batching?.paramsIn(parseJson(Buffer.from(command.body)));
 
 function toItemView(command: Command, token: Token): BatchItemView {
   const params = paramsOf(command);

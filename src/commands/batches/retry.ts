@@ -3,21 +3,21 @@ import { z } from "zod";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage } from "../../platform/db/page.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
-
 import { operationOf } from "../../providers/registry.ts";
 import { referenceInput } from "../draft.ts";
 import type { Outbox } from "../outbox.ts";
 import type { Command } from "../schema.ts";
 import { storeBatch } from "./create.ts";
-import { IN_ROWS } from "./items.ts";
+import { IN_ROWS, paramsOf, repetitionInput } from "./items.ts";
 
-import { pageOfItems, paramsOf } from "./results.ts";
+import { pageOfItems } from "./results.ts";
 import { findBatch } from "./rows.ts";
 import { type Batch, batches } from "./schema.ts";
 import type { BatchView } from "./view.ts";
 
 export const retryInput = z.strictObject({
   reference: referenceInput.optional().describe("By default the batch's own, with -retry, then -retry-2 and so on."),
+  ...repetitionInput.shape,
 });
 
 async function nextReference(db: Db, { merchant, reference }: Batch): Promise<string> {
@@ -56,12 +56,12 @@ export async function retryBatch(
     document: command.counterparty_document,
   }));
   // A batch that was never approved no longer keeps its file from being paid again, so its retry must.
-  const guard = batch.file_hash && !batch.approved_at ? { file_hash: batch.file_hash, repeats: batch.repeats } : {};
+  const file_hash = (!batch.approved_at && !input.corrects && batch.file_hash) || undefined;
   const reference = input.reference ?? (await nextReference(db, batch));
   return storeBatch(
     outbox,
     caller,
-    { source: batch.source, reference, entries, naming: IN_ROWS, ...guard },
+    { ...input, source: batch.source, reference, entries, naming: IN_ROWS, file_hash, retries: batch },
     { action: "batch.retry", detail: id },
   );
 }

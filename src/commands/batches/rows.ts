@@ -40,7 +40,8 @@ export interface BatchLabels {
   is_single?: boolean;
   content_hash?: string | undefined;
   file_hash?: string | undefined;
-  repeats?: string | undefined;
+  repeats?: readonly string[];
+  follows?: string[];
   warnings?: readonly Message[];
 }
 
@@ -64,7 +65,7 @@ export async function addBatch(
   books: Books,
   caller: Caller,
   drafts: readonly CommandDraft[],
-  { reference, is_single = false, content_hash, file_hash, repeats = "", warnings = [] }: BatchLabels,
+  { reference, is_single = false, content_hash, file_hash, repeats = [], follows = [], warnings = [] }: BatchLabels,
   source_accounts = [...new Set(drafts.map(sourceAccountOf))],
 ): Promise<string> {
   const [{ source, currency, created_at }] = drafts as [CommandDraft];
@@ -72,14 +73,13 @@ export async function addBatch(
     content_hash && file_hash
       ? await lastWhere(books, or(eq(batches.content_hash, content_hash), eq(batches.file_hash, file_hash)))
       : undefined;
-  if (twin && twin.id !== repeats)
+  if (twin && !repeats.includes(twin.id))
     throw new Refusal(
       409,
       "batch_repeated",
       say.batch_repeated({ reference: twin.reference, id: twin.id }),
       "#/repeats",
     );
-  if (repeats && !twin) throw Refusal.field(422, "invalid_field", "repeats", say.batch_repeats_other());
 
   const id = `bch_${randomBytes(12).toString("hex")}`;
   const { count } = await books.tx
@@ -93,7 +93,8 @@ export async function addBatch(
         is_single,
         content_hash,
         file_hash,
-        repeats,
+        repeats: repeats.join(),
+        follows,
         source_accounts,
         created_at,
       },

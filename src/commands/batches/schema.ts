@@ -26,8 +26,10 @@ export const batches = pgTable(
     content_hash: key(),
     /** Only where items have no references of their own to keep them from being paid twice. The two hashes then do. */
     file_hash: key(),
-    /** The batch whose payments it knowingly makes again, or empty. */
+    /** The ids of the batches whose payments it knowingly makes again, joined by commas. */
     repeats: key().notNull(),
+    /** The ids of the batches that it corrects or retries, and of all that those follow. */
+    follows: jsonb().$type<string[]>().notNull().default([]),
     created_by: text().notNull(),
     /** The names that its maker's token stands for. */
     makers: jsonb().$type<string[]>().notNull(),

@@ -1,10 +1,10 @@
 import type { FC } from "hono/jsx";
-import { closePeriod, closingInput, listClosings } from "../../ledger/closing.ts";
+import { closingInput, listClosings } from "../../ledger/closing.ts";
 import { requestRun } from "../../platform/runs/runs.ts";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
 import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { numberInput } from "../../platform/values/text.ts";
-import { type Checklist, checklistInput, readChecklist } from "../../reconcile/checklist.ts";
+import { type Checklist, checklistInput, closeIfReady, readChecklist } from "../../reconcile/checklist.ts";
 import { getVerification } from "../../reconcile/verify/verify.ts";
 import { Act, Check, Field, Filters } from "../forms.tsx";
 import { say } from "../messages.ts";
@@ -142,7 +142,11 @@ export const close: Page = {
         {v.can("operate") && isOpen && (
           <Act v={v} does="close" class="card stack" fields={{ through }}>
             {!checklist.ready && (
-              <p class="notice warn">{t("Some checks have not passed.", "Aún faltan revisiones.")}</p>
+              <>
+                <p class="notice warn">{t("Some checks have not passed.", "Aún faltan revisiones.")}</p>
+                <Check label={t("Close it anyway", "Cerrar de todos modos")} name="force" from={v.form} required />
+                <Field label={t("Why it cannot wait", "Por qué no puede esperar")} name="note" from={v.form} required />
+              </>
             )}
             <Check
               label={t(
@@ -168,12 +172,13 @@ export const close: Page = {
         <Card title={t("Closed periods", "Periodos cerrados")}>
           <Table
             name={t("Closed periods", "Periodos cerrados")}
-            rows={closings}
+            rows={v.visible(closings)}
             empty={t("No period is closed.", "Ningún periodo está cerrado.")}
             columns={[
               [t("Through", "Hasta"), (row) => v.day(row.through), "time"],
               [t("Closed", "Se cerró"), (row) => v.time(row.closed_at), "time"],
               [t("By", "Por"), (row) => row.closed_by],
+              [t("Note", "Nota"), (row) => [row.forced && t("Forced", "Forzado"), row.note].filter(Boolean).join(": ")],
             ]}
           />
         </Card>
@@ -191,7 +196,11 @@ export const close: Page = {
       scope: "operate",
       async run(v, caller) {
         if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.not_confirmed());
-        const { through } = await closePeriod(v.db, caller, checked(closingInput, { through: v.form.through }));
+        const { through } = await closeIfReady(
+          v.db,
+          caller,
+          checked(closingInput, { through: v.form.through, force: Boolean(v.form.force), note: v.form.note }),
+        );
         return v.href(v.path, { through, done: 1 });
       },
     },

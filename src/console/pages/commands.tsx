@@ -7,32 +7,68 @@ import {
   resolveCommands,
 } from "../../commands/resolve.ts";
 import { COMMAND_STATES } from "../../commands/state.ts";
-import { type CommandView, commandsInput, listCommands } from "../../commands/view.ts";
+import type { CommandDetail } from "../../commands/view.ts";
+import { type CommandView, commandsInput, listCommands, totalsOfCommands } from "../../commands/view.ts";
+import type { Message } from "../../platform/values/message.ts";
+import { moneyOf } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
+import { say } from "../messages.ts";
 import { type Action, done, type Page, type PageRequest, tickedIds } from "../page-request.ts";
 import { Badge, Card, type Column, capital, More, Table } from "../parts.tsx";
 
-const Resolution: FC<{ v: PageRequest; does: string; id?: string }> = ({ v, does, id }) => (
+const Resolution: FC<{ v: PageRequest; does: string; id?: string; canResend?: boolean }> = ({
+  v,
+  does,
+  id,
+  canResend = true,
+}) => (
   <Act v={v} does={does} fields={{ id }} id={id ? undefined : TICKED_FORM}>
     <Decision
       v={v}
       from={v.form}
       options={[
-        ["resend", v.t("Resend with the same key", "Reenviar con la misma llave")],
+        ...(canResend
+          ? [["resend", v.t("Resend with the same key", "Reenviar con la misma llave")] as [string, string]]
+          : []),
         ["paid", v.t("It was paid", "Sí se pagó")],
         ["not_paid", v.t("It was not paid", "No se pagó")],
       ]}
     />
     <Field label={v.t("Note", "Nota")} name="note" from={v.form} required />
+    {id && (
+      <Field
+        label={v.t("Its journal, if no event will post it", "Su asiento, si ningún evento la contabilizará")}
+        name="journal_id"
+        from={v.form}
+      />
+    )}
     <button type="submit" class="primary">
       {id ? v.t("Resolve", "Resolver") : v.t("Resolve the ticked ones", "Resolver las marcadas")}
     </button>
   </Act>
 );
 
-export const CommandDecision: FC<{ v: PageRequest; command: CommandView }> = ({ v, command: { id, state, batch } }) => {
+export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = ({
+  v,
+  command: { id, state, batch, reason, journals },
+}) => {
+  const isUnposted = state === "settled" && reason !== null && !journals.length;
+  if (isUnposted && v.can("pay"))
+    return (
+      <Card title={v.t("It was marked as paid, and has no journal", "Se marcó como pagada, y no tiene asiento")}>
+        <div class="stack">
+          <p>
+            {v.t(
+              "Mono's event or a reconciliation will post it. If neither does, post a journal and name it here.",
+              "El evento de Mono o una conciliación la contabilizará. Si no ocurre, registre un asiento e indíquelo aquí.",
+            )}
+          </p>
+          <Resolution v={v} does="resolve" id={id} canResend={false} />
+        </div>
+      </Card>
+    );
   if (batch && state !== "unknown")
     return (
       <p>
@@ -60,7 +96,20 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandView }> = ({ 
   );
 };
 
-const decisionOf = ({ form: { action, note } }: PageRequest) => checked(commandResolutionInput, { action, note });
+const decisionOf = ({ form: { action, note, journal_id } }: PageRequest) =>
+  checked(commandResolutionInput, { action, note, journal_id });
+
+const tickedDecisionOf = (v: PageRequest) =>
+  checked(bulkResolutionInput, { action: v.form.action, note: v.form.note, ids: tickedIds(v) });
+
+/** What a decision on the ticked payouts comes to, for its maker to confirm. */
+async function summarizeTicked(v: PageRequest): Promise<Message[]> {
+  const { action, ids } = tickedDecisionOf(v);
+  const total = (await totalsOfCommands(v.db, v.merchant, ids)).map(({ amount, currency }) =>
+    say.in_currency({ amount: moneyOf(amount, currency) }),
+  );
+  return [say[`resolving_${action}`]({ count: ids.length, total })];
+}
 
 export const commandActions: Record<string, Action> = {
   resolve: {
@@ -87,22 +136,33 @@ export const commands: Page = {
           from={v.query}
           options={[...choices(v, []), ["true", v.t("Held for too long", "Retenidas demasiado tiempo")]]}
         />
+        <Field
+          label={v.t("Journal", "Asiento")}
+          name="unposted"
+          from={v.query}
+          options={[
+            ...choices(v, []),
+            ["true", v.t("Marked as paid, with none", "Marcadas como pagadas, sin asiento")],
+          ]}
+        />
         {v.query.batch && <Field label={v.t("Batch", "Lote")} name="batch" from={v.query} />}
       </Filters>
     ),
   }),
   async show(v) {
     const { t } = v;
-    const { state, overdue, batch, cursor } = v.query;
+    const { state, overdue, unposted, batch, cursor } = v.query;
     const page = await listCommands(
       v.db,
       v.merchant,
-      checked(commandsInput, { state, overdue, batch, cursor, limit: 200 }),
+      checked(commandsInput, { state, overdue, unposted, batch, cursor, limit: 200 }),
     );
     const canResolve = state === "unknown" && page.data.length > 0 && v.can("pay");
     const ticks: Column<CommandView> = [
       t("Resolve", "Resolver"),
-      (row) => <Tick id={row.id} label={row.reference} checked />,
+      (row) => (
+        <Tick id={row.id} label={row.reference} checked={v.form.do ? Boolean(v.form[`id:${row.id}`]) : !v.outcome} />
+      ),
     ];
     const body = (
       <>
@@ -138,8 +198,8 @@ export const commands: Page = {
   actions: {
     "resolve-ticked": {
       scope: "pay",
-      run: (v, caller) =>
-        resolveCommands(v.outbox, caller, checked(bulkResolutionInput, { ...decisionOf(v), ids: tickedIds(v) })),
+      doubts: summarizeTicked,
+      run: (v, caller) => resolveCommands(v.outbox, caller, tickedDecisionOf(v)),
     },
   },
 };

@@ -1,22 +1,56 @@
 import type { FC } from "hono/jsx";
+import type { ExceptionKind } from "../../exceptions/kinds.ts";
 import { EXCEPTION_KINDS } from "../../exceptions/kinds.ts";
 import { type ExceptionView, exceptionsInput, listExceptions } from "../../exceptions/list.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import {
+  actionsFor,
   resolutionInput,
   resolutionsInput,
   resolveException,
   resolveExceptions,
 } from "../../posting/resolve-exception.ts";
-import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
+import { Accounts, Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
+import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import { done, idOf, type Page, type PageRequest, tickedIds } from "../page-request.ts";
 import { Badge, Card, capital, Empty, More } from "../parts.tsx";
 
-const decisionsOf = ({ t }: PageRequest): [string, string][] => [
-  ["post", t("Post the refund anyway", "Contabilizar el reembolso de todos modos")],
-  ["reject", t("Reject the refund: it never happened", "Rechazar el reembolso: nunca ocurrió")],
-  ["dismiss", t("Dismiss", "Descartar")],
-];
+function decisionsOf({ t }: PageRequest, kind: ExceptionKind): [string, string][] {
+  const labels = {
+    post:
+      kind === "same_money"
+        ? t("It is other money: post it", "Es otro dinero: contabilizarlo")
+        : t("Post the refund anyway", "Contabilizar el reembolso de todos modos"),
+    reject:
+      kind === "same_money"
+        ? t("It is the same money: leave it out", "Es el mismo dinero: dejarlo fuera")
+        : t("Reject the refund: it never happened", "Rechazar el reembolso: nunca ocurrió"),
+    assign: t("Give it this account", "Asignarle esta cuenta"),
+    dismiss: t("Dismiss", "Descartar"),
+  };
+  return actionsFor(kind).map((action) => [action, labels[action]]);
+}
+
+/** What a person can still decide. A dismissed refund still waits, and a decision on the same money can be changed. */
+function decisionsLeft(v: PageRequest, { kind, resolution }: ExceptionView): [string, string][] {
+  const all = kind === "command_unknown" || !v.can("operate") ? [] : decisionsOf(v, kind);
+  if (kind === "same_money")
+    return all.filter(
+      ([action]) => action !== "dismiss" && (!resolution || (action === "post") !== (resolution.action === "post")),
+    );
+  if (!resolution) return all;
+  return kind === "refund_waiting" && resolution.action === "dismiss"
+    ? all.filter(([action]) => action !== "dismiss")
+    : [];
+}
+
+const resolutionOf = ({ form: { action, note, account, refund_of, reference } }: PageRequest) => ({
+  action,
+  note,
+  account,
+  refund_of,
+  reference,
+});
 
 const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
   const { t } = v;
@@ -26,11 +60,12 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
     : resource_id && v.href("/search", { q: resource_id });
   const from = v.form.id === id ? v.form : {};
   const isOpen = !resolution && kind !== "command_unknown" && v.can("operate");
-  // A refund whose exception was dismissed still waits.
-  const isDismissedRefund = kind === "refund_waiting" && resolution?.action === "dismiss" && v.can("operate");
+  const decisions = decisionsLeft(v, row);
+  const only = decisions.length === 1 ? decisions[0] : undefined;
   const aside = (
     <strong class="num">
-      {v.money(row.amount, row.currency)} {isOpen && <Tick id={id} label={t(`Tick #${id}`, `Marcar #${id}`)} />}
+      {v.money(row.amount, row.currency)}{" "}
+      {isOpen && <Tick id={id} label={t(`Tick #${id}`, `Marcar #${id}`)} checked={Boolean(v.form[`id:${id}`])} />}
     </strong>
   );
   return (
@@ -58,15 +93,26 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
         ) : (
           <p class="advice">{v.message(row.advice)}</p>
         )}
-        {(isOpen || isDismissedRefund) && (
-          <Act v={v} does="resolve" fields={kind === "refund_waiting" ? { id } : { id, action: "dismiss" }}>
-            {kind === "refund_waiting" && (
-              <Decision v={v} from={from} options={decisionsOf(v).slice(0, isOpen ? 3 : 2)} />
+        {decisions.length > 0 && (
+          <Act v={v} does="resolve" fields={only ? { id, action: only[0] } : { id }}>
+            {!only && <Decision v={v} from={from} options={decisions} />}
+            {kind === "command_lost" && (
+              <>
+                <Field label={t("Ledger account", "Cuenta contable")} name="account" list="accounts" from={from} />
+                <Field
+                  label={t("Or the payment that it refunded", "O el pago que reembolsó")}
+                  name="refund_of"
+                  from={from}
+                />
+                <Field
+                  label={t("Its reference, if known", "Su referencia, si se conoce")}
+                  name="reference"
+                  from={from}
+                />
+              </>
             )}
             <Field label={t("Note", "Nota")} name="note" from={from} required />
-            <button type="submit">
-              {kind === "refund_waiting" ? t("Resolve", "Resolver") : t("Dismiss", "Descartar")}
-            </button>
+            <button type="submit">{only?.[1] ?? t("Resolve", "Resolver")}</button>
           </Act>
         )}
       </div>
@@ -101,8 +147,15 @@ export const exceptions: Page = {
       v.merchant,
       checked(exceptionsInput, { state, kind: v.query.kind, cursor, limit: 50 }),
     );
+    const kinds = new Set(page.data.map(({ kind }) => kind));
+    // Each action once, in the words of the first kind that has it.
+    const together = [...kinds]
+      .flatMap((kind) => decisionsOf(v, kind))
+      .filter(([action], index, all) => all.findIndex(([other]) => other === action) === index);
+    const typed = v.form.do === "resolve-ticked" ? v.form : {};
     const body = (
       <>
+        {kinds.has("command_lost") && <Accounts names={await accountNames(v)} />}
         {page.data.map((row) => (
           <Exception v={v} row={row} />
         ))}
@@ -125,8 +178,16 @@ export const exceptions: Page = {
               class="row stack"
               fields={{ shown: page.data.map(({ id }) => id).join() }}
             >
-              <Decision v={v} from={{}} options={decisionsOf(v)} />
-              <Field label={t("Note for all of them", "Nota para todas")} name="note" from={{}} required />
+              <Decision v={v} from={typed} options={together} />
+              {kinds.has("command_lost") && (
+                <Field
+                  label={t("Account for all of them", "Cuenta para todas")}
+                  name="account"
+                  list="accounts"
+                  from={typed}
+                />
+              )}
+              <Field label={t("Note for all of them", "Nota para todas")} name="note" from={typed} required />
               <button type="submit">{t("Apply to the ticked ones", "Aplicar a las marcadas")}</button>
               <button type="submit" name="all" value="shown">
                 {t(`Apply to the ${page.data.length} shown`, `Aplicar a las ${page.data.length} mostradas`)}
@@ -142,22 +203,19 @@ export const exceptions: Page = {
   actions: {
     resolve: {
       scope: "operate",
+      doubts: doubtsOfForm,
       run: (v, caller) =>
-        resolveException(
-          v.db,
-          caller,
-          idOf(v),
-          checked(resolutionInput, { action: v.form.action, note: v.form.note }),
-        ).then(() => done(v)),
+        resolveException(v.db, caller, idOf(v), checked(resolutionInput, resolutionOf(v))).then(() => done(v)),
     },
     "resolve-ticked": {
       scope: "operate",
+      doubts: doubtsOfForm,
       run(v, caller) {
-        const { action, note, all, shown } = v.form;
+        const { all, shown } = v.form;
         return resolveExceptions(
           v.db,
           caller,
-          checked(resolutionsInput, { action, note, ids: all ? shown?.split(",") : tickedIds(v) }),
+          checked(resolutionsInput, { ...resolutionOf(v), ids: all ? shown?.split(",") : tickedIds(v) }),
         );
       },
     },

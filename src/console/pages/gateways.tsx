@@ -1,9 +1,9 @@
 import type { FC } from "hono/jsx";
 import { checked } from "../../platform/values/refusal.ts";
 import { untilProcessed } from "../../posting/queue.ts";
+import { settlingSources } from "../../providers/settling.ts";
 import { REPORT_ROLES, settlementInput } from "../../reconcile/gateways/options.ts";
 import { type GatewaysView, gatewaysInput, readGateways } from "../../reconcile/gateways/report.ts";
-import { settlingSources } from "../../reconcile/gateways/sources.ts";
 import { type SettlementView, uploadSettlement } from "../../reconcile/gateways/upload.ts";
 import { fileOf } from "../files.ts";
 import { Act, Field, Filters } from "../forms.tsx";

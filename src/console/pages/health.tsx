@@ -30,6 +30,14 @@ const Verdict: With<{ stuck: StatusView["stuck"] }> = ({ v, stuck }) => {
     signatures_failing: [t("Deliveries are being refused", "Se están rechazando entregas"), "#signatures"],
     fetches_failing: [t("A gateway does not answer", "Una pasarela no responde"), href("/gateways")],
     exceptions_open: [t("Exceptions need a person", "Hay excepciones por atender"), href("/exceptions")],
+    refunds_waiting: [
+      t("Dismissed refunds still wait", "Hay reembolsos descartados que siguen en espera"),
+      href("/exceptions", { state: "resolved", kind: "refund_waiting" }),
+    ],
+    commands_unposted: [
+      t("Payouts were marked as paid, and have no journal", "Hay pagos marcados como hechos que no tienen asiento"),
+      href("/commands", { unposted: "true" }),
+    ],
     batches_waiting: [t("Payouts wait for approval", "Hay pagos por aprobar"), href("/batches")],
     commands_unknown: [
       t("Payouts wait for a decision", "Hay pagos que esperan una decisión"),

@@ -5,7 +5,15 @@ import { reverseAndReopen } from "../../reconcile/statements/book.ts";
 import { findJournals } from "../../timeline/journals.ts";
 import { ExportButtons, exportAddress } from "../exports.tsx";
 import { Act, Field, Filters } from "../forms.tsx";
-import { aboutOf, accountFilter, JournalsTable, Period, Reversal } from "../journal-parts.tsx";
+import {
+  AllowOverdraft,
+  aboutOf,
+  accountFilter,
+  allowsOverdraft,
+  JournalsTable,
+  Period,
+  Reversal,
+} from "../journal-parts.tsx";
 import { idOf, type Page, periodOf } from "../page-request.ts";
 import { Card, Find, More, Postings } from "../parts.tsx";
 
@@ -93,6 +101,7 @@ export const journal: Page = {
               from={v.form}
               required
             />
+            <AllowOverdraft v={v} />
             <button type="submit">{t("Reverse", "Reversar")}</button>
           </Act>
         )}
@@ -105,7 +114,7 @@ export const journal: Page = {
       scope: "post",
       run: async (v, caller) =>
         v.href(
-          `/journals/${(await reverseAndReopen(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description }))).id}`,
+          `/journals/${(await reverseAndReopen(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description, allow_overdraft: allowsOverdraft(v) }))).id}`,
           { done: 1 },
         ),
     },

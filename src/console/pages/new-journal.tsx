@@ -3,7 +3,7 @@ import { todayIn } from "../../platform/values/calendar.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { amountIn } from "../amounts.ts";
 import { Accounts, Act, Field } from "../forms.tsx";
-import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
+import { AllowOverdraft, accountNames, allowsOverdraft, doubtsOfForm } from "../journal-parts.tsx";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Table } from "../parts.tsx";
 
@@ -91,6 +91,7 @@ export const newJournal: Page = {
           ]}
         />
         <Accounts names={await accountNames(v)} />
+        <AllowOverdraft v={v} />
         <p>
           <button type="submit" class="primary">
             {t("Post journal", "Contabilizar")}
@@ -120,6 +121,7 @@ export const newJournal: Page = {
             cost_center,
             ...party,
             postings: typedPostings(v),
+            allow_overdraft: allowsOverdraft(v),
           }),
         );
         return v.href(`/journals/${id}`, { done: 1 });

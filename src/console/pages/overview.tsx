@@ -1,13 +1,11 @@
-import { listBalances } from "../../ledger/balances.ts";
+import { lastJournalNumber } from "../../ledger/as-of.ts";
 import { listJournals } from "../../ledger/journals.ts";
-import { readDailyTotals } from "../../ledger/reports/daily-totals.ts";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
+import { readOverview } from "../../reconcile/overview.ts";
 import { Chart } from "../chart.tsx";
 import { JournalsTable, laterJournals } from "../journal-parts.tsx";
 import type { Page } from "../page-request.ts";
 import { Card, Empty, Tiles } from "../parts.tsx";
-
-const DAYS = 30;
 
 export const overview: Page = {
   path: "",
@@ -15,9 +13,8 @@ export const overview: Page = {
     const { db, merchant, t } = v;
     const title = t("Overview", "Resumen");
     const today = todayIn(merchant.time_zone);
-    const { totals } = await listBalances(db, merchant, { account: "assets", today, limit: 1 });
-    const cash = totals.filter(({ account }) => account === "assets");
-    if (!cash.length) {
+    const { data } = await readOverview(db, merchant);
+    if (!data.length && !(await lastJournalNumber(db, merchant))) {
       const advice = t(
         "Nothing is posted yet. Point Mono's webhook at /webhooks/mono, or try: ",
         "Aún no hay asientos. Apunte el webhook de Mono a /webhooks/mono, o pruebe: ",
@@ -35,14 +32,14 @@ export const overview: Page = {
       };
     }
     const to = addDays(today, 1);
-    const { data } = await readDailyTotals(db, merchant, { account: "assets", from: addDays(to, -DAYS), to });
+
     const latest = await listJournals(db, merchant, { to, order: "desc", limit: 8 });
     const body = (
       <>
         {await laterJournals(v, today)}
-        {cash.map(({ currency, balance, pending_in, pending_out }) => {
-          const days = data.filter((day) => day.currency === currency);
-          const sum = (side: "debits" | "credits") => days.reduce((total, day) => total + BigInt(day[side]), 0n);
+        {data.map(({ currency, days, pending_in, pending_out, ...figures }) => {
+          const sum = (side: "money_in" | "money_out") => days.reduce((total, day) => total + BigInt(day[side]), 0n);
+          const others = v.money(figures.other_liabilities, currency);
           const pending = (amount: string) => `${v.money(amount, currency)} ${t("pending", "pendientes")}`;
           const legend = (
             <p class="legend">
@@ -56,17 +53,40 @@ export const overview: Page = {
                 tiles={[
                   [
                     t("Cash", "Efectivo"),
-                    v.money(balance, currency),
-                    { href: v.href("/balances"), note: t("Today, in all accounts", "Hoy, en todas las cuentas") },
+                    v.money(figures.cash, currency),
+                    {
+                      href: v.href("/balances", { account: "assets" }),
+                      note: t("Today, in the bank accounts", "Hoy, en las cuentas bancarias"),
+                    },
                   ],
                   [
-                    t(`In, last ${DAYS} days`, `Entradas, últimos ${DAYS} días`),
-                    v.money(sum("debits"), currency),
+                    t("Gateways owe", "Deben las pasarelas"),
+                    v.money(figures.owed_by_gateways, currency),
+                    {
+                      href: v.href("/gateways"),
+                      note: t("Sold, and not in the bank yet", "Vendido, y aún no está en el banco"),
+                    },
+                  ],
+                  [
+                    t("Owed to sellers", "Se debe a vendedores"),
+                    v.money(figures.owed_to_sellers, currency),
+                    {
+                      href: v.href("/balances", { account: "liabilities" }),
+                      note: t(`Other liabilities: ${others}`, `Otros pasivos: ${others}`),
+                    },
+                  ],
+                ]}
+              />
+              <Tiles
+                tiles={[
+                  [
+                    t(`In, last ${days.length} days`, `Entradas, últimos ${days.length} días`),
+                    v.money(sum("money_in"), currency),
                     { note: pending(pending_in) },
                   ],
                   [
-                    t(`Out, last ${DAYS} days`, `Salidas, últimos ${DAYS} días`),
-                    v.money(sum("credits"), currency),
+                    t(`Out, last ${days.length} days`, `Salidas, últimos ${days.length} días`),
+                    v.money(sum("money_out"), currency),
                     { note: pending(pending_out) },
                   ],
                 ]}
@@ -75,7 +95,7 @@ export const overview: Page = {
                 title={t(`Money in and out by day (${currency})`, `Entradas y salidas por día (${currency})`)}
                 aside={legend}
               >
-                {sum("debits") || sum("credits") ? (
+                {sum("money_in") || sum("money_out") ? (
                   <Chart v={v} days={days} currency={currency} />
                 ) : (
                   <Empty>

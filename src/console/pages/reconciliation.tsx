@@ -8,7 +8,7 @@ import {
   requestReconciliation,
 } from "../../reconcile/provider/reconcile.ts";
 import { listLayouts, removeLayout } from "../../reconcile/statements/layouts.ts";
-import { listBankStatements } from "../../reconcile/statements/view.ts";
+import { listBankStatements } from "../../reconcile/statements/reversals.ts";
 import { Act, Field } from "../forms.tsx";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";

@@ -40,7 +40,7 @@ export const balances: Page = {
     // Only today has money that is pending or held.
     const isToday = as_of === todayIn(v.merchant.time_zone);
     const input = checked(balancesInput, { account, as_of, cursor, limit: 200 });
-    const page = await listBalances(v.db, v.merchant, isToday ? { ...input, as_of: undefined, today: as_of } : input);
+    const page = await listBalances(v.db, v.merchant, isToday ? { ...input, as_of: undefined } : input);
     const holds: Column<BalanceView>[] = [
       [t("Held", "Retenido"), (row) => orBlank(v, row.held, row.currency), "num"],
       [t("Available", "Disponible"), (row) => v.money(row.available, row.currency), "num"],

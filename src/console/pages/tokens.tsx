@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { requireScope } from "../../api/access.ts";
 import { SCOPES, type Scope } from "../../config/config.ts";
 import { checked } from "../../platform/values/refusal.ts";
@@ -92,7 +93,15 @@ export const tokensPage: Page = {
           expires_at,
           personal_data: Boolean(personal_data),
         });
-        const { secret } = await createToken(v.db, v.tokens, v.token, caller, input);
+        // A session does not hold its token's secret, so a form that is sent again cannot show the new one again.
+        const { secret } = await createToken(
+          v.db,
+          v.tokens,
+          v.token,
+          { ...caller, key: undefined },
+          input,
+          randomUUID(),
+        );
         v.form = {};
         const shown = (
           <p class="notice good" role="status">

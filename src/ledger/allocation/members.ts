@@ -1,11 +1,13 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
+import { sourceOf } from "../../config/config.ts";
 import { type Fact, isSettled, scopeOf } from "../../lifecycle/resource.ts";
-import { SETTLEMENT_KINDS } from "../../lifecycle/tables.ts";
+import { PAYMENT_KINDS } from "../../lifecycle/tables.ts";
 import { readTerms } from "../../lifecycle/terms.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow } from "../../platform/db/rows.ts";
-import { familyKey, type Located, loadHeads, loadNumbered, resourceKey, type Saved } from "../resources/load.ts";
+import { clearingOf } from "../../providers/settling.ts";
+import { type Located, loadHeads, loadNumbered, resourceKey, type Saved } from "../resources/load.ts";
 import { loadOrders, referencesOf } from "./orders.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
 /** A movement that has been posted, with all that decides its accounts. */
@@ -13,6 +15,8 @@ export interface Member {
   source: string;
   /** With the terms on which it settled, which the fact that undid it need not repeat. */
   resource: Saved;
+  /** What rules and orders take it for: itself, or a refund where it is a report's row that counts as one. */
+  seen_as: Fact;
   payment: Fact | undefined;
   allocation: Allocation | undefined;
   order: ExpectedPayment | undefined;
@@ -27,32 +31,55 @@ async function loadAllocations(db: Db, where: SQL): Promise<Allocation[]> {
 const among = (column: string, values: readonly unknown[], type = "bigint"): SQL =>
   sql`${sql.raw(column)} = any(${arrayOf(values, type)})`;
 
+/** By resource number. */
+export async function allocationsOf(db: Db, numbers: readonly number[]): Promise<Map<number, Allocation>> {
+  const known = await loadAllocations(db, among("resource", numbers));
+  return new Map(known.map((allocation) => [allocation.resource, allocation]));
+}
+
+export const isReportRow = ({ kind }: Fact): boolean => kind === "settlement";
+
+const paymentIdOf = (resource: Fact): string =>
+  isReportRow(resource) ? (resource.parent_id ?? "") : scopeOf(resource);
+
 async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Saved>[]): Promise<Member[]> {
-  const posted = found.filter(
-    ({ resource }) => resource.times_posted && !SETTLEMENT_KINDS.lifecycles[resource.kind as "settlement"],
-  );
+  const posted = found.filter(({ resource }) => resource.times_posted && resource.kind !== "conversion");
   if (!posted.length) return [];
-  const known = await loadAllocations(
+  const known = await allocationsOf(
     db,
-    among(
-      "resource",
-      posted.map(({ resource }) => resource.number),
-    ),
+    posted.map(({ resource }) => resource.number),
   );
-  const byNumber = new Map(known.map((allocation) => [allocation.resource, allocation]));
+  // A gateway's ledger gives a row's accounts, unless the row may be all that tells of a refund.
+  const movements = posted.filter(({ resource }) => !isReportRow(resource) || known.has(resource.number));
   const heads = await loadHeads(
     db,
     merchant,
-    posted.flatMap(({ resource }) => scopeOf(resource) || []),
+    movements.flatMap(({ resource }) => paymentIdOf(resource) || []),
   );
   const payments = new Map(heads.map(({ source, resource }) => [resourceKey(source, resource), resource]));
-  return posted.map((each) => ({
-    source: each.source,
-    resource: { ...each.resource, ...(!isSettled(each.resource) && readTerms(each.resource.settled_terms ?? "")) },
-    payment: scopeOf(each.resource) ? payments.get(familyKey(each)) : undefined,
-    allocation: byNumber.get(each.resource.number),
-    order: undefined,
-  }));
+  return movements.map(({ source, resource: saved }) => {
+    const resource = { ...saved, ...(!isSettled(saved) && readTerms(saved.settled_terms ?? "")) };
+    const allocation = known.get(resource.number);
+    const isRefund = isReportRow(resource) && !allocation?.account;
+    const payment_id = paymentIdOf(resource);
+    return {
+      source,
+      resource,
+      seen_as: isRefund
+        ? {
+            ...resource,
+            kind: "refund",
+            lifecycle: PAYMENT_KINDS.lifecycles.refund,
+            account_id: clearingOf(sourceOf(merchant, source)),
+          }
+        : resource,
+      payment: payment_id
+        ? payments.get(resourceKey(source, { kind: "payment", id: payment_id, parent_id: null }))
+        : undefined,
+      allocation,
+      order: undefined,
+    };
+  });
 }
 
 /** A payment that a command refunded is decided with those refunds. */
@@ -95,7 +122,7 @@ export async function loadMembers(
   await add(await relativesOf(db, merchant, await add(await loadNumbered(db, numbers))));
 
   const asked = [...members.values()];
-  const named = asked.flatMap(({ resource, payment }) => referencesOf(resource, payment));
+  const named = asked.flatMap(({ seen_as, payment }) => referencesOf(seen_as, payment));
   const orders = await loadOrders(db, merchant, named, [
     ...left,
     ...asked.flatMap(({ allocation }) => allocation?.expected_payment ?? []),
@@ -103,10 +130,10 @@ export async function loadMembers(
   const byId = new Map(orders.map((order) => [order.id, order]));
   const byReference = new Map(orders.map((order) => [order.reference, order]));
   for (const member of asked) {
-    const { resource, payment, allocation } = member;
+    const { resource, seen_as, payment, allocation } = member;
     const candidates = allocation?.is_applied
       ? [byId.get(allocation.expected_payment ?? 0)]
-      : referencesOf(resource, payment).map((text) => byReference.get(text));
+      : referencesOf(seen_as, payment).map((text) => byReference.get(text));
     member.order = candidates.find((order) => order?.currency === resource.currency);
     if (!member.order) member.missed_order = candidates.find(Boolean);
   }

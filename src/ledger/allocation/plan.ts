@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
-import { openExceptions } from "../../exceptions/record.ts";
+import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { flowOf, referenceOf } from "../../lifecycle/resource.ts";
 import type { Flow } from "../../lifecycle/tables.ts";
 import type { Books } from "../../platform/books/write.ts";
@@ -17,7 +17,8 @@ import { type Draft, postJournals } from "../post.ts";
 import { resourceKey } from "../resources/load.ts";
 import { RECLASSIFIED } from "../schema.ts";
 import { type Booked, loadBooked } from "./booked.ts";
-import { loadMembers, type Member } from "./members.ts";
+import { hasDefaults } from "./default-rules.ts";
+import { isReportRow, loadMembers, type Member } from "./members.ts";
 import { type Progress, saveProgress } from "./orders.ts";
 import { BEFORE_VERSIONS, loadRules } from "./rule-sets.ts";
 import { otherAccountOf } from "./rules.ts";
@@ -50,24 +51,32 @@ export async function planAllocation(
   const asked = new Set(numbers);
   const versionOf = ({ resource }: Member) =>
     version !== undefined && asked.has(resource.number) ? version : (resource.rules_version ?? null);
-  const members = loaded.members.filter(
-    (member) => versionOf(member) !== BEFORE_VERSIONS || member.order || member.allocation?.expected_payment,
+  const rulesOf = await loadRules(db, merchant, loaded.members.map(versionOf));
+  const members = loaded.members.filter((member) =>
+    isReportRow(member.resource)
+      ? hasDefaults(rulesOf(versionOf(member)))
+      : versionOf(member) !== BEFORE_VERSIONS || member.order || member.allocation?.expected_payment,
   );
   if (!members.length) return { movements: [], orders: [] };
-  const rulesOf = await loadRules(db, merchant, members.map(versionOf));
   const booked = await loadBooked(db, merchant, new Map(members.map(({ resource }) => [resource.number, resource])));
   const bookedOf = ({ resource }: Member) => booked.get(resource.number) as Booked;
 
   function toMovement(member: Member): Movement {
-    const { source, resource, payment, allocation, order } = member;
+    const { source, resource, seen_as, payment, allocation, order } = member;
     const { entries, account: booked_to } = bookedOf(member);
-    const circumstances = { source, payment, booked_to, is_expected: order !== undefined };
+    const circumstances = {
+      source,
+      payment,
+      booked_to,
+      is_expected: order !== undefined,
+      brings_payout: Boolean(allocation?.payout),
+    };
     const isPinned =
       versionOf(member) === BEFORE_VERSIONS && order && !allocation?.is_applied && booked_to !== UNAPPLIED;
     const account =
       allocation?.account ??
       (isPinned ? booked_to : undefined) ??
-      otherAccountOf(resource, rulesOf(versionOf(member)), circumstances);
+      otherAccountOf(seen_as, rulesOf(versionOf(member)), circumstances);
     return { number: resource.number, amount: signedAmountOf(resource), account, entries };
   }
 
@@ -136,6 +145,12 @@ export async function reallocate(books: Books, numbers: readonly number[], optio
     ),
   );
   await saveProgress(books, plan.orders);
+  await clearExceptions(
+    books,
+    moved.flatMap(({ source, resource, order }) =>
+      order ? { kind: "reference_near" as const, subject: resourceKey(source, resource) } : [],
+    ),
+  );
   const missed = plan.movements.flatMap(({ source, resource, missed_order: order }) => {
     if (!order || !resource.is_posted || flowOf(resource) !== "in") return [];
     const message = say.paid_in_another_currency({

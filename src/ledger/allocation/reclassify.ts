@@ -59,15 +59,16 @@ async function* movementsIn(
   }
 }
 
-async function preview(
+/** What today's rules would do to these movements, which come a page at a time. */
+export async function previewReclassification(
   db: Db,
   merchant: Merchant,
-  period: { from: Instant; to: Instant },
+  pages: AsyncIterable<number[]>,
 ): Promise<Omit<ReclassificationView, "dry_run">> {
   const moves = new Map<string, ReclassificationView["moves"][number]>();
   let matched = 0;
   let moved = 0;
-  for await (const numbers of movementsIn(db, merchant, period)) {
+  for await (const numbers of pages) {
     matched += numbers.length;
     const { movements } = await inSnapshot(db, (tx) =>
       planAllocation(tx, merchant, numbers, { version: merchant.rules_version }),
@@ -105,7 +106,7 @@ export async function requestReclassification(
     from: startOf(input.from ?? EPOCH, merchant.time_zone),
     to: startOf(input.to ?? END_OF_TIME, merchant.time_zone),
   };
-  const found = await preview(db, merchant, period);
+  const found = await previewReclassification(db, merchant, movementsIn(db, merchant, period));
   if (!input.dry_run)
     await requestRun(db, caller, "reclassification", {
       ...period,

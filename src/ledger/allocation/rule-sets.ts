@@ -7,9 +7,8 @@ import { ruleSets } from "./schema.ts";
 /** The version of a movement that an earlier release posted. It stays where it is until a person reclassifies it. */
 export const BEFORE_VERSIONS = -1;
 
-/** Stores the merchant's rules unless they are known, and gives their version. No rules have none. */
+/** Stores the merchant's rules unless they are known, and gives their version. */
 export async function registerRules(db: Db, { id: merchant, posting_rules: rules }: Merchant): Promise<number | null> {
-  if (!rules.length) return null;
   const hash = sha256(canonicalJson(JSON.parse(JSON.stringify(rules))));
   await db.transaction((tx) => tx.insert(ruleSets).values({ merchant, hash, rules }).onConflictDoNothing());
   const [stored] = await db

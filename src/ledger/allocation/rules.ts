@@ -1,6 +1,7 @@
 import { type Fact, referenceOf } from "../../lifecycle/resource.ts";
 import { folded } from "../../platform/values/text.ts";
 import { ERASED } from "../../privacy/fields.ts";
+import { isUnder } from "../chart.ts";
 import { FEES, UNAPPLIED } from "../movements.ts";
 /** Chooses the other account for the movements that meet all of its conditions. */
 export interface PostingRule {
@@ -12,15 +13,20 @@ export interface PostingRule {
   counterparty?: string | undefined;
   /** Words in a deposit's description. */
   description?: string | undefined;
+  /** The deposit has the amount of a gateway's payout that was in transit. */
+  brings_payout?: boolean;
   account: string;
+  /** It is one of Asiento's own, and not from the config file. */
+  is_default?: boolean;
 }
 
 const BY_PURPOSE: Partial<Record<string, string>> = { card: "expenses:cards", fee: FEES, payout: "expenses:payouts" };
 
-const hasWords = (text: string | null, words: string): boolean =>
+export const hasWords = (text: string | null, words: string): boolean =>
   text !== null && ` ${folded(text)} `.includes(` ${folded(words)} `);
 
-const digitsOf = (document: string | null): string | undefined => document?.replace(/-\d$|[.\s]/g, "");
+/** A document without its dots, its spaces and a NIT's check digit. */
+export const digitsOf = (document: string | null): string | undefined => document?.replace(/-\d$|[.\s]/g, "");
 
 export interface Circumstances {
   source: string;
@@ -28,11 +34,12 @@ export interface Circumstances {
   payment?: Fact | undefined;
   /** It counts towards an expected payment, and so is a sale whatever its rail. */
   is_expected?: boolean;
+  brings_payout?: boolean;
   /** The account that it is in. A rule that put it there still holds once the name or the text that it met is erased. */
   booked_to?: string | undefined;
 }
 
-function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to }: Circumstances): boolean {
+function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to, brings_payout }: Circumstances): boolean {
   const {
     kind = fact.kind,
     source: from = source,
@@ -43,7 +50,7 @@ function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to }: Ci
   } = rule;
   const { counterparty_name: name, counterparty_document: document } = fact;
   const labelled = referenceOf(fact) === null && payment ? payment : fact;
-  const isGone = (text: string | null) => booked_to === rule.account && (text === null || text === ERASED);
+  const isBooked = booked_to === rule.account;
   return (
     (rule.kind !== undefined || !fact.lifecycle.isMerchantsOwn) &&
     kind === fact.kind &&
@@ -53,16 +60,21 @@ function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to }: Ci
     (counterparty === undefined ||
       hasWords(name, counterparty) ||
       digitsOf(document) === digitsOf(counterparty) ||
-      isGone(name)) &&
-    (description === undefined || hasWords(fact.description, description) || isGone(fact.description))
+      (isBooked && (name === null || name === ERASED))) &&
+    (!rule.brings_payout || brings_payout === true) &&
+    (description === undefined || hasWords(fact.description, description) || (isBooked && fact.description === ERASED))
   );
 }
+
+/** A rule for all deposits was not written with a gateway's in mind, unless it keeps them among the assets. */
+const outranksDefaults = ({ counterparty, description, reference_prefix, account }: PostingRule): boolean =>
+  Boolean(counterparty ?? description ?? reference_prefix) || isUnder(account, "assets");
 
 /** The account opposite cash, by the first rule that is met or else by the movement's kind. */
 export function otherAccountOf(fact: Fact, rules: readonly PostingRule[], circumstances: Circumstances): string {
   const account = fact.lifecycle.account ?? BY_PURPOSE[fact.purpose ?? ""] ?? UNAPPLIED;
-  return (
-    rules.find((rule) => isMet(rule, fact, circumstances))?.account ??
-    (circumstances.is_expected && account === UNAPPLIED ? "income:sales" : account)
-  );
+  const own = rules.find((rule) => !rule.is_default && isMet(rule, fact, circumstances));
+  const isDecided = circumstances.is_expected || (own && outranksDefaults(own));
+  const byDefault = isDecided ? undefined : rules.find((rule) => rule.is_default && isMet(rule, fact, circumstances));
+  return (byDefault ?? own)?.account ?? (circumstances.is_expected && account === UNAPPLIED ? "income:sales" : account);
 }

@@ -1,5 +1,17 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, index, integer, jsonb, numeric, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  check,
+  index,
+  integer,
+  jsonb,
+  numeric,
+  pgTable,
+  primaryKey,
+  text,
+  unique,
+  uniqueIndex,
+} from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 import type { PostingRule } from "./rules.ts";
 import type { ExpectedState } from "./shares.ts";
@@ -57,12 +69,15 @@ export const allocations = pgTable(
     /** A person chose that one, whatever the movement's reference. */
     is_applied: boolean().notNull().default(false),
     merchant: key().notNull(),
-    /** As its command gave them. */
+    /** As its command gave them. A report's row has an account unless it counts as a refund of its payment. */
     account: text(),
     refund_of: key(),
+    /** For a deposit, the gateway's payout that it brings. */
+    payout: counter(),
   },
   (table) => [
     index("allocations_by_expected_payment").on(table.expected_payment).where(sql`expected_payment is not null`),
+    uniqueIndex("allocations_once_per_payout").on(table.payout).where(sql`payout is not null`),
     index("allocations_by_refund").on(table.refund_of).where(sql`refund_of is not null`),
   ],
 );

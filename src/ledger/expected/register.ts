@@ -17,7 +17,8 @@ import { reallocate } from "../allocation/plan.ts";
 import { expectedPayments } from "../allocation/schema.ts";
 import { accountInput } from "../chart.ts";
 import { say } from "../messages.ts";
-import { loadParts } from "../resources/load.ts";
+import { loadParts, loadSettlements } from "../resources/load.ts";
+import { reportEarlierNearReferences } from "./near-references.ts";
 import { type ExpectedPaymentView, toExpectedView } from "./view.ts";
 
 export const splitsInput = z
@@ -67,11 +68,8 @@ async function paidAlready({ tx, merchant }: Books, references: readonly string[
       select number::float8, kind, id, merchant from resources where ${hasText(sql`external_id`, sql`wanted.text`)}
       union all select number, kind, id, merchant from resources where ${hasText(sql`reference`, sql`wanted.text`)} offset 0
     ) found where merchant = ${parameter(merchant.id)}`);
-  const parts = await loadParts(
-    tx,
-    merchant,
-    named.flatMap(({ kind, id }) => (kind === "payment" ? id : [])),
-  );
+  const payments = named.flatMap(({ kind, id }) => (kind === "payment" ? id : []));
+  const parts = [...(await loadParts(tx, merchant, payments)), ...(await loadSettlements(tx, merchant, payments))];
   return [...named, ...parts.map(({ resource }) => resource)].map(({ number }) => number);
 }
 
@@ -96,13 +94,12 @@ export async function registerOrders(
       )
     : [];
   for (const { id } of added) books.changes.push(["expected_payment", Number(id), "awaiting", null, "0", "0"]);
-  const numbers = added.length
-    ? await paidAlready(
-        books,
-        added.map(({ reference }) => reference),
-      )
-    : [];
-  if (numbers.length) await reallocate(books, numbers);
+  if (added.length) {
+    const references = added.map(({ reference }) => reference);
+    const numbers = await paidAlready(books, references);
+    if (numbers.length) await reallocate(books, numbers);
+    await reportEarlierNearReferences(books, references);
+  }
   const stored = new Map(
     (
       await loadOrders(

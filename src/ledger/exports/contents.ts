@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Token } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { everyPage } from "../../platform/db/page.ts";
 import {
@@ -13,6 +13,7 @@ import {
 } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { type Language, languageInput } from "../../platform/values/message.ts";
+import { visibleTo } from "../../privacy/hide.ts";
 import { accountInput, codeOf, normalBalance } from "../chart.ts";
 import { describeJournal } from "../describe.ts";
 import { everyJournal, type JournalView } from "../journals.ts";
@@ -67,12 +68,13 @@ async function* mapped<T, U>(batches: AsyncIterable<T[]>, change: (item: T) => U
 
 export function journalContents(
   db: Db,
-  merchant: Merchant,
+  token: Token,
   filter: z.infer<typeof journalsFilter>,
   language?: Language,
 ): Contents {
+  const { merchant } = token;
   const entries = mapped(everyJournal(db, merchant, filter), (journal) => [
-    language ? { ...journal, description: describeJournal(journal, language) } : journal,
+    visibleTo(token, language ? { ...journal, description: describeJournal(journal, language) } : journal),
   ]);
   const rows = mapped(entries, (journal) => {
     const date = { wall_time: dayOf(journal.effective_at, merchant.time_zone) };
@@ -112,17 +114,22 @@ export const statementExportFilter = accountStatementFilter.safeExtend({
 
 export async function accountStatementContents(
   db: Db,
-  merchant: Merchant,
+  token: Token,
   { language, ...filter }: z.infer<typeof statementExportFilter>,
 ): Promise<Contents> {
   const [opening, closing] =
     language === "es" ? (["Saldo inicial", "Saldo final"] as const) : (["Opening balance", "Closing balance"] as const);
+  const { merchant } = token;
   const first = await readAccountStatement(db, merchant, { ...filter, order: "asc", limit: 500 });
   const { account, account_code, currency } = first;
   const money = moneyIn(currency);
   const zone = merchant.time_zone;
   const lines = everyPage(
-    async (page) => (page.cursor ? readAccountStatement(db, merchant, { ...filter, order: "asc", ...page }) : first),
+    async (page) =>
+      visibleTo(
+        token,
+        page.cursor ? await readAccountStatement(db, merchant, { ...filter, order: "asc", ...page }) : first,
+      ),
     500,
   );
   const balanceRow = (description: string, balance: string): Cell[] => [
@@ -162,7 +169,7 @@ export async function accountStatementContents(
 
 export async function trialBalanceContents(
   db: Db,
-  merchant: Merchant,
+  { merchant }: Token,
   filter: z.infer<typeof trialBalanceInput>,
 ): Promise<Contents> {
   const { pages, totals } = trialBalancePages(db, merchant, filter);

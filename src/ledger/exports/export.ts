@@ -6,12 +6,12 @@ import { loggable } from "../../platform/db/errors.ts";
 import { languageInput } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { HIDDEN_FIELDS, requirePersonalData, visibleTo } from "../../privacy/hide.ts";
+import { requirePersonalData } from "../../privacy/hide.ts";
 import { say } from "../messages.ts";
 import { type Contents, journalContents, journalsFilter } from "./contents.ts";
 import { CSV_FAILURE, writeCsv } from "./csv.ts";
 import { HLEDGER_FAILURE, HLEDGER_HEAD, writeTransaction } from "./hledger.ts";
-import type { Cell, Sheet } from "./sheet.ts";
+import type { Sheet } from "./sheet.ts";
 import { daysOf } from "./sheet.ts";
 import { siigoExport } from "./siigo/export.ts";
 import { siigoOptions } from "./siigo/settings.ts";
@@ -102,27 +102,16 @@ export function downloadSheet(
   );
 }
 
-async function* visibleRows({ headings, rows }: Sheet, token: Token): AsyncGenerator<Cell[][]> {
-  const isHidden = headings.map((heading) => HIDDEN_FIELDS.includes(heading));
-  for await (const batch of rows)
-    yield token.personal_data
-      ? batch
-      : batch.map((cells) => cells.map((cell, index) => (isHidden[index] ? null : cell)));
-}
-
 async function* writeHledger({ entries }: Contents, token: Token): AsyncGenerator<string> {
   yield HLEDGER_HEAD;
-  for await (const batch of entries)
-    yield visibleTo(token, batch)
-      .map((entry) => writeTransaction(entry, token.merchant))
-      .join("");
+  for await (const batch of entries) yield batch.map((entry) => writeTransaction(entry, token.merchant)).join("");
 }
 
 export function download(contents: Contents, token: Token, { format, decimal }: Format, log: Logger): Response {
   const { sheet } = contents;
   if (format === "hledger")
     return respond({ name: fileNameOf(sheet), extension: "journal", chunks: writeHledger(contents, token) }, log);
-  return downloadSheet({ ...sheet, rows: visibleRows(sheet, token) }, { format, decimal }, log);
+  return downloadSheet(sheet, { format, decimal }, log);
 }
 
 export async function downloadJournals(
@@ -142,10 +131,5 @@ export async function downloadJournals(
   const { account, from, to, language, ...others } = query;
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
   if (stray) throw Refusal.field(400, "invalid_field", stray, say.option_only_for_siigo());
-  return download(
-    journalContents(db, token.merchant, { account, from, to }, language),
-    token,
-    { format, decimal },
-    log,
-  );
+  return download(journalContents(db, token, { account, from, to }, language), token, { format, decimal }, log);
 }

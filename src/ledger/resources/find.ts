@@ -10,6 +10,7 @@ import { coded } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { searchInput } from "../../platform/values/text.ts";
 import { KINDS } from "../../providers/registry.ts";
+import { addReportedRefunds } from "../allocation/report-rows.ts";
 import { cashAccount } from "../chart.ts";
 import { say } from "../messages.ts";
 import { completeTotals, isOrIsPartOf, toLocated } from "./load.ts";
@@ -34,8 +35,10 @@ export const resourceView = z
     counterparty_name: text,
     counterparty_document: text,
     posting: z
-      .enum(["posted", "waiting", "opening_balance", "rejected", "none"])
-      .describe("Where its own money is in the books."),
+      .enum(["posted", "waiting", "opening_balance", "rejected", "repeated", "none"])
+      .describe(
+        "Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.",
+      ),
     captured: amountOutput.optional().describe("Payments only."),
     refunded: amountOutput.optional().describe("Payments only."),
   })
@@ -45,6 +48,7 @@ export type ResourceView = z.infer<typeof resourceView>;
 function postingOf(resource: Resource): ResourceView["posting"] {
   if (resource.is_posted) return "posted";
   if (resource.is_rejected) return "rejected";
+  if (resource.repeats) return "repeated";
   if (isInOpeningBalance(resource)) return "opening_balance";
   return isWaiting(resource) ? "waiting" : "none";
 }
@@ -143,6 +147,7 @@ export async function toResourceViews(
 ): Promise<ResourceView[]> {
   const located = rows.map(toLocated);
   await completeTotals(db, merchant, located);
+  await addReportedRefunds(db, merchant, located);
   return located.map(({ source, resource }) => toResourceView(source, resource));
 }
 

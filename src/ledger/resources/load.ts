@@ -6,6 +6,7 @@ import { writeTerms } from "../../lifecycle/terms.ts";
 import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import type { Instant } from "../../platform/values/instant.ts";
 import { lifecycleOf } from "../../providers/registry.ts";
 import { resources } from "./schema.ts";
 
@@ -145,4 +146,19 @@ export async function loadResources(
   const found = await lookUp(db, merchant, pairs, sql`id = wanted.id and scope = wanted.scope`);
   await completeTotals(db, merchant, found);
   return new Map(found.map(({ source, resource }) => [resourceKey(source, resource), resource]));
+}
+
+/** The deposits in a span that have one of these amounts, from any source. */
+export async function loadDeposits(
+  db: Db,
+  merchant: Merchant,
+  amounts: readonly bigint[],
+  { from, to }: { from: Instant; to: Instant },
+): Promise<Located<Saved>[]> {
+  const rows = await db.execute(sql`
+    select * from (
+      select * from resources where merchant = ${parameter(merchant.id)} and kind = 'deposit'
+        and occurred_at between ${parameter(from, "timestamptz")} and ${parameter(to, "timestamptz")} offset 0
+    ) deposits where amount = any(${arrayOf([...new Set(amounts)], "bigint")})`);
+  return rows.map((row) => toLocated(decodeRow(resources, row)));
 }

@@ -56,6 +56,7 @@ function toRow(source: string, resource: Resource, number: number, rules_version
     before_start: resource.before_start,
     totals: resource.totals,
     description: resource.description,
+    repeats: resource.repeats,
     rules_version,
   };
 }

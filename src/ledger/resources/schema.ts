@@ -45,10 +45,12 @@ export const resources = pgTable(
     description: text(),
     /** The rules that it was first posted under, or last reclassified to. Null for no rules, and see `BEFORE_VERSIONS`. */
     rules_version: integer(),
+    repeats: text(),
   },
   (table) => [
     unique("resources_once").on(table.merchant, table.id, table.source, table.kind, table.scope),
     index("resources_pending").on(table.merchant, table.scope, table.id).where(sql`is_pending`),
+    index("resources_deposits").on(table.merchant, table.occurred_at).where(sql`kind = 'deposit'`),
     index("resources_by_parent").on(byHash("parent_id")).where(sql`parent_id is not null`),
     index("resources_by_external_id").on(byHash("external_id")).where(sql`external_id is not null`),
     // In order too, since every payment of a shop may have the same one.

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key, message } from "../db/columns.ts";
 import type { TroubleKind } from "./trouble.ts";
 
@@ -33,6 +33,8 @@ export const changeSets = pgTable(
     recorded_at: instant().notNull().default(sql`now()`),
     /** A JSON array of `Change`. */
     changes: text().notNull(),
+    /** Its changes' ids hold `recorded_at`. False for those from before version 0.3. */
+    is_stamped: boolean().notNull().default(true),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.last_position] })],
 );

@@ -48,7 +48,7 @@ async function run<T>(tx: Db, merchant: Merchant, work: (books: Books) => Promis
 // Every query under the lock goes by an index; statistics taken while a table was young must not say otherwise.
 // The database refuses resources and commands from a server that does not name their present format.
 const LOCK = `
-  select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('asiento.format', '2', true),
+  select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('asiento.format', '3', true),
     pg_advisory_xact_lock(hashtextextended($1::text, 0))`;
 
 const turns = new WeakMap<Merchant, Turns>();

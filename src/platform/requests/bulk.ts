@@ -7,7 +7,7 @@ import type { AuditAction, Caller } from "./audit.ts";
 import { auditEntries } from "./schema.ts";
 
 /** Few enough that the merchant's books are not held for long. */
-export const MAX_AT_ONCE = 500;
+const MAX_AT_ONCE = 500;
 
 export const idsInput = <T extends z.ZodType>(id: T) =>
   z

@@ -14,7 +14,7 @@ export const mercadopago: Provider = {
   open: openMercadoPago,
   translate: translateMercadoPago,
   declineReason: firstLabel("status_detail"),
-  gateway: {},
+  gateway: { payer_names: ["Mercado Pago", "Mercadopago"] },
   api: gatewayApi({
     title: "Mercado Pago",
     variables: { key: "MERCADOPAGO_ACCESS_TOKEN", url: "MERCADOPAGO_API_URL" },

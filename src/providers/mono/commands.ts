@@ -53,8 +53,7 @@ const askedBy: Operation["askedBy"] = ({ body, amount }) => {
 };
 
 const COMMON = {
-  amountOf: (params: Params) =>
-    moneyInput.safeParse(params.amount ?? params.source_amount ?? params.target_amount).data,
+  amountOf: (params: Params) => moneyInput.safeParse(params.amount).data,
   askedBy,
   describeFailure,
   requestIdOf,
@@ -145,11 +144,15 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     spanish: "desembolso",
     movementOf: () => ({ lifecycle: MONO_KINDS.lifecycles.ledger_transaction, state: "debit", purpose: "payout" }),
     isLooselyLinked: true,
+    amountOf: (params) => moneyInput.safeParse(params.source_amount ?? params.target_amount).data,
     path: "/v1/core/payouts",
     params: fields({
       account_id: accountIdInput,
       method: idInput,
       target: z.looseObject({}),
+      amount: z
+        .never({ error: coded(say.needs_one_of({ first: "source_amount", second: "target_amount" })) })
+        .optional(),
       source_amount: money.nullish(),
       target_amount: money.nullish(),
     }).check(exactlyOne("source_amount", "target_amount")),

@@ -4,7 +4,7 @@ import { isSuccess } from "../../platform/calls/call.ts";
 import { isRecord } from "../../platform/values/json.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { Bank, Connection, Sendable } from "../api.ts";
+import type { Bank, Connection, ListReader, Sendable } from "../api.ts";
 import type { ClientOptions } from "../client.ts";
 import { label } from "../fields.ts";
 import { externalIdOf, readAccepted } from "./answers.ts";
@@ -71,6 +71,16 @@ async function lookUp(client: MonoClient, { id, kind, priority }: Sendable, sign
   return { answer, found, events: ended.map(({ item }) => asWebhook(listed_as, item)) };
 }
 
+/** A payout waits for this, so it is retried only briefly. It holds whatever the source reconciles. */
+async function* listPayouts(client: MonoClient, { from, to }: ListReader["range"], signal: AbortSignal) {
+  const { banking, breb } = client.access;
+  const lists = listsOf({ breb, banking: banking && { ...banking, reconcile: ["bank_transfers"] } });
+  for (const { kind, array, requests } of lists.filter(({ kind }) => MONO_KINDS.lifecycles[kind].flow === "out"))
+    for (const request of requests(from, to))
+      for await (const page of client.pages({ ...request, priority: "interactive", schedule: [1, 2] }, array, signal))
+        yield page.map((row) => asWebhook(kind, row));
+}
+
 export function connectToMono(access: MonoAccess, options: ClientOptions): Connection {
   const client = new MonoClient(access, options);
   return {
@@ -85,6 +95,7 @@ export function connectToMono(access: MonoAccess, options: ClientOptions): Conne
         const { channel, path } = OPERATIONS[kind as CommandKind];
         return client.of(channel).send({ priority, path, write: { body, key } }, signal);
       },
+      listPayouts: (range, signal) => listPayouts(client, range, signal),
       lookUp: (command, signal) => lookUp(client, command, signal),
     },
     checkAssumptions: (writes) => runChecks([...readChecks(client), ...writeChecks(client, writes)]),

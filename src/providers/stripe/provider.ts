@@ -26,7 +26,7 @@ export const stripe: Provider = {
   translate: translateStripe,
   declineReason: (data) => reasonIn(inner(data, "object")) ?? reasonIn(data),
   kinds: STRIPE_KINDS,
-  gateway: { rowTypes: CATEGORIES, hasRowIds: true },
+  gateway: { payer_names: ["Stripe"], rowTypes: CATEGORIES, hasRowIds: true },
   api: gatewayApi({
     title: "Stripe",
     variables: { key: "STRIPE_API_KEY", url: "STRIPE_API_URL" },

@@ -22,8 +22,10 @@ import {
 
 interface Context {
   type: string;
-  /** When the object was seen to be so. An undoing is dated by it, and all else by the object's own `created`. */
+  /** When the object was seen to be so. An undoing is dated by it, and nearly all else by the object's own `created`. */
   seen_at: Instant | undefined;
+  /** When the charge was captured, where the event is the one that tells. */
+  captured_at?: Instant | undefined;
   reference_key: string;
 }
 
@@ -52,6 +54,12 @@ function refundOf(
 
 const refund = reading(refundInput, refundOf);
 
+/** An ordinary charge's transaction follows it by moments. */
+const AT_ONCE_MS = 60_000;
+
+const laterCapture = (created: Instant, { captured_at }: Context): Instant | undefined =>
+  captured_at && Date.parse(captured_at) - Date.parse(created) > AT_ONCE_MS ? captured_at : undefined;
+
 const charge = reading(chargeInput, (data, raw, context: Context) => {
   const { id, amount, amount_captured = amount, amount_refunded = 0n, currency, created, status } = data;
   const payer = inner(raw, "billing_details");
@@ -78,7 +86,7 @@ const charge = reading(chargeInput, (data, raw, context: Context) => {
   const listed = refunds.reduce((sum, each) => sum + (each.status === "failed" ? 0n : each.amount), 0n);
   return {
     outcome: "facts",
-    facts: sale(fields, amount_captured),
+    facts: sale(fields, amount_captured, laterCapture(created, context)),
     parts,
     fetch: amount_refunded > listed ? { id, refunded: amount_refunded, as_of: context.seen_at } : undefined,
   };
@@ -176,7 +184,11 @@ function conversionsOf(row: z.output<typeof transactionInput>, source: Fact | un
 const transaction = reading(transactionInput, (row, raw, context: Context) => {
   const own = settlementOf(row);
   const isUndoing = /_(failure|reversal)$/.test(row.reporting_category);
-  const source = translateObject(inner(raw, "source"), { ...context, seen_at: isUndoing ? row.created : undefined });
+  const source = translateObject(inner(raw, "source"), {
+    ...context,
+    seen_at: isUndoing ? row.created : undefined,
+    captured_at: row.reporting_category === "charge" ? row.created : undefined,
+  });
   if (source.outcome === "invalid") return source;
   if (!own) return { outcome: "ignored", reason: sayOfAny.moves_no_money({ type: row.id }) };
   const [head, ...others] = partsOf(source);
@@ -229,5 +241,7 @@ export function translateStripe(
   const mode = envelope.data.livemode ? "live" : "test";
   if (!label(data, "object") && /^(charge|refund|payout)\./.test(type))
     return { outcome: "invalid", reason: lacksText("data.object.object"), mode };
-  return { ...translateObject(data, { type, seen_at: envelope.data.created, reference_key }), mode };
+  const seen_at = envelope.data.created;
+  const captured_at = type === "charge.captured" ? seen_at : undefined;
+  return { ...translateObject(data, { type, seen_at, captured_at, reference_key }), mode };
 }

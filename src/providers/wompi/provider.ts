@@ -21,7 +21,7 @@ export const wompi: Provider = {
   translate: translateWompi,
   declineReason: firstLabel("transaction.status_message", "status_message"),
   // No event tells of a refund, so its row is all that the books hear of it.
-  gateway: { rowTypes: refundRows({ account: "income:refunds" }) },
+  gateway: { payer_names: ["Wompi"], hidesPayouts: true, rowTypes: refundRows({ account: "income:refunds" }) },
   api: gatewayApi({
     title: "Wompi",
     variables: { key: "WOMPI_PRIVATE_KEY", url: "WOMPI_API_URL" },

@@ -10,9 +10,10 @@ import type { Clock } from "../../platform/values/clock.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { type Loop, startLoop } from "../../platform/values/loop.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { clearingOf } from "../../providers/settling.ts";
+import { findUnapplied } from "../unapplied.ts";
 import { say } from "./messages.ts";
 import { readOwed } from "./owed.ts";
-import { clearingOf } from "./sources.ts";
 
 /** The gateways' retries and the day's reconciliation come first. */
 const AFTER_START_MS = 30 * 60_000;
@@ -24,7 +25,7 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
   // Payment events leave their money where it is, unless their settlement reports are uploaded.
   const isSettled = (source: Source) =>
     clearingOf(source) || owed.some((each) => each.source === source && each.stage === "balance");
-  const lingering = owed
+  const unsettled = owed
     .filter(({ source, overdue }) => overdue !== 0n && isSettled(source))
     .map(({ source: { name: source }, account, currency, overdue, days, since: oldest }) => {
       const since = dayOf(oldest ?? EPOCH, merchant.time_zone);
@@ -38,8 +39,9 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
         about: { amount: overdue, currency },
       };
     });
+  const lingering = [...unsettled, ...(await findUnapplied(db, merchant, now_ms))];
   const open = await db.execute<ExceptionKey & Record<string, unknown>>(sql`
-    select kind, subject from exceptions where merchant = ${merchant.id} and resolved_at is null and kind = 'money_not_settled'`);
+    select kind, subject from exceptions where merchant = ${merchant.id} and resolved_at is null and kind in ('money_not_settled', 'money_unapplied')`);
   const gone = open.filter(({ subject }) => !lingering.some((each) => each.subject === subject));
   if (lingering.length || gone.length)
     await writeBooks(db, merchant, (books) =>
@@ -47,7 +49,7 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
     );
 }
 
-/** Each hour, opens an exception for money that has stayed in clearing or in transit for too long. */
+/** Each hour, opens an exception for money that has stayed in clearing, in transit or unapplied for too long. */
 export function startAging(
   merchants: readonly Merchant[],
   { db, log, clock }: { db: Db; log: Logger; clock: Clock },

@@ -7,8 +7,8 @@ import { dayOf, endOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../../providers/settlement.ts";
+import { clearingOf, settlingSources } from "../../providers/settling.ts";
 import { type Remainder, remainingIn, type Stage } from "./remaining.ts";
-import { clearingOf, settlingSources } from "./sources.ts";
 /** Money that has not moved on. */
 export interface Owed {
   source: Source;

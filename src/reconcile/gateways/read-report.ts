@@ -31,7 +31,10 @@ import type { Table } from "../statements/file/table.ts";
 import { say } from "./messages.ts";
 import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./options.ts";
 
-export type ReportOptions = SettlementInput & { time_zone: string; gateway: NonNullable<Provider["gateway"]> };
+export type ReportOptions = SettlementInput & {
+  time_zone: string;
+  gateway: Pick<NonNullable<Provider["gateway"]>, "rowTypes" | "hasRowIds">;
+};
 
 export interface ReportReading {
   lines: (LedgerRow & { row: number })[];

@@ -9,8 +9,8 @@ import { inIndexOrder } from "../../platform/db/snapshot.ts";
 import { dayOf, dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
+import { settlingSources } from "../../providers/settling.ts";
 import { readOwed } from "./owed.ts";
-import { settlingSources } from "./sources.ts";
 export const gatewaysInput = z
   .object({
     from: dayOrInstantInput.optional().describe("The start of the period for what was kept. By default, this month's."),

@@ -14,12 +14,12 @@ import { inSlices } from "../../platform/values/slices.ts";
 import { factsEvent } from "../../providers/own-events.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
+import { clearingOf, settlingSources } from "../../providers/settling.ts";
 import { readIsolated } from "../statements/file/isolated.ts";
 import { unreadable } from "../statements/file/refusals.ts";
 import { say } from "./messages.ts";
 import type { SettlementInput } from "./options.ts";
 import type { ReportReading } from "./read-report.ts";
-import { clearingOf, settlingSources } from "./sources.ts";
 
 export const settlementView = z
   .object({
@@ -43,8 +43,8 @@ export const settlementView = z
   .meta({ id: "Settlement" });
 export type SettlementView = z.infer<typeof settlementView>;
 
-/** A dispute's own event has posted its expense. */
-const OF_PAYMENT_EVENTS = { rowTypes: chargebackRows({ own: CLEARING }) };
+/** A dispute's own event may have posted its expense. */
+const OF_PAYMENT_EVENTS = { rowTypes: chargebackRows({ own: CLEARING, purpose: "dispute" }) };
 
 type Lines = ReportReading["lines"];
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { listBalances } from "../../ledger/balances.ts";
 import { cashAccount } from "../../ledger/chart.ts";
-import { todayIn } from "../../platform/values/calendar.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import type { Comparison } from "./compare.ts";
 
@@ -31,9 +30,9 @@ export async function compareBalances({
   for await (const { account_id, amount, currency } of connection.readBalances?.(signal) ?? []) {
     report(`balances: ${checks.length}`);
     const account = cashAccount(source.name, account_id);
-    const ours = (
-      await listBalances(db, merchant, { account, today: todayIn(merchant.time_zone), limit: 1000 })
-    ).data.find((row) => row.account === account && row.currency === currency);
+    const ours = (await listBalances(db, merchant, { account, limit: 1000 })).data.find(
+      (row) => row.account === account && row.currency === currency,
+    );
     const { balance: in_books = "0", pending_in = "0", pending_out = "0" } = ours ?? {};
     checks.push({
       account,

@@ -14,6 +14,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { noteInput } from "../../platform/values/text.ts";
 import { bookingKey, isBooking, lineKeyOf } from "./booking-key.ts";
 import { duplicateFinder } from "./duplicates.ts";
+import { gatewayDepositFinder } from "./gateway-deposits.ts";
 import { isOf, readItems } from "./items.ts";
 import { say } from "./messages.ts";
 import { type Item, type Statement, statementItems, statements } from "./schema.ts";
@@ -22,7 +23,9 @@ import { isStatement, readStatementRow } from "./view.ts";
 export const forceInput = z
   .boolean()
   .default(false)
-  .describe("Book even what looks like a journal that was posted by hand or from another file.");
+  .describe(
+    "Book even what looks like a journal that was posted by hand or from another file, or like a gateway's deposit.",
+  );
 
 export const bookingInput = z.strictObject({
   row: z.int32().describe("The line's row in the file."),
@@ -64,6 +67,14 @@ export async function checkBookings(
 ): Promise<CheckedBooking[]> {
   const earlier = await earlierBookings(books, bookings);
   const findDuplicate = await duplicateFinder(books, statement);
+  const gatewayAccountOf = await gatewayDepositFinder(books, statement);
+  /** The sales behind a gateway's deposit are in the books already. */
+  function refuseAsNewMoney({ line, account }: Booking): Refusal | undefined {
+    const own = gatewayAccountOf(line);
+    return own && !force && !isUnder(account, "assets")
+      ? new Refusal(409, "may_be_posted", say.line_is_gateways({ row: line.row, account: own }))
+      : undefined;
+  }
   return bookings.map((booking) => {
     const { line, account } = booking;
     const { booked = 0, reversed = 0 } = earlier.get(line.key ?? "") ?? {};
@@ -71,7 +82,7 @@ export async function checkBookings(
       ? Refusal.field(422, "invalid_field", "account", say.account_is_statements())
       : booked > reversed
         ? Refusal.field(409, "not_bookable", "row", say.row_not_bookable({ row: line.row }))
-        : findDuplicate(line, account, force);
+        : (findDuplicate(line, account, force) ?? refuseAsNewMoney(booking));
     return refusal ? { ...booking, refusal } : { ...booking, key: bookingKey(line.key ?? "", booked) };
   });
 }

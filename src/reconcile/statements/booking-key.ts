@@ -13,6 +13,9 @@ export const isBooking = ({ source_key }: { source_key: string }): boolean => so
 /** A line that is booked again, after a reversal, has `~2` after its key. */
 export const bookingKey = (lineKey: string, earlierBookings: number): string =>
   earlierBookings ? `${lineKey}~${earlierBookings + 1}` : lineKey;
+/** What identical lines' keys have in common. */
+export const stemOf = (lineKey: string): string => lineKey.slice(0, lineKey.lastIndexOf(":") + 1);
+
 export const lineKeyOf = ({ source_key }: { source_key: string }): string => source_key.replace(/~\d+$/, "");
 
 /**

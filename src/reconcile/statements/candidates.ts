@@ -27,6 +27,7 @@ export interface Period {
   last_day: Day;
   days: number;
   through_number: number;
+  split_days: Day[];
 }
 
 /** Journals of events, as the statement's account sees them. */
@@ -178,6 +179,28 @@ async function claimsOn(
   return claims;
 }
 
+/**
+ * A person's journal that was reversed, or any that was reversed on its own day, moved no money, unless a line here may be
+ * the money coming back.
+ */
+function dropUndone(entries: Map<string, Candidate>, lines: readonly Line[], days: number): void {
+  const reversals = [...entries.values()].filter(({ reverses }) => reverses);
+  const amounts = new Set(reversals.map(({ amount }) => amount));
+  const dated = new Set(lines.flatMap(({ amount, day }) => (amounts.has(amount) ? `${amount} ${dayNumber(day)}` : [])));
+  for (const { number, reverses, resource_id, amount, day } of reversals) {
+    const original = entries.get(reverses ?? "");
+    if (!original || (resource_id && original.day !== day)) continue;
+    if (
+      Array.from({ length: 2 * days + 1 }, (_, index) => day - days + index).some((near) =>
+        dated.has(`${amount} ${near}`),
+      )
+    )
+      continue;
+    entries.delete(number);
+    entries.delete(original.number);
+  }
+}
+
 /** A booking that was reversed is as if it had never been made, however late the reversal is dated. */
 async function dropWithdrawn(db: Db, merchant: Merchant, entries: Map<string, Candidate>): Promise<void> {
   const bookings = [...entries.values()].filter(({ booking_key }) => booking_key);
@@ -204,6 +227,7 @@ export async function candidatesFor(
   const strangers = lines.filter(({ references }) => !references.some((reference) => known.has(reference)));
   for (const entry of await entriesNamedBy(db, merchant, period, strangers)) entries.set(entry.number, entry);
 
+  dropUndone(entries, lines, period.days);
   const claims = await claimsOn(db, merchant, period, entries);
   const here = new Set<string>();
   if (claims.size) await forEachInSlices(lines, ({ amount, day }) => here.add(`${amount} ${dayNumber(day)}`));

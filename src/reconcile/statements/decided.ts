@@ -1,6 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { arrayOf } from "../../platform/db/rows.ts";
 import { addDays } from "../../platform/values/calendar.ts";
 import { forEachInSlices } from "../../platform/values/slices.ts";
 import type { KeyedLine } from "./booking-key.ts";
@@ -9,7 +10,7 @@ import type { Period } from "./candidates.ts";
 export interface Decisions {
   /** The journals of each line that a person matched, by its key. */
   byHand: Map<string, string[]>;
-  /** Journals that a person gave to a line, of this statement or of another period's. */
+  /** Journals that a person gave to a line, of this statement or of another period's, and those of the other part of a split day. */
   taken: Set<string>;
   /** The keys of lines whose match a person undid. */
   undone: Set<string>;
@@ -17,6 +18,21 @@ export interface Decisions {
 
 export const isDecidedFor = (merchant: Merchant, { account, currency }: Pick<Period, "account" | "currency">): SQL =>
   sql`merchant = ${merchant.id} and account = ${account} and currency = ${currency}`;
+
+/** The matched lines that the account's statements have on the days that this one splits with them. */
+async function matchedOnSplitDays(
+  db: Db,
+  merchant: Merchant,
+  period: Period,
+): Promise<{ key: string; journal_ids: string[] }[]> {
+  if (!period.split_days.length) return [];
+  const days = arrayOf(period.split_days, "date");
+  return db.execute<{ key: string; journal_ids: string[] }>(sql`
+    select key, journal_ids from statement_items
+    where merchant = ${merchant.id} and kind = 'matched' and day = any(${days}) and version = any(array(
+      select version from statements where ${isDecidedFor(merchant, period)} and (first_day = any(${days}) or last_day = any(${days}))
+        and (first_day = ${period.last_day} or last_day = ${period.first_day})))`);
+}
 
 export async function loadDecisions(
   db: Db,
@@ -41,12 +57,14 @@ export async function loadDecisions(
     ) members group by match_id`);
   const decisions: Decisions = { byHand: new Map(), taken: new Set(), undone: new Set() };
   const here = new Set<string>();
-  if (groups.length) await forEachInSlices(lines, ({ key }) => here.add(key));
+  if (groups.length || period.split_days.length) await forEachInSlices(lines, ({ key }) => here.add(key));
   for (const { match_id, keys, journals, is_elsewhere } of groups) {
     const own = keys.filter((key) => here.has(key));
     for (const key of own) match_id ? decisions.byHand.set(key, journals ?? []) : decisions.undone.add(key);
     // A file that words the line in another way gives it another key. Its journals must then be free to match.
     if (own.length || is_elsewhere) for (const number of journals ?? []) decisions.taken.add(number);
   }
+  for (const { key, journal_ids } of await matchedOnSplitDays(db, merchant, period))
+    if (!here.has(key)) for (const number of journal_ids) decisions.taken.add(number);
   return decisions;
 }

@@ -142,15 +142,20 @@ export async function rematch(db: Db, merchant: Merchant, id: number): Promise<S
     }
     return { statement, lines };
   });
-  const { account, currency, first_day, last_day, days } = statement;
-  await matchAndStore(db, merchant, { account, currency, first_day, last_day, days }, lines, (matched, report) =>
-    writeBooks(db, merchant, async (books) => {
-      const { version } = await readStatementRow(books.tx, merchant, id);
-      if (version > matched.version) return undefined;
-      await report(books);
-      await books.tx.update(statements).set(matched).where(isStatement(merchant, id));
-      return version;
-    }),
+  const { account, currency, first_day, last_day, days, split_days } = statement;
+  await matchAndStore(
+    db,
+    merchant,
+    { account, currency, first_day, last_day, days, split_days },
+    lines,
+    (matched, report) =>
+      writeBooks(db, merchant, async (books) => {
+        const { version } = await readStatementRow(books.tx, merchant, id);
+        if (version > matched.version) return undefined;
+        await report(books);
+        await books.tx.update(statements).set(matched).where(isStatement(merchant, id));
+        return version;
+      }),
   );
   return toSummary(await readStatementRow(db, merchant, id));
 }

@@ -17,6 +17,14 @@ export const say = defineMessages({
     en: "Row {row} may be part of journal {number}, which was posted to {account} by hand and matches no line. Match its lines with it or reverse it; if it is other money, book with force.",
     es: "La fila {row} puede estar incluida en el asiento {number}, registrado a mano en {account} y sin línea. Empareje sus líneas con él o revérselo; si es otro dinero, contabilice de todos modos.",
   },
+  line_is_gateways: {
+    en: "Row {row} looks like a gateway's deposit, whose sales are in the books already. Book it to {account}; if it is other money, book with force.",
+    es: "La fila {row} parece el desembolso de una pasarela, cuyas ventas ya están en los libros. Contabilícela en {account}; si es otro dinero, contabilice de todos modos.",
+  },
+  day_is_shared: {
+    en: "Statement {id} has {day} too, with a line just like row {row}, and no balance tells whether they are one movement or two. Give shared_day: same if the files overlap, or separate if one goes on where the other ends.",
+    es: "El extracto {id} también tiene el {day}, con una línea igual a la fila {row}, y ningún saldo dice si son un movimiento o dos. Indique en «Día compartido» si los archivos se traslapan, o si uno sigue donde termina el otro.",
+  },
   match_needs_both: {
     en: "needs at least one line and one journal",
     es: "marque al menos una línea y un asiento",

@@ -9,6 +9,7 @@ import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { addDays, type Day, dayOf, endOf, startOf } from "../../platform/values/calendar.ts";
 import { toInstant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
+import { followReversals } from "./reversals.ts";
 import { type Statement, statements } from "./schema.ts";
 
 /** A journal that a closing moved may belong to a line of this much earlier. */
@@ -38,8 +39,8 @@ export interface Span {
   through: Day;
 }
 
-/** The account's statements that reach into the span, or shortly before it. Where two have a day, the earlier in this list counts. */
-export function statementsOver(
+/** The account's statements that reach into the span, or shortly before it. Where two have a day that is not split between them, the earlier in this list counts. */
+export async function statementsOver(
   db: Db,
   merchant: Merchant,
   { account, currency, from, through }: Span,
@@ -50,11 +51,14 @@ export function statementsOver(
     eq(statements.account, account),
     eq(statements.currency, currency),
   );
-  return db
-    .select()
+  const found = await db
+    .select({ id: statements.id })
     .from(statements)
     .where(and(isOfAccount, gte(last_day, addDays(from, -LOOK_BACK_DAYS)), lte(first_day, through)))
     .orderBy(desc(sql`${last_day} - ${first_day}`), desc(statements.version));
+  const known: Statement[] = [];
+  for (const { id } of found) known.push(await followReversals(db, merchant, id));
+  return known;
 }
 
 /** What stands between the bank and the books at the end of the span, by the statements as they were last matched. */
@@ -75,12 +79,15 @@ export async function openItems(
     select account_key from balances where merchant = ${merchant.id} and currency = ${span.currency} and ${isWithin(sql`account`, span.account)}))`;
   const query = sql`
     with known as (
-      select * from unnest(${column("id", "bigint")}, ${column("version", "bigint")}, ${column("first_day", "date")}, ${column("last_day", "date")})
-        with ordinality as k (id, version, first_day, last_day, place)
+      select * from unnest(${column("id", "bigint")}, ${column("version", "bigint")}, ${column("first_day", "date")}, ${column("last_day", "date")}, ${column("split_days", "jsonb")})
+        with ordinality as k (id, version, first_day, last_day, split_days, place)
     ), lines as materialized (
-      select k.id, i.kind, i.day, i.amount, i."row", i.refs, i.description, i.journal_ids
+      select distinct on (i.key) k.id, i.kind, i.day, i.amount, i."row", i.refs, i.description, i.journal_ids
       from known k, lateral (select * from statement_items where merchant = ${merchant.id} and version = k.version and key is not null offset 0) i
-      where i.day <= ${span.through} and not exists (select from known other where other.place < k.place and i.day between other.first_day and other.last_day)
+      where i.day <= ${span.through} and not exists (
+        select from known other where other.place < k.place and i.day between other.first_day and other.last_day
+          and not (k.split_days ? i.day::text and other.split_days ? i.day::text))
+      order by i.key, k.place
     ), journals as (
       select number, sum(amount) as amount, count(amount) < count(*) as is_matched from (
         select journal_number as number, case when is_debit then amount else -amount end as amount from posting_rows
@@ -116,5 +123,10 @@ export async function openItems(
       ...item,
       date: at ? dayOf(toInstant(at), merchant.time_zone) : item.date,
     }))
-    .sort((a, b) => a.kind.localeCompare(b.kind, "en") || (a.date < b.date ? -1 : Number(a.date > b.date)));
+    .sort(
+      (a, b) =>
+        a.kind.localeCompare(b.kind, "en") ||
+        (a.date < b.date ? -1 : Number(a.date > b.date)) ||
+        (a.row ?? 0) - (b.row ?? 0),
+    );
 }

@@ -75,6 +75,12 @@ export const statementOptions = z.object({
 export type StatementOptions = z.infer<typeof statementOptions>;
 
 export const uploadOptions = statementOptions.extend({
+  shared_day: z
+    .enum(["same", "separate"])
+    .optional()
+    .describe(
+      "Where another statement ends on this one's first day, or begins on its last: whether identical lines of that day are the same movements.",
+    ),
   save_layout: searchInput
     .optional()
     .describe("Saves this upload's layout under a name, and remembers it for the account."),

@@ -13,7 +13,7 @@ import { numberInput } from "../../platform/values/text.ts";
 import { visibleTo } from "../../privacy/hide.ts";
 import { openItems, openItemView, statementsOver } from "./open-items.ts";
 import { RECONCILIATION_WORDS } from "./report-words.ts";
-import { readStatementRow } from "./view.ts";
+import { followReversals } from "./reversals.ts";
 
 export const bankReconciliationView = z
   .object({
@@ -37,7 +37,7 @@ export type BankReconciliation = z.infer<typeof bankReconciliationView>;
 
 /** The bank's balance, the books' balance, and each item between them, at the end of a statement's last day. */
 export async function readBankReconciliation(db: Db, merchant: Merchant, id: number): Promise<BankReconciliation> {
-  const statement = await readStatementRow(db, merchant, id);
+  const statement = await followReversals(db, merchant, id);
   const { account, currency, first_day, last_day: through, closing_balance } = statement;
   const earlier = await statementsOver(db, merchant, {
     account,

@@ -1,7 +1,7 @@
 import { and, asc, eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
-import { accountInput } from "../../ledger/chart.ts";
+import { accountInput, isUnder } from "../../ledger/chart.ts";
 import { type Books, writeBooks } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
@@ -11,6 +11,7 @@ import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { folded, idInput } from "../../platform/values/text.ts";
 import { type Booking, checkBookings, forceInput, isBookable, postBookings } from "./book.ts";
+import { gatewayDepositFinder } from "./gateway-deposits.ts";
 import { readItems } from "./items.ts";
 import { say } from "./messages.ts";
 import { bookingRules, type Item, type Statement } from "./schema.ts";
@@ -28,7 +29,12 @@ export const ruleInput = z.strictObject({
 });
 
 export const ruleView = z
-  .object({ id: z.string(), contains: z.string(), direction: z.enum(["in", "out", "both"]), account: z.string() })
+  .object({
+    id: z.string(),
+    contains: z.string().nullable().describe("Null for a token that sees no personal data."),
+    direction: z.enum(["in", "out", "both"]),
+    account: z.string(),
+  })
   .meta({ id: "BookingRule" });
 export type RuleView = z.infer<typeof ruleView>;
 
@@ -43,7 +49,7 @@ export async function listRules(db: Db, merchant: Merchant): Promise<{ data: Rul
   };
 }
 
-const wordsOf = (text: string): string => ` ${folded(text.toLowerCase())} `;
+const wordsOf = (text: string | null): string => ` ${folded(text?.toLowerCase() ?? "")} `;
 
 /** Adds a rule, in place of any for the same words and direction. */
 export function addRule(db: Db, caller: Caller, rule: z.infer<typeof ruleInput>): Promise<RuleView> {
@@ -89,7 +95,7 @@ export function ruleFinder(
         b.words.length - a.words.length || Number(a.rule.direction === "both") - Number(b.rule.direction === "both"),
     );
   return ({ description, amount }) => {
-    const text = wordsOf(description ?? "");
+    const text = wordsOf(description);
     const unwanted = (amount ?? 0n) > 0n ? "out" : "in";
     return ordered.find(({ rule, words }) => rule.direction !== unwanted && text.includes(words))?.rule;
   };
@@ -122,18 +128,27 @@ export const ruleBookingsView = z
   .meta({ id: "RuleBookings" });
 export type RuleBookings = z.infer<typeof ruleBookingsView>;
 
-async function linesUnderRules({ tx, merchant }: Books, statement: Statement): Promise<Booking[]> {
+async function linesUnderRules(books: Books, statement: Statement): Promise<Booking[]> {
+  const { tx, merchant } = books;
   const ruleOf = ruleFinder((await listRules(tx, merchant)).data);
+  const gatewayAccountOf = await gatewayDepositFinder(books, statement);
+  function accountOf(line: Item): string | undefined {
+    const own = ruleOf(line)?.account;
+    return own && isUnder(own, "assets") ? own : (gatewayAccountOf(line) ?? own);
+  }
   const bookings: Booking[] = [];
   for (let after: number | undefined = 0; after !== undefined && bookings.length <= MAX_AT_ONCE; ) {
     const lines: Item[] = await readItems(tx, statement, isBookable, after);
-    for (const line of lines) for (const { account } of [ruleOf(line) ?? []].flat()) bookings.push({ line, account });
+    for (const line of lines) {
+      const account = accountOf(line);
+      if (account) bookings.push({ line, account });
+    }
     after = lines.at(-1)?.position;
   }
   return bookings;
 }
 
-/** Books every line that is only in the statement and fits a rule, in one transaction. One that may be posted already is left. */
+/** Books every line that is only in the statement and fits a rule or is a gateway's deposit, in one transaction. One that may be posted already is left. */
 export function bookByRules(
   db: Db,
   caller: Caller,

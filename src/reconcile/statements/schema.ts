@@ -13,6 +13,7 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
+import type { Day } from "../../platform/values/calendar.ts";
 
 export const DIFFERENCE_KINDS = [
   "only_in_statement",
@@ -51,6 +52,8 @@ export const statements = pgTable(
     closing_balance: numeric({ mode: "bigint" }),
     /** JSON, of messages. */
     warnings: text().notNull().default("[]"),
+    /** Its first or last day, where another statement has other lines of that day. */
+    split_days: jsonb().$type<Day[]>().notNull().default([]),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),

@@ -18,6 +18,7 @@ import { matchAndStore } from "./matching.ts";
 import { say } from "./messages.ts";
 import type { uploadOptions } from "./options.ts";
 import { statements } from "./schema.ts";
+import { markSplit, splitDays } from "./split-days.ts";
 
 /** The opening balance in the books holds what came before their start. */
 function sinceStart(reading: Reading, { books_start, time_zone }: Merchant): Reading {
@@ -35,7 +36,7 @@ function sinceStart(reading: Reading, { books_start, time_zone }: Merchant): Rea
 export async function uploadStatement(
   db: Db,
   caller: Caller,
-  { save_layout, ...given }: z.infer<typeof uploadOptions>,
+  { save_layout, shared_day, ...given }: z.infer<typeof uploadOptions>,
   bytes: Uint8Array,
 ): Promise<number> {
   const { merchant } = caller;
@@ -54,7 +55,15 @@ export async function uploadStatement(
   const known = [...new Set(lines.map(({ day }) => day)), from, to ? addDays(to, -1) : closing_day]
     .filter(Boolean)
     .sort();
-  const period = { account, currency, days, first_day: known[0] ?? "", last_day: known.at(-1) ?? "" };
+  const span = { account, currency, days, first_day: known[0] ?? "", last_day: known.at(-1) ?? "" };
+  const splits = await splitDays(
+    db,
+    merchant,
+    { ...span, ...proof, content_hash, lines: lines.length },
+    lines,
+    shared_day,
+  );
+  const period = { ...span, split_days: [...new Set(splits.map(({ day }) => day))] };
   const audited = { action: "statement.upload", detail: `${account} ${period.first_day} to ${period.last_day}` };
   const isSame = and(
     eq(statements.merchant, merchant.id),
@@ -67,6 +76,7 @@ export async function uploadStatement(
     const stored = await writeOnce(db, caller, audited, async (books) => {
       if (save_layout) await saveLayout(books, save_layout, options);
       await report(books);
+      await markSplit(books, splits);
       const [before] = await books.tx.select({ version: statements.version }).from(statements).where(isSame);
       const found = { ...period, ...matched, ...proof, warnings: toStored(warnings) };
       const [row] = await books.tx

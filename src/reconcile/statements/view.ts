@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, not } from "drizzle-orm";
+import { and, eq, not } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -151,20 +151,3 @@ export const listMatches = (db: Db, merchant: Merchant, id: number, input: PageI
   pageOfItems(db, merchant, id, input, true, (item, { currency }) =>
     statementMatchView.parse({ ...toDifference(item), currency, how: item.how }),
   );
-
-/** Newest first. */
-export async function listBankStatements(
-  db: Db,
-  merchant: Merchant,
-  input: PageInput,
-): Promise<Page<StatementSummary>> {
-  const before = readCursor(input.cursor, z.int());
-  const where = and(eq(statements.merchant, merchant.id), before === undefined ? undefined : lt(statements.id, before));
-  const rows = await db
-    .select()
-    .from(statements)
-    .where(where)
-    .orderBy(desc(statements.id))
-    .limit(input.limit + 1);
-  return toPage(rows.map(toSummary), input.limit, (row) => Number(row.id));
-}

@@ -42,12 +42,12 @@ async function readBooked(tx: Db, merchant: Merchant, numbers: number[]): Promis
   return byResource;
 }
 
-/** What people decided on these refunds, by key. */
+/** What people decided on these resources, by the exception's kind and the resource's key. Undecided is "open". */
 async function readDecisions(tx: Db, merchant: Merchant, keys: string[]): Promise<Map<string, string>> {
-  const rows = await tx.execute<{ subject: string; action: string }>(sql`
-    select subject, action from exceptions
-    where merchant = ${merchant.id} and subject = any(${arrayOf(keys, "text")}) and kind = 'refund_waiting' and action in ('post', 'reject')`);
-  return new Map(rows.map(({ subject, action }) => [subject, action]));
+  const rows = await tx.execute<{ kind: string; subject: string; action: string }>(sql`
+    select kind, subject, coalesce(action, 'open') as action from exceptions
+    where merchant = ${merchant.id} and subject = any(${arrayOf(keys, "text")}) and kind in ('refund_waiting', 'same_money')`);
+  return new Map(rows.map(({ kind, subject, action }) => [`${kind} ${subject}`, action]));
 }
 
 /** Where no event names the account that a resource was posted to, its command must. */
@@ -149,11 +149,7 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
   const derived = await deriveResources(tx, merchant, numbers, findings);
   await addAskedAccounts(tx, merchant, found, derived);
   const booked = await readBooked(tx, merchant, numbers);
-  const decisions = await readDecisions(
-    tx,
-    merchant,
-    keys.filter((key) => key.includes("/refund/")),
-  );
+  const decisions = await readDecisions(tx, merchant, keys);
   await verifyAllocation(tx, merchant, numbers, findings);
   const describe = (resource: Resource) =>
     `${resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
@@ -173,14 +169,21 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
         );
       }
       if (!resource) return [];
-      resource.is_rejected = decisions.get(key) === "reject";
+      resource.is_rejected = decisions.get(`refund_waiting ${key}`) === "reject";
+      // Only an exception can leave a movement out, and only until a person calls it other money.
+      resource.repeats = (decisions.get(`same_money ${key}`) ?? "post") === "post" ? null : held.repeats;
       if (resource.is_rejected !== held.is_rejected) findings.add("refund", key, say.rejection_differs());
       resource.is_posted = isWaiting(resource) && (resource.kind !== "refund" || held.is_posted);
       if (resource.is_posted !== held.is_posted) findings.add("state", key, say.posted_mark_differs());
       checkCash(source, resource, booked.get(held.number) ?? [], findings);
       return [resource];
     });
-    checkRefunds(source, family, (refund) => decisions.get(resourceKey(source, refund)) === "post", findings);
+    checkRefunds(
+      source,
+      family,
+      (refund) => decisions.get(`refund_waiting ${resourceKey(source, refund)}`) === "post",
+      findings,
+    );
     checkTotals(source, stored, findings);
   }
 }

@@ -1,7 +1,8 @@
 import type { FC } from "hono/jsx";
 import { approvalInput, approveBatch, cancelBatch } from "../../../commands/batches/decide.ts";
+import { RepeatedBatch } from "../../../commands/batches/repeats.ts";
 import { type BatchItemView, batchItemsInput, listBatchItems } from "../../../commands/batches/results.ts";
-import { retryBatch } from "../../../commands/batches/retry.ts";
+import { retryBatch, retryInput } from "../../../commands/batches/retry.ts";
 import { findBatch, mayApprove } from "../../../commands/batches/rows.ts";
 import {
   accountsOfBatch,
@@ -13,6 +14,7 @@ import {
 import { findDoubts } from "../../../ledger/doubts.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
 import { idInput } from "../../../platform/values/text.ts";
+import { requirePersonalData } from "../../../privacy/hide.ts";
 import type { Bank } from "../../../providers/api.ts";
 import { ExportLinks } from "../../exports.tsx";
 import { Act, Check } from "../../forms.tsx";
@@ -20,6 +22,7 @@ import { accountNames } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type Page, type PageRequest } from "../../page-request.ts";
 import { Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
+import { Repeated } from "./repeated.tsx";
 import { UploadBatch, uploadingBatch } from "./upload.tsx";
 
 export const batchList: Page = {
@@ -66,6 +69,15 @@ const batchIdOf = ({ c }: PageRequest): string => checked(idInput, c.req.param("
 
 const Approval: FC<{ v: PageRequest; batch: BatchView; isAllowed: boolean }> = ({ v, batch, isAllowed }) => {
   const { t } = v;
+  if (v.can("approve") && !v.token.personal_data)
+    return (
+      <p class="notice warn">
+        {t(
+          "This token cannot see the payees, so it cannot approve them.",
+          "Este token no puede ver a los beneficiarios, así que no puede aprobarlos.",
+        )}
+      </p>
+    );
   if (!isAllowed)
     return (
       <p class="notice warn">
@@ -145,6 +157,8 @@ export const batchPage: Page = {
     const { t, db, merchant } = v;
     const id = batchIdOf(v);
     const batch = await getBatch(db, merchant, id);
+    const title = `${t("Batch", "Lote")} ${batch.reference}`;
+    if (v.result) return { title, body: v.result };
     const { state, currency, progress } = batch;
     const items = v.visible(
       await listBatchItems(
@@ -238,12 +252,13 @@ export const batchPage: Page = {
         </Card>
       </>
     );
-    return { title: `${t("Batch", "Lote")} ${batch.reference}`, body };
+    return { title, body };
   },
   actions: {
     approve: {
       scope: "approve",
       async run(v, caller) {
+        requirePersonalData(v.token);
         if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.not_confirmed());
         await approveBatch(v.outbox, caller, batchIdOf(v), checked(approvalInput, { total: v.form.total }));
         return v.href(v.path);
@@ -255,7 +270,17 @@ export const batchPage: Page = {
     },
     retry: {
       scope: "pay",
-      run: async (v, caller) => v.href(`/batches/${(await retryBatch(v.outbox, caller, batchIdOf(v), {})).id}`),
+      async run(v, caller) {
+        const fields = { repeats: v.form.repeats, corrects: v.form.corrects };
+        try {
+          return v.href(
+            `/batches/${(await retryBatch(v.outbox, caller, batchIdOf(v), checked(retryInput, fields))).id}`,
+          );
+        } catch (error) {
+          if (error instanceof RepeatedBatch) v.result = <Repeated v={v} of={error} does="retry" fields={fields} />;
+          throw error;
+        }
+      },
     },
   },
 };

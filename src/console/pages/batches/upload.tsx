@@ -1,15 +1,16 @@
 import type { FC } from "hono/jsx";
 import { BATCH_ROLES, batchFileInput, COLUMNS } from "../../../commands/batches/columns.ts";
 import { uploadBatch } from "../../../commands/batches/from-file.ts";
+import { RepeatedBatch } from "../../../commands/batches/repeats.ts";
 import { checked, type Problem, Refusal } from "../../../platform/values/refusal.ts";
 import { PROVIDERS } from "../../../providers/registry.ts";
 import { carry, fileOf } from "../../files.ts";
 import { Accounts, Act, Check, Field } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
-
 import type { Action, PageRequest } from "../../page-request.ts";
 import { Card, Table } from "../../parts.tsx";
 import { TextOptions } from "../statements/options.tsx";
+import { Repeated } from "./repeated.tsx";
 
 const MAX_PROBLEMS_SHOWN = 300;
 const FIX = "fix:";
@@ -67,6 +68,7 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           <Field label={t("Bre-B account that pays", "Cuenta Bre-B que paga")} name="tenant_account_id" from={from} />
           <Field label={t("Rail", "Riel")} name="routing" from={from} placeholder="turbo" />
           <Field label={t("Repeats the batch with the id", "Repite el lote con el id")} name="repeats" from={from} />
+          <Field label={t("Corrects the batch with the id", "Corrige el lote con el id")} name="corrects" from={from} />
           <Field label={t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={from} />
           {BATCH_ROLES.map((role) => (
             <Field
@@ -112,10 +114,12 @@ const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts:
   accounts,
 }) => {
   const { t, form } = v;
-  const rows = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message }, index, all) => {
+  const rows = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message, error_code }, index, all) => {
     const [, , row, role] = path?.split("/") ?? [];
     const isFirst = all[index - 1]?.path?.split("/")[2] !== row;
-    return { message, row, name: `${FIX}${row}:${role}`, skip: isFirst ? `${FIX}${row}:skip` : undefined };
+    // Another reference would pay the same person again.
+    const canMend = error_code !== "reference_in_use";
+    return { message, row, canMend, name: `${FIX}${row}:${role}`, skip: isFirst ? `${FIX}${row}:skip` : undefined };
   });
   const kept = Object.entries(form).filter(([name]) => name.startsWith(FIX) && !rows.some((row) => row.name === name));
   return (
@@ -129,9 +133,8 @@ const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts:
           [t("Problem", "Problema"), ({ message }) => v.message(message)],
           [
             t("Right value", "Valor correcto"),
-            ({ name, message }) => (
-              <input name={name} value={form[name]} aria-label={v.message(message)} autocomplete="off" />
-            ),
+            ({ name, message, canMend }) =>
+              canMend && <input name={name} value={form[name]} aria-label={v.message(message)} autocomplete="off" />,
           ],
           [
             t("Or", "O"),
@@ -172,7 +175,10 @@ export const uploadingBatch: Action = {
       const options = { ...checked(batchFileInput, v.form), corrections: Object.fromEntries(fixes) };
       return v.href(`/batches/${(await uploadBatch(v.outbox, caller, options, file)).id}`);
     } catch (error) {
-      if (error instanceof Refusal && error.problems[0]?.path?.startsWith("#/rows/"))
+      const { do: _does, key: _key, confirmed: _confirmed, ...fields } = v.form;
+      if (error instanceof RepeatedBatch)
+        v.result = <Repeated v={v} of={error} does="upload" fields={{ ...fields, carried: await carry(file) }} />;
+      else if (error instanceof Refusal && error.problems[0]?.path?.startsWith("#/rows/"))
         v.result = (
           <Mend v={v} problems={error.problems} carried={await carry(file)} accounts={await accountNames(v)} />
         );

@@ -80,11 +80,29 @@ function ofPart(v: Locale, part: ResourceView, journals: readonly JournalView[])
     : t(`${sum} was refunded on ${when}.`, `Reembolsamos ${sum} el ${when}.`);
 }
 
+/** The refunds that only the gateway's report tells of. */
+function ofReportedRefunds(
+  { t, money }: Locale,
+  { refunded = "0", currency, parts }: ResourceDetail,
+): string | undefined {
+  const told = parts.filter(
+    (part) =>
+      part.kind === "refund" && part.currency === currency && ["posted", "opening_balance"].includes(part.posting),
+  );
+  const rest = told.reduce((left, { amount }) => left - BigInt(amount ?? 0), BigInt(refunded));
+  if (rest <= 0n) return undefined;
+  const sum = money(rest, currency);
+  return t(
+    `${sum} was refunded, as the gateway's report shows.`,
+    `Reembolsamos ${sum}, según el reporte de la pasarela.`,
+  );
+}
+
 function ofResource(v: Locale, resource: ResourceDetail): (string | undefined)[] {
   const parts = resource.parts.toSorted((a, b) => compareText(a.occurred_at, b.occurred_at));
   const ofParts = parts.map((part) => ofPart(v, part, resource.journals));
   // A payment's money is in its captures.
-  if (parts.some(({ kind }) => kind === "capture")) return ofParts;
+  if (parts.some(({ kind }) => kind === "capture")) return [...ofParts, ofReportedRefunds(v, resource)];
   if (resource.kind === "payment" && resource.occurred_at <= EPOCH)
     return [v.t("The payment itself has not been reported.", "El pago mismo aún no se ha informado."), ...ofParts];
   return [resource.state.endsWith("refunded") ? undefined : ofMovement(v, resource, resource.journals), ...ofParts];

@@ -80,6 +80,12 @@ export const ReadingOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }
         ["money_in", t("Money in", "Una entrada")],
         ["money_out", t("Money out", "Una salida")],
       )}
+      {chosen(
+        "shared_day",
+        t("Shared day", "Día compartido"),
+        ["same", t("The files overlap", "Los archivos se traslapan")],
+        ["separate", t("One goes on where the other ends", "Uno sigue donde termina el otro")],
+      )}
       {typed("fee_columns", t("Columns to take off", "Columnas que se descuentan"))}
       {typed("ignore_columns", t("Columns to ignore", "Columnas ignoradas"))}
       {typed("sheet", t("Sheet", "Hoja"))}

@@ -1,5 +1,6 @@
 import type { Child, FC } from "hono/jsx";
-import { readStatementRow, type StatementSummary, toSummary } from "../../../reconcile/statements/view.ts";
+import { followReversals } from "../../../reconcile/statements/reversals.ts";
+import { type StatementSummary, toSummary } from "../../../reconcile/statements/view.ts";
 import { JournalLink } from "../../journal-parts.tsx";
 import { idOf, type Page, type PageRequest } from "../../page-request.ts";
 import { Notices, Tiles } from "../../parts.tsx";
@@ -41,7 +42,7 @@ export const JournalLinks: FC<{ v: PageRequest; ids: string[] }> = ({ v, ids }) 
 );
 
 export const aboutLine = (v: PageRequest, line: { reference?: string | null; description: string | null }): string =>
-  [line.reference, v.visible(line).description].filter(Boolean).join(" · ");
+  [v.visible(line).reference, v.visible(line).description].filter(Boolean).join(" · ");
 
 /** One of a statement's pages, under its totals and the links to the others. */
 export function statementPage(
@@ -55,7 +56,7 @@ export function statementPage(
     ...(actions && { actions }),
     async show(v) {
       const { t } = v;
-      const statement = toSummary(await readStatementRow(v.db, v.merchant, idOf(v)));
+      const statement = toSummary(await followReversals(v.db, v.merchant, idOf(v)));
       const { id, account, first_day, last_day, lines, matched, difference_count } = statement;
       const tabs = {
         "": t("Differences", "Diferencias"),

@@ -69,7 +69,7 @@ export const rules = statementPage(
   "/rules",
   async (v) => {
     const { t, db, merchant } = v;
-    const { data } = await listRules(db, merchant);
+    const { data } = v.visible(await listRules(db, merchant));
     const preview =
       v.can("operate") &&
       (await bookByRules(db, { merchant, token: v.token.name }, idOf(v), { dry_run: true, force: false }));
@@ -77,7 +77,7 @@ export const rules = statementPage(
     const remove = ({ id, contains }: RuleView) =>
       v.can("operate") && (
         <Act v={v} does="remove" fields={{ rule: id }} class="inline">
-          <button type="submit" aria-label={`${t("Remove", "Quitar")} ${contains}`}>
+          <button type="submit" aria-label={`${t("Remove", "Quitar")} ${contains ?? id}`}>
             {t("Remove", "Quitar")}
           </button>
         </Act>

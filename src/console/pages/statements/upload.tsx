@@ -144,7 +144,7 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
           <Buttons v={v} />
         </div>
         <ColumnChoices v={v} columns={preview.columns} />
-        <details open={Boolean(preview.problem)}>
+        <details open={Boolean(preview.problem) || form.do === "upload"}>
           <summary>{t("Options", "Opciones")}</summary>
           <ReadingOptions v={v} from={form} />
         </details>
@@ -173,8 +173,8 @@ export const uploadActions: Record<string, Action> = {
           `/reconciliation/statements/${await uploadStatement(v.db, caller, checked(uploadOptions, fieldsOf(v)), file)}`,
         );
       } catch (error) {
-        const isUnreadable = error instanceof Refusal && error.code === "statement_unreadable";
-        if (isUnreadable && v.token.personal_data) v.result = (await showPreview(v, file)).shown;
+        const needsOption = error instanceof Refusal && ["statement_unreadable", "day_shared"].includes(error.code);
+        if (needsOption && v.token.personal_data) v.result = (await showPreview(v, file)).shown;
         throw error;
       }
     },

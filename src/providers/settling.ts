@@ -1,6 +1,6 @@
-import type { Merchant, Source } from "../../config/config.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
-import { CLEARING } from "../../providers/settlement.ts";
+import type { Merchant, Source } from "../config/config.ts";
+import { PROVIDERS } from "./registry.ts";
+import { CLEARING } from "./settlement.ts";
 /** The sources whose money a processor holds before it pays it out: the gateways, and any sender of payment events. */
 export const settlingSources = ({ sources }: Merchant): Source[] =>
   [...sources.values()].filter(({ provider }) => PROVIDERS[provider].gateway || !PROVIDERS[provider].api);

@@ -1,0 +1,182 @@
+// A refund, a void or a chargeback may be told by a webhook, by a row of a settlement report, or by both. A row has no id
+// in common with its webhook, so the two are paired by their payment and their amount.
+
+import type { Merchant } from "../../config/config.ts";
+import { sourceOf } from "../../config/config.ts";
+import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
+import { compareText } from "../../lifecycle/order.ts";
+import type { Resource } from "../../lifecycle/resource.ts";
+import { PAYMENT_KINDS } from "../../lifecycle/tables.ts";
+import { readTerms } from "../../lifecycle/terms.ts";
+import type { Books } from "../../platform/books/write.ts";
+import type { Db } from "../../platform/db/database.ts";
+import { writeTogether } from "../../platform/db/rows.ts";
+import { moneyOf } from "../../platform/values/message.ts";
+import { PROVIDERS } from "../../providers/registry.ts";
+import { clearingOf } from "../../providers/settling.ts";
+import { cashAccount } from "../chart.ts";
+import { say } from "../messages.ts";
+import { signedAmountOf } from "../movements.ts";
+import type { Located, Saved } from "../resources/load.ts";
+import { loadParts, loadSettlements } from "../resources/load.ts";
+import { loadBooked } from "./booked.ts";
+import { allocationsOf, isReportRow } from "./members.ts";
+import { savingAllocations } from "./plan.ts";
+
+const REFUNDS = PAYMENT_KINDS.lifecycles.refund.account;
+const DISPUTES = PAYMENT_KINDS.lifecycles.dispute.account;
+
+/** Money that goes back to the buyer is positive. */
+interface Returned {
+  amount: bigint;
+  is_dispute: boolean;
+}
+
+/**
+ * `told` is a row that repeats a webhook. `refund` and `dispute` are rows that are all that tells of theirs. `excess` is one
+ * for more than the payment has left.
+ */
+type RowMeaning = "told" | "refund" | "dispute" | "excess";
+
+const sumOf = (all: readonly Returned[]): bigint => all.reduce((sum, { amount }) => sum + amount, 0n);
+
+/** What each of one payment's rows means, in their order, given what its webhooks told and what was captured. */
+export function readRows(rows: readonly Returned[], told: readonly Returned[], captured: bigint): RowMeaning[] {
+  const unpaired = [...told];
+  const untold = rows.filter((row) => {
+    const index = unpaired.findIndex(
+      ({ amount, is_dispute }) => amount === row.amount && is_dispute === row.is_dispute,
+    );
+    return index < 0 || !unpaired.splice(index, 1);
+  });
+  // One side may give as a whole what the other gives in parts.
+  if (unpaired.length && sumOf(untold) === sumOf(unpaired)) return rows.map(() => "told");
+  let left = captured - sumOf(told.filter(({ is_dispute }) => !is_dispute));
+  return rows.map((row) => {
+    if (!untold.includes(row)) return "told";
+    if (row.is_dispute) return "dispute";
+    if (row.amount > left) return "excess";
+    left -= row.amount;
+    return "refund";
+  });
+}
+
+const settledAmount = ({ settled_terms }: Saved): bigint => readTerms(settled_terms ?? "").amount ?? 0n;
+
+function toldBy(part: Saved): Returned[] {
+  const amount = settledAmount(part);
+  if (part.kind === "dispute")
+    return [amount, ...(part.state === "won" ? [-amount] : [])].map((each) => ({ amount: each, is_dispute: true }));
+  const isReturned = part.kind === "refund" ? !part.is_rejected : part.kind === "capture" && part.state === "voided";
+  return isReturned ? [{ amount, is_dispute: false }] : [];
+}
+
+/** The rows about these payments that may return their money, oldest first, each with the account that its report gave. */
+async function loadReturningRows({ tx, merchant }: Books, ids: readonly string[]) {
+  const found = (await loadSettlements(tx, merchant, ids)).filter(
+    ({ source, resource }) =>
+      isReportRow(resource) &&
+      resource.is_posted &&
+      (resource.state === "debited" || resource.purpose === "dispute") &&
+      // Such rows are about a refund's own id, and the gateway's API tells of that refund.
+      !PROVIDERS[sourceOf(merchant, source).provider].gateway?.hasRowIds,
+  );
+  if (!found.length) return [];
+  const booked = await loadBooked(tx, merchant, new Map(found.map(({ resource }) => [resource.number, resource])));
+  return found
+    .flatMap(({ source, resource }) => {
+      const clearing = cashAccount(source, clearingOf(sourceOf(merchant, source)));
+      const given = booked.get(resource.number)?.lines[0]?.account;
+      return given === clearing || given === REFUNDS ? { source, resource, clearing, given } : [];
+    })
+    .sort((a, b) => compareText(a.resource.occurred_at + a.resource.id, b.resource.occurred_at + b.resource.id));
+}
+
+function byPayment<T extends Located<Saved>>(all: readonly T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const each of all) {
+    const currency = readTerms(each.resource.settled_terms ?? "").currency;
+    const key = `${each.source} ${currency} ${each.resource.parent_id}`;
+    groups.get(key)?.push(each) ?? groups.set(key, [each]);
+  }
+  return groups;
+}
+
+/** Stores what each row about these payments means, and gives the rows' numbers. It posts nothing. */
+export async function pairReportRows(books: Books, payment_ids: readonly string[]): Promise<number[]> {
+  const found = await loadReturningRows(books, payment_ids);
+  const partsOf = byPayment(
+    await loadParts(
+      books.tx,
+      books.merchant,
+      found.flatMap(({ resource }) => resource.parent_id ?? []),
+    ),
+  );
+  const decided = [...byPayment(found)].flatMap(([key, rows]) => {
+    const parts = partsOf.get(key)?.map(({ resource }) => resource) ?? [];
+    const captured = parts.reduce((sum, part) => sum + (part.kind === "capture" ? settledAmount(part) : 0n), 0n);
+    // Until its sale is known, a row stays where its report put it.
+    if (!captured) return [];
+    const returned = rows.map(({ resource }) => ({
+      amount: -signedAmountOf(resource),
+      is_dispute: resource.purpose === "dispute",
+    }));
+    const meanings = readRows(returned, parts.flatMap(toldBy), captured);
+    return rows.map((row, index) => ({ ...row, meaning: meanings[index] as RowMeaning }));
+  });
+
+  const accounts = decided.map(({ resource, clearing, given, meaning }) => ({
+    resource: resource.number,
+    account: { told: clearing, refund: null, dispute: DISPUTES, excess: given }[meaning] ?? null,
+  }));
+  await writeTogether(books.tx, savingAllocations(books, accounts));
+  const alarms = decided.map(({ source, resource, given: account, meaning }) => ({
+    kind: "needs_review" as const,
+    subject: `${source}/returned_too_much/${resource.id}`,
+    message: say.row_returns_too_much({
+      id: resource.parent_id,
+      amount: moneyOf(resource.amount ?? 0n, resource.currency ?? ""),
+      account,
+    }),
+    source,
+    about: { ...resource, kind: "payment", id: resource.parent_id ?? "", parent_id: null },
+    meaning,
+  }));
+  await openExceptions(
+    books,
+    alarms.filter(({ meaning }) => meaning === "excess"),
+  );
+  await clearExceptions(
+    books,
+    alarms.filter(({ meaning }) => meaning !== "excess"),
+  );
+  return accounts.map(({ resource }) => resource);
+}
+
+/** For people to read: adds to each payment's totals the refunds that only a report tells of. */
+export async function addReportedRefunds(
+  db: Db,
+  merchant: Merchant,
+  found: readonly Located<Resource>[],
+): Promise<void> {
+  const payments = found.filter(({ resource }) => resource.kind === "payment");
+  const rows = await loadSettlements(
+    db,
+    merchant,
+    payments.map(({ resource }) => resource.id),
+  );
+  if (!rows.length) return;
+  const known = await allocationsOf(
+    db,
+    rows.map(({ resource }) => resource.number),
+  );
+  const refunds = byPayment(rows.filter(({ resource }) => known.get(resource.number)?.account === null));
+  for (const { source, resource: payment } of payments)
+    payment.totals = (payment.totals ?? []).map((total) => {
+      const own = refunds.get(`${source} ${total.currency} ${payment.id}`) ?? [];
+      return {
+        ...total,
+        refunded: `${own.reduce((sum, row) => sum + settledAmount(row.resource), BigInt(total.refunded))}`,
+      };
+    });
+}
