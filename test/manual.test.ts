@@ -70,7 +70,10 @@ describe.for(PAGES)("%s", (page) => {
     }
   });
 
-  it("links to files and headings that exist", () => {
+  });
+
+describe.for([...PAGES, "CHANGELOG.md"])("%s", (page) => {
+it("links to files and headings that exist", () => {
     const anchorsOf = (file) =>
       [...read(file).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
         heading

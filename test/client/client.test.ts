@@ -108,6 +108,26 @@ it("reads a push only if it is signed, unchanged and recent", () => {
   ]).toEqual([undefined, undefined, undefined]);
 });
 
+it("reads a push with the secrets as the server takes them: several, and without padding", () => {
+  const secret = `whsec_${btoa("a secret of odd length")}`;
+  const body = '{"type":"journal.posted"}';
+  const headers = {
+    "webhook-id": "c1",
+    "webhook-timestamp": String(Math.floor(Date.now() / 1000)),
+    "webhook-signature": new Webhook(secret).sign("c1", new Date(), body),
+  };
+  const given = [`whsec_${btoa("an older secret of mine")}, ${secret}`, secret.replace(/=+$/, "")];
+  expect(given.map((each) => readPush(each, body, headers)?.type)).toEqual(["journal.posted", "journal.posted"]);
+});
+
+it("gets a token's secret though the first answer is lost, and no other token gets it by the key", async () => {
+  const body = { name: "ana", scopes: ["read", "admin"] };
+  faults.push("drop");
+  const { secret } = await createClient({ url: proxy.url, token: app.token }).post("/v1/tokens", { body, key: "make-ana" });
+  const ana = createClient({ url: app.url, token: secret });
+  await expect(ana.post("/v1/tokens", { body, key: "make-ana" })).rejects.toMatchObject({ code: "idempotency_key_reused" });
+});
+
 it("loads none of the server", () => {
   const importsOf = (file) =>
     [...readFileSync(file, "utf8").matchAll(/^(?:import|export) .* from "(.+)"/gm)].flatMap(([, name]) =>

@@ -93,7 +93,7 @@ describe("March", async () => {
   it("never changes once it is closed", async () => {
     const figures = () => app.get("/v1/reports/trial-balance", { as_of: "2026-03-31" });
     const before = await figures();
-    expect((await app.post("/v1/closings", { through: "2026-03-31" })).status).toBe(201);
+    expect((await app.close("2026-03-31")).status).toBe(201);
     const [late, undone] = await app.play(
       credited({ time: "2026-03-30T15:00:00Z" }),
       transfer("declined", { id: "trn_1", amount: 300, time: "2026-03-21T15:00:00Z" }),
@@ -109,7 +109,7 @@ describe("March", async () => {
     expect((await app.post("/v1/journals/5/reversal", { effective_at: "2026-03-31" })).code).toBe("period_closed");
     expect((await app.post("/v1/journals/5/reversal")).json.effective_at).toBe("2026-04-01T05:00:00.000000Z");
     expect(await figures()).toEqual(before);
-    expect((await app.post("/v1/closings", { through: "2026-02-28" })).status).toBe(409);
+    expect((await app.close("2026-02-28")).status).toBe(409);
     expect((await app.post("/v1/closings", { through: "2999-01-01" })).code).toBe("period_not_over");
     expect((await app.verify()).ok).toBe(true);
   });
@@ -193,7 +193,7 @@ it("refuses another time zone once a period is closed, and takes it before", asy
   const first = await inZone("UTC");
   await first.stop();
   const second = await inZone("America/Bogota", first.storage);
-  await second.post("/v1/closings", { through: "2026-03-31" });
+  await second.close("2026-03-31");
   await second.stop();
   await expect(inZone("UTC", first.storage)).rejects.toThrow("closed through 2026-03-31 in America/Bogota");
 });

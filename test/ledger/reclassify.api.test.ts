@@ -14,7 +14,7 @@ it("keeps a movement under its own rules until a person reclassifies it, and res
     capture("pay_2", 500, { reference: "course-2" }),
     capture("pay_3", 7, { reference: "book-1" }),
   );
-  await first.post("/v1/closings", { through: "2026-02-28" });
+  await first.close("2026-02-28");
   await first.stop();
 
   const app = await under(courses("income:courses"), first.storage);

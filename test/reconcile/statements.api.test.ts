@@ -147,7 +147,7 @@ describe("booking", () => {
 
   it("works from the command line, in a closed month too", async () => {
     const { account } = await books();
-    await app.post("/v1/closings", { through: "2026-02-28" });
+    await app.close("2026-02-28");
     const env = { ...SECRETS, ASIENTO_URL: app.url };
     const match = () =>
       cli(

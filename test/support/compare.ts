@@ -1,3 +1,4 @@
+import { everyOrder } from "./orders.ts";
 import assert from "node:assert/strict";
 import { dayInBogota } from "./histories.ts";
 import { pooled } from "./wait.ts";
@@ -91,14 +92,11 @@ export async function assertBooks(app, histories) {
   assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");
 }
 
-function permutations(items) {
-  if (items.length < 2) return [items];
-  return items.flatMap((first) => permutations(items.filter((item) => item !== first)).map((rest) => [first, ...rest]));
-}
+
 
 /** Delivers a fresh copy of a history in each possible order, every event processed before its successor is sent. */
 export async function playEveryOrder(app, build) {
-  const orders = permutations([...build().events.keys()]);
+  const orders = everyOrder([...build().events.keys()]);
   const copies = orders.map(() => build());
   for (const step of orders[0].keys()) {
     await pooled(16, [...orders.keys()], async (copy) =>

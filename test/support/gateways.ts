@@ -1,3 +1,4 @@
+import { at, newId } from "./events.ts";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import fc from "fast-check";
@@ -131,3 +132,28 @@ export async function assertSettled(app, gateways, [sales, refunds, disputes]) {
   );
   assert.deepEqual((await app.verify()).problems, [], "the verification");
 }
+
+const unix = (time) => Date.parse(at(time)) / 1000;
+
+export const wompiSale = (id, amount_in_cents, reference, status = "APPROVED", time = 0) =>
+  fromWompi({
+    event: "transaction.updated",
+    data: { transaction: { id, amount_in_cents, reference, status, currency: "COP", finalized_at: at(time) } },
+    environment: "prod",
+    timestamp: unix(time),
+  });
+
+/** `created` is the object's time, and `time` the event's. */
+export const stripeEvent = (type, { created = 0, ...object }, time = created) => ({
+  source: "stripe",
+  body: {
+    id: newId("evt"),
+    object: "event",
+    type,
+    created: unix(time),
+    livemode: true,
+    data: { object: { object: type.split(".")[0], currency: "cop", created: unix(created), ...object } },
+  },
+});
+
+export const stripePayout = (amount, id = newId("po"), status = "paid", time = 0) => stripeEvent(`payout.${status}`, { id, amount, status }, time);
