@@ -69,11 +69,10 @@ describe.for(PAGES)("%s", (page) => {
       else expect(squeezed(output), script).toMatch(patternOf(answer));
     }
   });
-
-  });
+});
 
 describe.for([...PAGES, "CHANGELOG.md"])("%s", (page) => {
-it("links to files and headings that exist", () => {
+  it("links to files and headings that exist", () => {
     const anchorsOf = (file) =>
       [...read(file).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
         heading

@@ -89,7 +89,7 @@ function haveOnePayer(a: Fact, b: Fact): boolean {
 }
 
 /** Whether a deposit has a payment's account, amount, payer and day. An hour apart across midnight is one day. */
-export function mayCredit(deposit: Fact, payment: Fact, time_zone: string): boolean {
+function mayCredit(deposit: Fact, payment: Fact, time_zone: string): boolean {
   const isOneDay =
     dayOf(deposit.occurred_at, time_zone) === dayOf(payment.occurred_at, time_zone) ||
     Math.abs(Date.parse(deposit.occurred_at) - Date.parse(payment.occurred_at)) <= HOUR_MS;

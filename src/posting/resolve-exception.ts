@@ -128,10 +128,14 @@ export function resolveException(db: Db, caller: Caller, id: number, input: Reso
   });
 }
 
-export function resolveExceptions(db: Db, caller: Caller, input: z.infer<typeof resolutionsInput>): Promise<BulkView> {
+export function resolveExceptions(
+  db: Db,
+  caller: Caller,
+  { ids, ...input }: z.infer<typeof resolutionsInput>,
+): Promise<BulkView> {
   const audited = { action: `exceptions.${input.action}`, detail: input.note };
   return writeOnce(db, caller, audited, (books) =>
-    resolveEach(books, caller, { ...audited, action: `exception.${input.action}` }, input.ids, (id) =>
+    resolveEach(books, caller, { ...audited, action: `exception.${input.action}` }, ids, (id) =>
       resolve(books, id, input, caller.token),
     ),
   );

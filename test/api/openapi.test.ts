@@ -83,7 +83,7 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("applyToExpectedPayment", { reference: "order-3" }, { resource_id: "tx_1", note });
   await call("getExpectedPayment", { reference: "order-3" });
   await call("reclassify", {}, { ...march, dry_run: true });
-  await call("closePeriod", {}, { through: "2026-02-28" });
+  await call("closePeriod", {}, { through: "2026-02-28", force: true, note });
   for (const id of ["getAccountStatement", "getDailyTotals"]) await call(id, { account, ...march });
   await call("exportAccountStatement", { account, format: "csv" });
   const statement = await call("uploadBankStatement", { account }, "fecha,valor\n2026-03-25,-80");
@@ -126,7 +126,7 @@ it("takes and answers what the document says, in every operation", async () => {
   for (const id of ["getBatch", "listBatchItems", "exportBatchResults", "cancelBatch"])
     await call(id, { id: batch.id });
   await call("retryBatch", { id: batch.id }, {});
-  const uploaded = await call("uploadBatch", { reference: "march", account_id: "acc_1" }, "Llave,Valor\n@a,5");
+  const uploaded = await call("uploadBatch", { reference: "march", account_id: "acc_1" }, "Llave,Valor\n@ana,5");
   await call("approveBatch", { id: uploaded.id }, { total: uploaded.total });
   await until("its call", () => mono.rows.outgoing_transfer.length);
   await call("createToken", {}, { name: "ana", scopes: ["read"] });

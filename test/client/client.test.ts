@@ -123,9 +123,14 @@ it("reads a push with the secrets as the server takes them: several, and without
 it("gets a token's secret though the first answer is lost, and no other token gets it by the key", async () => {
   const body = { name: "ana", scopes: ["read", "admin"] };
   faults.push("drop");
-  const { secret } = await createClient({ url: proxy.url, token: app.token }).post("/v1/tokens", { body, key: "make-ana" });
+  const { secret } = await createClient({ url: proxy.url, token: app.token }).post("/v1/tokens", {
+    body,
+    key: "make-ana",
+  });
   const ana = createClient({ url: app.url, token: secret });
-  await expect(ana.post("/v1/tokens", { body, key: "make-ana" })).rejects.toMatchObject({ code: "idempotency_key_reused" });
+  await expect(ana.post("/v1/tokens", { body, key: "make-ana" })).rejects.toMatchObject({
+    code: "idempotency_key_reused",
+  });
 });
 
 it("loads none of the server", () => {

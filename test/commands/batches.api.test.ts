@@ -99,7 +99,7 @@ it("names every bad item at once, and keeps nothing", async () => {
   Object.assign(body.items[3].params.payee, { document_type: "NIT", document_number: "800197268-5" });
   const { source: _source, ...overCap } = brebPayout("big", {
     amount: cop(1_211_000_001),
-    query: { format: "plain_key", value: "@a" },
+    query: { format: "plain_key", value: `@${newId("key")}` },
   });
   body.items[4] = overCap;
   body.items[5].reference = body.items[0].reference;
@@ -201,11 +201,11 @@ it("frees only a declined item, exports each row, and offers the unpaid as a new
   await becomes(batch, "partly_paid");
   expect(await app.net("expenses:payroll")).toBe(2002n);
   const rows = parse(await app.get(`/v1/batches/${batch.id}/results`), { bom: true, columns: true });
-  expect(rows.map((row) => [row["Account number"], row.Amount, row.State].join())).toEqual([
-    "000000009,10.00,settled",
-    "000000009,10.01,failed",
-    "000000009,10.02,settled",
-  ]);
+  expect(rows.map((row) => [row["Account number"], row.Amount, row.State].join())).toEqual(
+    ["10.00,settled", "10.01,failed", "10.02,settled"].map(
+      (rest, index) => `${body.items[index].params.payee.bank_account.number},${rest}`,
+    ),
+  );
 
   const retry = () => app.post(`/v1/batches/${batch.id}/retries`, { reference: newId("again") });
   const { json: again } = await retry();
@@ -227,7 +227,7 @@ it.for([
   const items = [5, 1_100_000_000].map((amount) => {
     const { source: _source, ...item } = brebPayout(newId("breb"), {
       amount: cop(amount),
-      query: { format: "plain_key", value: "@a" },
+      query: { format: "plain_key", value: `@${newId("key")}` },
     });
     return item;
   });

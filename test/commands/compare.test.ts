@@ -3,7 +3,10 @@ import { compareRows, repeatedBatches } from "../../src/commands/batches/compare
 
 /** "a1 b2" is 1 to the person a, and 2 to b. */
 const paymentsOf = (text, batch = 0) =>
-  text.split(" ").filter(Boolean).map((each) => ({ document: each[0], destination: `account ${each[0]}`, amount: BigInt(each.slice(1)), batch }));
+  text
+    .split(" ")
+    .filter(Boolean)
+    .map((each) => ({ document: each[0], destination: `account ${each[0]}`, amount: BigInt(each.slice(1)), batch }));
 
 it.for([
   ["one amount corrected", "a1 b9 c3", ["a1 b2 c3"], [], [1]],
@@ -35,6 +38,9 @@ it.for([
 });
 
 it("knows a person whose document or whose account was corrected", () => {
-  const rows = [{ document: "a", destination: "elsewhere", amount: 1n }, { document: "z", destination: "account b", amount: 2n }];
+  const rows = [
+    { document: "a", destination: "elsewhere", amount: 1n },
+    { document: "z", destination: "account b", amount: 2n },
+  ];
   expect(compareRows(rows, paymentsOf("a1 b2")).map(({ paid }) => paid)).toEqual([1n, 2n]);
 });

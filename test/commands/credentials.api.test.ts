@@ -74,7 +74,8 @@ it.skipIf(process.env.TEST_EMBEDDED || lacksPostgres())(
       );
     expect((await other.request("GET", "/v1/banks")).json.message).toContain("asked not to be called");
     await sleep(600);
-    expect(mono.calls).toHaveLength(1);
+    expect(mono.calls.at(-1).method).toBe("POST");
+    expect(writesTo(mono)).toHaveLength(1);
     clock.skip(HOUR);
     for (const command of commands) await reaches(other, command, "accepted");
   },

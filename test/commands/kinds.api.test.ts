@@ -12,7 +12,7 @@ describe("a Bre-B transfer", () => {
 
   it("keeps its token until it expires, and renews it once on a 401", async () => {
     for (const _twice of [1, 2]) await send();
-    expect(new Set(mono.calls.map(({ bearer }) => bearer)).size).toBe(1);
+    expect(mono.tokens.size).toBe(1);
     mono.tokens.clear();
     expect((await send()).attempts.map(({ http_status }) => http_status)).toEqual([401, 200]);
     clock.skip(HOUR);

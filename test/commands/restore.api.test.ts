@@ -10,7 +10,10 @@ const ANA = "liabilities:sellers:ana";
 
 /** Of a database whose server has stopped. */
 async function copyOf({ DATABASE_URL, ASIENTO_DATA_DIR }) {
-  if (DATABASE_URL) return { DATABASE_URL: await createDatabase(DATABASE_URL.replace(/\w+$/, "postgres"), DATABASE_URL.split("/").at(-1)) };
+  if (DATABASE_URL)
+    return {
+      DATABASE_URL: await createDatabase(DATABASE_URL.replace(/\w+$/, "postgres"), DATABASE_URL.split("/").at(-1)),
+    };
   const dir = tempDir();
   cpSync(ASIENTO_DATA_DIR, dir, { recursive: true });
   return { ASIENTO_DATA_DIR: dir };
@@ -39,7 +42,8 @@ const paying = (body, state) => async (app, mono) => {
   await reaches(app, (await app.post("/v1/commands", body)).json, "accepted");
   if (state) await mono.move("bank_transfer", mono.rows.bank_transfer.at(-1), state);
 };
-const opened = (app, kind) => until(`an exception ${kind}`, async () => (await app.list("/v1/exceptions", { kind }))[0]);
+const opened = (app, kind) =>
+  until(`an exception ${kind}`, async () => (await app.list("/v1/exceptions", { kind }))[0]);
 async function assign(app, fields) {
   const { id } = await opened(app, "command_lost");
   await app.settled();
@@ -60,7 +64,10 @@ it("sends nothing until a lost transfer has its account, and then not what that 
   expect((await assign(app, { account: ANA })).status).toBe(200);
   await reaches(app, rent, "accepted");
   expect((await app.get(`/v1/commands/${again.id}`)).state).toBe("canceled");
-  expect([await app.nets(), mono.rows.bank_transfer.length]).toEqual([{ "assets:bank": 1000, "assets:mono:acc_1": -1000 }, 2]);
+  expect([await app.nets(), mono.rows.bank_transfer.length]).toEqual([
+    { "assets:bank": 1000, "assets:mono:acc_1": -1000 },
+    2,
+  ]);
   expect([await app.list("/v1/exceptions"), (await app.verify()).problems]).toEqual([[], []]);
 });
 

@@ -218,12 +218,18 @@ describe("an unknown command", () => {
 
   it("is resolved together with all the others after an outage", async () => {
     const commands = [await unknown(), await unknown()];
-    expect((await app.post("/v1/commands/resolutions", { action: "resend", note: "Mono is back" })).json).toMatchObject(
-      {
-        resolved: 2,
-        remaining: 0,
-      },
-    );
+    expect(
+      (
+        await app.post("/v1/commands/resolutions", {
+          ids: commands.map(({ id }) => id),
+          action: "resend",
+          note: "Mono is back",
+        })
+      ).json,
+    ).toMatchObject({
+      resolved: 2,
+      remaining: 0,
+    });
     for (const command of commands) expect((await ends(command)).state).toBe("accepted");
   });
 
@@ -321,7 +327,8 @@ it("says what to set when there is no API", async () => {
 
 it("ends failed when no connection was ever made", async () => {
   const away = await launchWithMono();
-  away.mono.stop();
+  await reaches(away.app, (await away.app.post("/v1/commands", payout("first"))).json, "accepted");
+  await away.mono.stop();
   const command = await reaches(
     away.app,
     (await away.app.post("/v1/commands", payout("x"))).json,

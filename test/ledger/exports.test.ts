@@ -122,7 +122,9 @@ it("serves an accountant from the command line", async () => {
   expect(await run("daily-totals", "--from", "2026-03-31", "--to", "2026-04-01")).toMatch(
     /2026-03-31 +1,234\.50 COP +4\.50 COP/,
   );
-  expect(await run("close", "2026-03-31")).toContain("closed through 2026-03-31");
+  expect(await run("close", "2026-03-31", "--force", "--note", "Reconciled elsewhere")).toContain(
+    "closed through 2026-03-31",
+  );
   expect(await run("journals", "reverse", "3")).toContain("2026-04-01T05:00:00Z");
   expect(await run("audit")).toMatch(/journal\.reverse.*period\.close.*journal\.post/s);
   const file = join(tempDir(), "march.xlsx");

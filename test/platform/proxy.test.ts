@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { launchWithMono } from "../support/launch.ts";
 import { startListener } from "../support/listener.ts";
 import { payout, reaches } from "../support/mono.ts";
+import { until } from "../support/wait.ts";
 
 /** A company's proxy, which wants a password. Returns the hosts that were reached through it. */
 async function payThroughProxy(password, env = {}) {
@@ -18,6 +19,7 @@ async function payThroughProxy(password, env = {}) {
   const ASIENTO_PROXY_URL = proxy.url.replace("//", `//asiento:${password}@`);
   const { app, mono, clock } = await launchWithMono({ ASIENTO_PROXY_URL, ...env });
   const { json } = await app.post("/v1/commands", payout("salary-1"));
+  if (password === "wrong") return until("an exception", async () => (await app.list("/v1/exceptions"))[0]);
   const { state, reason } = await reaches(app, json, "accepted failed unknown", () => clock.skip(1000));
   return { state, reason, isProxied: tunnels.includes(new URL(mono.env.MONO_API_URL).host) };
 }
@@ -25,7 +27,11 @@ async function payThroughProxy(password, env = {}) {
 it.for([
   ["right", {}, { state: "accepted", isProxied: true }],
   ["right", { NO_PROXY: "127.0.0.1" }, { state: "accepted", isProxied: false }],
-  ["wrong", {}, { state: "failed", reason: "no connection (the proxy answered 407)" }],
+  [
+    "wrong",
+    {},
+    { kind: "history_unchecked", message: expect.stringContaining("no connection (the proxy answered 407)") },
+  ],
 ])("calls through a proxy with the %s password and %j", async ([password, env, expected]) => {
   expect(await payThroughProxy(password, env)).toMatchObject(expected);
 });

@@ -24,7 +24,7 @@ it.each([
   ["a Bre-B payment", monoFact("collection_attempt", { state: "successful" }), CASH, "income:sales"],
   ["a bank transfer", transfer("approved"), "expenses:payouts", CASH],
   ["a Bre-B transfer", monoFact("outgoing_transfer", { state: "successful" }), "expenses:payouts", CASH],
-  ["a deposit", deposit(), CASH, "liabilities:unapplied"],
+  ["a deposit", deposit({ account: "acc_2" }), "assets:mono:acc_2", "liabilities:unapplied"],
   ["a card purchase", coreMovement("debit", "card_presentment_payment"), "expenses:cards", CORE],
   ["a card refund", coreMovement("credit", "card_transaction", { reverts_id: "ltx_0" }), CORE, "expenses:cards"],
   ["a Core fee", coreMovement("debit", "fee"), "expenses:fees", CORE],

@@ -6,20 +6,32 @@ import { everyOrder, movedBy } from "../support/orders.ts";
 
 const monoSource = { provider: "mono", secret_env: "MONO_WEBHOOK_SECRET" };
 const standard = { provider: "standard", secret_env: "PAYMENTS_WEBHOOK_SECRET" };
-const app = await launch({ merchants: { default: { sources: { mono: monoSource, "mono-new": monoSource, payments: standard, shop: standard } } } });
+const app = await launch({
+  merchants: { default: { sources: { mono: monoSource, "mono-new": monoSource, payments: standard, shop: standard } } },
+});
 
 const asked = (id) => app.exceptionsOf(id, { kind: "same_money", state: "all" });
-const decide = async (id, action) => app.post(`/v1/exceptions/${(await asked(id))[0].id}/resolution`, { action, note: "Asked the bank" });
+const decide = async (id, action) =>
+  app.post(`/v1/exceptions/${(await asked(id))[0].id}/resolution`, { action, note: "Asked the bank" });
 const STRANGER = { name: "Another Person", document_number: "79000001" };
 
 describe("a deposit beside a payment", () => {
-  const bre_b = (fields) => monoFact("collection_attempt", { state: "successful", payer: { full_name: "EXAMPLE PERSON" }, ...fields });
+  const bre_b = (fields) =>
+    monoFact("collection_attempt", { state: "successful", payer: { full_name: "EXAMPLE PERSON" }, ...fields });
 
-  it.for([["PSE", credited], ["Bre-B", bre_b]])("counts once with a %s payment, whichever came first", async ([, paid]) => {
+  it.for([
+    ["PSE", credited],
+    ["Bre-B", bre_b],
+  ])("counts once with a %s payment, whichever came first", async ([, paid]) => {
     for (const order of everyOrder([0, 1])) {
       const [account, id] = [newId("acc"), newId("tx")];
       const events = [paid({ account }), deposit({ id, account, time: 90 })];
-      expect(await movedBy(app, order.map((index) => events[index]))).toEqual({ [`assets:mono:${account}`]: 1000, "income:sales": -1000 });
+      expect(
+        await movedBy(
+          app,
+          order.map((index) => events[index]),
+        ),
+      ).toEqual({ [`assets:mono:${account}`]: 1000, "income:sales": -1000 });
       expect(await asked(id)).toMatchObject([{ state: "open", amount: "1000" }]);
       expect((await app.get(`/v1/resources/mono/deposit/${id}`)).posting).toBe("repeated");
     }
@@ -27,7 +39,9 @@ describe("a deposit beside a payment", () => {
 
   it("counts once when both are in one batch, and through a replay", async () => {
     const accounts = Array.from({ length: 20 }, () => newId("acc"));
-    await Promise.all(accounts.flatMap((account) => [deposit({ account }), credited({ account })]).map((event) => app.deliver(event)));
+    await Promise.all(
+      accounts.flatMap((account) => [deposit({ account }), credited({ account })]).map((event) => app.deliver(event)),
+    );
     await app.settled();
     await app.replay();
     const nets = await app.nets();
@@ -87,15 +101,26 @@ describe("one movement at two sources", () => {
   it("counts a sale and its refund once, in any order", async () => {
     for (const order of everyOrder([0, 1, 2, 3])) {
       const id = newId("pay");
-      const events = ["payments", "shop"].flatMap((source) => [{ ...capture(id, 1000), source }, { ...refund(id, "re_1", 300), source }]);
-      expect(await movedBy(app, order.map((index) => events[index])), String(order)).toEqual({ "assets:payments:main": 700, "income:sales": -1000, "income:refunds": 300 });
+      const events = ["payments", "shop"].flatMap((source) => [
+        { ...capture(id, 1000), source },
+        { ...refund(id, "re_1", 300), source },
+      ]);
+      expect(
+        await movedBy(
+          app,
+          order.map((index) => events[index]),
+        ),
+        String(order),
+      ).toEqual({ "assets:payments:main": 700, "income:sales": -1000, "income:refunds": 300 });
     }
     expect(await app.list("/v1/exceptions", { kind: "refund_waiting" })).toEqual([]);
   });
 
   it("takes two senders' payments with one id and price at different times for two", async () => {
     const id = newId("pay");
-    expect((await movedBy(app, [capture(id, 1000), { ...capture(id, 1000, {}, 99), source: "shop" }]))["income:sales"]).toBe(-2000);
+    expect(
+      (await movedBy(app, [capture(id, 1000), { ...capture(id, 1000, {}, 99), source: "shop" }]))["income:sales"],
+    ).toBe(-2000);
   });
 
   it("asks again when the one that is left out is returned", async () => {
@@ -110,7 +135,11 @@ describe("one movement at two sources", () => {
     const id = newId("pay");
     const report = `id,date,gross,fee,net\n${id},2026-03-12,100.00,3.00,97.00`;
     for (const source of ["payments", "shop"]) await uploaded(app, source, report);
-    expect(await movedBy(app, [() => decide(id, "post")])).toEqual({ "assets:shop:balance": 9700, "expenses:fees": 300, "assets:shop:main": -10_000 });
+    expect(await movedBy(app, [() => decide(id, "post")])).toEqual({
+      "assets:shop:balance": 9700,
+      "expenses:fees": 300,
+      "assets:shop:main": -10_000,
+    });
   });
 });
 

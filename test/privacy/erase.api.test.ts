@@ -151,7 +151,8 @@ it("erases a person from what version 0.1 stored", async () => {
   const app = await launch(await releasedStorage());
   for (const { id } of await app.list("/v1/commands", { state: "queued" }))
     await app.post(`/v1/commands/${id}/cancellation`);
-  await app.post("/v1/commands/resolutions", { action: "not_paid", note: "Asked Mono" });
+  const ids = (await app.list("/v1/commands", { state: "unknown" })).map(({ id }) => id);
+  await app.post("/v1/commands/resolutions", { ids, action: "not_paid", note: "Asked Mono" });
   expect((await app.post("/v1/erasures", { document: PERSON.document_number })).json.kept_commands).toEqual([]);
   for (const event of RELEASED.events) await app.deliver(event);
   const said = await everything(app);

@@ -49,5 +49,6 @@ it("lists what is left before a closing, until each thing is done", async () => 
   });
   await app.play(credited({ time: noon(30), amount: 7 }));
   expect((await failing()).accounts_reconciled).toContain("journals without a line, 1");
-  expect((await run("close", "2026-03-31")).code).toBe(0);
+  expect((await run("close", "2026-03-31")).code).toBe(1);
+  expect((await run("close", "2026-03-31", "--force", "--note", "The bank shows it in April")).code).toBe(0);
 });

@@ -154,11 +154,11 @@ it("reports the same money under two ids, and an order paid on two rails", async
     ...[
       paid,
       sent,
-      deposit({ id: "tx_twin", amount: 501, time: 60 }),
+      deposit({ amount: 501, time: 60 }),
       coreMovement("debit", "payout", { id: "ltx_twin", amount: 502 }),
     ],
     ...[
-      deposit({ amount: 501, time: 120 }),
+      deposit({ id: "tx_twin", amount: 501, time: 120 }),
       deposit({ amount: 502 }),
       deposit({ amount: 501, account: "acc_2" }),
       capture("pay_9", 7, { reference: "order-9" }),
@@ -166,7 +166,12 @@ it("reports the same money under two ids, and an order paid on two rails", async
   );
   for (const _twice of [1, 2])
     expect(found(await run(app))).toEqual(["lookalike ltx_twin", `lookalike ${rowOf(paid).id}`, "lookalike tx_twin"]);
-  expect(await app.list("/v1/exceptions")).toHaveLength(3);
+  expect((await app.list("/v1/exceptions")).map(({ kind }) => kind).sort()).toEqual([
+    "lookalike",
+    "lookalike",
+    "lookalike",
+    "same_money",
+  ]);
 });
 
 it("runs once a day by itself, over the trailing week", async () => {

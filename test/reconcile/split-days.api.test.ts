@@ -8,10 +8,18 @@ const app = await launch();
 await app.post("/v1/booking-rules", { contains: "gmf", account: "expenses:taxes:gmf" });
 
 /** Five lines, of which three are identical. A file is some of them in a row. */
-const LINES = [[14, "ABONO", 100], [15, "GMF", -4], [15, "GMF", -4], [15, "GMF", -4], [16, "CUOTA", -9]];
+const LINES = [
+  [14, "ABONO", 100],
+  [15, "GMF", -4],
+  [15, "GMF", -4],
+  [15, "GMF", -4],
+  [16, "CUOTA", -9],
+];
 function upload(account, [first, end], { balances = true, ...query } = {}) {
-  let balance = 0;
-  const rows = LINES.map(([day, text, pesos]) => [`2026-03-${day}`, text, pesos, ...(balances ? [(balance += pesos)] : [])].join());
+  const balanceAt = (index) => LINES.slice(0, index + 1).reduce((sum, line) => sum + line[2], 0);
+  const rows = LINES.map(([day, text, pesos], index) =>
+    [`2026-03-${day}`, text, pesos, ...(balances ? [balanceAt(index)] : [])].join(),
+  );
   const file = [`fecha,concepto,valor${balances ? ",saldo" : ""}`, ...rows.slice(first, end)].join("\n");
   return app.post(`/v1/statements?${new URLSearchParams({ account, ...query })}`, file);
 }
@@ -34,7 +42,10 @@ describe("a day that two files share", () => {
     }
   });
 
-  it.for([["separate", -1200n], ["same", -800n]])("is asked about without balances, and %s is obeyed", async ([shared_day, net]) => {
+  it.for([
+    ["separate", -1200n],
+    ["same", -800n],
+  ])("is asked about without balances, and %s is obeyed", async ([shared_day, net]) => {
     const account = `assets:bank:${newId("b")}`;
     await bookAll(await upload(account, [0, 2], { balances: false }));
     expect((await upload(account, [2, 5], { balances: false })).code).toBe("day_shared");
@@ -55,21 +66,38 @@ describe("a day that two files share", () => {
 describe("a match whose journal is reversed", () => {
   it.for(["by itself", "by hand"])("is a difference again, if it was made %s", async (how) => {
     const account = `assets:bank:${newId("b")}`;
-    const { json: journal } = await app.post("/v1/journals", manual("expenses:bank", account, 900, how === "by hand" ? "2026-03-12" : "2026-03-16"));
+    const { json: journal } = await app.post(
+      "/v1/journals",
+      manual("expenses:bank", account, 900, how === "by hand" ? "2026-03-12" : "2026-03-16"),
+    );
     const { id } = (await upload(account, [0, 5])).json;
     if (how === "by hand") await app.post(`/v1/statements/${id}/matches`, { rows: [6], journal_ids: [journal.id] });
     expect((await app.get(`/v1/statements/${id}`)).matched).toBe(1);
     await app.post(`/v1/journals/${journal.id}/reversal`);
     expect(await app.list(`/v1/statements/${id}/matches`)).toEqual([]);
-    expect(found(await app.get(`/v1/statements/${id}`))).toEqual([0, ...[2, 3, 4, 5, 6].map((row) => `only_in_statement ${row}`)]);
+    expect(found(await app.get(`/v1/statements/${id}`))).toEqual([
+      0,
+      ...[2, 3, 4, 5, 6].map((row) => `only_in_statement ${row}`),
+    ]);
   });
 
   it("is a difference again when the bank declines its transfer after all", async () => {
     const id = newId("trn");
     const books = await booksOf(app)([16, -9, { id }]);
     const statement = await books.upload("2026-03-16,,PAGO,-9");
-    await app.play(transfer("declined", { id, account: books.id, amount: 900, time: noon(16).replace("T17", "T18"), previous_state: "approved" }));
-    expect((await app.list("/v1/statements")).find((each) => each.id === statement.id)).toMatchObject({ matched: 0, difference_count: 1 });
+    await app.play(
+      transfer("declined", {
+        id,
+        account: books.id,
+        amount: 900,
+        time: noon(16).replace("T17", "T18"),
+        previous_state: "approved",
+      }),
+    );
+    expect((await app.list("/v1/statements")).find((each) => each.id === statement.id)).toMatchObject({
+      matched: 0,
+      difference_count: 1,
+    });
   });
 });
 
@@ -80,7 +108,14 @@ it("closes only by force while the bank's balance is unexplained, in any month t
   const close = (more) => app.post("/v1/closings", { through: "2026-04-30", ...more });
   expect((await close()).json.message).toContain("assets:bank (COP) has movements and no statement");
   await app.post("/v1/statements?account=assets:bank", "fecha,concepto,valor,saldo\n2026-03-16,CUOTA,-9,49991");
-  expect(await close()).toMatchObject({ status: 409, code: "checklist_open", json: { message: expect.stringContaining("50,000.00 COP") } });
+  expect(await close()).toMatchObject({
+    status: 409,
+    code: "checklist_open",
+    json: { message: expect.stringContaining("50,000.00 COP") },
+  });
   expect((await close({ force: true })).status).toBe(400);
-  expect((await close({ force: true, note: "The auditor agrees" })).json).toMatchObject({ forced: true, note: "The auditor agrees" });
+  expect((await close({ force: true, note: "The auditor agrees" })).json).toMatchObject({
+    forced: true,
+    note: "The auditor agrees",
+  });
 });

@@ -100,7 +100,8 @@ describe("a line", () => {
   });
 
   it("need not be there for a transfer that was reversed, but not half of it", async () => {
-    const { id, upload } = await books([5, -30, { id: "trn_undone" }], [5, 1]);
+    const { id, uploadTo } = await books([5, -30, { id: "trn_undone" }], [5, 1]);
+    const upload = (...lines) => uploadTo({ shared_day: "same" }, ...lines);
     await app.play(transfer("declined", { id: "trn_undone", account: id, amount: 3000, time: "2026-03-05T18:00:00Z" }));
     const [other, out, back] = ["2026-03-05,,,1", "2026-03-05,,,-30", "2026-03-05,,,30"];
     expect([

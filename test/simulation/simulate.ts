@@ -92,6 +92,8 @@ export async function simulate({ seed, newStorage, size }) {
     const storage = await newStorage();
     const delivered = await receive(await start(storage), storage, seed, size);
     await pay(await start(await newStorage(), mono.env), mono, seed);
+    // To books that never sent them, those transfers would be history that was lost.
+    for (const rows of Object.values(mono.rows)) rows.length = 0;
     const market = await newStorage();
     const ASIENTO_CONFIG = join(scratch, "asiento.json");
     writeFileSync(ASIENTO_CONFIG, JSON.stringify({ merchants: { default: MARKET } }));

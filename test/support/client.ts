@@ -128,11 +128,11 @@ export class Client {
   }
 
   /** Closes the books, whatever the checklist says. */
-close(through) {
-  return this.post("/v1/closings", { through, force: true, note: "Reconciled elsewhere" });
-}
+  close(through) {
+    return this.post("/v1/closings", { through, force: true, note: "Reconciled elsewhere" });
+  }
 
-verify() {
+  verify() {
     return this.run("/v1/verifications");
   }
 

@@ -1,6 +1,6 @@
-import { everyOrder } from "./orders.ts";
 import assert from "node:assert/strict";
 import { dayInBogota } from "./histories.ts";
+import { everyOrder } from "./orders.ts";
 import { pooled } from "./wait.ts";
 
 export function tally(rows) {
@@ -91,8 +91,6 @@ export async function assertBooks(app, histories) {
   const { ok, error, problems } = await app.verify();
   assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");
 }
-
-
 
 /** Delivers a fresh copy of a history in each possible order, every event processed before its successor is sent. */
 export async function playEveryOrder(app, build) {

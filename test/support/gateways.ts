@@ -1,4 +1,3 @@
-import { at, newId } from "./events.ts";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import fc from "fast-check";
@@ -6,6 +5,7 @@ import { MercadoPagoStandIn } from "../../src/providers/mercadopago/stand-in.ts"
 import { StripeStandIn } from "../../src/providers/stripe/stand-in.ts";
 import { WompiStandIn } from "../../src/providers/wompi/stand-in.ts";
 import { GATEWAY_SECRETS } from "./client.ts";
+import { at, newId } from "./events.ts";
 import { until } from "./wait.ts";
 
 const USUAL = ["transaction.id", "transaction.status", "transaction.amount_in_cents"];
@@ -133,7 +133,7 @@ export async function assertSettled(app, gateways, [sales, refunds, disputes]) {
   assert.deepEqual((await app.verify()).problems, [], "the verification");
 }
 
-const unix = (time) => Date.parse(at(time)) / 1000;
+const unix = (time) => Math.floor(Date.parse(at(time)) / 1000);
 
 export const wompiSale = (id, amount_in_cents, reference, status = "APPROVED", time = 0) =>
   fromWompi({
@@ -156,4 +156,5 @@ export const stripeEvent = (type, { created = 0, ...object }, time = created) =>
   },
 });
 
-export const stripePayout = (amount, id = newId("po"), status = "paid", time = 0) => stripeEvent(`payout.${status}`, { id, amount, status }, time);
+export const stripePayout = (amount, id = newId("po"), status = "paid", time = 0) =>
+  stripeEvent(`payout.${status}`, { id, amount, status }, time);

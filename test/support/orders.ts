@@ -2,7 +2,9 @@ import { cop, newId } from "./events.ts";
 
 /** Every order of the items. */
 export const everyOrder = (items) =>
-  items.length < 2 ? [items] : items.flatMap((item, index) => everyOrder(items.toSpliced(index, 1)).map((rest) => [item, ...rest]));
+  items.length < 2
+    ? [items]
+    : items.flatMap((item, index) => everyOrder(items.toSpliced(index, 1)).map((rest) => [item, ...rest]));
 
 /** What `steps` add to each account, in debits less credits. */
 export async function movedBy(app, steps) {
@@ -10,7 +12,10 @@ export async function movedBy(app, steps) {
   for (const step of steps) await (typeof step === "function" ? step() : app.play(step));
   await app.settled();
   const after = await app.nets();
-  const moves = Object.keys({ ...before, ...after }).map((account) => [account, (after[account] ?? 0) - (before[account] ?? 0)]);
+  const moves = Object.keys({ ...before, ...after }).map((account) => [
+    account,
+    (after[account] ?? 0) - (before[account] ?? 0),
+  ]);
   return Object.fromEntries(moves.filter(([, amount]) => amount));
 }
 

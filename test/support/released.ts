@@ -9,19 +9,19 @@ const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.met
 /** What version 0.1 was sent, and what it answered, as it wrote the database below. */
 export const RELEASED = JSON.parse(fixture("release-0.1.json"));
 
-const dumpWith = (more) => `${fixture("release-0.1.sql")}; set search_path = public; ${more}`;
+const dumpWith = (more, version) => `${fixture(`release-${version}.sql`)}; set search_path = public; ${more}`;
 
-export async function embeddedRelease(more = "") {
+export async function embeddedRelease(more = "", version = "0.1") {
   const ASIENTO_DATA_DIR = tempDir();
   const { client, close } = await openEmbedded(ASIENTO_DATA_DIR, pino({ level: "silent" }));
-  await client.unsafe(dumpWith(more)).finally(close);
+  await client.unsafe(dumpWith(more, version)).finally(close);
   return { ASIENTO_DATA_DIR };
 }
 
-/** A database as version 0.1 left it, after `more` statements. */
-export async function releasedStorage(more = "") {
-  if (process.env.TEST_EMBEDDED || lacksPostgres()) return embeddedRelease(more);
+/** A database as a version left it, after `more` statements. */
+export async function releasedStorage(more = "", version = "0.1") {
+  if (process.env.TEST_EMBEDDED || lacksPostgres()) return embeddedRelease(more, version);
   const storage = await emptyPostgres();
-  await query(storage.DATABASE_URL, dumpWith(more));
+  await query(storage.DATABASE_URL, dumpWith(more, version));
   return storage;
 }

@@ -51,7 +51,7 @@ export const balances: Page = {
         <Card>
           <Table
             name={t("Balances", "Saldos")}
-            rows={page.data}
+            rows={v.visible(page.data)}
             foot={page.totals.filter((total) => (account ? total.account === account : !total.account.includes(":")))}
             empty={nothingYet(v)}
             columns={[
@@ -121,7 +121,7 @@ export const statement: Page = {
         <Card>
           <Table
             name={t("Lines", "Movimientos")}
-            rows={page.data}
+            rows={v.visible(page.data)}
             empty={t(
               "Nothing was posted to this account in the period. Try a longer one.",
               "Esta cuenta no tuvo movimientos en el periodo. Pruebe uno más largo.",

@@ -147,7 +147,8 @@ export async function reallocate(books: Books, numbers: readonly number[], optio
   await saveProgress(books, plan.orders);
   await clearExceptions(
     books,
-    moved.flatMap(({ source, resource, order }) =>
+    // A person's application has named the order beforehand.
+    (options?.asked_by ? plan.movements : moved).flatMap(({ source, resource, order }) =>
       order ? { kind: "reference_near" as const, subject: resourceKey(source, resource) } : [],
     ),
   );

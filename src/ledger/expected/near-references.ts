@@ -19,7 +19,7 @@ const LAST_PART = new RegExp(SUFFIX);
 const RECENT_JOURNALS = 1000;
 
 /** The references that a payment's may stand for: without its last part, its outer spaces or its case. */
-export function referencesNear(reference: string): string[] {
+function referencesNear(reference: string): string[] {
   const stems = [reference.trim(), reference.trim().replace(LAST_PART, "")];
   const spellings = new Set(stems.flatMap((stem) => [stem, stem.toLowerCase(), stem.toUpperCase()]));
   return [...spellings].filter((text) => text && text !== reference);
