@@ -97,21 +97,18 @@ export async function startService(config: Config, options: ServiceOptions = {})
     worker,
     signatures,
     outbox,
-    ...merchants.flatMap((merchant) => startPushing(merchant, { db, log, clock, timeout_ms, call }) ?? []),
+    startPushing(merchants, { db, log, clock, timeout_ms, call }),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
     startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
     startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
     startDailyReconciliation(outbox, merchants, log),
-    ...startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
+    startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
     startAging(merchants, { db, log, clock }),
     startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
     startRetention(retaining, { db, log, clock }),
-    ...merchants.flatMap((merchant) =>
-      merchant.alert_url
-        ? [startAlerting(merchant, merchant.alert_url, { db, log, clock, call }), startWatching(merchant, { db, log })]
-        : [],
-    ),
+    startAlerting(merchants, { db, log, clock, call }),
+    startWatching(merchants, { db, log }),
   ];
   const receive = receiver({ merchants, intake, bodies, metricsOf, signatures, log });
   const tokens = tokenFinder(db, config);

@@ -65,6 +65,10 @@ export const say = defineMessages({
     es: "Envíe el contenido como JSON, con Content-Type: application/json.",
   },
   json_malformed: { en: "The body is not valid JSON.", es: "El contenido no es JSON válido." },
+  json_too_many_values: {
+    en: "The body holds more than {limit} values.",
+    es: "El contenido tiene más de {limit} valores.",
+  },
   json_too_deep: {
     en: "The body nests deeper than {levels} levels.",
     es: "El contenido tiene más de {levels} niveles.",

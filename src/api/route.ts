@@ -4,7 +4,15 @@ import { z } from "zod";
 import type { Merchant, Needed, Token } from "../config/config.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { keyFromHeader } from "../platform/requests/keys.ts";
-import { canonicalJson, isRecord, isTooDeep, MAX_JSON_DEPTH, parseJson } from "../platform/values/json.ts";
+import {
+  canonicalJson,
+  hasTooManyValues,
+  isRecord,
+  isTooDeep,
+  MAX_JSON_DEPTH,
+  MAX_JSON_VALUES,
+  parseJson,
+} from "../platform/values/json.ts";
 import { checked, describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput, numberInput } from "../platform/values/text.ts";
 import { requirePersonalData, visibleTo } from "../privacy/hide.ts";
@@ -40,6 +48,8 @@ async function readJson(c: Context<ApiEnv>, limit: number | undefined): Promise<
   if (bytes.length && !/^application\/json\s*(;|$)/i.test(c.req.header("content-type") ?? "")) {
     throw new Refusal(415, "content_type", say.json_expected());
   }
+  if (hasTooManyValues(bytes))
+    throw new Refusal(400, "too_many_values", say.json_too_many_values({ limit: MAX_JSON_VALUES }));
   const body = bytes.length ? parseJson(bytes) : {};
   if (body === undefined) throw new Refusal(400, "malformed_json", say.json_malformed());
   if (isTooDeep(body)) throw new Refusal(400, "too_deep", say.json_too_deep({ levels: MAX_JSON_DEPTH }));

@@ -80,6 +80,7 @@ export function batchCommands(program: Command): void {
     .option("--currency <code>")
     .option("--repeats <id>", REPEATS)
     .option("--corrects <id>", CORRECTS)
+    .option("--hidden-rows <what>", "skip or pay: a workbook's hidden or filtered rows")
     .option("--ignore-columns <headings>");
   for (const role of BATCH_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   withTextOptions(upload).action(async (file: string, flags: Flags) => {

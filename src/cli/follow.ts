@@ -16,6 +16,6 @@ export async function follow<T extends { state: string; progress: string | null 
     if (run.state !== "running") return run;
     if (Date.now() - shown_ms < PROGRESS_EVERY_MS) continue;
     shown_ms = Date.now();
-    console.error(plain(run.progress ?? "waiting for its turn"));
+    console.error(plain(`Run ${id}: ${run.progress ?? "waiting for its turn"}`));
   }
 }

@@ -80,6 +80,7 @@ export function gatewayCommands(program: Command): void {
       .option("--dry-run", "read it, and store nothing")
       .option("--currency <code>", "where the file has no column for it; COP by default")
       .option("--types <pairs>", 'what the file\'s own types are, as in "Venta QR=sale, Ajuste=other"')
+      .option("--zone <zone>", "of the times that name none, such as UTC or UTC-5")
       .option("--ignore-columns <headings>", "columns that do not change the money"),
   );
   for (const role of REPORT_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);

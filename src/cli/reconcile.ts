@@ -3,7 +3,7 @@ import { formatMoney } from "../platform/values/currency.ts";
 import { PROVIDERS } from "../providers/registry.ts";
 import type { ReconciliationView } from "../reconcile/provider/reconcile.ts";
 import { follow } from "./follow.ts";
-import { type Flags, fieldsOf, listing, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, listing, posting, withKey, withRange } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
 import { bookingCommands } from "./statements/booking.ts";
 import { matchingCommands } from "./statements/matching.ts";
@@ -11,6 +11,9 @@ import { statementCommands } from "./statements/upload.ts";
 
 export function describeReconciliation({
   id,
+  state,
+  from,
+  to,
   error,
   compared,
   counts,
@@ -37,6 +40,8 @@ export function describeReconciliation({
     ),
     gaps &&
       `${gaps}\nA gap is what the provider does not list, such as Mono's deposits, fees and GMF, or what came before the period.`,
+    `From ${shortTime(from)} to ${shortTime(to)}.`,
+    state === "canceled" && "It was canceled, and is incomplete.",
     `Reconciliation ${id} compared ${compared}. Differences healed: ${counts.healed}, open: ${counts.open}, dismissed: ${counts.dismissed}.`,
     error && `It FAILED, and is incomplete: ${plain(error)}`,
   ]
@@ -59,9 +64,18 @@ export function reconcileCommands(program: Command): void {
       .action(async (flags: Flags) => {
         const run = await follow<ReconciliationView>("/v1/reconciliations", fieldsOf(flags));
         print(flags, run, describeReconciliation);
-        if (run.error || run.counts.open) process.exitCode = 1;
+        if (run.state !== "done" || run.counts.open) process.exitCode = 1;
       });
   }
+  withKey(reconcile.command("cancel <run>").description("stop a run against a provider's API")).action(
+    (id: string, flags: Flags) =>
+      posting(
+        flags,
+        `/v1/reconciliations/${encodeURIComponent(id)}/cancellation`,
+        {},
+        () => "The run is canceled. What it has healed stays.",
+      ),
+  );
   statementCommands(reconcile);
   matchingCommands(reconcile);
   bookingCommands(reconcile);
@@ -73,7 +87,10 @@ export function reconcileCommands(program: Command): void {
       ">Run": (run) => run.id,
       Started: (run) => shortTime(run.created_at),
       Source: (run) => run.source,
+      From: (run) => shortTime(run.from),
+      To: (run) => shortTime(run.to),
       State: (run) => run.state,
+      Progress: (run) => run.progress,
       ">Healed": (run) => run.counts.healed,
       ">Open": (run) => run.counts.open,
     },

@@ -1,8 +1,10 @@
 import { type NewException, openExceptions } from "../exceptions/record.ts";
+import { digitsOf } from "../ledger/allocation/rules.ts";
 import { type Fact, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { operationOf } from "../providers/registry.ts";
+import { fieldOf, paramsOf } from "./batches/items.ts";
 import { exceptionAbout, updateCommands, withRecord } from "./change.ts";
 import { providerIdOf } from "./link.ts";
 import { say } from "./messages.ts";
@@ -33,6 +35,19 @@ function wrongAmount(command: Command, fact: Fact): NewException[] {
   ];
 }
 
+/** A key names nobody, so its owner is held against the document that the transfer was meant for. */
+function wrongPayee(command: Command, fact: Fact): NewException[] {
+  if (!isSettled(fact) || !operationOf(command).batching?.paths.key) return [];
+  const [meant, paid] = [fieldOf(command.kind, paramsOf(command), "document"), fact.counterparty_document].map(
+    digitsOf,
+  );
+  if (!meant || !paid || !/^\d+$/.test(meant + paid) || meant.startsWith(paid) || paid.startsWith(meant)) return [];
+  const what = say.other_payee_paid({ kind: fact.kind, id: fact.id });
+  return [
+    { ...exceptionAbout(command, "needs_review", what), subject: `command/${command.id}/${fact.id}`, about: fact },
+  ];
+}
+
 /** After a batch of events is written: brings each command that it was about up to date. */
 export async function followEvents(
   books: Books,
@@ -44,7 +59,12 @@ export async function followEvents(
   const named = await lockCommands(books, "id", [...byCommand.keys()]);
   await openExceptions(
     books,
-    named.flatMap((command) => byCommand.get(command.id)?.flatMap(({ fact }) => wrongAmount(command, fact)) ?? []),
+    named.flatMap(
+      (command) =>
+        byCommand
+          .get(command.id)
+          ?.flatMap(({ fact }) => [...wrongAmount(command, fact), ...wrongPayee(command, fact)]) ?? [],
+    ),
   );
   await updateCommands(books, named, (command) => {
     // A payment is never undone, so a link that is paid need not be read again, however many pay it.

@@ -22,6 +22,10 @@ export const say = defineMessages({
     en: "the earlier command {id} for its reference did not fail after all",
     es: "la orden anterior de su referencia, {id}, al final no falló",
   },
+  other_payee_paid: {
+    en: "{kind} {id} reached a key whose owner has another document than the one that was expected",
+    es: "{kind:word} {id} llegó a una llave cuyo dueño tiene un documento distinto del esperado",
+  },
   other_amount_paid: {
     en: "{asked} was asked, and {kind} {id} is for {paid}",
     es: "se pidió {asked}, y {id} ({kind:word}) es por {paid}",

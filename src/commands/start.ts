@@ -1,9 +1,11 @@
+import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Merchant, Source } from "../config/config.ts";
 import type { Call } from "../platform/calls/call.ts";
-import { startDispatcher } from "../platform/calls/dispatcher.ts";
+import { startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Clock } from "../platform/values/clock.ts";
+import { instantAt } from "../platform/values/clock.ts";
 import type { Loop } from "../platform/values/loop.ts";
 import { PRIORITIES } from "../providers/client.ts";
 import { startConnections } from "../providers/connections.ts";
@@ -27,11 +29,9 @@ export async function startOutbox(options: {
 }): Promise<Outbox> {
   const { db, log, clock, merchants } = options;
   const connectionOf = startConnections(db, options);
-  const dispatchers: Loop[] = [];
+  let sending: Loop | undefined;
   const gates: PayoutGate[] = [];
-  function wake(): void {
-    for (const dispatcher of dispatchers) dispatcher.wake();
-  }
+  const wake = () => sending?.wake();
 
   function lanesOf(merchant: Merchant, source: Source): Lane[] {
     const connection = source.api && connectionOf(merchant, source.name);
@@ -46,22 +46,29 @@ export async function startOutbox(options: {
   const lanes = merchants.flatMap((merchant) =>
     [...merchant.sources.values()].flatMap((source) => lanesOf(merchant, source)),
   );
-  const stop = async () => void (await Promise.all([...dispatchers, ...gates].map((each) => each.stop())));
+  const stop = async () => void (await Promise.all([sending, ...gates].map((each) => each?.stop())));
   try {
     for (const lane of lanes) await adoptCommands(lane);
   } catch (error) {
     await stop();
     throw error;
   }
-  for (const lane of lanes)
-    dispatchers.push(
-      startDispatcher({
-        log,
-        width: CALLS_PER_LANE,
-        take: (_room, stopping) => takeCommand(lane, stopping),
-        attempt: (task, signal) => attemptCommand(lane, task, signal),
-      }),
-    );
+  const dispatchers = lanes.map((lane): [string, Loop] => [
+    `${lane.source.name} ${lane.priority}`,
+    startDispatcher({
+      log,
+      width: CALLS_PER_LANE,
+      take: (_room, stopping) => takeCommand(lane, stopping),
+      attempt: (task, signal) => attemptCommand(lane, task, signal),
+    }),
+  ]);
+  sending = wakeWhenDue(
+    options,
+    dispatchers,
+    () => sql`(
+    select true from commands
+    where source = split_part(owner, ' ', 1) and priority = split_part(owner, ' ', 2) and due_at <= ${instantAt(clock())} limit 1)`,
+  );
   return {
     db,
     clock,

@@ -217,6 +217,7 @@ export const SPANISH: Record<Word, string> = {
   command_lost: "orden perdida",
   defaults_changed: "reglas nuevas",
   history_unchecked: "historia sin revisar",
+  long_wait: "espera larga",
   live_event_ignored: "evento real ignorado",
   money_unapplied: "dinero sin aplicar",
   reference_near: "referencia parecida",

@@ -50,6 +50,10 @@ const TABLE = {
     en: "Payouts go on by themselves once the provider answers; check its key and URL. If this database was not restored from a backup, dismiss to send them now.",
     es: "Los pagos siguen solos cuando el proveedor responda; revise su llave y su URL. Si esta base de datos no se restauró de una copia, descarte para enviarlos ya.",
   },
+  long_wait: {
+    en: "Nothing is sent to the provider or read from it until then. If the wait is a mistake, or has passed, dismiss: calls go on at once.",
+    es: "Hasta entonces no se envía ni se consulta nada al proveedor. Si la espera es un error, o ya pasó, descarte: las llamadas siguen de inmediato.",
+  },
   same_money: {
     en: "See whether the bank or the provider has one movement or two. If two, resolve with post; if one, reject it. You can change that later. If two sources get one account's events, remove one of them.",
     es: "Vea si el banco o el proveedor tiene un movimiento o dos. Si son dos, contabilícelo; si es uno, recházelo. Puede cambiarlo después. Si dos fuentes reciben los eventos de una misma cuenta, quite una.",

@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Merchant } from "../config/config.ts";
 import { type Call, failureOf, isSuccess, within } from "../platform/calls/call.ts";
-import { LEASE_MS, startDispatcher } from "../platform/calls/dispatcher.ts";
+import { LEASE_MS, startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import { retryAt } from "../platform/calls/retry.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
@@ -14,6 +14,8 @@ import { notifications } from "./schema.ts";
 
 const HOUR = 3600;
 const RETRIES_S = [5, 300, 1800, 2 * HOUR, 5 * HOUR, 10 * HOUR, 14 * HOUR, 20 * HOUR, 24 * HOUR];
+/** Whatever a Retry-After says. */
+const LONGEST_WAIT_MS = 25 * HOUR * 1000;
 const CALLS_AT_ONCE = 16;
 const QUEUE_AT_A_TIME = 500;
 
@@ -39,13 +41,23 @@ async function queueNext(db: Db, merchant: Merchant, now: string): Promise<numbe
   return count;
 }
 
-export function startPushing(
-  merchant: Merchant,
-  options: { db: Db; log: Logger; clock: Clock; timeout_ms: number; call: Call },
-): Loop | undefined {
+type Pushing = { db: Db; log: Logger; clock: Clock; timeout_ms: number; call: Call };
+
+export function startPushing(merchants: readonly Merchant[], options: Pushing): Loop {
+  const dispatchers = merchants.flatMap((merchant): [string, Loop][] =>
+    merchant.notify ? [[merchant.id, pushFor(merchant, merchant.notify, options)]] : [],
+  );
+  return wakeWhenDue(
+    options,
+    dispatchers,
+    () => sql`
+    (select true from notifications where merchant = owner and due_at <= ${instantAt(options.clock())} limit 1)
+    or (select position from push_cursors where merchant = owner) < (select max(last_position) from change_sets where merchant = owner)`,
+  );
+}
+
+function pushFor(merchant: Merchant, notify: NonNullable<Merchant["notify"]>, options: Pushing): Loop {
   const { db, log, clock, timeout_ms, call } = options;
-  const { notify } = merchant;
-  if (!notify) return undefined;
 
   async function take(room: number): Promise<Task[]> {
     const now_ms = clock();
@@ -85,7 +97,7 @@ export function startPushing(
     await db
       .update(notifications)
       .set({
-        due_at: next_ms ? instantAt(next_ms) : null,
+        due_at: next_ms ? instantAt(Math.min(next_ms, clock() + LONGEST_WAIT_MS)) : null,
         last_error: failureOf(answer),
         failing_since: tries > 1 ? sql`coalesce(failing_since, now())` : undefined,
       })

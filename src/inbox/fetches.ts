@@ -5,7 +5,7 @@ import { clearExceptions, type NewException, openExceptions } from "../exception
 import { loadParts } from "../ledger/resources/load.ts";
 import type { Resource } from "../lifecycle/resource.ts";
 import { type Books, writeBooks } from "../platform/books/write.ts";
-import { LEASE_MS, startDispatcher } from "../platform/calls/dispatcher.ts";
+import { LEASE_MS, startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import { insertRows } from "../platform/db/rows.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
@@ -141,18 +141,24 @@ export function startFetching(
     connectionOf,
     ...options
   }: Pick<Fetcher, "db" | "clock" | "onStored"> & { log: Logger; connectionOf: ConnectionOf },
-): Loop[] {
-  return merchants.flatMap((merchant) =>
+): Loop {
+  const dispatchers = merchants.flatMap((merchant) =>
     [...merchant.sources.values()]
       .filter(({ provider }) => PROVIDERS[provider].gateway)
-      .map((source) => {
+      .map((source): [string, Loop] => {
         const fetcher = { ...options, merchant, source, connection: source.api && connectionOf(merchant, source.name) };
-        return startDispatcher({
-          log,
-          width: CALLS_PER_SOURCE,
-          take: (room) => take(fetcher, room),
-          attempt: (row, signal) => attempt(fetcher, row, signal),
-        });
+        return [
+          source.name,
+          startDispatcher({
+            log,
+            width: CALLS_PER_SOURCE,
+            take: (room) => take(fetcher, room),
+            attempt: (row, signal) => attempt(fetcher, row, signal),
+          }),
+        ];
       }),
   );
+  const isDue = () =>
+    sql`(select true from fetches where source = owner and due_at <= ${instantAt(options.clock())} limit 1)`;
+  return wakeWhenDue({ db: options.db, log }, dispatchers, isDue);
 }

@@ -131,3 +131,16 @@ export const signatureFailures = pgTable(
   },
   (table) => [primaryKey({ columns: [table.merchant, table.source, table.cause] })],
 );
+
+/** Joins a payment with a reference that another event has, by a key that both give. */
+export const referenceLinks = pgTable(
+  "reference_links",
+  {
+    merchant: key().notNull(),
+    source: key().notNull(),
+    link_key: key().notNull(),
+    payment_id: key(),
+    reference: text(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.source, table.link_key] })],
+);

@@ -9,6 +9,7 @@ import { writeOnce } from "../platform/requests/write-once.ts";
 import { sharingCommits, type Written } from "../platform/requests/write-together.ts";
 import { dayOf, dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
+import { listInput } from "../platform/values/list.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { amountInput, currencyInput } from "../platform/values/money.ts";
 import { nitInput } from "../platform/values/nit.ts";
@@ -40,16 +41,17 @@ export const manualJournalInput = z.strictObject({
     .describe("In place of counterparty_document: a NIT, whose check digit is checked."),
   cost_center: idInput.optional(),
   allow_overdraft: overdraftInput,
-  postings: z
-    .array(
+  postings: listInput(
+    z.array(
       z.strictObject({
         account: accountInput,
         direction: z.enum(["debit", "credit"]),
         amount: amountInput,
         currency: currencyInput,
       }),
-    )
-    .max(MAX_POSTINGS),
+    ),
+    MAX_POSTINGS,
+  ),
 });
 
 export const reversalInput = z.strictObject({

@@ -14,7 +14,7 @@ import {
 } from "./entries.ts";
 import { say } from "./messages.ts";
 import { compareText } from "./order.ts";
-import { impliedBy, mayBeRelease, refundable, withPart } from "./payment.ts";
+import { impliedBy, mayBeRelease, refundable, superseded, withPart } from "./payment.ts";
 import {
   type Fact,
   familyOf,
@@ -195,6 +195,7 @@ function followPayment(work: Work, event_seq: number): void {
     const step = fact && advance(part, fact, event_seq, work.calendar.books_start);
     if (step && step.outcome !== "conflict") put(work, step.resource);
   }
+  for (const total of superseded([...work.family.values()])) put(work, total);
 }
 
 /**

@@ -1,3 +1,5 @@
+import type { Instant } from "../platform/values/instant.ts";
+import { later } from "../platform/values/instant.ts";
 import { labelsOf } from "./advance.ts";
 import { compareText } from "./order.ts";
 import { type Fact, isInOpeningBalance, isSettled, type Resource, type Total } from "./resource.ts";
@@ -10,7 +12,7 @@ function shareOf(
   if (!part.settled_terms || (part.kind !== "capture" && (part.kind !== "refund" || !isSettled(part))))
     return undefined;
   const { amount, currency } = isSettled(part) ? part : readTerms(part.settled_terms);
-  if (!currency || amount === null) return undefined;
+  if (!currency || amount === null || part.state === "superseded") return undefined;
   if (part.kind === "capture") return { sum: isSettled(part) ? "captured" : "voided", amount, currency };
   return { sum: "refunded", amount: part.is_posted || isInOpeningBalance(part) ? amount : 0n, currency };
 }
@@ -72,6 +74,29 @@ export function impliedBy(payment: Resource | undefined, part: Resource): Fact |
   const { lifecycle, kind, id, amount, currency, fee, account_id } = part;
   const position = { state, occurred_at: payment.occurred_at, is_correction: false };
   return { lifecycle, kind, id, amount, currency, fee, account_id, ...position, ...labelsOf(part, part) };
+}
+
+/** A gateway may tell only how much of a payment has been captured so far. Such a capture's id ends in its moment. */
+export const runningTotalId = (payment_id: string, amount: bigint, at: Instant): string =>
+  `${payment_id} ${amount} ${at}`;
+
+export const isRunningTotal = ({ kind, id, parent_id }: Pick<Fact, "kind" | "id" | "parent_id">): boolean =>
+  kind === "capture" && id.startsWith(`${parent_id} `) && id.endsWith("Z");
+
+/** The running totals among a payment's parts that a greater capture follows, each as it stands from that moment on. */
+export function superseded<T extends Resource>(parts: readonly T[]): T[] {
+  const totals = parts.filter((part) => part.purpose === "running_total");
+  if (!totals.length) return [];
+  const momentOf = (part: Resource) =>
+    totals.includes(part as T) ? (part.id.split(" ").at(-1) ?? "") : part.occurred_at;
+  const ascending = totals.sort((a, b) => Number((a.amount ?? 0n) - (b.amount ?? 0n)) || compareText(a.id, b.id));
+  const finals = parts.filter((part) => part.kind === "capture" && !totals.includes(part));
+  return ascending.flatMap((total, index) => {
+    const [next] = [...ascending.slice(index + 1), ...finals].map(momentOf).sort();
+    const occurred_at = next && later(next, momentOf(total));
+    const isKnown = total.state === "superseded" && total.occurred_at === occurred_at;
+    return !occurred_at || isKnown ? [] : { ...total, state: "superseded", occurred_at };
+  });
 }
 
 export interface PaymentSummary {

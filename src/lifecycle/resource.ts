@@ -38,7 +38,16 @@ export interface Fact extends Position {
   legs?: readonly Leg[] | undefined;
 }
 
-export const PURPOSES = ["card", "fee", "payout", "authorization", "attempt", "refund", "dispute"] as const;
+export const PURPOSES = [
+  "card",
+  "fee",
+  "payout",
+  "authorization",
+  "attempt",
+  "refund",
+  "dispute",
+  "running_total",
+] as const;
 
 /** A debit, or below zero a credit. `own` is the provider's id for one of the source's accounts. */
 export type Leg = { amount: bigint } & ({ account: string } | { own: string | null });

@@ -55,7 +55,8 @@ export const PAYMENT_KINDS = defineKinds(
       flow: "in",
     },
     capture: {
-      ranks: [["succeeded"], ["voided"]],
+      // `superseded` was a running total, and a later capture holds its money too.
+      ranks: [["succeeded"], ["superseded"], ["voided"]],
       settled: ["succeeded"],
       flow: "in",
       account: "income:sales",
@@ -102,6 +103,7 @@ export const PAYMENT_KINDS = defineKinds(
       lost: "perdido",
       opened: "abierto",
       released: "liberado",
+      superseded: "reemplazada",
       voided: "anulado",
       won: "ganado",
       authorized: "autorizado",
@@ -143,4 +145,5 @@ export const isPartOfPayment = (kind: string): boolean => PARTS.has(kind);
 
 /** The state is one in which money was to move, and did not or came back. */
 export const isFailure = ({ flow, settled = [], open = [] }: Lifecycle, state: string): boolean =>
-  typeof flow === "string" && ![...settled, ...open, "captured", "refunded", "partially_refunded"].includes(state);
+  typeof flow === "string" &&
+  ![...settled, ...open, "captured", "superseded", "refunded", "partially_refunded"].includes(state);

@@ -44,6 +44,7 @@ export const say = defineMessages({
     en: "{limit} runs of this kind are unfinished. Wait for one to end.",
     es: "Hay {limit} ejecuciones de este tipo sin terminar. Espere a que termine una.",
   },
+  run_finished: { en: "The run {id} is {state} already.", es: "La ejecución {id} ya terminó ({state:word})." },
   run_not_found: { en: "There is no {kind} {id}.", es: "No existe la {kind:word} {id}." },
   day_invalid: { en: "must be a date such as 2026-03-31", es: "debe ser una fecha como 2026-03-31" },
   year_out_of_range: { en: "must lie between the years 1970 and 2999", es: "debe estar entre los años 1970 y 2999" },

@@ -112,7 +112,7 @@ export async function chooseAccounts(
   for (const { order, net, keys } of orders.values()) {
     const [key = ""] = keys;
     if (keys.length === 1 && !order.movements && net > 0n && !unsure.has(key))
-      firsts.push({ order, paid: net, refunded: 0n, movements: 1, resource: numberOf(key) });
+      firsts.push({ order, paid: net, refunded: 0n, movements: 1, net_by_day: null, resource: numberOf(key) });
     else for (const each of keys) unsure.add(each);
   }
 

@@ -2,12 +2,13 @@ import { type Source, sourceOf } from "../config/config.ts";
 import { type NewException, openExceptions } from "../exceptions/record.ts";
 import { queueFetches } from "../inbox/fetches.ts";
 import { storeOwnEvents } from "../inbox/heal.ts";
+import { joinLinks } from "../inbox/links.ts";
 import type { Reading } from "../inbox/read.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
 import type { Books } from "../platform/books/write.ts";
 import { toInstant } from "../platform/values/instant.ts";
 import { factsEvent } from "../providers/own-events.ts";
-import type { Fetch } from "../providers/provider.ts";
+import type { Fetch, Link } from "../providers/provider.ts";
 import { eventSubject } from "./conflicts.ts";
 import { say } from "./messages.ts";
 import type { Claimed } from "./queue.ts";
@@ -27,9 +28,11 @@ export async function followUp(books: Books, events: readonly { event: Claimed; 
   const parts: { source: Source; body: Buffer }[] = [];
   const asked: { source: Source; fetch: Fetch }[] = [];
   const warnings: NewException[] = [];
+  const links: { source: string; link: Link }[] = [];
   for (const { event, reading } of events) {
     if (reading.mode === "live" && sourceOf(books.merchant, event.source).mode === "test")
       warnings.push(liveEventIgnored(event));
+    if (reading.link) links.push({ source: event.source, link: reading.link });
     if (!reading.parts && !reading.fetch && !reading.warning) continue;
     const source = sourceOf(books.merchant, event.source);
     for (const part of reading.parts ?? []) parts.push({ source, body: factsEvent(part) });
@@ -50,6 +53,8 @@ export async function followUp(books: Books, events: readonly { event: Claimed; 
       about,
     });
   }
+  for (const { source, part } of await joinLinks(books, links))
+    parts.push({ source: sourceOf(books.merchant, source), body: factsEvent(part) });
   await queueFetches(books, asked);
   await openExceptions(books, warnings);
   return storeOwnEvents(books.tx, books.merchant, parts);

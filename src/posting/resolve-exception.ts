@@ -13,6 +13,7 @@ import type { Db } from "../platform/db/database.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { type BulkView, idsInput, resolveEach } from "../platform/requests/bulk.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
+import { EPOCH } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput, numberInput } from "../platform/values/text.ts";
 import { lifecycleOf } from "../providers/registry.ts";
@@ -82,6 +83,16 @@ async function decideWaitingRefund(books: Books, row: Row, action: "post" | "rej
   await releaseOutcomes(books, decision.effects);
 }
 
+/** Ends a credential's Retry-After, for the commands and the fetches that it put off too. */
+async function liftWait({ tx, merchant }: Books, { subject, source }: Row): Promise<void> {
+  const fingerprint = subject.slice("credential/".length);
+  await tx.execute(sql`update credential_paces set held_until = null where fingerprint = ${fingerprint}`);
+  await tx.execute(sql`update fetches set due_at = ${EPOCH} where source = ${source} and last_error is not null`);
+  await tx.execute(sql`
+    update commands set not_before = null, due_at = case when due_at is not null then ${EPOCH}::timestamptz end
+    where merchant = ${merchant.id} and state in ('queued', 'unknown', 'accepted') and credential = ${fingerprint} and not_before > now()`);
+}
+
 /** Refuses before it has written anything. */
 async function resolve(
   books: Books,
@@ -111,6 +122,7 @@ async function resolve(
 
   if (action === "assign") await recoverCommand(books, row, assignment, by);
   else if (row.kind === "same_money") await decideSameMoney(books, row, action);
+  else if (row.kind === "long_wait") await liftWait(books, row);
   else if (action !== "dismiss") await decideWaitingRefund(books, row, action);
   const decided = sql`array_append(decided_facts, coalesce(facts, message))`;
   await tx

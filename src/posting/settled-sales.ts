@@ -8,7 +8,9 @@ import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { say } from "./messages.ts";
 
-type Pair = Record<"source" | "id" | "currency" | "gross" | "captured", string> & { is_fee_twice: boolean };
+type Pair = Record<"source" | "id" | "currency" | "gross" | "captured" | "credited", string> & {
+  is_fee_twice: boolean;
+};
 
 /**
  * Holds each sale's row in a settlement report against its captures, whichever came last. Such a row has its payment's
@@ -20,7 +22,10 @@ export async function checkSettledSales(books: Books, ids: readonly string[]): P
     select s.source, s.id, s.currency, s.amount as gross, c.captured, c.fee > 0 and exists (
         select from journal_rows j, ${withAccounts}
         where j.resource = s.number and (p.merchant, p.journal_number) = (j.merchant, j.number) and a.account = ${FEES} offset 0
-      ) as is_fee_twice
+      ) as is_fee_twice, (
+      select sum(amount) from (select * from resources where ${hasText(sql`parent_id`, sql`s.id`)} offset 0) rows
+      where (merchant, source, kind, state) = (s.merchant, s.source, 'settlement', 'credited')
+    ) as credited
     from unnest(${arrayOf(ids, "text")}) as wanted (id),
       lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' offset 0) s,
       lateral (
@@ -28,7 +33,7 @@ export async function checkSettledSales(books: Books, ids: readonly string[]): P
         where (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency)
       ) c
     where c.captured is not null`);
-  const exceptions = pairs.map(({ source, id, currency, gross, captured, is_fee_twice }) => ({
+  const exceptions = pairs.map(({ source, id, currency, gross, captured, credited, is_fee_twice }) => ({
     kind: "needs_review" as const,
     subject: `${source}/settled_sale/${id}`,
     message: is_fee_twice
@@ -40,7 +45,8 @@ export async function checkSettledSales(books: Books, ids: readonly string[]): P
         }),
     source,
     about: { kind: "payment", id, amount: BigInt(gross), currency },
-    is_sound: !is_fee_twice && gross === captured,
+    // A sale's shipping may have a row of its own.
+    is_sound: !is_fee_twice && (gross === captured || credited === captured),
   }));
   await openExceptions(
     books,

@@ -4,7 +4,7 @@ import type { Merchant } from "../config/config.ts";
 import { LANES } from "../inbox/schema.ts";
 import { writeBooks } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
-import { describeError, isOutage, loggable } from "../platform/db/errors.ts";
+import { describeError, isCanceled, isOutage, loggable } from "../platform/db/errors.ts";
 import { type Loop, startLoop } from "../platform/values/loop.ts";
 import { recordFailure } from "./failure.ts";
 import { processEvents } from "./process.ts";
@@ -19,6 +19,8 @@ const TIDY_AFTER_EVENTS = 5000;
 const GATHER_FROM_EVENTS = 16;
 const GATHER_MS = 40;
 const URGENT = { isUrgent: true };
+/** No batch of one event needs this long, and a transaction that is silent for so long is ended. */
+const OUT_OF_TIME_MS = 10_000;
 
 export interface Worker {
   wake(merchant: string): void;
@@ -43,16 +45,18 @@ function startPosting(
   let limit = MAX_BATCH;
   let isDue = false;
 
-  /** A batch that fails is halved until the event at fault stands alone. Only then, and never in an outage, does it count. */
+  /** A batch that fails is halved until the event at fault stands alone. Only then does it count, and in an outage only if it ran out of time. */
   async function runBatch(): Promise<"more" | number> {
     let claimed: Claimed[] = [];
     let added = 0;
+    let began_ms = 0;
     try {
       await writeBooks(
         db,
         merchant,
         async (books) => {
           claimed = await claim(books, limit);
+          began_ms = performance.now();
           added = await processEvents(books, claimed);
         },
         URGENT,
@@ -60,7 +64,8 @@ function startPosting(
     } catch (error) {
       const [only] = claimed;
       if (only) limit = Math.ceil(claimed.length / 2);
-      if (!only || isOutage(error)) throw error;
+      const isOutOfTime = isCanceled(error) || performance.now() - began_ms >= OUT_OF_TIME_MS;
+      if (!only || (isOutage(error) && !isOutOfTime)) throw error;
       if (claimed.length === 1) {
         log.error(
           { ...loggable(error), source: only.source, event_id: only.event_id },

@@ -11,6 +11,7 @@ import {
 import { type NumberOf, newResourceNumbers } from "../ledger/resources/save.ts";
 import type { Calendar, Family } from "../lifecycle/decide.ts";
 import { bearsOnMoney, type Tracked } from "../lifecycle/entries.ts";
+import type { Resource } from "../lifecycle/resource.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../platform/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
@@ -26,9 +27,11 @@ export type Wanted = Located<Subject> & { is_new: boolean };
 const mayFreeRefunds = (fact: Subject): boolean =>
   fact.kind === "capture" || (fact.kind === "refund" && bearsOnMoney(fact) && !isSettled(fact));
 
-/** A payment's state that its parts may have to follow. */
-const endsPayment = ({ kind, state }: Subject): boolean =>
-  kind === "payment" && (state === "voided" || state === "canceled");
+/** A payment's state that its parts may have to follow, or a capture that may supersede a running total. */
+const bearsOnAllParts = ({ kind, state }: Subject, payment: Resource | undefined): boolean =>
+  kind === "payment"
+    ? state === "voided" || state === "canceled"
+    : kind === "capture" && payment?.purpose === "authorization" && Boolean(payment.totals?.length);
 
 async function numbering(
   books: Books,
@@ -67,7 +70,9 @@ export class WorkingSet {
     const { tx, merchant } = books;
     const stored = await loadResources(tx, merchant, wanted);
     const freeing = wanted.filter((each) => mayFreeRefunds(each.resource) && stored.has(familyKey(each)));
-    const ending = wanted.filter((each) => endsPayment(each.resource) && stored.has(familyKey(each)));
+    const ending = wanted.filter(
+      (each) => stored.has(familyKey(each)) && bearsOnAllParts(each.resource, stored.get(familyKey(each))),
+    );
     const pending = [
       ...(await loadPendingParts(
         tx,
@@ -77,7 +82,7 @@ export class WorkingSet {
       ...(await loadParts(
         tx,
         merchant,
-        ending.map(({ resource }) => resource.id),
+        ending.map(({ resource }) => scopeOf(resource) || resource.id),
       )),
     ];
     for (const { source, resource } of pending) stored.set(resourceKey(source, resource), resource);
@@ -109,7 +114,11 @@ export class WorkingSet {
     const { source, resource: fact } = located;
     const keys = [resourceKey(source, fact)];
     if (scopeOf(fact)) keys.push(`${source}/${familyOf(fact)}`);
-    const others = endsPayment(fact) ? this.#parts : mayFreeRefunds(fact) ? this.#waiting : undefined;
+    const others = bearsOnAllParts(fact, this.#resources.get(familyKey(located)))
+      ? this.#parts
+      : mayFreeRefunds(fact)
+        ? this.#waiting
+        : undefined;
     const family = new Map<string, Tracked>();
     for (const key of [...keys, ...(others?.get(familyKey(located)) ?? [])]) {
       const resource = this.#resources.get(key);

@@ -1,8 +1,11 @@
 import { z } from "zod";
+import type { Books } from "../platform/books/write.ts";
+import { writeBooks } from "../platform/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { wordingOutput } from "../platform/values/message.ts";
+import { inSlices } from "../platform/values/slices.ts";
 import { countOf, type Found, findPerson, holdsData } from "./find.ts";
 import { say } from "./messages.ts";
 import { documentInput } from "./person.ts";
@@ -50,21 +53,33 @@ function summarise(found: readonly Found[], dry_run: boolean): ErasureView {
   };
 }
 
-/** Erases a person in one transaction. Asking again is safe, and takes what was kept before. */
+/** Few enough that posting hardly waits for the books' lock. */
+const ROWS_IN_A_COMMIT = 100;
+
+/** Erases a person, a few rows in each commit. Asking again is safe, and takes what was kept or not reached before. */
 export async function erase(db: Db, caller: Caller, input: z.infer<typeof erasureInput>): Promise<ErasureView> {
   const { found, scrubbed } = await findPerson(db, caller.merchant, input.document, input.keep_identity);
   if (input.dry_run) return summarise(found, true);
-  const audited = { action: input.keep_identity ? "erasure.keep_identity" : "erasure.whole", detail: "" };
-  // Without a key, whose stored fingerprint would be a hash of the document.
-  return writeOnce(db, { ...caller, key: undefined }, audited, async (books) => {
+  async function rewriteAll(books: Books, rows: readonly Found[]): Promise<void> {
     await allowErasing(books);
-    for (const each of found.filter(holdsData)) {
+    for (const each of rows) {
       await rewrite(books, each, (current) => {
         const { row, removed } = scrubbed(current);
         Object.assign(each, { removed, is_held: current.is_held });
         return holdsData(each) && !current.is_held ? row : undefined;
       });
     }
+  }
+  // The rows with the document go last, since a second try finds the others only through them.
+  const rows = found.filter(holdsData).sort((a, b) => Number(a.has_document) - Number(b.has_document));
+  const last = rows.splice(-ROWS_IN_A_COMMIT);
+  for await (const slice of inSlices(rows, ROWS_IN_A_COMMIT))
+    await writeBooks(db, caller.merchant, (books) => rewriteAll(books, slice));
+
+  const audited = { action: input.keep_identity ? "erasure.keep_identity" : "erasure.whole", detail: "" };
+  // Without a key, whose stored fingerprint would be a hash of the document.
+  return writeOnce(db, { ...caller, key: undefined }, audited, async (books) => {
+    await rewriteAll(books, last);
     const summary = summarise(found, false);
     audited.detail = `events: ${summary.events}, journals: ${summary.journals}, commands: ${summary.commands}`;
     return summary;

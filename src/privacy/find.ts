@@ -7,7 +7,7 @@ import { mayHold, type PlaceRow, pagesOf } from "./rows.ts";
 import { learnFromRow, type Scrubbed, scrub } from "./scrub.ts";
 
 /** A row that holds something of the person, without its content. */
-export type Found = Omit<PlaceRow, "stored" | "row"> & Omit<Scrubbed, "row">;
+export type Found = Omit<PlaceRow, "stored" | "row"> & Omit<Scrubbed, "row"> & { has_document: boolean };
 
 const textOf = ({ row, reference }: PlaceRow): string => `${Object.values(row).join("\n")}\n${reference}`;
 
@@ -37,7 +37,7 @@ export async function findPerson(db: Db, merchant: Merchant, document: string, k
         const { stored: _stored, row: _row, ...about } = each;
         const { removed, is_in_key } = scrubbed(each);
         const isInKey = is_in_key || person.isMentionedIn(each.reference ?? "");
-        found.push({ ...about, removed, is_in_key: isInKey });
+        found.push({ ...about, removed, is_in_key: isInKey, has_document: person.hasDocumentIn(textOf(each)) });
       }
     }
   }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isRunningTotal, runningTotalId } from "../lifecycle/payment.ts";
 import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
 import type { Answer } from "../platform/calls/call.ts";
 import { instantAt } from "../platform/values/clock.ts";
@@ -15,6 +16,9 @@ import type { Facts, ProviderApi } from "./provider.ts";
 import { CLEARING } from "./settlement.ts";
 
 const { lifecycles } = PAYMENT_KINDS;
+
+/** The most refunds or transactions that one event may list. */
+export const MAX_PARTS = 1000;
 
 type Described = Omit<FactFields, "lifecycle" | "state">;
 
@@ -34,6 +38,22 @@ export const sale = (fields: Described, captured = fields.amount, captured_at?: 
     account_id: CLEARING,
     occurred_at: captured_at ?? fields.occurred_at,
     purpose: captured_at ? "authorization" : null,
+  }),
+  ...paymentIn("captured", fields),
+];
+
+/** A payment that is captured in parts, by all that had been captured at a moment. */
+export const capturedSoFar = (fields: Described, amount: bigint, at: Instant): Facts => [
+  fact({
+    ...fields,
+    lifecycle: lifecycles.capture,
+    id: runningTotalId(fields.id, amount, at),
+    parent_id: fields.id,
+    state: "succeeded",
+    amount,
+    account_id: CLEARING,
+    occurred_at: at,
+    purpose: "running_total",
   }),
   ...paymentIn("captured", fields),
 ];
@@ -67,11 +87,13 @@ export function gatewayApi(gateway: {
   const { title, variables, headers } = gateway;
   const api = z.strictObject({ key_env: variableInput, url: baseUrlInput.optional() }).optional();
 
-  function describeFailure(answer: Answer): Message {
+  function describeFailure(answer: Answer, key: string): Message {
     if (answer.status === null) return answer.error;
     const summary = say.provider_answered({ provider: title, status: answer.status });
-    // A refusal of the key may quote it.
-    const quote = answer.status !== 401 && answer.status !== 403 && gateway.quoteOf(answer.json);
+    // A refusal may quote the key, or its two ends.
+    const isOfKey = (word: string) => word.includes(key.slice(0, 8)) || word.includes(key.slice(-4));
+    const quote =
+      answer.status !== 401 && gateway.quoteOf(answer.json)?.replace(/\S+/g, (word) => (isOfKey(word) ? "…" : word));
     return quote ? say.with_quote({ summary, quote }) : summary;
   }
 
@@ -93,7 +115,7 @@ export function gatewayApi(gateway: {
         headers,
         credential: () => key,
         bearer: async () => key,
-        describeFailure,
+        describeFailure: (answer: Answer) => describeFailure(answer, key),
         error_code: "provider_unavailable",
       };
       return (options) => {
@@ -124,11 +146,12 @@ export function listingById(
     kind,
     toEvent,
     readRange: async () => false,
-    async readOne({ id }, { take, signal }) {
-      const row = await read(id, signal);
+    async readOne({ id, parent_id }, { take, signal }) {
+      const row = await read((kind === "capture" && parent_id) || id, signal);
       if (row !== undefined) await take([row]);
       return true;
     },
-    covers: () => true,
+    // The API shows only the latest of a payment's running totals, and not when it was reached.
+    covers: (held) => !isRunningTotal(held),
   };
 }

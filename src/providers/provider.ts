@@ -43,6 +43,10 @@ export interface Provider {
     rowTypes?: RowTypes;
     /** Its rows have ids of their own, which its API gives too. */
     hasRowIds?: boolean;
+    /** Its reports give times in a zone that the person chose, and do not say which. */
+    hidesZone?: boolean;
+    /** The heading that marks its report of payouts, in which money that leaves the balance is positive. */
+    payouts_heading?: string;
   };
 }
 
@@ -110,11 +114,16 @@ export interface Fetch {
   as_of?: Instant | undefined;
 }
 
+/** One half of a pair of events that share `key`: one knows the payment, and the other its reference. */
+export type Link = { key: string } & ({ payment_id: string } | { reference: string });
+
 export type Translation = ({ outcome: "facts"; facts: Facts } | { outcome: "ignored" | "invalid"; reason: Message }) & {
   /** Where the event says whether it is a test. */
   mode?: Mode | undefined;
   parts?: Part[] | undefined;
   fetch?: Fetch | undefined;
+  link?: Link | undefined;
+
   /** What a person must hear of, though the event was read. */
   warning?: Message | undefined;
   /** The provider's batch that the event belongs to, and what the event says of it. */

@@ -24,14 +24,21 @@ export const DEDUCTIONS = {
 export type Deduction = keyof typeof DEDUCTIONS;
 
 /** The account opposite the balance, and the way in which such a row always moves money, if there is one. */
-export type RowType = ({ account: string } | { own: string }) & { flow?: Flow; purpose?: "dispute" };
+export type RowType = ({ account: string } | { own: string }) & {
+  flow?: Flow;
+  purpose?: "dispute";
+  /** A payment has only one such row, under its own id. */
+  isSale?: boolean;
+  /** What a row of this name is when it goes the other way. */
+  opposite?: RowType;
+};
 /** By their folded names. */
 export type RowTypes = Record<string, RowType>;
 
 const named = (names: string, type: RowType): RowTypes =>
   Object.fromEntries(names.split("|").map((name) => [name, type]));
 
-export const SALE: RowType = { own: CLEARING, flow: "in" };
+export const SALE: RowType = { own: CLEARING, flow: "in", isSale: true };
 export const refundRows = (account: { account: string } | { own: string }): RowTypes =>
   named("refund|reembolso|devolucion", { ...account, flow: "out" });
 export const chargebackRows = (type: RowType): RowTypes =>

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Clock } from "../platform/values/clock.ts";
 
-export type Fault = { status: number; retry_after?: string } | "drop";
+export type Fault = { status: number; retry_after?: string; body?: object } | "drop";
 
 /** A gateway on loopback, for the demo and the tests. It keeps a ledger of its own, and fails when it is told to. */
 export abstract class GatewayStandIn {
@@ -26,7 +26,7 @@ export abstract class GatewayStandIn {
       "content-type": "application/json",
       ...(fault?.retry_after && { "retry-after": fault.retry_after }),
     });
-    response.end(JSON.stringify(answer ?? { error: { message: "It did not work." } }));
+    response.end(JSON.stringify(answer ?? fault?.body ?? { error: { message: "It did not work." } }));
   });
 
   constructor(

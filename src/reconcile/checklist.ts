@@ -115,9 +115,7 @@ async function unreconciled(db: Db, merchant: Merchant, period: Period): Promise
     if (problems.length === MAX_ACCOUNTS_NAMED) return [...problems, say.more_accounts()];
     const span = { account, currency, from: period.from, through: period.through };
     const known = await statementsOver(db, merchant, span);
-    const items = await openItems(db, merchant, span, known);
-    const lines = items.filter(({ kind }) => kind === "not_in_books").length;
-    const journals = items.filter(({ kind }) => kind === "not_at_bank").length;
+    const { lines, journals } = await openItems(db, merchant, span, known, { limit: 0 });
     if (!lines && !journals) {
       problems.push(...(await unexplainedIn(db, merchant, known, period)));
       continue;

@@ -18,7 +18,7 @@ import { say } from "./messages.ts";
 const MAX_HISTORY = 1000;
 
 export const resourceDetailView = resourceView.extend({
-  parts: z.array(resourceView).describe("A payment's captures, refunds and disputes."),
+  parts: z.array(resourceView).describe(`A payment's first ${MAX_HISTORY} captures, refunds and disputes.`),
   history: z.array(eventView).describe(`Its last ${MAX_HISTORY} events in order of arrival, refused ones too.`),
   journals: z.array(journalView),
 });
@@ -80,7 +80,7 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
   const history = await readEvents(db, where, [desc(inboxEvents.seq)], MAX_HISTORY);
   return {
     ...toResourceView(source, resource),
-    parts: parts.map((part) => toResourceView(source, part)),
+    parts: parts.slice(0, MAX_HISTORY).map((part) => toResourceView(source, part)),
     history: history.map(({ view }) => view).reverse(),
     journals: await journalsOfResources(db, merchant, numbers),
   };

@@ -38,8 +38,9 @@ async function look(db: Db, merchant: Merchant): Promise<{ due: Trouble[]; ended
 }
 
 /** Alerts on trouble that lasts: when it begins, and every few hours until it ends. */
-export function startWatching(merchant: Merchant, { db, log }: { db: Db; log: Logger }): Loop {
-  async function turn(): Promise<void> {
+export function startWatching(merchants: readonly Merchant[], { db, log }: { db: Db; log: Logger }): Loop {
+  const watched = merchants.filter(({ alert_url }) => alert_url);
+  async function turn(merchant: Merchant): Promise<void> {
     const seen = await look(db, merchant);
     if (!seen.due.length && !seen.ended.length) return;
     // Again under the lock, since another server may have seen the same.
@@ -53,9 +54,10 @@ export function startWatching(merchant: Merchant, { db, log }: { db: Db; log: Lo
     });
   }
   return startLoop(async () => {
-    await turn().catch((error: unknown) =>
-      log.warn(loggable(error), "watching for trouble is paused, and will try again"),
-    );
-    return LOOK_EVERY_MS;
+    for (const merchant of watched)
+      await turn(merchant).catch((error: unknown) =>
+        log.warn(loggable(error), "watching for trouble is paused, and will try again"),
+      );
+    return LOOK_EVERY_MS * Math.max(1, watched.length / 5);
   });
 }

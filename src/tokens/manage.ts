@@ -8,6 +8,7 @@ import type { Caller } from "../platform/requests/audit.ts";
 import { writeOnce } from "../platform/requests/write-once.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
+import { listInput } from "../platform/values/list.ts";
 import { coded } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { TOKEN_PREFIX, type Tokens } from "./find.ts";
@@ -19,7 +20,7 @@ export const tokenInput = z.strictObject({
     .string()
     .regex(/^[a-z0-9][a-z0-9.@_-]{0,63}$/, coded(say.token_name_invalid()))
     .describe("What the audit shows."),
-  scopes: z.array(z.enum(SCOPES)).min(1, coded(say.token_needs_scope())),
+  scopes: listInput(z.array(z.enum(SCOPES)).min(1, coded(say.token_needs_scope())), 20),
   personal_data: z.boolean().optional().describe("Whether it sees names and documents. By default, as its maker does."),
   expires_at: dayOrInstantInput.optional().describe("A date includes that whole day."),
 });

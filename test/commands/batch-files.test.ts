@@ -2,10 +2,11 @@ import { buffer } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import { batchFileInput, template } from "../../src/commands/batches/columns.ts";
 import { toEntry } from "../../src/commands/batches/from-file.ts";
-import { bankFinder, objectionToAccountNumber, objectionToDocument } from "../../src/commands/batches/payees.ts";
+import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "../../src/commands/batches/payees.ts";
 import { readPayroll } from "../../src/commands/batches/read-file.ts";
 import { writeXlsx } from "../../src/ledger/exports/xlsx.ts";
-import { workbook } from "../support/workbook.ts";
+import { operationOf } from "../../src/providers/registry.ts";
+import { edited, workbook } from "../support/workbook.ts";
 
 async function read(file, { corrections = undefined, ...given } = {}) {
   const options = { ...batchFileInput.parse({ reference: "march", account_id: "acc_1", ...given }), corrections };
@@ -135,4 +136,54 @@ it("checks a total through any correction, and only warns once an amount was cor
 it("refuses an account number that a workbook has rounded", async () => {
   const file = await workbook([cellsOf(HEADER), ["Ana", "CC", 52123456, "007", "Ahorros", 1234567890123450, null, 5]]);
   expect(String(objectionToAccountNumber((await read(file))[0].split(" ")[4]))).toContain("shortened");
+});
+
+const BANK = "Nombre,Tipo de documento,Documento,Banco,Tipo de cuenta,Número de cuenta,Valor";
+const ANA = "Ana,CC,52123456,007,Ahorros,00123456";
+const PAID = "CC 52123456 007 savings_account 00123456 100000";
+
+it.for([
+  ["an amount cut at its commas", `${BANK}\n${ANA},2,500,000`, "Row 2 has more cells"],
+  ["one that fills the columns after it", `${BANK},Concepto,Referencia\n${ANA},2,500,000`, "needs quotes"],
+  ["ditto marks", `${BANK},Notas\n${ANA},1000,"\n${ANA},2000,"`, "Row 2 has a quote"],
+  ["a status that may mean either", `${BANK},Estado\n${ANA},1000,Cancelado`, "still to be paid"],
+])("refuses a payroll with %s", ([, file, cause]) => expect(read(file)).rejects.toThrow(cause));
+
+it.for([
+  ["Estado", "Pagado", "Pendiente"],
+  ["Pagado", "Sí", ""],
+])("leaves out the rows whose %s is %s", async ([heading, paid, unpaid]) =>
+  expect(await read(`${BANK},${heading}\n${ANA},2000,${paid}\n${ANA},1000,${unpaid}`)).toEqual([PAID]),
+);
+
+it("asks about hidden rows", async () => {
+  const shown = await workbook([BANK.split(","), [...ANA.split(","), 2000], [...ANA.split(","), 1000]]);
+  const file = edited(shown, "worksheets/sheet1", (xml) => xml.replace('<row r="2"', '<row hidden="1" r="2"'));
+  await expect(read(file)).rejects.toThrow("hidden or filtered out: 1, the first in row 2");
+  expect(await read(file, { hidden_rows: "skip" })).toEqual([PAID]);
+  expect(await read(file, { hidden_rows: "pay" })).toHaveLength(2);
+});
+
+it("keeps the zeros of a format with dashes, in a formula's cell", async () => {
+  const row = [...ANA.split(",").slice(0, 5), { value: 123456, format: "000\\-000\\-00" }, 1000];
+  const plain = await workbook([BANK.split(","), row]);
+  expect(await read(edited(plain, "worksheets/sheet1", (xml) => xml.replace("<v>123456", "<f>Z1</f><v>123456")))).toEqual([PAID]);
+});
+
+it("joins names and surnames, and sends a key's document and a fallback", async () => {
+  const options = batchFileInput.parse({ reference: "march", account_id: "acc_1" });
+  const file = "Apellidos;Nombres;Tipo de documento;Documento;Llave;Valor\nPérez Gil;Ana;Cédula;52.123.456;300 123 4567;10";
+  const { name, item } = toEntry((await readPayroll(Buffer.from(file), options)).lines[0], options);
+  expect([name, item.params.query.value, item.params.expected_creditor]).toEqual([
+    "Ana Pérez Gil",
+    "3001234567",
+    { document_type: "CC", document_number: "52123456" },
+  ]);
+  const fallbackOf = (params) => operationOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
+  expect([{ routing: "turbo" }, { routing: "turbo", fallback_routing: [] }, {}].map(fallbackOf)).toEqual([["ach"], [], undefined]);
+});
+
+it("tells a Bre-B key from what a failed lookup leaves", () => {
+  expect(["@ana.p", "ana@example.com", "3001234567", "0012345678", "AB123456"].filter(objectionToKey)).toEqual([]);
+  expect(["#N/D", "0", "000000", "llave mala!!", "ana"].filter((key) => !objectionToKey(key))).toEqual([]);
 });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { sharesOf, stateOfOrder } from "../../src/ledger/allocation/shares.ts";
-import { differenceOf, wantedLines } from "../../src/ledger/allocation/wanted.ts";
+import { shareOut, withLines } from "../../src/ledger/allocation/share-out.ts";
+import { differenceOf, plainLines } from "../../src/ledger/allocation/wanted.ts";
 import { tally } from "../support/compare.ts";
 import { at } from "../support/events.ts";
 import { dayInBogota } from "../support/histories.ts";
@@ -57,7 +58,17 @@ it("holds at the end of every day the shares of what then stands, and loses no c
           ...(undone_after === null ? [] : [{ at: at((day + undone_after) * DAY_S + 1), is_reversal: true }]),
         ],
       }));
-      const lines = wantedLines(movements, order, dayInBogota);
+      // They come one at a time, on any day, and each is first posted as a plain sale.
+      const days = { of: dayInBogota, openAt: dayInBogota, startOf: (day) => `${day}T05:00:00.000000Z` };
+      const lines = new Map();
+      let nets = {};
+      for (const movement of movements) {
+        const added = plainLines(movement, dayInBogota);
+        const [posted = []] = shareOut(order, nets, added, [{ movement, lines: added }], days);
+        lines.set(movement.number, [...added, ...posted.flatMap(({ at, shares }) => shares.map((share) => ({ ...share, at })))]);
+        nets = withLines(nets, added, days);
+      }
+      expect(shareOut(order, {}, [...lines.values()].flat(), [], days)).toEqual([]);
       for (let day = 0; day < 8; day++) {
         const through = (own) => own.filter((line) => line.at <= at(day * DAY_S + 1));
         const standing = movements.filter(({ entries }) => through(entries).length === 1);

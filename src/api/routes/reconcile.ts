@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Outbox } from "../../commands/outbox.ts";
 import { pageInput, pageOf } from "../../platform/db/page.ts";
+import { cancelRun } from "../../platform/runs/runs.ts";
 import {
   getReconciliation,
   listReconciliations,
@@ -46,5 +47,19 @@ export function reconciliationRoutes(api: Api, outbox: Outbox): void {
       answer: reconciliationView,
     },
     ({ merchant, params }) => getReconciliation(db, merchant, params.id),
+  );
+  route(
+    "POST /v1/reconciliations/{id}/cancellation",
+    {
+      id: "cancelReconciliation",
+      summary: "Stop a reconciliation; what it has healed stays",
+      key: "optional",
+      params: numbered,
+      answer: reconciliationView,
+    },
+    async ({ caller, merchant, params }) => {
+      await cancelRun(db, caller, "reconciliation", params.id);
+      return getReconciliation(db, merchant, params.id);
+    },
   );
 }

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import type { Page } from "../../platform/db/page.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { readTypedBalance } from "../../platform/values/money.ts";
 import { SetupError } from "../../platform/values/refusal.ts";
 import { NAMED_ROLES } from "../../reconcile/statements/file/headings.ts";
 import type { LayoutView } from "../../reconcile/statements/layouts.ts";
 import type { PreviewView } from "../../reconcile/statements/preview.ts";
-import type { BankStatementView, StatementSummary } from "../../reconcile/statements/view.ts";
+import type { BankStatementView, StatementDifference, StatementSummary } from "../../reconcile/statements/view.ts";
 import { Client, type Query } from "../client.ts";
 import { readInput, withTextOptions } from "../files.ts";
 import { type Flags, fieldsOf, listing, posting, showing, withKey } from "../lists.ts";
@@ -15,7 +16,7 @@ export const pathOf = (statement: string, more = ""): string =>
   `/v1/statements/${encodeURIComponent(statement)}${more}`;
 
 function describeProof(
-  read: Pick<StatementSummary, "proved" | "opening_balance" | "closing_balance" | "currency" | "warnings">,
+  read: Pick<StatementSummary, "proved" | "opening_balance" | "closing_balance" | "currency" | "warnings" | "layout">,
 ): string {
   const [opening, closing] = [read.opening_balance, read.closing_balance].map((amount) =>
     formatMoney(amount ?? 0n, read.currency),
@@ -23,7 +24,8 @@ function describeProof(
   const proof = read.proved
     ? `Proved: the lines lead from the bank's balance of ${opening} to ${closing}.`
     : "Not proved by the bank's balances. Give --opening-balance and --closing-balance to prove it.";
-  return [proof, ...read.warnings.map(plain)].join("\n");
+  const layout = read.layout ? [plain(`Read with the layout ${read.layout}.`)] : [];
+  return [...layout, proof, ...read.warnings.map(plain)].join("\n");
 }
 
 export const describeCounts = ({ id, lines, matched, difference_count }: StatementSummary): string =>
@@ -87,6 +89,21 @@ function queryOf({ preview: _preview, ...flags }: Flags): Query {
   return fields;
 }
 
+/** An answer holds only the first differences. */
+async function withAllDifferences(statement: BankStatementView): Promise<BankStatementView> {
+  if (statement.differences.length >= statement.difference_count) return statement;
+  const differences: StatementDifference[] = [];
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const page: Page<StatementDifference> = await new Client().get(pathOf(statement.id, "/differences"), {
+      limit: "1000",
+      cursor,
+    });
+    differences.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return { ...statement, differences };
+}
+
 async function sendFile(file: string, flags: Flags): Promise<void> {
   const send = async <T>(path: string, query: Query) => new Client().post<T>(path, await readInput(file), { query });
   if (flags.preview) {
@@ -95,7 +112,7 @@ async function sendFile(file: string, flags: Flags): Promise<void> {
     if (preview.problem) process.exitCode = 1;
     return;
   }
-  const statement = await send<BankStatementView>("/v1/statements", queryOf(flags));
+  const statement = await withAllDifferences(await send<BankStatementView>("/v1/statements", queryOf(flags)));
   print(flags, statement, describeStatement);
   if (statement.differences.length) process.exitCode = 1;
 }
@@ -106,7 +123,7 @@ export function statementCommands(reconcile: Command): void {
     .description("match a bank's CSV, XLSX or HTML file")
     .requiredOption("--account <name>", "the ledger account that it is of")
     .option("--preview", "show how it is read, and store nothing")
-    .option("--layout <name>", "a bank's or a saved one; by default the account's last saved")
+    .option("--layout <name>", "a bank's or a saved one; by default the account's last saved that fits")
     .option("--save-layout <name>", "keep these options, and remember them for the account")
     .option("--currency <code>", "", "COP")
     .option("--from <date>", "the period's first day; by default the first line's")
@@ -121,7 +138,10 @@ export function statementCommands(reconcile: Command): void {
       "same or separate: whether lines that another file has on the day where they meet are the same movements",
     )
     .option("--debit-sign <sign>", "positive or negative: how money out is written in its own column")
-    .option("--amount-sign <way>", "money_in or money_out: what a positive amount is");
+    .option("--amount-sign <way>", "money_in or money_out: what a positive amount is")
+    .option("--in-values <list>", "the directions that mean money in, separated by commas")
+    .option("--out-values <list>", "and money out")
+    .option("--bank-account <number>", "the account to read, in a file with several");
   withTextOptions(statement);
   for (const role of NAMED_ROLES) statement.option(`--${role}-column <heading or number>`);
   statement
@@ -135,7 +155,7 @@ export function statementCommands(reconcile: Command): void {
     .description("show what is left of a statement")
     .addOption(jsonOption())
     .action(async (id: string, flags: Flags) =>
-      print(flags, await new Client().get<BankStatementView>(pathOf(id)), describeStatement),
+      print(flags, await withAllDifferences(await new Client().get<BankStatementView>(pathOf(id))), describeStatement),
     );
 
   listing<StatementSummary>(

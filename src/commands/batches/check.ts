@@ -23,7 +23,7 @@ import {
   setAt,
 } from "./items.ts";
 import { say } from "./messages.ts";
-import { bankFinder, objectionToAccountNumber, objectionToDocument } from "./payees.ts";
+import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "./payees.ts";
 
 const MAX_PAIRS_NAMED = 20;
 
@@ -54,6 +54,8 @@ function payeeProblems(
   const type = read("account_type");
   const number = read("account_number");
   const document = read("document");
+  // A QR code's text goes in the same field.
+  const key = label(inner(params, "query"), "format") === "plain_key" && read("key");
   const bank = named ? findBank?.(named) : undefined;
   if (bank && paths.bank) setAt(params, paths.bank, bank.code);
   const objection = document && objectionToDocument(read("document_type"), document);
@@ -65,6 +67,7 @@ function payeeProblems(
     account_type: isLacking && say.account_type_lacking({ bank: bank.name, types: bank.account_types.join(", ") }),
     account_number: number && objectionToAccountNumber(number),
     document: objection,
+    key: key && objectionToKey(key),
   };
   return Object.entries(found).flatMap(([field, why]) =>
     why ? { path: `params.${paths[field as PayeeField]}`, why } : [],

@@ -16,7 +16,7 @@ export const COLUMNS = {
     en: "Name",
     es: "Nombre",
     pattern:
-      /^((full |payee )?name|payee|nombres?( completo| y apellidos?| (del? )?(beneficiario|empleado|titular|proveedor))?|beneficiario|empleado|titular|proveedor|razon social)$/,
+      /^((full |payee )?name|payee|first name|primer nombre|nombres?( completo| y apellidos?| (del? )?(beneficiario|empleado|titular|proveedor))?|beneficiario|empleado|titular|proveedor|razon social)$/,
   },
   document_type: {
     en: "Document type",
@@ -85,6 +85,7 @@ export const batchFileInput = z.object({
   account: accountInput.optional().describe("The ledger account to debit, where a row names none."),
   routing: idInput.optional().describe("Mono's rail for bank transfers, such as turbo or ach."),
   currency: currencyInput.default("COP"),
+  hidden_rows: z.enum(["skip", "pay"]).optional().describe("What to do with a workbook's hidden or filtered rows."),
   ...repetitionInput.shape,
   ...named,
   ...layoutOptions.pick({ ignore_columns: true, encoding: true, delimiter: true, decimal: true, sheet: true }).shape,

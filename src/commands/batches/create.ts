@@ -10,6 +10,7 @@ import { writeOnce } from "../../platform/requests/write-once.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
 import { toInstant } from "../../platform/values/instant.ts";
 import { sha256 } from "../../platform/values/json.ts";
+import { listInput } from "../../platform/values/list.ts";
 import { coded, type Message, moneyOf } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
@@ -35,7 +36,7 @@ const withItems = <T extends z.ZodType>(item: T) => {
   return z.strictObject({
     source: idInput,
     reference: referenceInput.describe("Your own name for the batch."),
-    items: z.array(item).min(1, size).max(MAX_ITEMS, size),
+    items: listInput(z.array(item).min(1, size), MAX_ITEMS, size),
     ...repetitionInput.shape,
   });
 };

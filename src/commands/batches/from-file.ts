@@ -11,7 +11,6 @@ import type { BatchFileInput } from "./columns.ts";
 import { storeBatch } from "./create.ts";
 import { BATCH_KINDS, batchingOf, type Entry, IN_ROWS, type ItemProblem, setAt } from "./items.ts";
 import { say } from "./messages.ts";
-import { EXPONENT } from "./payees.ts";
 import type { PayrollLine, PayrollOptions } from "./read-file.ts";
 import type { BatchView } from "./view.ts";
 
@@ -29,7 +28,7 @@ export function toEntry({ row, texts, amount, problem }: PayrollLine, input: Bat
   const refuse = (field: PayeeField, why: Message) => problems.push({ path: `params.${paths[field]}`, why });
   if (problem) refuse("amount", readMessage(problem));
   if (isKeyed && texts.account_number) refuse("key", say.item_two_destinations());
-  if (isKeyed && EXPONENT.test(texts.key ?? "")) refuse("key", say.number_shortened());
+
   if ((texts.currency?.toUpperCase() ?? input.currency) !== input.currency)
     refuse("amount", say.item_other_currency(input));
 
@@ -38,11 +37,14 @@ export function toEntry({ row, texts, amount, problem }: PayrollLine, input: Bat
     source_account: (isKeyed && input.tenant_account_id) || input.account_id,
     routing: input.routing,
     document: withoutMarks(texts.document),
+    key: withoutMarks(texts.key),
     account_number: withoutMarks(texts.account_number)?.replace(/(?<=\d)-(?=\d)/g, ""),
     amount: { amount: `${amount ?? 1}`, currency: input.currency },
   };
   const params: Params = {};
   for (const [field, path] of Object.entries(paths) as [PayeeField, string][]) {
+    // A key needs no document, though with one a mistyped key pays nobody.
+    if (isKeyed && !texts.document && field.startsWith("document")) continue;
     const given = values[field];
     const known = spellings[field];
     const [value = given] =
@@ -81,6 +83,8 @@ export async function uploadBatch(
   const { lines, warnings } = reading;
   const entries: Entry[] = [];
   for await (const slice of inSlices(lines)) entries.push(...slice.map((line) => toEntry(line, options)));
+  const unchecked = lines.filter(({ texts }) => texts.key && !texts.document);
+  if (unchecked[0]) warnings.push(say.keys_without_document({ count: unchecked.length, row: unchecked[0].row }));
   const hash = sha256(bytes);
   // References of their own keep payments from ever being made twice. Those that we give depend on the batch's name.
   const file_hash = lines.some(({ texts }) => !texts.reference) && !options.corrects ? hash : undefined;

@@ -66,6 +66,30 @@ export const say = defineMessages({
     es: "fue abreviado por la hoja de cálculo y perdió dígitos. Dé a la columna formato de texto y escríbalo de nuevo",
   },
   account_number_invalid: { en: "must be from 4 to 20 digits", es: "debe tener de 4 a 20 dígitos" },
+  key_invalid: {
+    en: "is no Bre-B key, which is an alias with @, an e-mail address, a phone, a merchant's code or a document",
+    es: "no es una llave Bre-B, que es un alias con @, un correo, un celular, un código de comercio o un documento",
+  },
+  keys_without_document: {
+    en: "Bre-B rows without a document: {count}, the first in row {row}. Each pays whoever owns its key, so check them.",
+    es: "Filas Bre-B sin documento: {count}, la primera en la fila {row}. Cada una paga al dueño de la llave, así que revíselas.",
+  },
+  payroll_hidden: {
+    en: "Rows that are hidden or filtered out: {count}, the first in row {row}. Give the option hidden_rows: skip or pay.",
+    es: "Filas ocultas o filtradas: {count}, la primera en la fila {row}. Indique si las filas ocultas se omiten o se pagan.",
+  },
+  payroll_status_unknown: {
+    en: "does not say whether the row is still to be paid. Write Pendiente or Pagado, or name the column in the option ignore_columns",
+    es: "no dice si la fila aún se debe pagar. Escriba Pendiente o Pagado, o ponga la columna entre las ignoradas",
+  },
+  payroll_left_out: {
+    en: "Left out as hidden or already paid: {count}, the first in row {row}.",
+    es: "Se omiten por estar ocultas o ya pagadas: {count}, la primera en la fila {row}.",
+  },
+  payroll_amount_cut: {
+    en: "may go on in the next cell. In a file with commas, an amount with commas needs quotes",
+    es: "puede seguir en la celda siguiente. En un archivo con comas, un valor con comas necesita comillas",
+  },
   document_invalid: { en: "must be a document's number", es: "debe ser el número de un documento" },
   bank_unknown: {
     en: "is not the name or the code of one bank that Mono lists",

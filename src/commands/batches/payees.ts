@@ -31,6 +31,14 @@ export function objectionToAccountNumber(number: string): Message | undefined {
   return /^\d{4,20}$/.test(number) ? undefined : say.account_number_invalid();
 }
 
+/** An alias, an e-mail address, a phone, a merchant's code or a document. */
+const KEY = /^(@[\p{L}\d._-]{2,}|[^\s@]+@[^\s@]+\.\p{L}{2,}|(\+|[A-Z]{1,3})?(?!0+$)\d{5,18}(-\d)?)$/iu;
+
+export function objectionToKey(key: string): Message | undefined {
+  if (EXPONENT.test(key)) return say.number_shortened();
+  return KEY.test(key) ? undefined : say.key_invalid();
+}
+
 export function objectionToDocument(type: string | null, number: string): Message | undefined {
   if (EXPONENT.test(number)) return say.number_shortened();
   // A company's has nine digits, so a tenth is its check digit.

@@ -18,6 +18,7 @@ import type { Table } from "../../reconcile/statements/file/table.ts";
 import { BATCH_ROLES, type BatchFileInput, type BatchRole, COLUMNS } from "./columns.ts";
 import { MAX_ITEMS } from "./items.ts";
 import { say } from "./messages.ts";
+import { rowsLeftOut } from "./unpaid-rows.ts";
 
 export type PayrollOptions = BatchFileInput & {
   /** What a person typed in place of a cell, by `row:column`. `row:skip` leaves the row out. */
@@ -37,13 +38,20 @@ export interface PayrollReading {
   warnings: Message[];
 }
 
-const HEADINGS = Object.fromEntries(BATCH_ROLES.map((role) => [role, COLUMNS[role].pattern])) as Record<
-  BatchRole,
-  RegExp
->;
+/** Columns that are read too, and are no field of a payment. */
+const BESIDE = {
+  middle_name: /^(segundo nombre|otros nombres|middle name)$/,
+  surname: /^((primer |segundo )?apellidos?( [12])?|last name|surname)$/,
+  status: /^((estado|estatus|status|state)( (del? )?pago)?|pagad[oa]|paid)$/,
+};
+type Role = BatchRole | keyof typeof BESIDE;
+const HEADINGS = {
+  ...Object.fromEntries(BATCH_ROLES.map((role) => [role, COLUMNS[role].pattern])),
+  ...BESIDE,
+} as Record<Role, RegExp>;
 
-function findColumns(grids: readonly Grid[], options: PayrollOptions): Headed<BatchRole> {
-  const named = (role: BatchRole) => options[`${role}_column`];
+function findColumns(grids: readonly Grid[], options: PayrollOptions): Headed<Role> {
+  const named = (role: Role) => options[`${role as BatchRole}_column`];
   const headed = findHeaded(grids, {
     headings: HEADINGS,
     needed: ["amount"],
@@ -84,7 +92,13 @@ function amountIn(cell: Cell, table: Table): bigint | Message {
   return readAmount(cell, currency, table.decimal);
 }
 
-function warningsOf({ header, columns }: Headed<BatchRole>, rows: readonly Row[]): Message[] {
+/** `2,500,000` without quotes may fill the columns after it, and leave the row no wider than the others. */
+function isCutAtComma({ grid, columns }: Headed<Role>, { cells }: Row): boolean {
+  const [own, next] = [0, 1].map((more) => textOf(cells[(columns.amount[0] ?? 0) + more]));
+  return grid.delimiter === "," && /^\D*\d{1,3}$/.test(own ?? "") && /^\d{3}(\.\d\d?)?$/.test(next ?? "");
+}
+
+function warningsOf({ header, columns }: Headed<Role>, rows: readonly Row[]): Message[] {
   const read = Object.values(columns).flat();
   const unread = header.cells.flatMap((cell, column) =>
     read.includes(column) || !textOf(cell) ? [] : storable(textOf(cell), 40),
@@ -112,18 +126,29 @@ export async function readPayroll(bytes: Uint8Array, options: PayrollOptions): P
   const { corrections = {}, currency } = options;
   const headed = findColumns(await gridsOf(bytes, options), options);
   const { header, columns } = headed;
-  const rows = rowsUnder(headed).filter(({ number }) => !corrections[`${number}:skip`]);
+  const rows = rowsUnder(headed, columns.amount).filter(({ number }) => !corrections[`${number}:skip`]);
   if (!rows.length || rows.length > MAX_ITEMS + 100) throw unreadable(sayOfRows(rows.length, header));
-  const table = tableOf(headed, { amount: columns.amount }, { ...options, time_zone: "UTC" });
+  const table = tableOf(headed, { amount: columns.amount, status: columns.status }, { ...options, time_zone: "UTC" });
   table.decimal = table.findDecimal(rows);
 
   const lines: PayrollLine[] = [];
   const warnings = warningsOf(headed, rows);
-  const hasNewAmounts = Object.keys(corrections).some((cell) => /:(amount|skip)$/.test(cell));
+  const left = rowsLeftOut(table, rows, options.hidden_rows);
+  const [firstLeft] = left;
+  if (firstLeft) warnings.push(say.payroll_left_out({ count: left.size, row: firstLeft.number }));
+  const hasNewAmounts = left.size > 0 || Object.keys(corrections).some((cell) => /:(amount|skip)$/.test(cell));
+  const nameIn = (cells: readonly Cell[]) =>
+    [...columns.name, ...columns.middle_name, ...columns.surname]
+      .map((column) => textOf(cells[column]))
+      .filter(Boolean)
+      .join(" ");
   let sum = 0n;
   let subtotalled = 0n;
-  for (const { number: row, cells } of rows) {
-    const cellOf = (role: BatchRole) => corrections[`${row}:${role}`] ?? cells[columns[role][0] ?? -1] ?? "";
+  for (const { number: row, cells } of rows.filter((each) => !left.has(each))) {
+    if (isCutAtComma(headed, { number: row, cells }))
+      throw table.refusal({ number: row, cells }, columns.amount[0] ?? 0, say.payroll_amount_cut());
+    const cellOf = (role: BatchRole) =>
+      corrections[`${row}:${role}`] ?? (role === "name" ? nameIn(cells) : cells[columns[role][0] ?? -1]) ?? "";
     const texts = Object.fromEntries(
       BATCH_ROLES.map((role) => [role, textIn(cellOf(role))]).filter(([, text]) => text),
     );

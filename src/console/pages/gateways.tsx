@@ -87,6 +87,7 @@ const UploadReport: FC<{ v: PageRequest }> = ({ v }) => (
             placeholder="Venta QR=sale"
           />
           <Field label={v.t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={v.form} />
+          <Field label={v.t("Zone of its times", "Zona de sus horas")} name="zone" from={v.form} placeholder="UTC-5" />
           {REPORT_ROLES.map((role) => (
             <Field
               label={role === "fee" ? v.t("Fee", "Comisión") : capital(v.word(role))}

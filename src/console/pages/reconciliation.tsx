@@ -1,4 +1,5 @@
 import { sourceOf } from "../../config/config.ts";
+import { cancelRun } from "../../platform/runs/runs.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { PROVIDERS } from "../../providers/registry.ts";
 import {
@@ -12,9 +13,13 @@ import { listBankStatements } from "../../reconcile/statements/reversals.ts";
 import { Act, Field } from "../forms.tsx";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
+import type { PageRequest } from "../page-request.ts";
 import { done, idOf, type Page, periodOf } from "../page-request.ts";
 import { Badge, Card, Find, orBlank, Table, Tiles } from "../parts.tsx";
 import { UploadForm, uploadActions } from "./statements/upload.tsx";
+
+const periodText = (v: PageRequest, { from, to }: { from: string; to: string }): string =>
+  `${v.date(from)} – ${v.date(new Date(Date.parse(to) - 1).toISOString())}`;
 
 export const reconciliation: Page = {
   path: "/reconciliation",
@@ -62,11 +67,7 @@ export const reconciliation: Page = {
                 (run) => <a href={v.href(`/reconciliation/runs/${run.id}`)}>{v.time(run.created_at)}</a>,
                 "time",
               ],
-              [
-                t("Period", "Periodo"),
-                (run) => `${v.date(run.from)} – ${v.date(new Date(Date.parse(run.to) - 1).toISOString())}`,
-                "time",
-              ],
+              [t("Period", "Periodo"), (run) => periodText(v, run), "time"],
               [t("Source", "Fuente"), (run) => run.source],
               [t("State", "Estado"), (run) => <Badge v={v} of={run.state} />],
               [t("Compared", "Comparados"), (run) => v.count(run.compared), "num"],
@@ -135,32 +136,44 @@ export const run: Page = {
   section: "/reconciliation",
   async show(v) {
     const { t } = v;
-    const { id, source, state, error, compared, counts, differences, balances } = await getReconciliation(
-      v.db,
-      v.merchant,
-      idOf(v),
-    );
+    const { id, source, from, to, state, progress, error, compared, counts, differences, balances } =
+      await getReconciliation(v.db, v.merchant, idOf(v));
     const title = `${t("Reconciliation", "Conciliación")} #${id}`;
     const { title: provider, gateway } = PROVIDERS[sourceOf(v.merchant, source).provider];
     const atProvider = t(`At ${provider}`, `En ${provider}`);
-    if (state === "running") {
-      v.c.header("refresh", "1");
-      return {
-        title,
-        body: (
+    const period = (
+      <p class="quiet">
+        {source} · {periodText(v, { from, to })}
+      </p>
+    );
+    if (state === "running" || state === "canceled") {
+      const sofar = v.count(Number(/\d+/.exec(progress ?? "")?.[0] ?? 0));
+      if (state === "running") v.c.header("refresh", "2");
+      const body = (
+        <>
+          {period}
           <p class="notice" role="status">
-            {t(
-              `Comparing with ${provider}. This page reloads by itself.`,
-              `Comparando con ${provider}. Esta página se actualiza sola.`,
-            )}
+            {state === "running"
+              ? t(
+                  `Comparing with ${provider}: ${sofar} so far. This page reloads by itself.`,
+                  `Comparando con ${provider}: van ${sofar}. Esta página se actualiza sola.`,
+                )
+              : t("It was canceled. What it had healed stays.", "Se canceló. Lo que alcanzó a corregir se conserva.")}
           </p>
-        ),
-      };
+          {state === "running" && v.can("operate") && (
+            <Act v={v} does="cancel">
+              <button type="submit">{t("Cancel the run", "Cancelar la conciliación")}</button>
+            </Act>
+          )}
+        </>
+      );
+      return { title, body };
     }
     const side = (of: (typeof differences)[number]["ours"]) =>
       of ? `${v.word(of.state)} · ${v.money(of.amount, of.currency)}` : "—";
     const body = (
       <>
+        {period}
         <Problem
           text={
             error
@@ -240,5 +253,11 @@ export const run: Page = {
       </>
     );
     return { title, body };
+  },
+  actions: {
+    cancel: {
+      scope: "operate",
+      run: (v, caller) => cancelRun(v.db, caller, "reconciliation", idOf(v)).then(() => done(v)),
+    },
   },
 };

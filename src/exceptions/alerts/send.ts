@@ -3,8 +3,8 @@ import type { Logger } from "pino";
 import type { Merchant } from "../../config/config.ts";
 import { alertSchedules, alerts } from "../../platform/books/schema.ts";
 import { type Answer, type Call, failureOf, isSuccess, within } from "../../platform/calls/call.ts";
-import { CALL_TIMEOUT_MS, LEASE_MS, startDispatcher } from "../../platform/calls/dispatcher.ts";
-import { floorOf } from "../../platform/calls/retry.ts";
+import { CALL_TIMEOUT_MS, LEASE_MS, startDispatcher, wakeWhenDue } from "../../platform/calls/dispatcher.ts";
+import { floorOf, LONG_WAIT_MS } from "../../platform/calls/retry.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Clock, instantAt } from "../../platform/values/clock.ts";
 import type { Loop } from "../../platform/values/loop.ts";
@@ -38,12 +38,17 @@ export async function sendTestAlert(call: Call, { id, alert_url }: Merchant): Pr
   return { sent: true };
 }
 
+type Alerting = { db: Db; log: Logger; clock: Clock; call: Call };
+
+export function startAlerting(merchants: readonly Merchant[], options: Alerting): Loop {
+  const dispatchers = merchants.flatMap((merchant): [string, Loop][] =>
+    merchant.alert_url ? [[merchant.id, alertFor(merchant, merchant.alert_url, options)]] : [],
+  );
+  return wakeWhenDue(options, dispatchers, () => sql`(select true from unsent_alerts where merchant = owner limit 1)`);
+}
+
 /** Delivers a merchant's alerts at least once, one message at a time among all servers. */
-export function startAlerting(
-  merchant: Merchant,
-  url: string,
-  options: { db: Db; log: Logger; clock: Clock; call: Call },
-): Loop {
+function alertFor(merchant: Merchant, url: string, options: Alerting): Loop {
   const { db, log, clock, call } = options;
   const isOurs = eq(alertSchedules.merchant, merchant.id);
 
@@ -73,7 +78,7 @@ export function startAlerting(
     if (last_error)
       log.warn({ merchant: merchant.id, error: last_error }, "an alert was not delivered, and will be sent again");
     const pause_ms = (PAUSES_S[Math.min(streak, PAUSES_S.length - 1)] ?? 0) * 1000;
-    const next_at = instantAt(Math.max(clock() + pause_ms, floorOf(answer, clock())));
+    const next_at = instantAt(Math.max(clock() + pause_ms, Math.min(floorOf(answer, clock()), clock() + LONG_WAIT_MS)));
     // Alerts are queued under the merchant's lock, so none with a lower id can still appear.
     const wasTold = and(
       eq(alerts.merchant, merchant.id),

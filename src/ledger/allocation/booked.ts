@@ -14,6 +14,8 @@ export interface Booked {
   entries: Movement["entries"];
   /** Opposite cash, reclassifications included. */
   lines: Line[];
+  /** The same, for each of its journals in the order of their numbers. */
+  journals: Line[][];
   /** The account that it is in, or was in before it was undone. */
   account: string | undefined;
   reclassifications: number;
@@ -38,6 +40,7 @@ export async function loadBooked(
       {
         entries: [] as Movement["entries"][number][],
         lines: [] as Line[],
+        journals: [] as Line[][],
         account: undefined as string | undefined,
         reclassifications: 0,
       },
@@ -50,7 +53,9 @@ export async function loadBooked(
     const at = toInstant(row.at);
     const lines = (row.lines ?? []).map(([account, amount]) => ({ account, amount: BigInt(amount) }));
     const shares = ordinal > RECLASSIFIED ? lines : sharesIn(fact, ordinal < 0 ? lines.toReversed() : lines);
-    booked.lines.push(...shares.map((share) => ({ ...share, at })));
+    const own = shares.map((share) => ({ ...share, at }));
+    booked.journals.push(own);
+    booked.lines.push(...own);
     if (ordinal > RECLASSIFIED) booked.reclassifications++;
     else booked.entries.push({ at, is_reversal: ordinal < 0 });
   }

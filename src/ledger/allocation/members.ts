@@ -102,13 +102,17 @@ async function relativesOf(db: Db, merchant: Merchant, members: readonly Member[
   ];
 }
 
-/** These movements, each with the order that it counts towards, and every other movement of an order that they join or leave. */
+/**
+ * These movements, each with the order that it counts towards. An order that `needsAll`, that one of them leaves, or
+ * whose net by day is not known, is `whole`: all of its other movements come too.
+ */
 export async function loadMembers(
   db: Db,
   merchant: Merchant,
   numbers: readonly number[],
   left: readonly number[],
-): Promise<{ members: Member[]; orders: ExpectedPayment[] }> {
+  needsAll: (order: ExpectedPayment) => boolean,
+): Promise<{ members: Member[]; orders: ExpectedPayment[]; whole: Set<number> }> {
   const members = new Map<number, Member>();
   async function add(found: readonly Located<Saved>[]): Promise<Member[]> {
     const added = await toMembers(
@@ -143,9 +147,16 @@ export async function loadMembers(
   for (const member of asked)
     if (member.allocation?.refund_of) member.order = refundable.get(member.allocation.refund_of)?.order;
 
-  const others = orders.length ? await loadAllocations(db, among("expected_payment", [...byId.keys()])) : [];
+  const whole = new Set([
+    ...left,
+    ...asked.flatMap(
+      ({ order, allocation }) => (order?.id !== allocation?.expected_payment && allocation?.expected_payment) || [],
+    ),
+    ...orders.flatMap((order) => (!order.net_by_day || needsAll(order) ? order.id : [])),
+  ]);
+  const others = whole.size ? await loadAllocations(db, among("expected_payment", [...whole])) : [];
   const unloaded = others.flatMap(({ resource }) => (members.has(resource) ? [] : resource));
   for (const member of await add(await loadNumbered(db, unloaded)))
     member.order = byId.get(member.allocation?.expected_payment ?? 0);
-  return { members: [...members.values()], orders };
+  return { members: [...members.values()], orders, whole };
 }

@@ -5,9 +5,11 @@ import type { Fact } from "../../lifecycle/resource.ts";
 import type { Books } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { canonicalJson } from "../../platform/values/json.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { say } from "../messages.ts";
 import { type ExpectedPayment, expectedPayments } from "./schema.ts";
+import type { NetByDay } from "./share-out.ts";
 import { stateOfOrder } from "./shares.ts";
 
 export async function loadOrders(
@@ -39,6 +41,7 @@ export interface Progress {
   paid: bigint;
   refunded: bigint;
   movements: number;
+  net_by_day: NetByDay | null;
 }
 
 export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean =>
@@ -47,15 +50,17 @@ export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean
 /** Stores what was paid of each order, and tells the app, and of an overpayment a person. */
 export async function saveProgress(books: Books, all: readonly Progress[]): Promise<void> {
   const changed = all
-    .filter((each) => !isKnown(each))
+    .filter((each) => !isKnown(each) || canonicalJson(each.net_by_day) !== canonicalJson(each.order.net_by_day))
     .map((each) => ({ ...each, state: stateOfOrder(each.order.amount, each.paid, each.refunded) }));
   if (!changed.length) return;
   const column = (read: (each: (typeof changed)[number]) => unknown, type: string) => arrayOf(changed.map(read), type);
   const ids = column(({ order }) => order.id, "bigint");
   await books.tx.execute(sql`
-    update expected_payments e set paid = w.paid, refunded = w.refunded, movements = w.movements, state = w.state
+    update expected_payments e set paid = w.paid, refunded = w.refunded, movements = w.movements, state = w.state,
+      net_by_day = w.nets::jsonb
     from unnest(${ids}, ${column(({ paid }) => paid, "numeric")}, ${column(({ refunded }) => refunded, "numeric")},
-      ${column(({ movements }) => movements, "int")}, ${column(({ state }) => state, "text")}) as w (id, paid, refunded, movements, state)
+      ${column(({ movements }) => movements, "int")}, ${column(({ state }) => state, "text")},
+      ${column(({ net_by_day }) => net_by_day && JSON.stringify(net_by_day), "text")}) as w (id, paid, refunded, movements, state, nets)
     where e.id = any(${ids}) and e.id = w.id`);
   for (const { order, paid, refunded, state } of changed)
     if (paid !== order.paid || refunded !== order.refunded)

@@ -2,11 +2,10 @@ import { type SQL, sql } from "drizzle-orm";
 import type { Merchant } from "../../config/config.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { flowOf, referenceOf } from "../../lifecycle/resource.ts";
-import type { Flow } from "../../lifecycle/tables.ts";
 import type { Books } from "../../platform/books/write.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { insertRows, overwrite, writeTogether } from "../../platform/db/rows.ts";
-import { dayOf } from "../../platform/values/calendar.ts";
+import { dayOf, startOf } from "../../platform/values/calendar.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { openDayOf } from "../closing.ts";
@@ -23,11 +22,15 @@ import { type Progress, saveProgress } from "./orders.ts";
 import { BEFORE_VERSIONS, loadRules } from "./rule-sets.ts";
 import { otherAccountOf } from "./rules.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
-import { differenceOf, type Movement, wantedLines } from "./wanted.ts";
+import type { Days } from "./share-out.ts";
+import { shareOut, withLines } from "./share-out.ts";
+import type { Difference } from "./wanted.ts";
+import { differenceOf, type Movement, plainLines } from "./wanted.ts";
 
 /** How the books differ from what is known of some movements. */
 export interface Plan {
-  movements: (Member & { reclassifications: number; differences: ReturnType<typeof differenceOf> })[];
+  /** `journals` is how many each has, before its differences are posted. */
+  movements: (Member & { journals: number; reclassifications: number; differences: Difference[] })[];
   orders: Progress[];
 }
 
@@ -38,6 +41,14 @@ interface Options {
   orders?: readonly number[];
   /** Where a request asks for the change: its field, at which an overdraft is refused. */
   asked_by?: string;
+  /** Whether to read all of an order's movements, and not trust what is stored of it. */
+  needsAll?: (order: ExpectedPayment) => boolean;
+}
+
+/** Finding a day in a zone is slow, and a journal's lines all have one moment. */
+function remembering<T>(find: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => (known.has(text) ? known : known.set(text, find(text))).get(text) as T;
 }
 
 /** Reads only. */
@@ -45,9 +56,9 @@ export async function planAllocation(
   db: Db,
   merchant: Merchant,
   numbers: readonly number[],
-  { version, orders: left = [] }: Options = {},
+  { version, orders: left = [], needsAll = () => false }: Options = {},
 ): Promise<Plan> {
-  const loaded = await loadMembers(db, merchant, numbers, left);
+  const loaded = await loadMembers(db, merchant, numbers, left, needsAll);
   const asked = new Set(numbers);
   const versionOf = ({ resource }: Member) =>
     version !== undefined && asked.has(resource.number) ? version : (resource.rules_version ?? null);
@@ -80,30 +91,48 @@ export async function planAllocation(
     return { number: resource.number, amount: signedAmountOf(resource), account, entries };
   }
 
-  const groups = new Map<ExpectedPayment | Member, Member[]>(loaded.orders.map((order) => [order, []]));
-  for (const member of members) groups.get(member.order ?? member)?.push(member) ?? groups.set(member, [member]);
-  const ownDay = (at: Instant) => dayOf(at, merchant.time_zone);
-  const openDay = await openDayOf(db, merchant);
-  const movements = [...groups.values()].flatMap((group) => {
-    const wanted = wantedLines(group.map(toMovement), group[0]?.order, ownDay);
-    return group.map((member) => {
-      const { lines, reclassifications } = bookedOf(member);
-      return {
-        ...member,
-        reclassifications,
-        differences: differenceOf(wanted.get(member.resource.number) ?? [], lines, openDay),
-      };
+  const days: Days = {
+    of: remembering((at: Instant) => dayOf(at, merchant.time_zone)),
+    openAt: remembering(await openDayOf(db, merchant)),
+    startOf: remembering((day: string) => startOf(day, merchant.time_zone)),
+  };
+  const groups = new Map(loaded.orders.map((order) => [order, [] as Member[]]));
+  for (const member of members) if (member.order) groups.get(member.order)?.push(member);
+
+  const shared = new Map<Member, Difference[]>();
+  const orders = [...groups].map(([order, group]) => {
+    const isWhole = loaded.whole.has(order.id);
+    const progress: Progress = { order, paid: 0n, refunded: 0n, movements: 0, net_by_day: null };
+    if (!isWhole) Object.assign(progress, { paid: order.paid, refunded: order.refunded, movements: order.movements });
+    const added = group.flatMap((member) => {
+      const { resource, allocation } = member;
+      const { journals } = bookedOf(member);
+      const counted = (!isWhole && allocation?.expected_payment === order.id && allocation.counted) || 0;
+      const stood =
+        journals
+          .slice(0, counted)
+          .flat()
+          .reduce((sum, { amount }) => sum + amount, 0n) !== 0n;
+      const change = BigInt(Number(resource.is_posted) - Number(stood)) * (resource.amount ?? 0n);
+      progress[flowOf(resource) === "in" ? "paid" : "refunded"] += change;
+      if (!counted) progress.movements++;
+      return journals.slice(counted).flat();
     });
+    const before = (!isWhole && order.net_by_day) || {};
+    if (order.splits.length) {
+      const named = group.filter(({ resource }) => asked.has(resource.number));
+      const takers = named.length ? named : group.slice(-1);
+      const own = takers.map((member) => ({ movement: toMovement(member), lines: bookedOf(member).lines }));
+      const differences = shareOut(order, before, added, own, days);
+      for (const member of group) shared.set(member, []);
+      for (const [index, member] of takers.entries()) shared.set(member, differences[index] ?? []);
+    }
+    return { ...progress, net_by_day: withLines(before, added, days) };
   });
-  const orders = loaded.orders.map((order) => {
-    const group = groups.get(order) ?? [];
-    const sum = (flow: Flow) =>
-      group.reduce(
-        (total, { resource }) =>
-          total + (resource.is_posted && flowOf(resource) === flow ? (resource.amount ?? 0n) : 0n),
-        0n,
-      );
-    return { order, paid: sum("in"), refunded: sum("out"), movements: group.length };
+  const movements = members.map((member) => {
+    const { lines, journals, reclassifications } = bookedOf(member);
+    const differences = shared.get(member) ?? differenceOf(plainLines(toMovement(member), days.of), lines, days.openAt);
+    return { ...member, journals: journals.length, reclassifications, differences };
   });
   return { movements, orders };
 }
@@ -136,14 +165,16 @@ export async function reallocate(books: Books, numbers: readonly number[], optio
   const moved = plan.movements.filter(
     ({ order, allocation }) => (order?.id ?? null) !== (allocation?.expected_payment ?? null),
   );
-  await postJournals(
-    books,
-    drafts,
-    savingAllocations(
-      books,
-      moved.map(({ resource, order }) => ({ resource: resource.number, expected_payment: order?.id ?? null })),
-    ),
-  );
+  const changed = plan.movements.flatMap(({ resource, order, allocation, journals, differences }) => {
+    const row = {
+      resource: resource.number,
+      expected_payment: order?.id ?? null,
+      counted: order ? journals + differences.length : null,
+    };
+    const { expected_payment = null, counted = null } = allocation ?? {};
+    return row.expected_payment === expected_payment && row.counted === counted ? [] : row;
+  });
+  await postJournals(books, drafts, savingAllocations(books, changed));
   await saveProgress(books, plan.orders);
   await clearExceptions(
     books,

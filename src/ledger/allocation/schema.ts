@@ -14,6 +14,7 @@ import {
 } from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 import type { PostingRule } from "./rules.ts";
+import type { NetByDay } from "./share-out.ts";
 import type { ExpectedState } from "./shares.ts";
 
 /** Each list of posting rules that a server has started with. */
@@ -49,6 +50,8 @@ export const expectedPayments = pgTable(
     paid: sum(),
     refunded: sum(),
     state: key().$type<ExpectedState>().notNull(),
+    /** Null until its movements are next planned together. */
+    net_by_day: jsonb().$type<NetByDay>(),
   },
   (table) => [
     unique("expected_payments_once").on(table.merchant, table.reference),
@@ -74,6 +77,8 @@ export const allocations = pgTable(
     refund_of: key(),
     /** For a deposit, the gateway's payout that it brings. */
     payout: counter(),
+    /** How many of its journals its order's `net_by_day` counts. */
+    counted: integer(),
   },
   (table) => [
     index("allocations_by_expected_payment").on(table.expected_payment).where(sql`expected_payment is not null`),

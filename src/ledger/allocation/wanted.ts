@@ -1,7 +1,7 @@
 import { compareText } from "../../lifecycle/order.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import type { Share } from "../movements.ts";
-import { merged, negated, type Order, sharesBetween } from "./shares.ts";
+import { merged } from "./shares.ts";
 // What movements should have opposite cash, and how that differs from what they have. All of it is pure.
 
 export interface Line extends Share {
@@ -19,7 +19,7 @@ export interface Movement {
 }
 
 /** The days at whose end a movement has entered the books, or left them. */
-function stepsOf(
+export function stepsOf(
   movement: Movement,
   dayOf: (at: Instant) => string,
 ): { movement: Movement; at: Instant; is_standing: boolean }[] {
@@ -36,49 +36,18 @@ function stepsOf(
   });
 }
 
-/**
- * The lines that each movement should have. An order's movements share out its net in the order of their dates. When one
- * is undone it gives up all that it has, and the others are shared out again without it.
- */
-export function wantedLines(
-  movements: readonly Movement[],
-  order: Order | undefined,
-  dayOf: (at: Instant) => string,
-): Map<number, Line[]> {
-  const lines = new Map(movements.map(({ number }): [number, Line[]] => [number, []]));
-  const standing = new Map<Movement, Share[]>();
-  let net = 0n;
+/** The lines of a movement that no order shares out. */
+export const plainLines = (movement: Movement, dayOf: (at: Instant) => string): Line[] =>
+  stepsOf(movement, dayOf).map(({ at, is_standing }) => ({
+    at,
+    account: movement.account,
+    amount: is_standing ? movement.amount : -movement.amount,
+  }));
 
-  function give(movement: Movement, at: Instant, shares: Share[]): void {
-    const change = merged([...shares, ...negated(standing.get(movement) ?? [])]);
-    lines.get(movement.number)?.push(...change.map((share) => ({ ...share, at })));
-    standing.set(movement, shares);
-  }
-
-  function enter(movement: Movement, at: Instant): void {
-    const { account, amount } = movement;
-    give(movement, at, order?.splits.length ? sharesBetween(order, net, amount) : [{ account, amount }]);
-    net += amount;
-  }
-
-  const steps = movements
-    .flatMap((movement) => stepsOf(movement, dayOf))
-    .sort(
-      (a, b) =>
-        compareText(a.at, b.at) ||
-        Number(b.movement.amount > 0n) - Number(a.movement.amount > 0n) ||
-        a.movement.number - b.movement.number,
-    );
-  for (const { movement, at, is_standing } of steps) {
-    if (is_standing) enter(movement, at);
-    else {
-      give(movement, at, []);
-      standing.delete(movement);
-      net = 0n;
-      for (const other of [...standing.keys()]) enter(other, at);
-    }
-  }
-  return lines;
+/** What a reclassification moves on one day. */
+export interface Difference {
+  at: Instant;
+  shares: Share[];
 }
 
 /** What to post so that the books hold `wanted` at the end of every day. Oldest first. */
@@ -86,8 +55,8 @@ export function differenceOf(
   wanted: readonly Line[],
   booked: readonly Line[],
   dayOf: (at: Instant) => string,
-): { at: Instant; shares: Share[] }[] {
-  const days = new Map<string, { at: Instant; shares: Share[] }>();
+): Difference[] {
+  const days = new Map<string, Difference>();
   for (const { at, ...share } of [...wanted, ...booked.map((line) => ({ ...line, amount: -line.amount }))]) {
     const day = days.get(dayOf(at)) ?? { at, shares: [] };
     day.shares.push(share);

@@ -42,7 +42,10 @@ export function applyToOrder(
     const [known] = await tx.select().from(allocations).where(eq(allocations.resource, resource));
     if (undo && !(known?.is_applied && known.expected_payment === order.id))
       throw Refusal.field(409, "not_applied", "resource_id", say.not_applied({ id, reference }));
-    await writeTogether(tx, savingAllocations(books, [{ resource, expected_payment: order.id, is_applied: !undo }]));
+    await writeTogether(
+      tx,
+      savingAllocations(books, [{ resource, expected_payment: order.id, is_applied: !undo, counted: 0 }]),
+    );
     const orders = known?.expected_payment ? [known.expected_payment] : [];
     await reallocate(books, [resource], { orders, asked_by: "resource_id" });
     return readExpectedPayment(tx, merchant, reference);

@@ -8,6 +8,7 @@ import { arrayOf, insertRows, parameter } from "../../platform/db/rows.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { sharingCommits } from "../../platform/requests/write-together.ts";
 import { canonicalJson } from "../../platform/values/json.ts";
+import { listInput } from "../../platform/values/list.ts";
 import { coded, moneyOf } from "../../platform/values/message.ts";
 import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
@@ -21,10 +22,10 @@ import { loadParts, loadSettlements } from "../resources/load.ts";
 import { reportEarlierNearReferences } from "./near-references.ts";
 import { type ExpectedPaymentView, toExpectedView } from "./view.ts";
 
-export const splitsInput = z
-  .array(z.strictObject({ account: accountInput, amount: minorUnitsInput }))
-  .max(100)
-  .describe("Whose money it is. They must add up to the amount.");
+export const splitsInput = listInput(
+  z.array(z.strictObject({ account: accountInput, amount: minorUnitsInput })),
+  100,
+).describe("Whose money it is. They must add up to the amount.");
 
 export const expectedPaymentInput = z.strictObject({
   reference: idInput

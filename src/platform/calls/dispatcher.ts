@@ -1,6 +1,10 @@
 import { setMaxListeners } from "node:events";
+import type { SQL } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
+import type { Db } from "../db/database.ts";
 import { loggable } from "../db/errors.ts";
+import { arrayOf } from "../db/rows.ts";
 import { type Loop, startLoop } from "../values/loop.ts";
 
 /** Longer than any call, so that only a dead worker's task is taken over. */
@@ -8,11 +12,13 @@ export const LEASE_MS = 30_000;
 export const CALL_TIMEOUT_MS = 20_000;
 
 const POLL_MS = 200;
+const UNTIL_WOKEN_MS = 3_600_000;
 const DRAIN_WITHIN_MS = 3000;
 
 /**
  * The retry engine. `take` leases tasks that are due and commits; `attempt` makes the call outside any transaction, and
  * records what came of it and when the task is next due. A task whose attempt dies is due again when its lease ends.
+ * An idle one sleeps until `wakeWhenDue` wakes it.
  */
 export function startDispatcher<Task>(options: {
   log: Logger;
@@ -37,7 +43,7 @@ export function startDispatcher<Task>(options: {
           });
         inFlight.add(flight);
       }
-      return tasks.length ? 0 : POLL_MS;
+      return tasks.length ? 0 : UNTIL_WOKEN_MS;
     } catch (error) {
       if (!stopping.aborted) log.warn(loggable(error), "sending is paused, and will try again");
       return POLL_MS;
@@ -53,4 +59,31 @@ export function startDispatcher<Task>(options: {
       clearTimeout(deadline);
     },
   };
+}
+
+/**
+ * Wakes the dispatchers that have work, with one query for all of them, so that idle ones cost nothing. `isDue` is a
+ * condition on `owner`, the name that a dispatcher is listed under. Stopping this stops them too.
+ */
+export function wakeWhenDue(
+  { db, log }: { db: Db; log: Logger },
+  dispatchers: readonly (readonly [owner: string, Loop])[],
+  isDue: () => SQL,
+): Loop {
+  const owners = [...new Set(dispatchers.map(([owner]) => owner))];
+  const poller = startLoop(async (stopping) => {
+    if (!owners.length) return UNTIL_WOKEN_MS;
+    try {
+      const rows = await db.execute(
+        sql`select owner from unnest(${arrayOf(owners, "text")}) as owners (owner) where ${isDue()}`,
+      );
+      const due = new Set(rows.map(({ owner }) => owner));
+      for (const [owner, dispatcher] of dispatchers) if (due.has(owner)) dispatcher.wake();
+    } catch (error) {
+      if (!stopping.aborted) log.warn(loggable(error), "sending is paused, and will try again");
+    }
+    return POLL_MS;
+  });
+  const all = [poller, ...dispatchers.map(([, dispatcher]) => dispatcher)];
+  return { wake: poller.wake, stop: async () => void (await Promise.all(all.map(({ stop }) => stop()))) };
 }

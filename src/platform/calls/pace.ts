@@ -10,7 +10,7 @@ export const fingerprintOf = (url: string, credential: string): string => sha256
 
 /** The use of one credential, shared by all servers. */
 export class Pace {
-  /** Also kept here, for when the database is away. */
+  /** Kept here until the database has it. */
   #held_until_ms = 0;
 
   constructor(
@@ -37,7 +37,8 @@ export class Pace {
     const upsert = sql`
       insert into credential_paces (fingerprint, next_at, held_until) values (${this.fingerprint}, now(), ${instantAt(until_ms)})
       on conflict (fingerprint) do update set held_until = greatest(credential_paces.held_until, excluded.held_until)`;
-    await this.db.transaction((tx) => tx.execute(upsert)).catch(() => undefined);
+    const isStored = await this.db.transaction((tx) => tx.execute(upsert)).then(Boolean, () => false);
+    if (isStored && this.#held_until_ms <= until_ms) this.#held_until_ms = 0;
   }
 
   async heldUntil(db = this.db): Promise<number> {

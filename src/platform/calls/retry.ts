@@ -8,6 +8,8 @@ export const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504];
 
 type Waited = { retry_after?: string | null };
 
+/** A Retry-After of more than this may be a mistake, such as a Unix time. */
+export const LONG_WAIT_MS = 3_600_000;
 const JITTER_MS = 500;
 /** Any later, and it could not be stored as a time. */
 const LATEST_MS = Date.UTC(2999, 0);

@@ -37,6 +37,9 @@ export function causeOfOutage(error: unknown): Message {
   return CAUSES.find(([codes]) => found.some((code) => codes.test(code)))?.[1] ?? say.database_silent();
 }
 
+/** A statement was cut short, as by a `statement_timeout` that a pooler keeps in force. */
+export const isCanceled = (error: unknown): boolean => codeOf(error) === "57014";
+
 /** Behind a pooler, a lone statement has the database's default isolation, and may lose to a concurrent one. */
 export const isLostRace = (error: unknown): boolean => codeOf(error) === "40001";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Books } from "../books/write.ts";
 import { say } from "../messages.ts";
+import { listInput } from "../values/list.ts";
 import { coded, nullableWordingOutput } from "../values/message.ts";
 import { Refusal } from "../values/refusal.ts";
 import type { AuditAction, Caller } from "./audit.ts";
@@ -10,10 +11,7 @@ import { auditEntries } from "./schema.ts";
 const MAX_AT_ONCE = 500;
 
 export const idsInput = <T extends z.ZodType>(id: T) =>
-  z
-    .array(id)
-    .min(1, coded(say.ids_empty()))
-    .max(MAX_AT_ONCE, coded(say.ids_too_many({ limit: MAX_AT_ONCE })));
+  listInput(z.array(id).min(1, coded(say.ids_empty())), MAX_AT_ONCE, coded(say.ids_too_many({ limit: MAX_AT_ONCE })));
 
 export const bulkView = z.object({
   resolved: z.int(),

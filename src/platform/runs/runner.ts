@@ -22,7 +22,7 @@ const RUNS_AT_ONCE = 4;
 export interface Job {
   run: Run;
   merchant: Merchant;
-  /** Aborts when the server stops, or another has taken the run. */
+  /** Aborts when the server stops, another has taken the run, or a person cancels it. */
   signal: AbortSignal;
   /** Says how far it has come. Throws when it should stop. */
   report(progress: string): void;
@@ -67,7 +67,14 @@ export function startRunner(options: {
       tx
         .update(runs)
         .set(values)
-        .where(and(eq(runs.merchant, run.merchant), eq(runs.id, run.id), eq(runs.tries, run.tries)));
+        .where(
+          and(
+            eq(runs.merchant, run.merchant),
+            eq(runs.id, run.id),
+            eq(runs.tries, run.tries),
+            eq(runs.state, "running"),
+          ),
+        );
     async function finish({ result, error }: Partial<Finish>): Promise<unknown> {
       const ending = { result: toStored(result), progress: null, finished_at: sql`now()` };
       if (!error) return write({ ...ending, state: "done" });

@@ -1,4 +1,4 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../config/config.ts";
 import type { Db } from "../db/database.ts";
@@ -16,7 +16,7 @@ export type Run = typeof runs.$inferSelect;
 
 export const runView = z.object({
   id: z.string(),
-  state: z.enum(["running", "done", "failed"]),
+  state: z.enum(["running", "done", "failed", "canceled"]),
   progress: z.string().nullable(),
   error: nullableWordingOutput.describe("Why it failed."),
   requested_by: z.string(),
@@ -59,6 +59,22 @@ export async function getRun(db: Db, merchant: Merchant, kind: RunKind, id: numb
     .where(and(ofKind(merchant, kind), eq(runs.id, id)));
   if (!run) throw new Refusal(404, "not_found", say.run_not_found({ kind, id }));
   return run;
+}
+
+/** Ends a run. Its server stops within a second, and what it has done so far stays. */
+export function cancelRun(db: Db, caller: Caller, kind: RunKind, id: number): Promise<object> {
+  return writeOnce(db, caller, { action: `${kind}.cancel`, subject: String(id) }, async ({ tx, merchant }) => {
+    const { count } = await tx
+      .update(runs)
+      .set({ state: "canceled", finished_at: sql`now()` })
+      .where(and(ofKind(merchant, kind), eq(runs.id, id), inArray(runs.state, ["running", "canceled"])));
+    if (count) return {};
+    throw new Refusal(
+      409,
+      "run_finished",
+      say.run_finished({ id, state: (await getRun(tx, merchant, kind, id)).state }),
+    );
+  });
 }
 
 /** Newest first. */

@@ -11,7 +11,7 @@ export const runs = pgTable(
     merchant: key().notNull(),
     id: counter().generatedByDefaultAsIdentity(),
     kind: text().$type<RunKind>().notNull(),
-    state: text().$type<"running" | "done" | "failed">().notNull().default("running"),
+    state: text().$type<"running" | "done" | "failed" | "canceled">().notNull().default("running"),
     /** JSON, as `result` is. */
     input: text().notNull(),
     result: text(),

@@ -68,6 +68,22 @@ export function canonicalJson(value: unknown): string {
   return `{${members}}`;
 }
 
+export const MAX_JSON_VALUES = 500_000;
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
+
+/** Counted in the bytes, since parsing a few megabytes of `{}` would itself fill the heap. */
+export function hasTooManyValues(bytes: Uint8Array): boolean {
+  let count = 0;
+  let isInText = false;
+  for (let index = 0; bytes.length > MAX_JSON_VALUES && index < bytes.length && count <= MAX_JSON_VALUES; index++) {
+    const byte = bytes[index];
+    if (byte === QUOTE) isInText = !isInText;
+    else if (isInText) index += Number(byte === BACKSLASH);
+    else if (byte === COMMA || byte === BRACKET || byte === BRACE) count++;
+  }
+  return count > MAX_JSON_VALUES;
+}
+
 export function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== "object" || value === null) return false;
   return depth >= MAX_JSON_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));

@@ -2,11 +2,11 @@ import { z } from "zod";
 import type { Connection, Listing } from "../api.ts";
 import type { ApiClient, ReadRequest } from "../client.ts";
 import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
-import { say } from "../messages.ts";
 import { answerEvent } from "../own-events.ts";
-import { idIn } from "./signature.ts";
+import { everyPage, idIn } from "../pages.ts";
 
 const SEARCH = "/v1/payments/search";
+const one = z.object({ status: z.string() });
 
 const page = z.object({ results: z.array(z.unknown()), paging: z.object({ total: z.int() }) });
 
@@ -21,28 +21,34 @@ export function connectToMercadoPago(client: ApiClient): Omit<Connection, "chann
   }
 
   const toEvent = (payment: unknown) => answerEvent("payment", { user_id, payment });
-  const readOne = (id: string, signal: AbortSignal, schedule?: number[]) =>
-    read({ path: `/v1/payments/${encodeURIComponent(id)}`, mayLack: true, ...(schedule && { schedule }) }, signal);
+  async function readOne(id: string, signal: AbortSignal, schedule?: number[]): Promise<unknown> {
+    const path = `/v1/payments/${encodeURIComponent(id)}`;
+    const json = await read({ path, mayLack: true, ...(schedule && { schedule }) }, signal);
+    if (json !== undefined) answerOf(one, json, path);
+    return json;
+  }
 
   const payments: Listing = {
     ...listingById("capture", toEvent, readOne),
     async readRange({ range, take, signal }) {
       const dates = { begin_date: new Date(range.from).toISOString(), end_date: new Date(range.to).toISOString() };
-      for (let count = 0; ; ) {
-        const query = {
-          range: "date_last_updated",
-          ...dates,
-          sort: "date_created",
-          criteria: "asc",
-          limit: "100",
-          offset: String(count),
-        };
-        const { results, paging } = answerOf(page, await read({ path: SEARCH, query }, signal), SEARCH);
-        await take(results);
-        count += results.length;
-        if (count >= paging.total) return false;
-        if (!results.length) throw unreadableAnswer(SEARCH, say.list_ends_early({ count, total: paging.total }));
-      }
+      const pages = everyPage(
+        (cause) => unreadableAnswer(SEARCH, cause),
+        async ({ offset }) => {
+          const query = {
+            range: "date_last_updated",
+            ...dates,
+            sort: "date_created",
+            criteria: "asc",
+            limit: "100",
+            offset: String(offset),
+          };
+          const { results, paging } = answerOf(page, await read({ path: SEARCH, query }, signal), SEARCH);
+          return { rows: results, total: paging.total };
+        },
+      );
+      for await (const rows of pages) await take(rows);
+      return false;
     },
   };
   return {

@@ -10,8 +10,8 @@ export const say = defineMessages({
   },
   paid_to_another: { en: "the payment {id} was collected by another account", es: "el pago {id} lo cobró otra cuenta" },
   no_sale: {
-    en: "the payment {id} is a {operation}, which is no sale, and was not posted",
-    es: "El pago {id} es un {operation}, que no es una venta, y no se contabilizó",
+    en: "the payment {id} is a {operation}, which is no sale. It went to {account}",
+    es: "El pago {id} es un {operation}, que no es una venta. Quedó en {account}",
   },
   charged_back: {
     en: "the payment {id} has a chargeback; the settlement report will say whether money was taken",

@@ -2,6 +2,7 @@ import { firstLabel, label } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { connectToMercadoPago } from "./connection.ts";
+import { MERCADOPAGO_KINDS, ROW_TYPES } from "./kinds.ts";
 import { checkMercadoPagoSignature, signAsMercadoPago } from "./signature.ts";
 import { openMercadoPago, translateMercadoPago } from "./translate.ts";
 export const mercadopago: Provider = {
@@ -14,7 +15,8 @@ export const mercadopago: Provider = {
   open: openMercadoPago,
   translate: translateMercadoPago,
   declineReason: firstLabel("status_detail"),
-  gateway: { payer_names: ["Mercado Pago", "Mercadopago"] },
+  kinds: MERCADOPAGO_KINDS,
+  gateway: { payer_names: ["Mercado Pago", "Mercadopago"], rowTypes: ROW_TYPES },
   api: gatewayApi({
     title: "Mercado Pago",
     variables: { key: "MERCADOPAGO_ACCESS_TOKEN", url: "MERCADOPAGO_API_URL" },

@@ -2,6 +2,7 @@ import { createHmac, randomUUID } from "node:crypto";
 import { parseJson, sha256 } from "../../platform/values/json.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inner, label } from "../fields.ts";
+import { idIn } from "../pages.ts";
 import type { Provider } from "../provider.ts";
 import { isUnixTime, noSignature, requireMatch } from "../signature.ts";
 import { say } from "./messages.ts";
@@ -12,10 +13,6 @@ const manifestOf = (id: string | null, request_id: string | undefined, time: str
 
 const digest = (secret: string, manifest: string): string =>
   createHmac("sha256", secret).update(manifest).digest("hex");
-
-/** A body's ids come as numbers or as text. */
-export const idIn = (holder: unknown, name: string): string | null =>
-  label(holder, name) ?? label(inner(holder, name), "$digits");
 
 const subjectOf = (body: Uint8Array): string | null => idIn(inner(parseJson(body), "data"), "id");
 

@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { instantInput } from "../../platform/values/instant.ts";
+import { listInput } from "../../platform/values/list.ts";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput, toMinorUnits } from "../../platform/values/money.ts";
 import { idInput, storable } from "../../platform/values/text.ts";
-import { inner, invalid, label, reading, unknownType } from "../fields.ts";
-import { chargebackIn, paymentIn, refundIn, sale, stateAmong } from "../gateway.ts";
+import { fact, inner, invalid, label, reading, unknownType } from "../fields.ts";
+import { chargebackIn, MAX_PARTS, paymentIn, refundIn, sale, stateAmong } from "../gateway.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { say as sayOfAny } from "../messages.ts";
+import { idIn } from "../pages.ts";
 import { type Envelope, MODES, type Opened, type Part, type Translation } from "../provider.ts";
+import { CLEARING } from "../settlement.ts";
+import { MERCADOPAGO_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
-import { idIn } from "./signature.ts";
 
 /** The last three follow an approval. An answer shows only the present, so each has the sale in it too. */
 const STATES = {
@@ -61,12 +64,14 @@ const paymentInput = z
     currency_id: currencyInput,
     transaction_amount: digits,
     transaction_amount_refunded: digits.nullish(),
+    shipping_amount: digits.nullish(),
     date_created: instantInput,
     date_approved: instantInput.nullish(),
     date_last_updated: instantInput.nullish(),
-    refunds: z
-      .array(z.object({ id, amount: digits, status: stateAmong(REFUND_STATES), date_created: instantInput }))
-      .nullish(),
+    refunds: listInput(
+      z.array(z.object({ id, amount: digits, status: stateAmong(REFUND_STATES), date_created: instantInput })),
+      MAX_PARTS,
+    ).nullish(),
   })
   .transform((payment, context) => {
     function amountAt(text: string, ...path: (string | number)[]): bigint {
@@ -77,6 +82,7 @@ const paymentInput = z
     return {
       ...payment,
       amount: amountAt(payment.transaction_amount, "transaction_amount"),
+      shipping: Number(payment.shipping_amount) ? amountAt(payment.shipping_amount ?? "", "shipping_amount") : 0n,
       refunds: (payment.refunds ?? []).map((refund, index) => ({
         ...refund,
         amount: amountAt(refund.amount, "refunds", index, "amount"),
@@ -87,10 +93,6 @@ const paymentInput = z
 const payment = reading(paymentInput, (data, raw) => {
   const { id, amount, currency_id: currency, status, date_created, date_approved } = data;
   const changed_at = data.date_last_updated ?? date_created;
-  if (!SALES.includes(data.operation_type)) {
-    const reason = say.no_sale({ id, operation: storable(data.operation_type, 60) });
-    return { outcome: "ignored", reason, warning: status === "captured" ? reason : undefined };
-  }
   const payer = inner(raw, "payer");
   const fields = {
     id,
@@ -100,6 +102,17 @@ const payment = reading(paymentInput, (data, raw) => {
     counterparty_name: [label(payer, "first_name"), label(payer, "last_name")].filter(Boolean).join(" ") || null,
     counterparty_document: label(inner(payer, "identification"), "number"),
   };
+  if (!SALES.includes(data.operation_type)) {
+    if (status !== "captured") return { outcome: "ignored", reason: sayOfAny.moves_no_money({ type: id }) };
+    const isTopUp = data.operation_type === "account_fund";
+    const lifecycle = MERCADOPAGO_KINDS.lifecycles[isTopUp ? "top_up" : "receipt"];
+    const occurred_at = date_approved ?? date_created;
+    return {
+      outcome: "facts",
+      facts: [fact({ ...fields, lifecycle, state: "received", occurred_at, account_id: CLEARING })],
+      warning: say.no_sale({ id, operation: storable(data.operation_type, 60), account: lifecycle.account }),
+    };
+  }
   if (status !== "captured") return paymentIn(status, { ...fields, occurred_at: changed_at });
   if (!date_approved) return { outcome: "invalid", reason: lacksText("data.date_approved") };
   const parts: Part[] = data.refunds.map((refund) => ({
@@ -110,6 +123,11 @@ const payment = reading(paymentInput, (data, raw) => {
       occurred_at: refund.status === "failed" ? changed_at : refund.date_created,
     }),
   }));
+  // The buyer pays it on top of the amount.
+  if (data.shipping) {
+    const [capture, whole] = sale({ ...fields, occurred_at: date_approved }, data.shipping);
+    parts.unshift({ facts: [{ ...capture, id: `${id}-shipping` }, ...(whole ? [whole] : [])] });
+  }
   const disputed = DISPUTE_STATES[label(raw, "status") ?? ""];
   if (disputed)
     parts.push({
@@ -147,6 +165,8 @@ function translateAnswer({ data }: Envelope): Translation {
   const user = idIn(data, "user_id");
   if (user && collector && collector !== user)
     return { outcome: "ignored", reason: say.paid_to_another({ id: idIn(row, "id") }) };
+  if (label(row, "operation_type") === "card_validation")
+    return { outcome: "ignored", reason: sayOfAny.moves_no_money({ type: "card_validation" }) };
   return payment(row);
 }
 

@@ -32,6 +32,16 @@ const transfersFrom = (
   split,
 });
 
+const DOCUMENT_TYPES = {
+  CC: /^(c ?c|cedula( de ciudadania)?)$/,
+  CE: /^(c ?e|cedula de extranjeria)$/,
+  NIT: /^n ?i ?t$/,
+  TI: /^(t ?i|tarjeta de identidad)$/,
+  PASS: /^(pa|pp|pass?|pasaporte|passport)$/,
+  PEP: /^pep$/,
+  PPT: /^ppt$/,
+};
+
 export const BANK_BATCHING: Batching = {
   ...transfersFrom("account_id", "entity_id"),
   paths: {
@@ -53,20 +63,19 @@ export const BANK_BATCHING: Batching = {
       checking_account: /^((cuenta |cta )?corriente|cte|checking( account)?)$/,
       electronic_deposit: /^(deposito (electronico|de bajo monto)|billetera|electronic deposit)$/,
     },
-    document_type: {
-      CC: /^(c ?c|cedula( de ciudadania)?)$/,
-      CE: /^(c ?e|cedula de extranjeria)$/,
-      NIT: /^n ?i ?t$/,
-      TI: /^(t ?i|tarjeta de identidad)$/,
-      PASS: /^(pa|pp|pass?|pasaporte|passport)$/,
-      PEP: /^pep$/,
-      PPT: /^ppt$/,
-    },
+    document_type: DOCUMENT_TYPES,
   },
 };
 
 export const BREB_BATCHING: Batching = {
   ...transfersFrom("tenant_account_id", "external_id"),
-  paths: { source_account: "tenant_account_id", key: "query.value", amount: "amount" },
+  paths: {
+    source_account: "tenant_account_id",
+    key: "query.value",
+    document_type: "expected_creditor.document_type",
+    document: "expected_creditor.document_number",
+    amount: "amount",
+  },
+  spellings: { document_type: DOCUMENT_TYPES },
   constants: { "query.format": "plain_key" },
 };

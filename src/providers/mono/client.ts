@@ -6,6 +6,7 @@ import { Refusal } from "../../platform/values/refusal.ts";
 import { ApiClient, type ClientOptions, type Endpoint, isRetried, type Priority, type ReadRequest } from "../client.ts";
 import { label } from "../fields.ts";
 import { say as sayOfAny } from "../messages.ts";
+import { everyPage } from "../pages.ts";
 import { say } from "./messages.ts";
 import type { MonoAccess } from "./settings.ts";
 
@@ -114,21 +115,23 @@ export class MonoClient {
   }
 
   /** Every page of a list. Pages are offsets, so a row may come twice. Throws unless it has had them all. */
-  async *pages(request: MonoRequest, array: string, signal?: AbortSignal): AsyncGenerator<unknown[]> {
-    for (let page = 1, count = 0; ; page++) {
+  pages(request: MonoRequest, array: string, signal?: AbortSignal): AsyncGenerator<unknown[]> {
+    let page = 1;
+    const fail = (cause: Message) =>
+      new Refusal(502, "mono_unreadable", say.page_unreadable({ path: request.path, page, cause }));
+    return everyPage(fail, async ({ number, offset }) => {
+      page = number;
       const query = { ...request.query, page_number: String(page), page_size: String(PAGE_SIZE) };
       const json = await this.read({ ...request, query }, signal);
       const rows = isRecord(json) ? json[array] : undefined;
       const paging = pagination.safeParse(json).data?.pagination;
-      const fail = (cause: Message) =>
-        new Refusal(502, "mono_unreadable", say.page_unreadable({ path: request.path, page, cause }));
       if (!Array.isArray(rows)) throw fail(say.list_missing({ name: array }));
       if (!paging && rows.length >= PAGE_SIZE) throw fail(say.page_count_missing());
-      count += rows.length;
-      yield rows;
-      if (paging && page < paging.total_pages && rows.length) continue;
-      if (paging && count < paging.total_items) throw fail(say.list_cut_short({ count, total: paging.total_items }));
-      return;
-    }
+      const count = offset + rows.length;
+      const has_more = Boolean(paging && page < paging.total_pages && rows.length);
+      if (paging && !has_more && count < paging.total_items)
+        throw fail(say.list_cut_short({ count, total: paging.total_items }));
+      return { rows, has_more };
+    });
   }
 }

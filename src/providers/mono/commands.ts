@@ -105,7 +105,11 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
         bank_account: z.looseObject({ bank_code: idInput, number: idInput, type: idInput }).nullish(),
       }),
     }),
-    body: ({ account_id, ...item }, entity_id) => ({ account_id, transfers: [{ ...item, entity_id }] }),
+    body({ account_id, ...item }, entity_id) {
+      // Turbo reaches only people at some banks, and Mono tries another rail only if it is given one.
+      const fallback_routing = item.fallback_routing ?? (item.routing === "turbo" ? ["ach"] : undefined);
+      return { account_id, transfers: [{ ...item, fallback_routing, entity_id }] };
+    },
     read: (json) => readItem(firstOf(json, "transfers"), json),
     listed_as: "bank_transfer",
     linkOf: linking({ bank_transfer: "id" }),

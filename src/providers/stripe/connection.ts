@@ -1,28 +1,34 @@
 import { z } from "zod";
+import { isRecord } from "../../platform/values/json.ts";
+import type { Message } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
+import { folded } from "../../platform/values/text.ts";
 import type { Connection, Listing } from "../api.ts";
 import type { ApiClient, ReadRequest } from "../client.ts";
 import { label } from "../fields.ts";
 import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
-import { say } from "../messages.ts";
 import { answerEvent } from "../own-events.ts";
+import { everyPage } from "../pages.ts";
 import { BALANCE } from "../settlement.ts";
 import { scaled, signedInput } from "./amounts.ts";
+import { KNOWS_CATEGORY, LATER_CATEGORIES } from "./kinds.ts";
 
 const page = z.object({ data: z.array(z.looseObject({ id: z.string() })), has_more: z.boolean() });
 const funds = z.array(z.object({ amount: signedInput, currency: currencyInput }).transform(scaled));
 const balance = z.object({ available: funds, pending: funds });
 
-async function* pages(client: ApiClient, request: ReadRequest, signal: AbortSignal): AsyncGenerator<unknown[]> {
-  for (let after: string | undefined; ; ) {
-    const query = { ...request.query, limit: "100", ...(after && { starting_after: after }) };
+function pages(client: ApiClient, request: ReadRequest, signal: AbortSignal): AsyncGenerator<unknown[]> {
+  const fail = (cause: Message) => unreadableAnswer(request.path, cause);
+  return everyPage(fail, async ({ last_id }) => {
+    const query = { ...request.query, limit: "100", ...(last_id && { starting_after: last_id }) };
     const { data, has_more } = answerOf(page, await client.read({ ...request, query }, signal), request.path);
-    yield data;
-    if (!has_more) return;
-    const last = data.at(-1)?.id;
-    if (!last || last === after) throw unreadableAnswer(request.path, say.list_repeats());
-    after = last;
-  }
+    return { rows: data, has_more };
+  });
+}
+
+function marked(row: unknown): unknown {
+  const isLater = Object.hasOwn(LATER_CATEGORIES, folded(label(row, "reporting_category") ?? ""));
+  return isLater && isRecord(row) ? { ...row, [KNOWS_CATEGORY]: true } : row;
 }
 
 async function* readBalances(client: ApiClient, signal: AbortSignal) {
@@ -39,7 +45,7 @@ const seconds = (time: string): string => String(Math.ceil(Date.parse(time) / 10
 export function connectToStripe(client: ApiClient, key: string): Omit<Connection, "channels" | "paceFor"> {
   // Refunds and balance transactions do not say whether they are tests.
   const mode = /^\w\w_test_/.test(key) ? "test" : "live";
-  const toEvent = (row: unknown) => answerEvent(label(row, "object") ?? "", row, mode);
+  const toEvent = (row: unknown) => answerEvent(label(row, "object") ?? "", marked(row), mode);
   const byId = (kind: string, list: string, query?: Record<string, string>) =>
     listingById(kind, toEvent, (id, signal) =>
       client.read({ path: `/v1/${list}/${encodeURIComponent(id)}`, query, mayLack: true }, signal),

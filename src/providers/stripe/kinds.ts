@@ -33,7 +33,7 @@ const inClearing: RowType = { own: CLEARING };
 const reserved: RowType = { own: "reserved" };
 
 /** By `reporting_category`. A webhook has put sales, refunds and payouts in clearing. */
-export const CATEGORIES: RowTypes = {
+export const FIRST_CATEGORIES: RowTypes = {
   charge: inClearing,
   "charge failure": inClearing,
   "partial capture reversal": inClearing,
@@ -48,3 +48,21 @@ export const CATEGORIES: RowTypes = {
   "risk reserved funds": reserved,
   "connect reserved funds": reserved,
 };
+
+/**
+ * Answers that were stored before these were known posted them as unapplied, and must still read so. So an answer in one
+ * of them is stored with the field `KNOWS_CATEGORY`.
+ */
+export const LATER_CATEGORIES: RowTypes = {
+  "network cost": { account: DEDUCTIONS.fee },
+  "payout minimum balance hold": reserved,
+  "payout minimum balance release": reserved,
+  // With Connect, what goes on to a seller was never the platform's sale.
+  transfer: { account: "income:sales" },
+  "transfer reversal": { account: "income:refunds" },
+  "platform earning": { account: "income:commission" },
+  "platform earning refund": { account: "income:commission" },
+};
+export const KNOWS_CATEGORY = "$knows_category";
+
+export const CATEGORIES: RowTypes = { ...FIRST_CATEGORIES, ...LATER_CATEGORIES };

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { listInput } from "../../platform/values/list.ts";
 import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { accountIdInput, stateInput } from "../fields.ts";
-import { stateAmong, unixTimeInput } from "../gateway.ts";
+import { MAX_PARTS, stateAmong, unixTimeInput } from "../gateway.ts";
 import { scaled, signedInput } from "./amounts.ts";
 import { STRIPE_KINDS } from "./kinds.ts";
 
@@ -36,7 +37,7 @@ export const chargeInput = object
     status: stateAmong({ pending: "created", failed: "failed", succeeded: "authorized" }),
     captured: z.boolean(),
     refunded: z.boolean().optional(),
-    refunds: z.object({ data: z.array(refundInput) }).nullish(),
+    refunds: z.object({ data: listInput(z.array(refundInput), MAX_PARTS) }).nullish(),
   })
   .transform(scaled);
 
@@ -52,7 +53,12 @@ export const transactionInput = object
   .transform(scaled);
 
 export const disputeInput = object
-  .extend({ amount: amountInput, status: z.string(), charge: link, balance_transactions: z.array(transactionInput) })
+  .extend({
+    amount: amountInput,
+    status: z.string(),
+    charge: link,
+    balance_transactions: listInput(z.array(transactionInput), MAX_PARTS),
+  })
   .transform(scaled);
 
 export const payoutInput = object

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { firstLabel, inner, label } from "../fields.ts";
+import { storable } from "../../platform/values/text.ts";
+import { firstLabel, inner } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { timedHmac } from "../signature.ts";
@@ -26,14 +27,21 @@ export const stripe: Provider = {
   translate: translateStripe,
   declineReason: (data) => reasonIn(inner(data, "object")) ?? reasonIn(data),
   kinds: STRIPE_KINDS,
-  gateway: { payer_names: ["Stripe"], rowTypes: CATEGORIES, hasRowIds: true },
+  gateway: {
+    payer_names: ["Stripe"],
+    rowTypes: CATEGORIES,
+    hasRowIds: true,
+    hidesZone: true,
+    payouts_heading: "payout_id",
+  },
   api: gatewayApi({
     title: "Stripe",
     variables: { key: "STRIPE_API_KEY", url: "STRIPE_API_URL" },
     defaultUrl: () => "https://api.stripe.com",
     settings: { reference_key: z.string().min(1).optional() },
     headers: { "stripe-version": "2026-12-16.endive" },
-    quoteOf: (json) => label(inner(json, "error"), "message"),
+    // The permission that a key lacks is named late in a long text.
+    quoteOf: (json) => storable(String(inner(inner(json, "error"), "message") ?? ""), 600) || null,
     connect: connectToStripe,
   }),
 };

@@ -3,13 +3,13 @@ import { type Fact, isSettled } from "../../lifecycle/resource.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { folded } from "../../platform/values/text.ts";
 import { fact, inner, invalid, label, reading } from "../fields.ts";
-import { chargebackIn, paymentIn, refundIn, sale, unixTimeInput } from "../gateway.ts";
+import { capturedSoFar, chargebackIn, paymentIn, refundIn, sale, unixTimeInput } from "../gateway.ts";
 import { lacksText, openJson } from "../json-body.ts";
 // An event is read by its object and not by its type, since several types tell of the same money.
 import { say as sayOfAny } from "../messages.ts";
 import type { Envelope, Facts, Opened, Part, SourceSettings, Translation } from "../provider.ts";
 import { BALANCE, CLEARING, toConversion, toSettlement } from "../settlement.ts";
-import { CATEGORIES, STRIPE_KINDS } from "./kinds.ts";
+import { CATEGORIES, FIRST_CATEGORIES, KNOWS_CATEGORY, STRIPE_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
 import {
   canceledIntentInput,
@@ -75,6 +75,11 @@ const charge = reading(chargeInput, (data, raw, context: Context) => {
   } as const;
   // A bank debit shows `captured` while it is still pending.
   if (status !== "authorized") return paymentIn(status, fields);
+  const key = !fields.reference && label(raw, "payment_intent");
+  const link = key ? { key, payment_id: id } : undefined;
+  // With multicapture, `captured` is false until the last part. An answer of the API does not say when a part was taken.
+  if (!data.captured && data.amount_captured && context.seen_at)
+    return { outcome: "facts", facts: capturedSoFar(fields, data.amount_captured, context.seen_at), link };
   if (!data.captured || !amount_captured) {
     const hasLapsed = context.type === "charge.expired" || (data.refunded && !data.amount_captured) || data.captured;
     return hasLapsed
@@ -88,11 +93,12 @@ const charge = reading(chargeInput, (data, raw, context: Context) => {
     outcome: "facts",
     facts: sale(fields, amount_captured, laterCapture(created, context)),
     parts,
+    link,
     fetch: amount_refunded > listed ? { id, refunded: amount_refunded, as_of: context.seen_at } : undefined,
   };
 });
 
-function settlementOf(row: z.output<typeof transactionInput>): Part | undefined {
+function settlementOf(row: z.output<typeof transactionInput>, categories = CATEGORIES): Part | undefined {
   const { id, currency, amount, fee, reporting_category, balance_type } = row;
   const part = toSettlement({
     id,
@@ -100,7 +106,7 @@ function settlementOf(row: z.output<typeof transactionInput>): Part | undefined 
     occurred_at: row.created,
     currency,
     type_name: reporting_category,
-    type: Object.hasOwn(CATEGORIES, folded(reporting_category)) ? CATEGORIES[folded(reporting_category)] : undefined,
+    type: Object.hasOwn(categories, folded(reporting_category)) ? categories[folded(reporting_category)] : undefined,
     gross: amount,
     deductions: { fee },
     accounts: { balance: !balance_type || balance_type === "payments" ? BALANCE : balance_type },
@@ -182,7 +188,7 @@ function conversionsOf(row: z.output<typeof transactionInput>, source: Fact | un
 }
 
 const transaction = reading(transactionInput, (row, raw, context: Context) => {
-  const own = settlementOf(row);
+  const own = settlementOf(row, inner(raw, KNOWS_CATEGORY) ? CATEGORIES : FIRST_CATEGORIES);
   const isUndoing = /_(failure|reversal)$/.test(row.reporting_category);
   const source = translateObject(inner(raw, "source"), {
     ...context,
@@ -195,7 +201,7 @@ const transaction = reading(transactionInput, (row, raw, context: Context) => {
   const parts = head
     ? [withCategory(head, row.reporting_category), ...others, ...conversionsOf(row, head.facts[0])]
     : [];
-  return { outcome: "facts", ...own, parts };
+  return { outcome: "facts", ...own, parts, link: source.link };
 });
 
 /** In newer versions, nothing else tells that an authorisation was given up. */
@@ -205,8 +211,24 @@ function intent(raw: unknown, { type, seen_at }: Context): Translation {
   return { outcome: "facts", facts: paymentIn("canceled", { id, occurred_at: seen_at, purpose: "authorization" }) };
 }
 
+/** What a Checkout Session was given never reaches its charge. Both name the payment intent. */
+function session(raw: unknown, context: Context): Translation {
+  const key = label(raw, "payment_intent");
+  const reference = referenceIn(raw, context) ?? label(raw, "client_reference_id");
+  const link = key && reference ? { key, reference } : undefined;
+  return { outcome: "ignored", reason: say.told_by_others({ type: context.type }), link };
+}
+
 const READERS = new Map(
-  Object.entries({ charge, refund, dispute, payout, balance_transaction: transaction, payment_intent: intent }),
+  Object.entries({
+    charge,
+    refund,
+    dispute,
+    payout,
+    balance_transaction: transaction,
+    payment_intent: intent,
+    "checkout.session": session,
+  }),
 );
 
 function translateObject(raw: unknown, context: Context): Translation {

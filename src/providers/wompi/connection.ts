@@ -2,15 +2,15 @@ import { z } from "zod";
 import { addDays } from "../../platform/values/calendar.ts";
 import type { Connection, Listing } from "../api.ts";
 import type { ApiClient } from "../client.ts";
-import { label } from "../fields.ts";
+import { inner, label } from "../fields.ts";
 import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
-import { say } from "../messages.ts";
 import { answerEvent } from "../own-events.ts";
+import { everyPage } from "../pages.ts";
 
 const PAGE_SIZE = 200;
 const PATH = "/v1/transactions";
 
-const one = z.object({ data: z.looseObject({}) });
+const one = z.object({ data: z.looseObject({ id: z.string(), status: z.string() }) });
 const page = z.object({
   data: z.array(z.looseObject({ id: z.string() })),
   meta: z.object({ total_results: z.int().optional() }).nullish(),
@@ -25,7 +25,8 @@ export function connectToWompi(client: ApiClient, key: string): Omit<Connection,
   async function readOne(id: string, signal: AbortSignal, schedule?: number[]): Promise<unknown> {
     const path = `${PATH}/${encodeURIComponent(id)}`;
     const json = await client.read({ path, mayLack: true, ...(schedule && { schedule }) }, signal);
-    return json === undefined ? undefined : answerOf(one, json, path).data;
+    if (json !== undefined) answerOf(one, json, path);
+    return inner(json, "data");
   }
 
   const transactions: Listing = {
@@ -37,18 +38,17 @@ export function connectToWompi(client: ApiClient, key: string): Omit<Connection,
         ["created_at", "finalized_at"]
           .map((name) => Date.parse(label(row, name) ?? ""))
           .some((time) => time >= Date.parse(range.from) && time < Date.parse(range.to)) || !label(row, "created_at");
-      const seen = new Set<string>();
-      for (let number = 1; ; number++) {
-        const query = { ...days, page: String(number), page_size: String(PAGE_SIZE) };
-        const { data, meta } = answerOf(page, await client.read({ path: PATH, query }, signal), PATH);
-        const count = seen.size;
-        for (const { id } of data) seen.add(id);
-        await take(data.filter(isInRange));
-        const total = meta?.total_results;
-        if (total === undefined ? data.length < PAGE_SIZE : seen.size >= total) return false;
-        if (seen.size === count)
-          throw unreadableAnswer(PATH, total ? say.list_ends_early({ count, total }) : say.list_repeats());
-      }
+      const pages = everyPage(
+        (cause) => unreadableAnswer(PATH, cause),
+        async ({ number }) => {
+          const query = { ...days, page: String(number), page_size: String(PAGE_SIZE) };
+          const { data, meta } = answerOf(page, await client.read({ path: PATH, query }, signal), PATH);
+          const total = meta?.total_results;
+          return { rows: data, total, has_more: total === undefined ? data.length >= PAGE_SIZE : undefined };
+        },
+      );
+      for await (const rows of pages) await take(rows.filter(isInRange));
+      return false;
     },
   };
   return {

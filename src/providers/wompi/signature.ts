@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { isRecord, parseJson, sha256, toJson } from "../../platform/values/json.ts";
+import { listInput } from "../../platform/values/list.ts";
 import { inner, label } from "../fields.ts";
 import type { Provider } from "../provider.ts";
 import { noSignature, requireMatch } from "../signature.ts";
@@ -8,7 +9,7 @@ import { noSignature, requireMatch } from "../signature.ts";
 const signed = z.object({
   data: z.unknown(),
   timestamp: z.union([z.number(), z.string()]),
-  signature: z.object({ properties: z.array(z.string()).max(50), checksum: z.string().optional() }),
+  signature: z.object({ properties: listInput(z.array(z.string()), 50), checksum: z.string().optional() }),
 });
 type Signed = z.infer<typeof signed>;
 

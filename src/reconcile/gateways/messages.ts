@@ -8,6 +8,11 @@ export const say = defineMessages({
     en: "Row {row} does not add up: {gross} less {kept} is not its net of {net}. Name every column that is taken off, as with fee_column or withheld_column.",
     es: "La fila {row} no cuadra: {gross} menos {kept} no es su neto de {net}. Indique cada columna que se descuenta.",
   },
+  report_zone_unknown: {
+    en: "falls on another day in UTC than in your zone, and the report does not say which it is in. Give the option zone, such as UTC or UTC-5",
+    es: "cae en un día en UTC y en otro en su zona, y el reporte no dice en cuál está. Indique la zona, como UTC o UTC-5",
+  },
+  zone_mistyped: { en: "must be UTC, or an offset such as UTC-5", es: "debe ser UTC, o un desfase como UTC-5" },
   report_row_lacks_id: { en: "is no id", es: "no es un id" },
   report_way_unknown: {
     en: "may be money in or out, and no amount in the file has a sign",
@@ -15,8 +20,8 @@ export const say = defineMessages({
   },
   report_row_repeats: { en: "is in row {row} too", es: "también está en la fila {row}" },
   report_type_unknown: {
-    en: 'is not a known type. Say what it is with the option types, as in "{type}=sale"; it may be {meanings}',
-    es: "no es un tipo conocido. Indique qué es en la opción de tipos, como «{type}=sale»; puede ser {meanings}",
+    en: 'is not a known type. Say what it is with the option types, as in "{type}=other"; it may be {meanings}',
+    es: "no es un tipo conocido. Indique qué es en la opción de tipos, como «{type}=other»; puede ser {meanings}",
   },
   types_mistyped: {
     en: 'must be pairs such as "Venta QR=sale", separated by commas; a type may be {meanings}',

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { folded, idInput, searchInput } from "../../platform/values/text.ts";
+import { offsetIn } from "../statements/file/dates.ts";
 import { listed } from "../statements/file/headings.ts";
 import { layoutOptions } from "../statements/options.ts";
 import { say } from "./messages.ts";
@@ -48,6 +49,10 @@ export const settlementInput = z.object({
   currency: currencyInput.default("COP").describe("Where the file has no column for it."),
   dry_run: z.enum(["true", "false"]).optional().describe("Read the file, and store nothing."),
   types: typesInput.optional().describe("What the file's own types are, as in `Venta QR=sale, Ajuste=other`."),
+  zone: searchInput
+    .refine((text) => offsetIn(text) !== undefined, coded(say.zone_mistyped()))
+    .optional()
+    .describe("Of the times that name none, such as `UTC` or `UTC-5`."),
   ...columns,
   ...layoutOptions.pick({
     ignore_columns: true,

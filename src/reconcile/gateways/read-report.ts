@@ -1,3 +1,4 @@
+import type { Day } from "../../platform/values/calendar.ts";
 import { startOf } from "../../platform/values/calendar.ts";
 import { isCurrency } from "../../platform/values/currency.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
@@ -13,6 +14,7 @@ import {
   SALE,
 } from "../../providers/settlement.ts";
 import { hasDigit, type Row, textOf } from "../statements/file/cells.ts";
+import { readDay } from "../statements/file/dates.ts";
 import { readDays } from "../statements/file/days.ts";
 import { gridsOf } from "../statements/file/grid.ts";
 import {
@@ -24,6 +26,7 @@ import {
   tableOf,
 } from "../statements/file/headed.ts";
 import { HEADER_WITHIN_ROWS } from "../statements/file/headerless.ts";
+import { columnsNamed } from "../statements/file/headings.ts";
 import { say as sayOfFiles } from "../statements/file/messages.ts";
 import { unreadable } from "../statements/file/refusals.ts";
 import { withoutUnpaid } from "../statements/file/statuses.ts";
@@ -33,7 +36,7 @@ import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./opt
 
 export type ReportOptions = SettlementInput & {
   time_zone: string;
-  gateway: Pick<NonNullable<Provider["gateway"]>, "rowTypes" | "hasRowIds">;
+  gateway: Pick<NonNullable<Provider["gateway"]>, "rowTypes" | "hasRowIds" | "hidesZone" | "payouts_heading">;
 };
 
 export interface ReportReading {
@@ -92,6 +95,17 @@ function typeOf(name: string, { types = {}, gateway }: ReportOptions): RowType |
   return meaning ? rowTypeOf(meaning, gateway.rowTypes) : SALE;
 }
 
+/** Such a report is in UTC or in the account's zone. A time of exactly midnight is only a date. */
+function refuseUnknownZone(table: Table, days: ReadonlyMap<Row, Day>, { time_zone }: ReportOptions): void {
+  if (table.offset_minutes !== undefined) return;
+  for (const [row, day] of days) {
+    const cell = table.cell(row, "date");
+    const inUtc = readDay(cell, table.options.date_order ?? "ymd", { time_zone, offset_minutes: 0 });
+    if (inUtc && /^\d{4}/.test(textOf(cell)) && inUtc !== day && !/[ T]00:00(:00)?$/.test(textOf(cell)))
+      throw table.refusal(row, table.column("date"), say.report_zone_unknown());
+  }
+}
+
 /** A gateway's settlement report. Each row proves its own reading: its gross, less all that was kept, is its net. */
 export async function readReport(bytes: Uint8Array, options: ReportOptions): Promise<ReportReading> {
   const needed = ["id", "date", "gross", "net"] as const;
@@ -121,11 +135,14 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
     !hasDigit(table.cell(row, "date")) && (!hasDigit(textIn(row, "id")) || /^(sub)?total/i.test(textIn(row, "id")));
   const rows = withoutUnpaid(
     table,
-    rowsUnder(headed).filter((row) => !isTotal(row)),
+    rowsUnder(headed, columns.gross).filter((row) => !isTotal(row)),
   );
   if (!rows.length) throw unreadable(sayOfFiles.no_movements({ row: headed.header.number }));
   table.decimal = table.findDecimal(rows);
   const days = readDays(table, rows, []);
+  if (options.gateway.hidesZone) refuseUnknownZone(table, days, options);
+  const { payouts_heading } = options.gateway;
+  const isOfPayouts = Boolean(payouts_heading && columnsNamed(headed.header, payouts_heading).length);
   const refuse = (row: Row, role: ReportRole, problem: Message) => table.refusal(row, columns[role][0] ?? 0, problem);
 
   function readMoney(row: Row) {
@@ -162,22 +179,25 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
   const seen = new Map<string, number[]>();
   const lines = read.map(({ row, currency, ...money }) => {
     const type_name = textIn(row, "type");
-    const type = typeOf(type_name, options);
-    if (!type)
+    const usual = typeOf(type_name, options);
+    if (!usual)
       throw refuse(
         row,
         "type",
         say.report_type_unknown({ type: storable(type_name, 60), meanings: MEANINGS.join(", ") }),
       );
-    if (!hasSigns && !type.flow && money.gross) throw refuse(row, "type", say.report_way_unknown());
-    const sign = !hasSigns && type.flow === "out" ? -1n : 1n;
+    if (!hasSigns && !usual.flow && money.gross) throw refuse(row, "type", say.report_way_unknown());
+    // How a report of payouts signs a reversal is not documented, and either way the money comes back.
+    const isTurned = isOfPayouts ? !/reversal/i.test(type_name) || money.gross < 0n : !hasSigns && usual.flow === "out";
+    const sign = isTurned ? -1n : 1n;
     const gross = sign * money.gross;
-    if (gross && type.flow === (gross > 0n ? "out" : "in")) throw refuse(row, "gross", say.report_sign_differs());
+    const type = gross && usual.flow === (gross > 0n ? "out" : "in") ? usual.opposite : usual;
+    if (!type) throw refuse(row, "gross", say.report_sign_differs());
     const given = idInput.max(180).safeParse(textIn(row, "id")).data;
     if (!given || /^\d([.,]\d+)?E\+\d+$/i.test(given)) throw refuse(row, "id", say.report_row_lacks_id());
     const day = days.get(row) ?? "";
     // Stored, so it must never change. A sale is settled once, and its refunds may be alike.
-    const isOnce = options.gateway.hasRowIds || (type === SALE && gross > 0n);
+    const isOnce = options.gateway.hasRowIds || (type.isSale && gross > 0n);
     const key = isOnce ? given : `${given} ${day} ${gross}`;
     const earlier = seen.get(key) ?? [];
     if (isOnce && earlier[0]) throw refuse(row, "id", say.report_row_repeats({ row: earlier[0] }));

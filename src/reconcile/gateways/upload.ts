@@ -110,13 +110,16 @@ export async function uploadSettlement(
       { action: "settlement.upload", subject: source.name, detail: `${period.first_day} to ${period.last_day}` },
       async () => ({}),
     );
-    for await (const slice of inSlices(lines, 500)) {
-      const parts = slice.flatMap(
-        (line) => toSettlement({ ...line, accounts: { clearing: clearingOf(source) } }) ?? [],
-      );
-      const events = parts.map((part) => ({ source, body: factsEvent(part) }));
-      new_rows += await storeOwnEvents(db, merchant, events, { is_from_reconciliation: true });
-    }
+    // One commit, so that an upload that is cut short leaves no part of its report. It takes no lock on the books.
+    await db.transaction(async (tx) => {
+      for await (const slice of inSlices(lines, 500)) {
+        const parts = slice.flatMap(
+          (line) => toSettlement({ ...line, accounts: { clearing: clearingOf(source) } }) ?? [],
+        );
+        const events = parts.map((part) => ({ source, body: factsEvent(part) }));
+        new_rows += await storeOwnEvents(tx, merchant, events, { is_from_reconciliation: true });
+      }
+    });
   }
   return { source: source.name, dry_run, rows: lines.length, new_rows, ...period, totals: totalsOf(lines), warnings };
 }

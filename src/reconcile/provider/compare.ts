@@ -1,5 +1,5 @@
 import type { Source } from "../../config/config.ts";
-import { storeHealing } from "../../inbox/heal.ts";
+import { storeHealing, storeOwnEvents } from "../../inbox/heal.ts";
 import { readEvent } from "../../inbox/read.ts";
 import { loadResources, resourceKey } from "../../ledger/resources/load.ts";
 import { conflictOf } from "../../lifecycle/advance.ts";
@@ -38,6 +38,8 @@ export interface Row {
   /** As the provider listed it. */
   data: unknown;
   body: Buffer;
+  /** The row says that there is more to ask for, as when it leaves out its refunds. */
+  asks?: boolean;
 }
 
 /** Adds to a row what its webhook would have said, and it does not. */
@@ -56,7 +58,8 @@ export function readRows(
     const body = toEvent(row);
     const reading = readEvent({ ...source, ignore: [] }, body);
     const parts = (reading.parts ?? []).map((part) => ({ fact: part.facts[0], data: row, body: factsEvent(part) }));
-    if (reading.outcome === "facts") return [{ fact: reading.facts[0], data: row, body }, ...parts];
+    if (reading.outcome === "facts")
+      return [{ fact: reading.facts[0], data: row, body, asks: Boolean(reading.fetch) }, ...parts];
     // A gateway also lists what is no sale.
     if (reading.outcome === "ignored" && PROVIDERS[source.provider].gateway && reading.mode === source.mode)
       return parts;
@@ -125,6 +128,13 @@ export async function compareRows(comparison: Comparison, all: readonly Row[], c
   const isAhead = (fact: Fact, held: Resource | undefined) =>
     !held || (comparePositions(fact.lifecycle, fact, held) > 0 && !conflictOf(held, fact));
   const healing = rows.filter(({ fact }) => isAhead(fact, before(fact)));
+  const asking = rows.filter(({ fact, asks }) => asks && !isAhead(fact, before(fact)));
+  await storeOwnEvents(
+    db,
+    merchant,
+    asking.map(({ body }) => ({ source, body })),
+    { is_from_reconciliation: true },
+  );
   if (healing.length) {
     const bodies: Buffer[] = [];
     for (const row of healing) {

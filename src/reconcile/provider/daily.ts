@@ -50,6 +50,7 @@ export function startDailyReconciliation(outbox: Outbox, merchants: readonly Mer
           );
       }
     }
-    return LOOK_EVERY_MS;
+    // A source that is not in use is asked about each time.
+    return LOOK_EVERY_MS * Math.min(60, merchants.length);
   });
 }

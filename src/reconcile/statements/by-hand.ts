@@ -8,6 +8,7 @@ import { arrayOf, insertRows } from "../../platform/db/rows.ts";
 import type { Caller } from "../../platform/requests/audit.ts";
 import { writeOnce } from "../../platform/requests/write-once.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
+import { listInput } from "../../platform/values/list.ts";
 import { coded, moneyOf } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { numberInput } from "../../platform/values/text.ts";
@@ -26,16 +27,12 @@ const rowInput = z
   .max(2 ** 31 - 1);
 
 export const matchInput = z.strictObject({
-  rows: z
-    .array(rowInput)
-    .min(1, coded(say.match_needs_both()))
-    .max(MAX_MEMBERS)
-    .describe("The lines' rows in the file."),
-  journal_ids: z
-    .array(numberInput)
-    .min(1, coded(say.match_needs_both()))
-    .max(MAX_MEMBERS)
-    .describe("Together they must come to the same amount."),
+  rows: listInput(z.array(rowInput).min(1, coded(say.match_needs_both())), MAX_MEMBERS).describe(
+    "The lines' rows in the file.",
+  ),
+  journal_ids: listInput(z.array(numberInput).min(1, coded(say.match_needs_both())), MAX_MEMBERS).describe(
+    "Together they must come to the same amount.",
+  ),
 });
 export const unmatchInput = z.strictObject({ row: rowInput });
 

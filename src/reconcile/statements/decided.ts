@@ -7,6 +7,9 @@ import { forEachInSlices } from "../../platform/values/slices.ts";
 import type { KeyedLine } from "./booking-key.ts";
 import type { Period } from "./candidates.ts";
 
+/** The oldest line of a match lists all of its journals. Were each line to, thousands of both would make millions. */
+const JOURNALS_ON_EACH_LINE = 20;
+
 export interface Decisions {
   /** The journals of each line that a person matched, by its key. */
   byHand: Map<string, string[]>;
@@ -49,7 +52,7 @@ export async function loadDecisions(
     journals: string[] | null;
     is_elsewhere: boolean;
   }>(sql`
-    select match_id, array_agg(member) filter (where ${isLine}) as keys, array_agg(member order by length(member), member) filter (where not ${isLine}) as journals,
+    select match_id, array_agg(member order by day, member) filter (where ${isLine}) as keys, array_agg(member order by length(member), member) filter (where not ${isLine}) as journals,
       bool_or(${isLine} and day not between ${first_day} and ${last_day}) as is_elsewhere
     from (
       select * from statement_matches where match_id = any(array(select match_id from statement_matches where ${isNear}))
@@ -60,7 +63,9 @@ export async function loadDecisions(
   if (groups.length || period.split_days.length) await forEachInSlices(lines, ({ key }) => here.add(key));
   for (const { match_id, keys, journals, is_elsewhere } of groups) {
     const own = keys.filter((key) => here.has(key));
-    for (const key of own) match_id ? decisions.byHand.set(key, journals ?? []) : decisions.undone.add(key);
+    const some = journals?.slice(0, JOURNALS_ON_EACH_LINE) ?? [];
+    for (const [index, key] of own.entries())
+      match_id ? decisions.byHand.set(key, index ? some : (journals ?? [])) : decisions.undone.add(key);
     // A file that words the line in another way gives it another key. Its journals must then be free to match.
     if (own.length || is_elsewhere) for (const number of journals ?? []) decisions.taken.add(number);
   }

@@ -61,13 +61,24 @@ export async function statementsOver(
   return known;
 }
 
+export interface OpenItems {
+  /** The page that was asked for, by kind and date. */
+  items: OpenItem[];
+  count: number;
+  total: bigint;
+  /** How many are lines that the books lack, and journals that the bank lacks. */
+  lines: number;
+  journals: number;
+}
+
 /** What stands between the bank and the books at the end of the span, by the statements as they were last matched. */
 export async function openItems(
   db: Db,
   merchant: Merchant,
   span: Span,
   known: readonly Statement[],
-): Promise<OpenItem[]> {
+  { offset = 0, limit }: { offset?: number; limit: number },
+): Promise<OpenItems> {
   const start = startOf(span.from, merchant.time_zone);
   const end = endOf(span.through, merchant.time_zone);
   const column = (name: keyof Statement, type: string) =>
@@ -97,7 +108,7 @@ export async function openItems(
     ), apart as materialized (
       select j.*, amount, is_matched from journals, lateral (
         select * from journal_rows where (merchant, number) = (${merchant.id}, journals.number) and is_matched = (effective_at >= ${end}) limit 1) j
-    )
+    ), listed as materialized (
     select 'not_in_books' as kind, day::text as date, null as at, -amount as amount, id::text as statement_id, "row", null as journal_id,
       refs::json ->> 0 as reference, description, null as reverses
     from lines where kind <> 'matched' and day >= ${span.from}
@@ -105,28 +116,29 @@ export async function openItems(
     select case when is_matched then 'in_books_later' else 'not_at_bank' end, null, effective_at, case when is_matched then -amount else amount end, null, null,
       number::text, coalesce(reference, (select id from resources where number = apart.resource)), description, reverses::text
     from apart
-    where not exists (select from ${withAccounts} where (p.merchant, p.journal_number) = (apart.merchant, apart.number) and a.account = ${OPENING})`;
-  const rows = await inSnapshot(db, (tx) =>
-    tx.execute<OpenItem & { at: string | null; reverses: string | null }>(query),
-  );
-
-  // A journal and its reversal that the bank never saw come to nothing.
-  const unseen = new Set(rows.flatMap(({ kind, journal_id }) => (kind === "not_at_bank" && journal_id) || []));
-  const undone = new Set(
-    rows.flatMap(({ journal_id, reverses }) =>
-      reverses && unseen.has(reverses) && unseen.has(journal_id ?? "") ? [reverses, journal_id] : [],
-    ),
-  );
-  return rows
-    .filter(({ journal_id }) => !journal_id || !undone.has(journal_id))
-    .map(({ at, reverses: _reverses, ...item }) => ({
-      ...item,
-      date: at ? dayOf(toInstant(at), merchant.time_zone) : item.date,
-    }))
-    .sort(
-      (a, b) =>
-        a.kind.localeCompare(b.kind, "en") ||
-        (a.date < b.date ? -1 : Number(a.date > b.date)) ||
-        (a.row ?? 0) - (b.row ?? 0),
-    );
+    where not exists (select from ${withAccounts} where (p.merchant, p.journal_number) = (apart.merchant, apart.number) and a.account = ${OPENING})
+    ), undone as (
+      -- A journal and its reversal that the bank never saw come to nothing.
+      select number from (
+        select unnest(array[journal_id, reverses]) as number, coalesce(reverses, journal_id) as original from listed where kind = 'not_at_bank'
+      ) sides where number is not null and original in (
+        select coalesce(reverses, journal_id) from listed where kind = 'not_at_bank' group by 1 having count(*) > 1)
+    ), items as materialized (
+      select * from listed where journal_id is null or journal_id not in (table undone)
+    )
+    select count(*)::int as count, coalesce(sum(amount), 0) as total,
+      (count(*) filter (where kind = 'not_in_books'))::int as lines, (count(*) filter (where kind = 'not_at_bank'))::int as journals, (
+      select coalesce(json_agg(page), '[]') from (
+        select kind, date, at::text, amount::text, statement_id, "row", journal_id, reference, description from items
+        order by kind collate "C", date, at, "row", journal_id::bigint, statement_id offset ${offset} limit ${limit}) page) as items
+    from items`;
+  type Found = Omit<OpenItems, "items" | "total"> & { total: string; items: (OpenItem & { at: string | null })[] };
+  const [found] = (await inSnapshot(db, (tx) =>
+    tx.execute<{ [Name in keyof Found]: Found[Name] }>(query),
+  )) as unknown as [Found];
+  const items = found.items.map(({ at, ...item }) => ({
+    ...item,
+    date: at ? dayOf(toInstant(at), merchant.time_zone) : item.date,
+  }));
+  return { ...found, total: BigInt(found.total), items };
 }

@@ -35,6 +35,10 @@ export const layoutOptions = z.object({
   reference_column: column("the provider's id or your reference"),
   description_column: column("the description"),
   balance_column: column("the running balance"),
+  account_column: column("the bank's number for the account"),
+  bank_account: searchInput.optional().describe("The number of the account to read, in a file with several."),
+  in_values: searchInput.optional().describe("The directions that mean money in, separated by commas."),
+  out_values: searchInput.optional().describe("And money out."),
   fee_columns: searchInput.optional().describe("The columns to take off each amount, separated by commas."),
   ignore_columns: searchInput.optional().describe("The columns that do not change the money, separated by commas."),
   debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
@@ -61,7 +65,9 @@ export const statementOptions = z.object({
     .describe("How far apart a line and its journal may be dated."),
   layout: searchInput
     .optional()
-    .describe("A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none."),
+    .describe(
+      "A bank's name or a saved layout's. By default, the account's last saved one that fits the file; `none` for none.",
+    ),
   year: z.coerce.number().int().min(1974).max(2998).optional().describe("The oldest line's, where dates have none."),
   opening_balance: balance("before the first line"),
   closing_balance: balance("after the last line"),

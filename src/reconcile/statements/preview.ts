@@ -53,8 +53,8 @@ export async function previewStatement(
   const total = (sign: bigint) =>
     String(lines.reduce((sum, { amount }) => (amount * sign > 0n ? sum + amount * sign : sum), 0n));
   return {
-    layout: options.layout ?? null,
     ...sample,
+    layout: sample.layout ?? null,
     problem: reading instanceof Refusal ? reading.reason : null,
     first_lines: lines.slice(0, LINES_SHOWN).map(({ row, day, amount, references, description }) => ({
       row,

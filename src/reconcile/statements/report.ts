@@ -8,12 +8,18 @@ import type { Db } from "../../platform/db/database.ts";
 import { addDays, endOf } from "../../platform/values/calendar.ts";
 import { type Language, languageInput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { numberInput } from "../../platform/values/text.ts";
 import { visibleTo } from "../../privacy/hide.ts";
+import { say } from "./messages.ts";
+import type { OpenItem } from "./open-items.ts";
 import { openItems, openItemView, statementsOver } from "./open-items.ts";
 import { RECONCILIATION_WORDS } from "./report-words.ts";
 import { followReversals } from "./reversals.ts";
+
+const MAX_SHOWN = 1000;
+const EXPORTED_AT_A_TIME = 25_000;
 
 export const bankReconciliationView = z
   .object({
@@ -26,7 +32,9 @@ export const bankReconciliationView = z
     bank_balance: amountOutput
       .nullable()
       .describe("Null where neither the file nor the option closing_balance gave it."),
-    items: z.array(openItemView),
+    items: z.array(openItemView).describe("The first 1,000. The export has all."),
+    item_count: z.int(),
+    items_total: amountOutput,
     unexplained: amountOutput
       .nullable()
       .describe("What the items leave, such as an opening balance that was never posted."),
@@ -36,7 +44,12 @@ export const bankReconciliationView = z
 export type BankReconciliation = z.infer<typeof bankReconciliationView>;
 
 /** The bank's balance, the books' balance, and each item between them, at the end of a statement's last day. */
-export async function readBankReconciliation(db: Db, merchant: Merchant, id: number): Promise<BankReconciliation> {
+export async function readBankReconciliation(
+  db: Db,
+  merchant: Merchant,
+  id: number,
+  page: { offset?: number; limit: number } = { limit: MAX_SHOWN },
+): Promise<BankReconciliation> {
   const statement = await followReversals(db, merchant, id);
   const { account, currency, first_day, last_day: through, closing_balance } = statement;
   const earlier = await statementsOver(db, merchant, {
@@ -47,10 +60,14 @@ export async function readBankReconciliation(db: Db, merchant: Merchant, id: num
   });
   const known = [statement, ...earlier];
   const from = known.map((each) => each.first_day).sort()[0] ?? first_day;
-  const items = await openItems(db, merchant, { account, currency, from, through }, known);
+  const {
+    items,
+    count,
+    total: explained,
+  } = await openItems(db, merchant, { account, currency, from, through }, known, page);
   const { accounts } = await totalsBefore(db, merchant, account, [endOf(through, merchant.time_zone)]);
   const { debits, credits } = totalAt(accounts, currency, 0);
-  const explained = items.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
+
   return {
     account,
     currency,
@@ -58,13 +75,19 @@ export async function readBankReconciliation(db: Db, merchant: Merchant, id: num
     through,
     bank_balance: closing_balance?.toString() ?? null,
     items,
+    item_count: count,
+    items_total: String(explained),
     unexplained: closing_balance === null ? null : String(debits - credits - closing_balance - explained),
     books_balance: String(debits - credits),
   };
 }
 
 /** A table whose amounts add up to its last row. */
-function toSheet(report: BankReconciliation, language: Language): Sheet {
+function toSheet(
+  report: BankReconciliation,
+  language: Language,
+  readFrom: (offset: number) => Promise<BankReconciliation>,
+): Sheet {
   const words = RECONCILIATION_WORDS[language];
   const { currency, account } = report;
   const balance = (name: "bank_balance" | "unexplained" | "books_balance"): Cell[] => {
@@ -81,7 +104,7 @@ function toSheet(report: BankReconciliation, language: Language): Sheet {
       account,
     ];
   };
-  const items = report.items.map(({ kind, date, amount, journal_id, row, reference, description }): Cell[] => [
+  const toRow = ({ kind, date, amount, journal_id, row, reference, description }: OpenItem): Cell[] => [
     words.items[kind],
     { wall_time: date },
     { amount, currency },
@@ -91,9 +114,18 @@ function toSheet(report: BankReconciliation, language: Language): Sheet {
     reference,
     description,
     account,
-  ]);
-  const rows = [balance("bank_balance"), ...items, balance("unexplained"), balance("books_balance")];
-  return { name: words.name, about: [account, report.through], headings: words.headings, rows: inSlices(rows) };
+  ];
+  async function* rows(): AsyncGenerator<Cell[][]> {
+    yield [balance("bank_balance")];
+    for (let offset = 0; offset < report.item_count; offset += EXPORTED_AT_A_TIME) {
+      const { items, item_count, items_total } = offset ? await readFrom(offset) : report;
+      if (item_count !== report.item_count || items_total !== report.items_total)
+        throw new Refusal(409, "statement_changed", say.statement_changed());
+      for await (const slice of inSlices(items)) yield slice.map(toRow);
+    }
+    yield [balance("unexplained"), balance("books_balance")];
+  }
+  return { name: words.name, about: [account, report.through], headings: words.headings, rows: rows() };
 }
 
 export const reconciliationExportInput = formatInput.extend({
@@ -108,6 +140,10 @@ export async function downloadReconciliation(
   input: z.infer<typeof reconciliationExportInput>,
   log: Logger,
 ): Promise<Response> {
-  const report = visibleTo(token, await readBankReconciliation(db, token.merchant, input.statement));
-  return downloadSheet(toSheet(report, input.language), input, log);
+  const readFrom = async (offset: number) =>
+    visibleTo(
+      token,
+      await readBankReconciliation(db, token.merchant, input.statement, { offset, limit: EXPORTED_AT_A_TIME }),
+    );
+  return downloadSheet(toSheet(await readFrom(0), input.language, readFrom), input, log);
 }

@@ -14,6 +14,7 @@ import {
 } from "drizzle-orm/pg-core";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 import type { Day } from "../../platform/values/calendar.ts";
+import type { Shape } from "./file/reading.ts";
 
 export const DIFFERENCE_KINDS = [
   "only_in_statement",
@@ -54,6 +55,8 @@ export const statements = pgTable(
     warnings: text().notNull().default("[]"),
     /** Its first or last day, where another statement has other lines of that day. */
     split_days: jsonb().$type<Day[]>().notNull().default([]),
+    /** The name of the layout that it was read with. */
+    layout: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
@@ -124,6 +127,7 @@ export const statementLayouts = pgTable(
     account: key().notNull(),
     /** JSON. */
     options: text().notNull(),
+    shape: jsonb().$type<Shape>(),
     saved_at: instant().notNull().default(sql`now()`),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.name, table.account] })],

@@ -13,7 +13,7 @@ import { withKeys } from "./booking-key.ts";
 import { readIsolated } from "./file/isolated.ts";
 import type { Reading } from "./file/reading.ts";
 import { unreadable } from "./file/refusals.ts";
-import { saveLayout, withLayout } from "./layouts.ts";
+import { rememberLayout, withLayout } from "./layouts.ts";
 import { matchAndStore } from "./matching.ts";
 import { say } from "./messages.ts";
 import type { uploadOptions } from "./options.ts";
@@ -44,9 +44,9 @@ export async function uploadStatement(
   if (!/^(assets|liabilities)/.test(account))
     throw Refusal.field(400, "invalid_field", "account", say.account_not_a_banks());
   const options = await withLayout(db, merchant, given);
-  const { reading } = await readIsolated({ kind: "statement", bytes, options });
+  const { sample, reading } = await readIsolated({ kind: "statement", bytes, options });
   if (reading instanceof Refusal) throw reading;
-  const { lines: read, warnings, closing_day, ...proof } = sinceStart(reading, merchant);
+  const { lines: read, warnings, closing_day, shape, ...proof } = sinceStart(reading, merchant);
   const lines = await withKeys(account, currency, read);
   const hash = createHash("sha256");
   await forEachInSlices(lines, ({ row, key }) => hash.update(`${row} ${key}\n`));
@@ -74,11 +74,11 @@ export async function uploadStatement(
   let id = 0;
   await matchAndStore(db, merchant, period, lines, async (matched, report) => {
     const stored = await writeOnce(db, caller, audited, async (books) => {
-      if (save_layout) await saveLayout(books, save_layout, options);
+      const layout = await rememberLayout(books, options, { used: sample.layout, shape, typed: save_layout });
       await report(books);
       await markSplit(books, splits);
       const [before] = await books.tx.select({ version: statements.version }).from(statements).where(isSame);
-      const found = { ...period, ...matched, ...proof, warnings: toStored(warnings) };
+      const found = { ...period, ...matched, ...proof, layout, warnings: toStored(warnings) };
       const [row] = await books.tx
         .insert(statements)
         .values({ merchant: merchant.id, content_hash, uploaded_by: caller.token, ...found })

@@ -11,6 +11,7 @@ import { say } from "./messages.ts";
 import { DIFFERENCE_KINDS, type Item, MATCH_REASONS, type Statement, statements } from "./schema.ts";
 
 const MAX_READS = 5;
+const MAX_SHOWN = 1000;
 
 const text = z.string().nullable();
 
@@ -23,7 +24,9 @@ const statementDifferenceView = z.object({
   reference: text,
   description: text,
   resource_id: text,
-  journal_ids: z.array(z.string()),
+  journal_ids: z
+    .array(z.string())
+    .describe("Of a match by hand, its oldest line lists all, and each other line up to 20."),
   booking_key: text.describe("The source_key that the line's journal would have, with ~2 added after a reversal."),
 });
 export type StatementDifference = z.infer<typeof statementDifferenceView>;
@@ -50,13 +53,18 @@ export const statementSummaryView = z.object({
   opening_balance: amountOutput.nullable(),
   closing_balance: amountOutput.nullable(),
   warnings: z.array(wordingOutput).describe("What was left out or assumed in reading the file."),
+  layout: text.describe("The layout that the file was read with."),
   uploaded_by: z.string(),
   uploaded_at: z.string(),
 });
 export type StatementSummary = z.infer<typeof statementSummaryView>;
 
 export const bankStatementView = statementSummaryView
-  .extend({ differences: z.array(statementDifferenceView) })
+  .extend({
+    differences: z
+      .array(statementDifferenceView)
+      .describe("The first 1,000. The statement's `/differences` lists all."),
+  })
   .meta({ id: "BankStatement" });
 export type BankStatementView = z.infer<typeof bankStatementView>;
 
@@ -115,8 +123,9 @@ export async function withItems<T>(
 export function getBankStatement(db: Db, merchant: Merchant, number: number): Promise<BankStatementView> {
   return withItems(db, merchant, number, async (statement) => {
     const differences: StatementDifference[] = [];
-    for await (const items of everyItem(db, statement, not(isMatched))) differences.push(...items.map(toDifference));
-    return { ...toSummary(statement), differences };
+    for await (const items of everyItem(db, statement, not(isMatched)))
+      if (differences.push(...items.map(toDifference)) >= MAX_SHOWN) break;
+    return { ...toSummary(statement), differences: differences.slice(0, MAX_SHOWN) };
   });
 }
 

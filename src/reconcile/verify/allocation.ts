@@ -9,14 +9,21 @@ import { moneyOf } from "../../platform/values/message.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
 
+/** An order with more movements is read whole only for the first page that has one of them. */
+const LARGE_FROM = 20;
+
 /** Each movement is in the accounts that its rules, its order and people's decisions give it, and each order's sums are its movements'. */
 export async function verifyAllocation(
   tx: Db,
   merchant: Merchant,
   numbers: readonly number[],
   findings: Findings,
+  large_orders: Set<number>,
 ): Promise<void> {
-  const { movements, orders } = await planAllocation(tx, merchant, numbers);
+  const { movements, orders } = await planAllocation(tx, merchant, numbers, {
+    needsAll: ({ id }) => !large_orders.has(id),
+  });
+  for (const { order } of orders) if (order.movements > LARGE_FROM) large_orders.add(order.id);
   const asked = new Set(numbers);
   for (const { source, resource, order, allocation, differences } of movements.filter((each) =>
     asked.has(each.resource.number),

@@ -3,7 +3,7 @@ import { type Merchant, type Source, sourceOf } from "../../config/config.ts";
 import { identify, open, type Reading, readEvent } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
-import { impliedBy } from "../../lifecycle/payment.ts";
+import { impliedBy, superseded } from "../../lifecycle/payment.ts";
 import { familyOf, type Resource } from "../../lifecycle/resource.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
@@ -62,5 +62,12 @@ export async function deriveResources(
     const step = implied && advance(part, implied, part.event_seq, merchant.books_start);
     if (step && step.outcome !== "conflict") derived.set(key, step.resource);
   }
+  const captures = new Map<string, Resource[]>();
+  for (const [key, part] of derived) {
+    const family = `${key.slice(0, key.indexOf("/"))}/${familyOf(part)}`;
+    if (part.kind === "capture") captures.get(family)?.push(part) ?? captures.set(family, [part]);
+  }
+  for (const [family, parts] of captures)
+    for (const total of superseded(parts)) derived.set(resourceKey(family.slice(0, family.indexOf("/")), total), total);
   return derived;
 }

@@ -140,7 +140,13 @@ function checkTotals(source: string, stored: Resource[], findings: Findings): vo
     findings.add("state", resourceKey(source, payment), say.totals_differ({ stored: sums(payment.totals), parts }));
 }
 
-async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: Findings): Promise<void> {
+async function verifyPage(
+  tx: Db,
+  merchant: Merchant,
+  ids: string[],
+  findings: Findings,
+  large_orders: Set<number>,
+): Promise<void> {
   const found = [...(await loadHeads(tx, merchant, ids)), ...(await loadParts(tx, merchant, ids))];
   const families = new Map(found.map((each) => [familyKey(each), { source: each.source, stored: [] as Saved[] }]));
   for (const each of found) families.get(familyKey(each))?.stored.push(each.resource);
@@ -150,7 +156,7 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
   await addAskedAccounts(tx, merchant, found, derived);
   const booked = await readBooked(tx, merchant, numbers);
   const decisions = await readDecisions(tx, merchant, keys);
-  await verifyAllocation(tx, merchant, numbers, findings);
+  await verifyAllocation(tx, merchant, numbers, findings, large_orders);
   const describe = (resource: Resource) =>
     `${resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
 
@@ -190,6 +196,7 @@ async function verifyPage(tx: Db, merchant: Merchant, ids: string[], findings: F
 
 /** Each page is read in one snapshot with its events and journals, so what arrives meanwhile raises no alarm. */
 export async function verifyResources(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
+  const large_orders = new Set<number>();
   for (let after: string | undefined = ""; after !== undefined; ) {
     report(`resources: ${findings.checked.resources}`);
     const from: string = after;
@@ -205,6 +212,7 @@ export async function verifyResources(db: Db, { merchant, report }: Job, finding
         merchant,
         heads.map(({ id }) => id),
         findings,
+        large_orders,
       );
       return heads.at(-1)?.id;
     });

@@ -69,6 +69,16 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           <Field label={t("Rail", "Riel")} name="routing" from={from} placeholder="turbo" />
           <Field label={t("Repeats the batch with the id", "Repite el lote con el id")} name="repeats" from={from} />
           <Field label={t("Corrects the batch with the id", "Corrige el lote con el id")} name="corrects" from={from} />
+          <Field
+            label={t("Hidden rows", "Filas ocultas")}
+            name="hidden_rows"
+            from={from}
+            options={[
+              ["", t("Ask", "Preguntar")],
+              ["skip", t("Leave them out", "Omitirlas")],
+              ["pay", t("Pay them", "Pagarlas")],
+            ]}
+          />
           <Field label={t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={from} />
           {BATCH_ROLES.map((role) => (
             <Field

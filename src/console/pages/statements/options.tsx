@@ -80,6 +80,9 @@ export const ReadingOptions: FC<{ v: PageRequest; from: Fields }> = ({ v, from }
         ["money_in", t("Money in", "Una entrada")],
         ["money_out", t("Money out", "Una salida")],
       )}
+      {typed("in_values", t("Directions that are money in", "Naturalezas que son entradas"))}
+      {typed("out_values", t("Directions that are money out", "Naturalezas que son salidas"))}
+      {typed("bank_account", t("Only the account numbered", "Solo la cuenta número"))}
       {chosen(
         "shared_day",
         t("Shared day", "Día compartido"),

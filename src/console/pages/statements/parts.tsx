@@ -7,7 +7,10 @@ import { Notices, Tiles } from "../../parts.tsx";
 
 const MAX_LINKS = 12;
 
-type Read = Pick<StatementSummary, "proved" | "opening_balance" | "closing_balance" | "currency" | "warnings">;
+type Read = Pick<
+  StatementSummary,
+  "proved" | "opening_balance" | "closing_balance" | "currency" | "warnings" | "layout"
+>;
 
 export const Proof: FC<{ v: PageRequest; of: Read }> = ({ v, of }) => {
   const opening = v.money(of.opening_balance, of.currency);
@@ -25,6 +28,9 @@ export const Proof: FC<{ v: PageRequest; of: Read }> = ({ v, of }) => {
               "Sin comprobar con los saldos del banco. Para comprobarlo, súbalo con su saldo inicial y final, en Opciones.",
             )}
       </p>
+      {of.layout && (
+        <p class="quiet">{v.t(`Read with the layout ${of.layout}.`, `Leído con el formato ${of.layout}.`)}</p>
+      )}
       <Notices v={v} of={of.warnings} />
     </>
   );

@@ -10,13 +10,10 @@ const ITEMS_SHOWN = 500;
 
 export const report = statementPage("/report", async (v, { id }) => {
   const { t } = v;
-  const { currency, through, bank_balance, books_balance, unexplained, items } = await readBankReconciliation(
-    v.db,
-    v.merchant,
-    idOf(v),
-  );
+  const { currency, through, bank_balance, books_balance, unexplained, items, item_count, items_total } =
+    await readBankReconciliation(v.db, v.merchant, idOf(v));
   const words = RECONCILIATION_WORDS[v.language].items;
-  const between = items.reduce((sum, { amount }) => sum + BigInt(amount), 0n);
+
   const unknown = t(
     "The file gave none. Upload it again with its closing balance.",
     "El archivo no lo trae. Súbalo de nuevo con su saldo final.",
@@ -30,7 +27,7 @@ export const report = statementPage("/report", async (v, { id }) => {
             v.money(bank_balance, currency) || "—",
             { note: bank_balance === null ? unknown : v.day(through) },
           ],
-          [t("Items between them", "Partidas conciliatorias"), v.money(between, currency)],
+          [t("Items between them", "Partidas conciliatorias"), v.money(items_total, currency)],
           [
             words.unexplained,
             v.money(unexplained, currency) || "—",
@@ -58,8 +55,8 @@ export const report = statementPage("/report", async (v, { id }) => {
             [t("Amount", "Valor"), (item) => v.money(item.amount, currency), "num"],
           ]}
         />
-        {items.length > ITEMS_SHOWN && (
-          <p class="more">{t(`The export has all ${items.length}.`, `La exportación trae las ${items.length}.`)}</p>
+        {item_count > ITEMS_SHOWN && (
+          <p class="more">{t(`The export has all ${item_count}.`, `La exportación trae las ${item_count}.`)}</p>
         )}
       </Card>
     </>

@@ -42,7 +42,10 @@ function brebTransfers(store: Store, { transfers = [], tenant_account_id }: Body
       answer.rejected_transfers.push({ external_id: item.external_id, reason: "amount_exceeds_max_limit" });
     else if (known) answer.duplicated_transfers.push(shaped("outgoing_transfer", "answer", known));
     else {
-      const target = { id: item.target_id ?? newId("bbtgt"), creditor: CREDITOR };
+      const target = {
+        id: item.target_id ?? newId("bbtgt"),
+        creditor: { ...CREDITOR, ...(item.expected_creditor as object) },
+      };
       const row = store.add("outgoing_transfer", {
         tenant_account_id,
         ...item,

@@ -26,10 +26,10 @@ function bare(cell: Cell, currency: string): { digits: string; isNegative: boole
     .trim();
   const [, negative] =
     /^\((.*)\)$/.exec(unsigned) ?? /^-(.*)$/.exec(unsigned) ?? /^(.*?)(?:-|DB|DR|\bD)$/.exec(unsigned) ?? [];
-  return { digits: (negative ?? unsigned.replace(/^\+|CR$|\bC$/, "")).trim(), isNegative: negative !== undefined };
+  return { digits: (negative ?? unsigned.replace(/^\+|\+$|CR$|\bC$/, "")).trim(), isNegative: negative !== undefined };
 }
 
-export const isMarkedAsCredit = (cell: Cell | undefined): boolean => /^\W*\+|(CR|\bC)$/i.test(textOf(cell));
+export const isMarkedAsCredit = (cell: Cell | undefined): boolean => /^\W*\+|(\+|CR|\bC)$/i.test(textOf(cell));
 
 export const isBlank = (cell: Cell | undefined): boolean => /^[$\s–—-]*$/.test(textOf(cell));
 

@@ -5,11 +5,14 @@ export interface Row {
   /** As the person's editor numbers it. */
   number: number;
   cells: Cell[];
+  /** A workbook does not show it, as under a filter. */
+  is_hidden?: boolean;
 }
 
 /** One way to see the file: a sheet, or the text cut at one delimiter. `read` gives the rows that are not empty. */
 export interface Grid {
   sheet?: string;
+  delimiter?: string;
   read(limit?: number): Row[];
 }
 

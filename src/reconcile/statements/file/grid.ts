@@ -71,6 +71,7 @@ export async function gridsOf(bytes: Uint8Array, { encoding = "utf-8", delimiter
   }
   if (HTML.test(text.trimStart().slice(0, 4096))) return [(await import("./html.ts")).readHtml(text)];
   return (delimiter ? [DELIMITERS[delimiter]] : Object.values(DELIMITERS)).map((mark) => ({
+    delimiter: mark,
     read: (limit) => readCsv(text, mark, limit),
   }));
 }

@@ -4,6 +4,7 @@ import { type Grid, type Row, textOf } from "./cells.ts";
 import { HEADER_WITHIN_ROWS } from "./headerless.ts";
 import { type Columns, columnsNamed, listed, ROLES } from "./headings.ts";
 import { say } from "./messages.ts";
+import { refuseIfMiscut } from "./miscut.ts";
 import type { ReadOptions } from "./reading.ts";
 import { unreadable } from "./refusals.ts";
 
@@ -72,11 +73,13 @@ export function findHeaded<Role extends string>(
   return first;
 }
 
-/** The rows under the header, without its repeats on later pages. */
-export function rowsUnder({ grid, header }: Headed<string>): Row[] {
+/** The rows under the header, without its repeats on later pages. `amount` is the column that a comma may have cut. */
+export function rowsUnder({ grid, header }: Headed<string>, amount: readonly number[]): Row[] {
   const asText = ({ cells }: Row) => cells.map(textOf).filter(Boolean).join();
   const headings = asText(header);
-  return grid.read().filter((row) => row.number > header.number && asText(row) !== headings);
+  const rows = grid.read().filter((row) => row.number > header.number && asText(row) !== headings);
+  for (const row of grid.delimiter ? rows : []) refuseIfMiscut(row, header.cells.length, grid.delimiter, amount);
+  return rows;
 }
 
 /** Refuses a column of money whose heading says that it is in cents, in thousands or in another currency. */

@@ -7,7 +7,7 @@ import type { Found, Layout, ReadOptions } from "./reading.ts";
 import { unreadable } from "./refusals.ts";
 
 const scoreOf = ({ columns }: Layout): number =>
-  [...NAMED_ROLES, "currency" as const].filter((role) => columns[role].length).length;
+  [...NAMED_ROLES, "currency" as const].filter((role) => role !== "account" && columns[role].length).length;
 const byScore = (a: Layout, b: Layout): number => scoreOf(b) - scoreOf(a);
 
 /** A column's heading, or else its number. */

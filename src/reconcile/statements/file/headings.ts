@@ -22,7 +22,7 @@ const HEADINGS = {
     /^((valor|monto|vr|vlr|net) )?(creditos?|haber|consignaciones|abonos?|depositos?|ingresos?|entradas?|credits?|deposits?|(money|paid) in)( amount)?$/,
   ],
   direction: [
-    /^(naturaleza|nat|signo|sign|sentido|direction|indicador|ind|d c|c d|dc|d h|i e|e s|c a|ingreso egreso|entrada salida|cargo abono|db cr|cr db|dr cr|cr dr|deb cred|cdt ?dbt ?ind|(debito|debit) (credito|credit)|(credito|credit) (debito|debit))\b|^(tipo|clase)( (movimiento|mov|transaccion|operacion|registro))?$|^((transaction|entry|trn) ?)?type$/,
+    /^(naturaleza|nat|signo|sign|sentido|direction|indicador|ind|d c|c d|dc|d h|i e|e s|c a|ingreso egreso|entrada salida|cargo abono|db cr|cr db|dr cr|cr dr|deb cred|cdt ?dbt ?ind|(debito|debit) (credito|credit)|(credito|credit) (debito|debit))\b|^(tipo|clase)( (movimiento|mov|transaccion|operacion|registro))?$|^((transaction|entry|trn) ?)?type$|^(transaccion|movimiento)$/,
   ],
   reference: [
     /^((no|n|nro|numero) )?(referencia|reference|ref)\b|^(documento|comprobante|identificador)$|(^| )id( |$)/,
@@ -35,6 +35,7 @@ const HEADINGS = {
   balance: [
     /^(?!.*\b(anterior|inicial|canje|promedio|opening|previous|id|type)\b)((nuevo|running|available|closing) )?(saldo|balance)\b/,
   ],
+  account: [/^((no|n|nro|num|numero) )?(cuenta|cta|producto|account)( (no|nro|number|numero))?$/],
   time: [/^(hora|time)$/],
   zone: [/^(time ?zone|zona horaria)$/],
   status: [
@@ -63,6 +64,7 @@ export const NAMED_ROLES = [
   "reference",
   "description",
   "balance",
+  "account",
 ] as const;
 
 export const isColumnNumber = (name: string | undefined): name is string => /^[1-9]\d{0,2}$/.test(name ?? "");

@@ -44,9 +44,21 @@ export const say = defineMessages({
     en: "was shortened by a spreadsheet, and may have lost digits. Format the column as a number, and save again",
     es: "fue abreviado por una hoja de cálculo, y pudo perder dígitos. Dé formato de número a la columna y guarde de nuevo",
   },
-  direction_doubtful: {
-    en: "may say which way the money went, and no amount has a sign. Name the column with the option direction_column, or give amount_sign",
-    es: "puede indicar si el dinero entró o salió, y ningún valor tiene signo. Indique en Opciones la columna de naturaleza, o qué es un valor positivo",
+  sign_unknown: {
+    en: "has no sign, nor has any other amount. Give the option amount_sign (money_in or money_out) or direction_column, which the account then remembers; or opening_balance, if the file has balances",
+    es: "no tiene signo, ni lo tiene ningún otro valor. Indique en Opciones qué es un valor positivo o la columna de naturaleza, y la cuenta lo recordará; o el saldo inicial, si el archivo trae saldos",
+  },
+  several_accounts: {
+    en: "The file has several accounts, such as {first} and, from row {row}, {second}. Choose one with the option bank_account. If the column is the other party's, name it in ignore_columns.",
+    es: "El archivo trae varias cuentas, como {first} y, desde la fila {row}, {second}. Elija una en Opciones. Si la columna es de la contraparte, póngala entre las ignoradas.",
+  },
+  bank_account_absent: {
+    en: "bank_account: no line of the file is of the account {bank_account}.",
+    es: "Ninguna línea del archivo es de la cuenta {bank_account}.",
+  },
+  layout_does_not_fit: {
+    en: "The layout {name} was saved for a file with other columns. Give another layout, or none.",
+    es: "El formato {name} se guardó para un archivo con otras columnas. Elija otro formato, o ninguno.",
   },
   heading_in_other_unit: {
     en: 'The column "{heading}" is not in whole {currency}. Convert its amounts, or give the right currency.',
@@ -81,18 +93,6 @@ export const say = defineMessages({
     en: "The balances do not add up, and the file was accepted as filtered.",
     es: "Los saldos no cuadran, y el archivo se aceptó como filtrado.",
   },
-  sign_unproved: {
-    en: "has no sign, and no balance before it tells which way it went. Give the option opening_balance",
-    es: "no tiene signo, y no hay un saldo anterior que diga si entró o salió. Indique el saldo inicial en Opciones",
-  },
-  sign_unproved_filtered: {
-    en: "has no sign, and a filtered file's balances cannot give it one. Give the option amount_sign or direction_column",
-    es: "no tiene signo, y los saldos de un archivo filtrado no pueden dárselo. Indique en Opciones qué es un valor positivo, o la columna de naturaleza",
-  },
-  all_taken_as_in: {
-    en: "No amount has a sign, so all are taken as money in.",
-    es: "Ningún valor tiene signo, así que todos se toman como entradas.",
-  },
   taken_as_summaries: {
     en: "Left out as balances or totals, though they have a date and an amount: {count}, the first in row {row}.",
     es: "Se omiten como saldos o totales, aunque tienen fecha y valor: {count}, la primera en la fila {row}.",
@@ -100,14 +100,6 @@ export const say = defineMessages({
   direction_not_counted: {
     en: 'The column "{heading}" is not counted, since the option amount_sign was given.',
     es: 'La columna "{heading}" no se cuenta, porque se indicó qué es un valor positivo.',
-  },
-  only_some_marked: {
-    en: "is marked as money in, and other amounts have no mark. Give each its sign, or the option amount_sign",
-    es: "está marcado como entrada, y otros valores no tienen marca. Ponga a cada uno su signo, o indique qué es un valor positivo",
-  },
-  section_of_debits: {
-    en: "Row {row} starts a section of money out, and no amount has a sign. Upload each section by itself, with the option amount_sign.",
-    es: "La fila {row} empieza una sección de salidas, y ningún valor tiene signo. Suba cada sección por separado, e indique qué es un valor positivo.",
   },
   section_in_other_currency: {
     en: "Row {row} starts a section in another currency. Upload each section by itself, with the option currency.",
@@ -121,14 +113,6 @@ export const say = defineMessages({
   year_may_be_first: {
     en: "may start with its year. Give the option date_order: ymd or dmy",
     es: "puede empezar por el año. Elija el orden de la fecha en Opciones",
-  },
-  sign_from_words: {
-    en: "Row {row} has no balance before it, so its sign is taken from its description.",
-    es: "La fila {row} no tiene un saldo anterior, así que su signo se toma de la descripción.",
-  },
-  sign_assumed: {
-    en: "No amount has a sign, and nothing proves row {row}: it is taken as money in.",
-    es: "Ningún valor tiene signo, y nada prueba la fila {row}: se toma como entrada.",
   },
   not_an_amount: {
     en: "is not an amount of {currency} with a decimal {mark}; see the option decimal",
@@ -216,8 +200,8 @@ export const say = defineMessages({
     es: 'tiene signo, aunque la columna "{heading}" se lo da a las demás. Escríbalas todas de una misma forma',
   },
   direction_unknown: {
-    en: "does not say whether the money came in or went out",
-    es: "no dice si el dinero entró o salió",
+    en: "does not say whether the money came in or went out, and no amount has a sign. List the column's values in the options in_values and out_values, or give amount_sign or direction_column. The account then remembers that",
+    es: "no dice si el dinero entró o salió, y ningún valor tiene signo. Indique en Opciones qué valores son entradas y cuáles salidas, o qué es un valor positivo. La cuenta lo recordará",
   },
   quote_not_closed: {
     en: "Row {row} has a quote that is not closed, and runs on into the rows below.",

@@ -90,17 +90,6 @@ function bestWalk(
   return walks.find(({ fault }) => !fault) ?? walks.sort((a, b) => b.checked - a.checked)[0];
 }
 
-/** Gives their signs to movements that no balance reaches, or refuses. */
-function signUnchecked(table: Table, { head, tail, turned }: Walk): void {
-  for (const movement of [...head, ...tail].filter(({ has_sign }) => !has_sign)) {
-    const { row, hint } = movement;
-    if (!turned.size && !table.doubt) return void table.warnings.push(say.sign_assumed({ row: row.number }));
-    if (!hint || head.length + tail.length > 1) throw table.refusal(row, table.column("amount"), say.sign_unproved());
-    if (hint === "out") turned.add(movement);
-    table.warnings.push(say.sign_from_words({ row: row.number }));
-  }
-}
-
 /** With `side` -1, the file's balances are what is owed, as on a credit card. */
 function check(
   table: Table,
@@ -111,7 +100,7 @@ function check(
   let opening = stated.opening && side * stated.opening.amount;
   const walked = bestWalk(table, movements, opening, side);
   if (walked?.fault) return walked.fault;
-  if (walked?.checked) signUnchecked(table, walked);
+
   const turned = walked?.turned ?? new Set();
   const amountOf = (movement: Movement) => (turned.has(movement) ? -movement.amount : movement.amount);
   const byDay = new Map<Day, bigint>();
@@ -163,10 +152,9 @@ export function prove(table: Table, movements: readonly Movement[], stated: Stat
   }
   const { row, found, expected } = first as Fault;
   const figures = { found: moneyOf(side * found, currency), expected: moneyOf(side * expected, currency) };
-  if (!filtered) throw unreadable(row ? say.balance_broken({ row, ...figures }) : say.closing_broken(figures));
-  const [unsigned] = movements;
-  if (unsigned && !hasSigns)
-    table.doubt ??= table.refusal(unsigned.row, table.column("amount"), say.sign_unproved_filtered());
+  // A column that was not counted is the likelier cause.
+  if (!filtered)
+    throw table.doubt ?? unreadable(row ? say.balance_broken({ row, ...figures }) : say.closing_broken(figures));
   table.warnings.push(say.accepted_filtered());
   return { proved: false, opening_balance: null, closing_balance: null };
 }

@@ -1,4 +1,6 @@
+import { Refusal } from "../../../platform/values/refusal.ts";
 import { folded, storable } from "../../../platform/values/text.ts";
+import { ofOneAccount } from "./accounts.ts";
 import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
 import { readDays } from "./days.ts";
 import { accountForFees } from "./fees.ts";
@@ -7,11 +9,13 @@ import { checkLayout, findLayout } from "./header.ts";
 import { HEADER_WITHIN_ROWS } from "./headerless.ts";
 import { ROLES } from "./headings.ts";
 import { say } from "./messages.ts";
+import { refuseIfMiscut } from "./miscut.ts";
 import { type Movement, prove } from "./proof.ts";
 import type { Layout, Reading, ReadOptions, Sample } from "./reading.ts";
 import { unreadable } from "./refusals.ts";
 import { sortRows } from "./rows.ts";
-import { doubtSections, readMoney } from "./signs.ts";
+import { fits, shapeOf } from "./shape.ts";
+import { readMoney } from "./signs.ts";
 import { balanceLabelIn, statedBalances } from "./stated-balances.ts";
 import { withoutUnpaid } from "./statuses.ts";
 import { Table } from "./table.ts";
@@ -27,7 +31,8 @@ function sampleOf(grid: Grid | undefined, layout?: Layout): Sample {
     Array.from({ length: width }, (_, column) =>
       storable(textOf(row?.cells[column]).replace("T00:00:00.000Z", ""), SAMPLE.characters),
     );
-  const roleOf = (column: number) => ROLES.find((role) => layout?.columns[role].includes(column)) ?? null;
+  const roleOf = (column: number) =>
+    (["description", ...ROLES] as const).find((role) => layout?.columns[role].includes(column)) ?? null;
   return {
     columns: textsOf(layout?.header).map((heading, column) => ({ number: column + 1, heading, role: roleOf(column) })),
     rows: shown.map((row) => ({ row: row.number, cells: textsOf(row) })),
@@ -44,9 +49,11 @@ function refuseOtherCurrency(table: Table, rows: readonly Row[]): void {
   if (other) throw table.refusal(other, table.column("currency"), say.other_currency({ currency }));
 }
 
-function readTable(table: Table, all: readonly Row[]): Reading {
+function readTable(table: Table, all: readonly Row[], delimiter: string | undefined): Omit<Reading, "shape"> {
   const { movements: listed, notes, dated_summaries } = sortRows(table, all);
-  const rows = withoutUnpaid(table, listed);
+  for (const row of listed) refuseIfMiscut(row, table.layout.width, delimiter, table.moneyColumns);
+  const rows = withoutUnpaid(table, ofOneAccount(table, listed, notes));
+  if (!rows.length) throw unreadable(say.no_movements({ row: table.layout.header.number }));
   refuseOtherCurrency(table, rows);
   table.decimal = table.findDecimal(rows);
   const isDatedBalance = (row: Row) =>
@@ -57,16 +64,22 @@ function readTable(table: Table, all: readonly Row[]): Reading {
   const dated = [...rows, ...notes.filter(isDatedBalance)].sort((a, b) => a.number - b.number);
   const days = readDays(table, dated, notes);
   const feeOf = accountForFees(table, rows);
-  const movements = readMoney(table, rows).map((money, index): Movement => {
-    const row = rows[index] as Row;
-    return { ...money, amount: money.amount - feeOf(row), row, day: days.get(row) ?? "" };
-  });
-  const [unsigned] = movements.filter(({ has_sign }) => !has_sign);
-  if (unsigned) doubtSections(table, notes);
-  const stated = statedBalances(table, notes, days);
+  const { amounts, question } = readMoney(table, rows);
+  const movements = rows.map(
+    (row, index): Movement => ({
+      amount: (amounts[index] ?? 0n) - feeOf(row),
+      has_sign: !question,
+      row,
+      day: days.get(row) ?? "",
+    }),
+  );
+  const stated = statedBalances(table, table.options.bank_account ? [] : notes, days);
+  // Without a balance before them, nothing proves the sign of the first lines.
+  if (question && !stated.opening) throw table.doubt ?? question;
+  if (!table.columns.balance.length) table.doubt ??= question;
   const proof = prove(table, movements, stated);
-  if (table.doubt && !proof.proved) throw table.doubt;
-  if (unsigned && !proof.proved) table.warnings.push(say.all_taken_as_in());
+  const doubt = table.doubt ?? question;
+  if (doubt && !proof.proved) throw doubt;
   if (dated_summaries[0] && !proof.proved)
     table.warnings.push(say.taken_as_summaries({ count: dated_summaries.length, row: dated_summaries[0].number }));
 
@@ -83,24 +96,51 @@ function readTable(table: Table, all: readonly Row[]): Reading {
   return { lines, ...proof, closing_day: stated.closing?.day ?? null, warnings: table.warnings };
 }
 
+/** The options of the first saved layout that fits the file, or else those that were given. */
+async function chooseOptions(
+  given: ReadOptions,
+  gridsFor: (options: ReadOptions) => Promise<Grid[]>,
+): Promise<ReadOptions> {
+  const isNamed = Boolean(given.layout);
+  for (const saved of given.saved ?? []) {
+    try {
+      const { grid, layout } = findLayout(await gridsFor(saved.options), saved.options);
+      if (fits(saved, checkLayout(layout, saved.options), grid.read(), isNamed)) return saved.options;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (isNamed) return saved.options;
+    }
+    if (isNamed) throw unreadable(say.layout_does_not_fit({ name: given.layout }));
+  }
+  return given;
+}
+
 /**
  * The movements of a bank's file. What cannot be read for certain is refused, with its row, column and remedy. `show` is
  * given the top of the file either way.
  */
 export async function readStatement(
   bytes: Uint8Array,
-  options: ReadOptions,
+  given: ReadOptions,
   show: (sample: Sample) => void = () => {},
 ): Promise<Reading> {
-  const grids = await gridsOf(bytes, options);
+  const opened = new Map<string, Promise<Grid[]>>();
+  function gridsFor(options: ReadOptions): Promise<Grid[]> {
+    const key = `${options.encoding} ${options.delimiter}`;
+    return opened.get(key) ?? (opened.set(key, gridsOf(bytes, options)).get(key) as Promise<Grid[]>);
+  }
+  const options = await chooseOptions(given, gridsFor);
+  const grids = await gridsFor(options);
   const widthOf = (grid: Grid) => grid.read(SAMPLE.rows).reduce((sum, { cells }) => sum + cells.length, 0);
   let grid = grids.map((each) => ({ each, width: widthOf(each) })).sort((a, b) => b.width - a.width)[0]?.each;
   let layout: Layout | undefined;
   try {
     ({ grid, layout } = findLayout(grids, options));
     layout = checkLayout(layout, options);
-    return readTable(new Table(layout, options), grid.read());
+    const rows = grid.read();
+    const shape = shapeOf(layout, rows, options);
+    return { ...readTable(new Table(layout, options), rows, grid.delimiter), shape };
   } finally {
-    show(sampleOf(grid, layout));
+    show({ ...sampleOf(grid, layout), layout: options.layout });
   }
 }

@@ -18,18 +18,6 @@ const FOREIGN = /\ben (dolares|euros)\b/;
 /** A row's words, so that a page's title is known again under another number or date. */
 const wordsOf = ({ cells }: Row): string => folded(cells.map(textOf).join(" ").replace(/\d/g, ""));
 
-function refuseIfMiscut(table: Table, row: Row): void {
-  const { width } = table.layout;
-  const isCut = (column: number) =>
-    /^\d{3}(\.\d+)?$/.test(textOf(row.cells[column + 1])) && !/[.,]/.test(textOf(row.cells[column]));
-  if (row.cells.some((cell) => typeof cell === "string" && /[\r\n]\d{1,4}[/-]\d\d?[/-]\d{1,4}[,;\t|]/.test(cell)))
-    throw unreadable(say.quote_not_closed({ row: row.number }));
-  const isInBoth =
-    table.columns.debit.length > 0 && table.moneyColumns.every((column) => /[1-9]/.test(textOf(row.cells[column])));
-  if (row.cells.slice(width).some((cell) => textOf(cell) || isInBoth || table.moneyColumns.some(isCut)))
-    throw unreadable(say.row_too_wide({ row: row.number, width }));
-}
-
 /** Tells the movements from titles, totals, balances, notes, and the header of each page. `dated_summaries` are the notes that have a date and an amount. */
 export function sortRows(table: Table, rows: readonly Row[]): Record<"movements" | "notes" | "dated_summaries", Row[]> {
   const sorted = { movements: [] as Row[], notes: [] as Row[], dated_summaries: [] as Row[] };
@@ -86,6 +74,6 @@ export function sortRows(table: Table, rows: readonly Row[]): Record<"movements"
   }
 
   for (const [index, row] of rows.entries()) sorted[isMovement(row, rows[index - 1]) ? "movements" : "notes"].push(row);
-  for (const row of sorted.movements) refuseIfMiscut(table, row);
+
   return sorted;
 }

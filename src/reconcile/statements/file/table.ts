@@ -39,7 +39,11 @@ export class Table {
 
   /** The zone that the heading of the date, or of the time, names. */
   get offset_minutes(): number | undefined {
-    return offsetIn(this.heading(this.column("date"))) ?? offsetIn(this.heading(this.column("time")));
+    return (
+      offsetIn(this.heading(this.column("date"))) ??
+      offsetIn(this.heading(this.column("time"))) ??
+      offsetIn(this.options.zone ?? "")
+    );
   }
 
   get moneyColumns(): number[] {

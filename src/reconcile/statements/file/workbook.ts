@@ -38,11 +38,17 @@ function extentOf(xml: string): { rows: number; columns: number } {
   return extent;
 }
 
-/** How many digits each style shows at least, where its format is all zeros. */
+/** How many digits a format shows at least, where it has only digits, dashes and spaces, as `000\-000000\-00` does. */
+function paddingOf(code = ""): number {
+  const digits = code.replace(/\\[-. ]|&quot;[-. ]+&quot;|[- ]/g, "");
+  return /^#*0[#0]{1,39}$/.test(digits) ? digits.length - digits.indexOf("0") : 0;
+}
+
+/** The same for each style. */
 function paddingsOf(styles: string): number[] {
   const formats = [...styles.matchAll(/<numFmt\b[^<>]*>/g)].map(([tag]) => ({
     id: /numFmtId="(\d+)"/.exec(tag)?.[1],
-    digits: /formatCode="(0{2,40})"/.exec(tag)?.[1]?.length ?? 0,
+    digits: paddingOf(/formatCode="([^"]*)"/.exec(tag)?.[1]),
   }));
   const used = /<cellXfs\b.*?<\/cellXfs>/s.exec(styles)?.[0] ?? "";
   return [...used.matchAll(/<xf\b[^<>]*>/g)].map(
@@ -54,19 +60,37 @@ function paddingsOf(styles: string): number[] {
 function withZeros(xml: string, paddings: readonly number[]): string {
   if (!paddings.some(Boolean)) return xml;
   return xml.replace(
-    /<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})<\/v><\/c>/g,
-    (cell, at: string, style: string, digits: string) => {
-      const width = paddings[Number(style)];
+    /<c ([^<>]*)>(?:<f\b[^<>]*(?:\/>|>[^<]*<\/f>))?<v>(\d{1,15})<\/v><\/c>/g,
+    (cell, attributes: string, digits: string) => {
+      const width = !/\bt="(?!n")/.test(attributes) && paddings[Number(/\bs="(\d+)"/.exec(attributes)?.[1])];
+      const at = /\br="\w+"/.exec(attributes)?.[0] ?? "";
       return width ? `<c ${at} t="inlineStr"><is><t>${digits.padStart(width, "0")}</t></is></c>` : cell;
     },
   );
 }
 
-/** The workbook without what is empty, or a refusal if its sheets together are too large. */
-function trimmed(bytes: Uint8Array): Buffer {
+const attributeOf = (tag: string, name: string): string =>
+  new RegExp(`[\\s:]${name}=["']([^"']*)`).exec(tag)?.[1] ?? "";
+const tagsIn = (xml: string, name: string): string[] =>
+  xml.match(new RegExp(`<(?:\\w+:)?${name}\\s[^<>]*>`, "g")) ?? [];
+
+function hiddenRowsOf(xml: string): Set<number> {
+  const isHidden = (tag: string) => /\shidden=["'](1|true)|\sht=["']0["']/.test(tag);
+  return new Set(
+    tagsIn(xml, "row").flatMap((tag, index) => (isHidden(tag) ? Number(attributeOf(tag, "r") || index + 1) : [])),
+  );
+}
+
+/** The workbook without what is empty, and each sheet's hidden rows. Refuses sheets that together are too large. */
+function trimmed(bytes: Uint8Array): { workbook: Buffer; hidden: (Set<number> | undefined)[] } {
   const parts = unpack(bytes);
   if (!Object.keys(parts).length) throw unreadable(say.archive());
-  const paddings = paddingsOf(Buffer.from(parts["xl/styles.xml"] ?? []).toString());
+  const textIn = (name: string) => Buffer.from(parts[`xl/${name}`] ?? []).toString();
+  const paddings = paddingsOf(textIn("styles.xml"));
+  // The library knows only one of the two ways to write this.
+  const listing = textIn("workbook.xml").replace(/date1904=["']true["']/, 'date1904="1"');
+  parts["xl/workbook.xml"] = Buffer.from(listing);
+  const hidden = new Map<string, Set<number>>();
   let cells = 0;
   for (const [name, content] of Object.entries(parts).filter(([name]) => name.includes("worksheets/"))) {
     const xml = Buffer.from(content.buffer, content.byteOffset, content.length).toString("latin1");
@@ -77,8 +101,16 @@ function trimmed(bytes: Uint8Array): Buffer {
     cells += rows * columns;
     if (rows > MAX_ROWS || cells > MAX_CELLS) throw tooLarge(say.too_many_cells({ rows: MAX_ROWS, cells: MAX_CELLS }));
     parts[name] = Buffer.from(withZeros(kept, paddings), "latin1");
+    hidden.set(name, hiddenRowsOf(kept));
   }
-  return Buffer.from(zipSync(parts, { level: 0 }).buffer);
+  const links = tagsIn(textIn("_rels/workbook.xml.rels"), "Relationship");
+  const partOf = new Map(
+    links.map((tag) => [attributeOf(tag, "Id"), attributeOf(tag, "Target").replace(/^(\/?xl\/)?/, "xl/")]),
+  );
+  return {
+    workbook: Buffer.from(zipSync(parts, { level: 0 }).buffer),
+    hidden: tagsIn(listing, "sheet").map((tag) => hidden.get(partOf.get(attributeOf(tag, "id")) ?? "")),
+  };
 }
 
 const toCell = (cell: unknown): Cell =>
@@ -86,9 +118,16 @@ const toCell = (cell: unknown): Cell =>
 
 export async function readWorkbook(bytes: Uint8Array): Promise<Grid[]> {
   try {
-    const sheets = await readXlsx(trimmed(bytes), { parseNumber: (digits) => ({ digits }) });
-    return sheets.map(({ sheet, data }) => {
-      const rows = data.map((cells, index) => ({ number: index + 1, cells: cells.map(toCell) })).filter(isFilled);
+    const { workbook, hidden } = trimmed(bytes);
+    const sheets = await readXlsx(workbook, { parseNumber: (digits) => ({ digits }) });
+    return sheets.map(({ sheet, data }, place) => {
+      const rows = data
+        .map((cells, index) => ({
+          number: index + 1,
+          cells: cells.map(toCell),
+          is_hidden: hidden[place]?.has(index + 1) ?? false,
+        }))
+        .filter(isFilled);
       return { sheet, read: (limit) => rows.slice(0, limit) };
     });
   } catch (error) {
