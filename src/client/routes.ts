@@ -165,7 +165,9 @@ export interface Routes {
             | "ledger_transaction"
             | "card_transaction"
             | "payout"
-            | "bank_debit";
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
           id: string;
         };
         query?: {
@@ -192,7 +194,9 @@ export interface Routes {
           | "ledger_transaction"
           | "card_transaction"
           | "payout"
-          | "bank_debit";
+          | "bank_debit"
+          | "top_up"
+          | "receipt";
         id: string;
         parent_id: string | null;
         state: string;
@@ -227,7 +231,7 @@ export interface Routes {
          */
         refunded?: string;
         /**
-         * A payment's captures, refunds and disputes.
+         * A payment's first 1000 captures, refunds and disputes.
          */
         parts: Resource[];
         /**
@@ -470,7 +474,9 @@ export interface Routes {
             | "ledger_transaction"
             | "card_transaction"
             | "payout"
-            | "bank_debit";
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
           id: string;
           parent_id: string | null;
           state: string;
@@ -761,6 +767,7 @@ export interface Routes {
             | "command_unknown"
             | "command_lost"
             | "history_unchecked"
+            | "long_wait"
             | "same_money"
             | "reference_near"
             | "live_event_ignored"
@@ -1089,7 +1096,7 @@ export interface Routes {
       answer: {
         data: {
           id: string;
-          state: "running" | "done" | "failed";
+          state: "running" | "done" | "failed" | "canceled";
           progress: string | null;
           /**
            * Why it failed.
@@ -1210,6 +1217,10 @@ export interface Routes {
            * What was left out or assumed in reading the file.
            */
           warnings: string[];
+          /**
+           * The layout that the file was read with.
+           */
+          layout: string | null;
           uploaded_by: string;
           uploaded_at: string;
         }[];
@@ -1584,7 +1595,9 @@ export interface Routes {
             | "ledger_transaction"
             | "card_transaction"
             | "payout"
-            | "bank_debit";
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
           id: string;
           parent_id: string | null;
           state: string;
@@ -2070,6 +2083,10 @@ export interface Routes {
           routing?: string;
           currency?: string;
           /**
+           * What to do with a workbook's hidden or filtered rows.
+           */
+          hidden_rows?: "skip" | "pay";
+          /**
            * The id of a batch whose payments this one makes again on purpose. Join several with commas.
            */
           repeats?: string;
@@ -2209,6 +2226,7 @@ export interface Routes {
           name: string;
           /**
            * @minItems 1
+           * @maxItems 20
            */
           scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
           /**
@@ -2292,6 +2310,17 @@ export interface Routes {
       };
     };
     /**
+     * Stop a reconciliation; what it has healed stays
+     */
+    "/v1/reconciliations/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Reconciliation;
+    };
+    /**
      * Book a gateway's settlement report
      */
     "/v1/settlements": {
@@ -2313,6 +2342,10 @@ export interface Routes {
            * What the file's own types are, as in `Venta QR=sale, Ajuste=other`.
            */
           types?: string;
+          /**
+           * Of the times that name none, such as `UTC` or `UTC-5`.
+           */
+          zone?: string;
           /**
            * Its heading, or its number from 1.
            */
@@ -2413,7 +2446,7 @@ export interface Routes {
            */
           days?: number | null;
           /**
-           * A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none.
+           * A bank's name or a saved layout's. By default, the account's last saved one that fits the file; `none` for none.
            */
           layout?: string;
           /**
@@ -2464,6 +2497,22 @@ export interface Routes {
            * The column with the running balance: its heading, or its number from 1.
            */
           balance_column?: string;
+          /**
+           * The column with the bank's number for the account: its heading, or its number from 1.
+           */
+          account_column?: string;
+          /**
+           * The number of the account to read, in a file with several.
+           */
+          bank_account?: string;
+          /**
+           * The directions that mean money in, separated by commas.
+           */
+          in_values?: string;
+          /**
+           * And money out.
+           */
+          out_values?: string;
           /**
            * The columns to take off each amount, separated by commas.
            */
@@ -2528,7 +2577,7 @@ export interface Routes {
            */
           days?: number | null;
           /**
-           * A bank's name or a saved layout's. By default, the last one saved for the account; `none` for none.
+           * A bank's name or a saved layout's. By default, the account's last saved one that fits the file; `none` for none.
            */
           layout?: string;
           /**
@@ -2579,6 +2628,22 @@ export interface Routes {
            * The column with the running balance: its heading, or its number from 1.
            */
           balance_column?: string;
+          /**
+           * The column with the bank's number for the account: its heading, or its number from 1.
+           */
+          account_column?: string;
+          /**
+           * The number of the account to read, in a file with several.
+           */
+          bank_account?: string;
+          /**
+           * The directions that mean money in, separated by commas.
+           */
+          in_values?: string;
+          /**
+           * And money out.
+           */
+          out_values?: string;
           /**
            * The columns to take off each amount, separated by commas.
            */
@@ -2661,6 +2726,10 @@ export interface Routes {
          * What was left out or assumed in reading the file.
          */
         warnings: string[];
+        /**
+         * The layout that the file was read with.
+         */
+        layout: string | null;
         uploaded_by: string;
         uploaded_at: string;
       };
@@ -2702,6 +2771,10 @@ export interface Routes {
          * What was left out or assumed in reading the file.
          */
         warnings: string[];
+        /**
+         * The layout that the file was read with.
+         */
+        layout: string | null;
         uploaded_by: string;
         uploaded_at: string;
       };
@@ -2740,6 +2813,10 @@ export interface Routes {
          * What was left out or assumed in reading the file.
          */
         warnings: string[];
+        /**
+         * The layout that the file was read with.
+         */
+        layout: string | null;
         uploaded_by: string;
         uploaded_at: string;
       };
@@ -2986,7 +3063,9 @@ export interface Resource {
     | "ledger_transaction"
     | "card_transaction"
     | "payout"
-    | "bank_debit";
+    | "bank_debit"
+    | "top_up"
+    | "receipt";
   id: string;
   parent_id: string | null;
   state: string;
@@ -3091,7 +3170,7 @@ export interface Checklist {
 }
 export interface Verification {
   id: string;
-  state: "running" | "done" | "failed";
+  state: "running" | "done" | "failed" | "canceled";
   progress: string | null;
   /**
    * Why it failed.
@@ -3348,6 +3427,7 @@ export interface Exception {
     | "command_unknown"
     | "command_lost"
     | "history_unchecked"
+    | "long_wait"
     | "same_money"
     | "reference_near"
     | "live_event_ignored"
@@ -3583,7 +3663,7 @@ export interface Notification {
 }
 export interface Reconciliation {
   id: string;
-  state: "running" | "done" | "failed";
+  state: "running" | "done" | "failed" | "canceled";
   progress: string | null;
   /**
    * Why it failed.
@@ -3769,8 +3849,15 @@ export interface BankStatement {
    * What was left out or assumed in reading the file.
    */
   warnings: string[];
+  /**
+   * The layout that the file was read with.
+   */
+  layout: string | null;
   uploaded_by: string;
   uploaded_at: string;
+  /**
+   * The first 1,000. The statement's `/differences` lists all.
+   */
   differences: {
     kind: "only_in_statement" | "only_in_books" | "amount_mismatch" | "several_candidates" | "lookalike";
     /**
@@ -3789,6 +3876,9 @@ export interface BankStatement {
     reference: string | null;
     description: string | null;
     resource_id: string | null;
+    /**
+     * Of a match by hand, its oldest line lists all, and each other line up to 20.
+     */
     journal_ids: string[];
     /**
      * The source_key that the line's journal would have, with ~2 added after a reversal.
@@ -3808,6 +3898,9 @@ export interface StatementMatch {
   statement_amount: string | null;
   reference: string | null;
   description: string | null;
+  /**
+   * Of a match by hand, its oldest line lists all, and each other line up to 20.
+   */
   journal_ids: string[];
   currency: string;
   /**
@@ -3827,6 +3920,9 @@ export interface BankReconciliation {
    * Null where neither the file nor the option closing_balance gave it.
    */
   bank_balance: string | null;
+  /**
+   * The first 1,000. The export has all.
+   */
   items: {
     kind: "not_at_bank" | "not_in_books" | "in_books_later";
     date: string;
@@ -3840,6 +3936,11 @@ export interface BankReconciliation {
     reference: string | null;
     description: string | null;
   }[];
+  item_count: number;
+  /**
+   * Minor units.
+   */
+  items_total: string;
   /**
    * What the items leave, such as an opening balance that was never posted.
    */

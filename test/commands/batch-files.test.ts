@@ -2,7 +2,12 @@ import { buffer } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import { batchFileInput, template } from "../../src/commands/batches/columns.ts";
 import { toEntry } from "../../src/commands/batches/from-file.ts";
-import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "../../src/commands/batches/payees.ts";
+import {
+  bankFinder,
+  objectionToAccountNumber,
+  objectionToDocument,
+  objectionToKey,
+} from "../../src/commands/batches/payees.ts";
 import { readPayroll } from "../../src/commands/batches/read-file.ts";
 import { writeXlsx } from "../../src/ledger/exports/xlsx.ts";
 import { operationOf } from "../../src/providers/registry.ts";
@@ -167,20 +172,28 @@ it("asks about hidden rows", async () => {
 it("keeps the zeros of a format with dashes, in a formula's cell", async () => {
   const row = [...ANA.split(",").slice(0, 5), { value: 123456, format: "000\\-000\\-00" }, 1000];
   const plain = await workbook([BANK.split(","), row]);
-  expect(await read(edited(plain, "worksheets/sheet1", (xml) => xml.replace("<v>123456", "<f>Z1</f><v>123456")))).toEqual([PAID]);
+  expect(
+    await read(edited(plain, "worksheets/sheet1", (xml) => xml.replace("<v>123456", "<f>Z1</f><v>123456"))),
+  ).toEqual([PAID]);
 });
 
 it("joins names and surnames, and sends a key's document and a fallback", async () => {
   const options = batchFileInput.parse({ reference: "march", account_id: "acc_1" });
-  const file = "Apellidos;Nombres;Tipo de documento;Documento;Llave;Valor\nPérez Gil;Ana;Cédula;52.123.456;300 123 4567;10";
+  const file =
+    "Apellidos;Nombres;Tipo de documento;Documento;Llave;Valor\nPérez Gil;Ana;Cédula;52.123.456;300 123 4567;10";
   const { name, item } = toEntry((await readPayroll(Buffer.from(file), options)).lines[0], options);
   expect([name, item.params.query.value, item.params.expected_creditor]).toEqual([
     "Ana Pérez Gil",
     "3001234567",
     { document_type: "CC", document_number: "52123456" },
   ]);
-  const fallbackOf = (params) => operationOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
-  expect([{ routing: "turbo" }, { routing: "turbo", fallback_routing: [] }, {}].map(fallbackOf)).toEqual([["ach"], [], undefined]);
+  const fallbackOf = (params) =>
+    operationOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
+  expect([{ routing: "turbo" }, { routing: "turbo", fallback_routing: [] }, {}].map(fallbackOf)).toEqual([
+    ["ach"],
+    [],
+    undefined,
+  ]);
 });
 
 it("tells a Bre-B key from what a failed lookup leaves", () => {

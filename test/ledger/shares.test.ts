@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { sharesOf, stateOfOrder } from "../../src/ledger/allocation/shares.ts";
 import { shareOut, withLines } from "../../src/ledger/allocation/share-out.ts";
+import { sharesOf, stateOfOrder } from "../../src/ledger/allocation/shares.ts";
 import { differenceOf, plainLines } from "../../src/ledger/allocation/wanted.ts";
 import { tally } from "../support/compare.ts";
 import { at } from "../support/events.ts";
@@ -65,7 +65,10 @@ it("holds at the end of every day the shares of what then stands, and loses no c
       for (const movement of movements) {
         const added = plainLines(movement, dayInBogota);
         const [posted = []] = shareOut(order, nets, added, [{ movement, lines: added }], days);
-        lines.set(movement.number, [...added, ...posted.flatMap(({ at, shares }) => shares.map((share) => ({ ...share, at })))]);
+        lines.set(movement.number, [
+          ...added,
+          ...posted.flatMap(({ at, shares }) => shares.map((share) => ({ ...share, at }))),
+        ]);
         nets = withLines(nets, added, days);
       }
       expect(shareOut(order, {}, [...lines.values()].flat(), [], days)).toEqual([]);

@@ -8,14 +8,18 @@ const app = await launch();
 it("refuses a long list by its length, and a body of too many values unread", async () => {
   const { json } = await app.post("/v1/tokens", { name: "a", scopes: Array(100_000).fill(0) });
   expect(json.errors).toMatchObject([{ path: "#/scopes", message: expect.stringContaining("20") }]);
-  expect((await app.post("/v1/batches", { source: "mono", reference: "a", items: Array(300_000).fill({}) })).code).toBe("too_many_values");
+  expect((await app.post("/v1/batches", { source: "mono", reference: "a", items: Array(300_000).fill({}) })).code).toBe(
+    "too_many_values",
+  );
 });
 
 it("gives every list in a request a length", async () => {
   const { paths } = await app.get("/openapi.json");
   const unbounded = [];
   for (const { post } of Object.values(paths))
-    JSON.stringify(post?.requestBody, (_, value) => (value?.type === "array" && !value.maxItems ? void unbounded.push(post.operationId) : value));
+    JSON.stringify(post?.requestBody, (_, value) =>
+      value?.type === "array" && !value.maxItems ? void unbounded.push(post.operationId) : value,
+    );
   expect(unbounded).toEqual([]);
 });
 

@@ -3,7 +3,11 @@ import { everyPage } from "../../src/providers/pages.ts";
 
 async function count(read) {
   let rows = 0;
-  for await (const page of everyPage((cause) => new Error(String(cause)), async (position) => read(position))) rows += page.length;
+  for await (const page of everyPage(
+    (cause) => new Error(String(cause)),
+    async (position) => read(position),
+  ))
+    rows += page.length;
   return rows;
 }
 

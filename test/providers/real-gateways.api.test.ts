@@ -15,15 +15,26 @@ const stateOf = async ({ reference }) => (await app.get(`/v1/expected-payments/$
 
 describe("Stripe", () => {
   const charge = (id, type, amount_captured, day, more = {}) =>
-    stripeEvent(type, { id, amount: 1000, amount_captured, captured: amount_captured === 1000, status: "succeeded", ...more }, day * DAY_S);
+    stripeEvent(
+      type,
+      { id, amount: 1000, amount_captured, captured: amount_captured === 1000, status: "succeeded", ...more },
+      day * DAY_S,
+    );
 
   it("books each part of a multicapture on its own day, in any order", async () => {
     const sales = () => Promise.all([1, 2, 3].map((day) => app.net("income:sales", { as_of: at(day * DAY_S + 1) })));
     for (const order of everyOrder([0, 1, 2])) {
       const [id, before] = [newId("ch"), await sales()];
-      const events = [charge(id, "charge.updated", 400, 1), charge(id, "charge.updated", 700, 2), charge(id, "charge.captured", 1000, 3)];
+      const events = [
+        charge(id, "charge.updated", 400, 1),
+        charge(id, "charge.updated", 700, 2),
+        charge(id, "charge.captured", 1000, 3),
+      ];
       await app.play(...order.map((index) => events[index]));
-      expect((await sales()).map((net, day) => before[day] - net), String(order)).toEqual([400, 700, 1000]);
+      expect(
+        (await sales()).map((net, day) => before[day] - net),
+        String(order),
+      ).toEqual([400, 700, 1000]);
     }
   });
 
@@ -33,9 +44,19 @@ describe("Stripe", () => {
       await app.post("/v1/expected-payments", order);
       const events = [
         charge(newId("ch"), "charge.succeeded", 1000, 0, { payment_intent }),
-        stripeEvent("checkout.session.completed", { id: newId("cs"), object: "checkout.session", payment_intent, client_reference_id: order.reference }),
+        stripeEvent("checkout.session.completed", {
+          id: newId("cs"),
+          object: "checkout.session",
+          payment_intent,
+          client_reference_id: order.reference,
+        }),
       ];
-      expect(await movedBy(app, steps.map((index) => events[index]))).toEqual({ "assets:stripe:clearing": 1000, "liabilities:sellers:ana": -1000 });
+      expect(
+        await movedBy(
+          app,
+          steps.map((index) => events[index]),
+        ),
+      ).toEqual({ "assets:stripe:clearing": 1000, "liabilities:sellers:ana": -1000 });
     }
   });
 
@@ -53,9 +74,14 @@ describe("Stripe", () => {
   });
 
   it("reads the payouts report, and asks for a zone only where it changes the day", async () => {
-    const payouts = "payout_id,effective_at,currency,gross,fee,net,reporting_category,balance_transaction_id\npo_1,2026-03-04 00:00:00,cop,9,0,9,payout,txn_p";
-    expect(await movedBy(app, [() => uploaded(app, "stripe", payouts)])).toEqual({ "assets:stripe:balance": -900, "assets:stripe:clearing": 900 });
-    const night = "balance_transaction_id,created,currency,gross,fee,net,reporting_category\ntxn_n,2026-04-01 02:00:00,cop,1,0,1,charge";
+    const payouts =
+      "payout_id,effective_at,currency,gross,fee,net,reporting_category,balance_transaction_id\npo_1,2026-03-04 00:00:00,cop,9,0,9,payout,txn_p";
+    expect(await movedBy(app, [() => uploaded(app, "stripe", payouts)])).toEqual({
+      "assets:stripe:balance": -900,
+      "assets:stripe:clearing": 900,
+    });
+    const night =
+      "balance_transaction_id,created,currency,gross,fee,net,reporting_category\ntxn_n,2026-04-01 02:00:00,cop,1,0,1,charge";
     expect((await uploaded(app, "stripe", night)).json.message).toContain("option zone");
     const dayIn = async (zone) => (await uploaded(app, "stripe", night, { zone, dry_run: "true" })).json.first_day;
     expect([await dayIn("UTC"), await dayIn("UTC-5")]).toEqual(["2026-03-31", "2026-04-01"]);
@@ -82,11 +108,18 @@ describe("Mercado Pago", () => {
   });
 
   it("finds a transfer that sent no notice, passes a validation, and leaves clearing alone for a top-up", async () => {
-    const [topUp] = ["account_fund", "money_transfer"].map((operation_type) => mercadopago.pay(500, { operation_type }));
+    const [topUp] = ["account_fund", "money_transfer"].map((operation_type) =>
+      mercadopago.pay(500, { operation_type }),
+    );
     mercadopago.pay(0, { operation_type: "card_validation" });
     unsent();
-    const rows = [`${topUp.id};SETTLEMENT;5`, "1;SETTLEMENT;-2", "2;CASHBACK;1", "3;PAYOUTS;-3"].map((row) => `${row};${row.split(";")[2]};2026-03-02`);
-    const report = ["SOURCE_ID;TRANSACTION_TYPE;TRANSACTION_AMOUNT;SETTLEMENT_NET_AMOUNT;TRANSACTION_DATE", ...rows].join("\n");
+    const rows = [`${topUp.id};SETTLEMENT;5`, "1;SETTLEMENT;-2", "2;CASHBACK;1", "3;PAYOUTS;-3"].map(
+      (row) => `${row};${row.split(";")[2]};2026-03-02`,
+    );
+    const report = [
+      "SOURCE_ID;TRANSACTION_TYPE;TRANSACTION_AMOUNT;SETTLEMENT_NET_AMOUNT;TRANSACTION_DATE",
+      ...rows,
+    ].join("\n");
     const run = async () => expect((await reconciled(app, "mercadopago")).state).toBe("done");
     expect(await movedBy(app, [() => uploaded(app, "mercadopago", report), run])).toEqual({
       "assets:mercadopago:balance": 100,
@@ -104,7 +137,10 @@ describe("Mercado Pago", () => {
     mercadopago.pay(700);
     const before = await app.net("income:sales");
     await app.deliver(unsent()[0]);
-    const { id } = await until("the exception", async () => clock.skip(200) && (await app.list("/v1/exceptions", { kind: "long_wait" }))[0]);
+    const { id } = await until(
+      "the exception",
+      async () => clock.skip(200) && (await app.list("/v1/exceptions", { kind: "long_wait" }))[0],
+    );
     await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "A time, not a wait" });
     await until("the sale", async () => clock.skip(200) && (await app.net("income:sales")) === before - 700);
   });

@@ -5,8 +5,10 @@ import { reading } from "../support/statement.ts";
 import { edited, workbook } from "../support/workbook.ts";
 
 const app = await launch();
-const fileOf = (header, ...rows) => [`Fecha;${header}`, ...rows.map((row, index) => `0${index + 1}/03/2026;${row}`)].join("\n");
-const amountsOf = async (file, options) => (await reading(file, options)).lines.map((line) => Number(line.split(" ")[1]) / 100);
+const fileOf = (header, ...rows) =>
+  [`Fecha;${header}`, ...rows.map((row, index) => `0${index + 1}/03/2026;${row}`)].join("\n");
+const amountsOf = async (file, options) =>
+  (await reading(file, options)).lines.map((line) => Number(line.split(" ")[1]) / 100);
 
 it.for([
   [fileOf("Valor;Transacción", "10;Notas Crédito", "4;Notas Débito"), {}],
@@ -28,14 +30,20 @@ it.for([
 ])("refuses %j", ([file, cause]) => expect(reading(file)).rejects.toThrow(cause));
 
 it("reads a workbook whose dates count from 1904", async () => {
-  const plain = await workbook([["Fecha", "Valor"], [new Date("2022-03-01"), -5]]);
-  const file = edited(plain, "workbook", (xml) => xml.replace(/<workbookPr[^>]*>/, "").replace(/<(bookViews|sheets)/, '<workbookPr date1904="true"/>$&'));
+  const plain = await workbook([
+    ["Fecha", "Valor"],
+    [new Date("2022-03-01"), -5],
+  ]);
+  const file = edited(plain, "workbook", (xml) =>
+    xml.replace(/<workbookPr[^>]*>/, "").replace(/<(bookViews|sheets)/, '<workbookPr date1904="true"/>$&'),
+  );
   expect((await reading(file)).lines).toEqual(["2026-03-02 -500"]);
 });
 
 function bank() {
   const account = `assets:bank:${newId("acc")}`;
-  const upload = async (file, query = {}) => (await app.post(`/v1/statements?${new URLSearchParams({ account, shared_day: "same", ...query })}`, file)).json;
+  const upload = async (file, query = {}) =>
+    (await app.post(`/v1/statements?${new URLSearchParams({ account, shared_day: "same", ...query })}`, file)).json;
   return { account, upload };
 }
 const amountsIn = ({ differences, message }) => differences?.map(({ statement_amount }) => statement_amount) ?? message;
@@ -56,19 +64,33 @@ it("uses a saved layout only for a file of its shape", async () => {
   const headed = "Cuenta;Fecha;Descripción;Valor;Documento\n001;02/04/2026;Arriendo;-50,00;884513";
   expect(await upload(headed)).toMatchObject({ layout: null, differences: [{ statement_amount: "-5000" }] });
   expect((await upload(headed, { layout: "bare" })).message).toContain("other columns");
-  expect(await upload("001;02/05/2026;GMF;8;-4,00")).toMatchObject({ layout: "bare", differences: [{ statement_amount: "-400" }] });
+  expect(await upload("001;02/05/2026;GMF;8;-4,00")).toMatchObject({
+    layout: "bare",
+    differences: [{ statement_amount: "-400" }],
+  });
 });
 
 it("bounds the answers about a long statement, and lists a large match's journals once", async () => {
   const { account, upload } = bank();
-  const { id, differences, difference_count } = await upload(["Fecha;Valor", ...Array(1200).fill("01/03/2026;-1")].join("\n"));
+  const { id, differences, difference_count } = await upload(
+    ["Fecha;Valor", ...Array(1200).fill("01/03/2026;-1")].join("\n"),
+  );
   const report = await app.get(`/v1/statements/${id}/reconciliation`);
-  expect([differences.length, difference_count, report.items.length, report.item_count, report.items_total]).toEqual([1000, 1200, 1000, 1200, "120000"]);
+  expect([differences.length, difference_count, report.items.length, report.item_count, report.items_total]).toEqual([
+    1000,
+    1200,
+    1000,
+    1200,
+    "120000",
+  ]);
   expect((await app.get("/v1/exports/reconciliation", { statement: id })).trim().split("\n")).toHaveLength(1204);
 
   const journal_ids = [];
-  while (journal_ids.length < 25) journal_ids.push((await app.post("/v1/journals", manual("expenses:fees", account, 8, "2026-03-01"))).json.id);
+  while (journal_ids.length < 25)
+    journal_ids.push((await app.post("/v1/journals", manual("expenses:fees", account, 8, "2026-03-01"))).json.id);
   await app.post(`/v1/statements/${id}/matches`, { rows: [2, 3], journal_ids });
-  expect((await app.list(`/v1/statements/${id}/matches`)).map((line) => line.journal_ids.length).sort()).toEqual([20, 25]);
+  expect((await app.list(`/v1/statements/${id}/matches`)).map((line) => line.journal_ids.length).sort()).toEqual([
+    20, 25,
+  ]);
   expect((await app.get(`/v1/statements/${id}/reconciliation`)).item_count).toBe(1198);
 });
