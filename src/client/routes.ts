@@ -1239,6 +1239,53 @@ export interface Routes {
       answer: BankStatement;
     };
     /**
+     * List all of a statement's differences
+     */
+    "/v1/statements/{id}/differences": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: {
+          kind: "only_in_statement" | "only_in_books" | "amount_mismatch" | "several_candidates" | "lookalike";
+          /**
+           * In the file.
+           */
+          row: number | null;
+          date: string;
+          /**
+           * Money in is positive.
+           */
+          statement_amount: string | null;
+          /**
+           * Minor units.
+           */
+          books_amount: string | null;
+          reference: string | null;
+          description: string | null;
+          resource_id: string | null;
+          /**
+           * Of a match by hand, its oldest line lists all, and each other line up to 20.
+           */
+          journal_ids: string[];
+          /**
+           * The source_key that the line's journal would have, with ~2 added after a reversal.
+           */
+          booking_key: string | null;
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
      * List the lines that matched, and why
      */
     "/v1/statements/{id}/matches": {

@@ -95,7 +95,13 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("matchStatementLines", { id }, { rows: [2], journal_ids: ["1"] });
   const rule = await call("addBookingRule", {}, { contains: "GMF", account: "expenses:gmf" });
   await call("bookStatementByRules", { id }, {});
-  for (const name of ["getBankStatement", "listStatementMatches", "rematchBankStatement", "getBankReconciliation"])
+  for (const name of [
+    "getBankStatement",
+    "listStatementDifferences",
+    "listStatementMatches",
+    "rematchBankStatement",
+    "getBankReconciliation",
+  ])
     await call(name, { id });
   await call("exportBankReconciliation", { statement: id });
   await call("listBookingRules");

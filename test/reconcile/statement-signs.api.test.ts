@@ -85,6 +85,8 @@ it("bounds the answers about a long statement, and lists a large match's journal
   ]);
   expect((await app.get("/v1/exports/reconciliation", { statement: id })).trim().split("\n")).toHaveLength(1204);
 
+  expect(await app.list(`/v1/statements/${id}/differences`)).toHaveLength(1200);
+
   const journal_ids = [];
   while (journal_ids.length < 25)
     journal_ids.push((await app.post("/v1/journals", manual("expenses:fees", account, 8, "2026-03-01"))).json.id);

@@ -32,7 +32,9 @@ import { uploadStatement } from "../../reconcile/statements/upload.ts";
 import {
   bankStatementView,
   getBankStatement,
+  listDifferences,
   listMatches,
+  statementDifferenceView,
   statementMatchView,
   statementSummaryView,
 } from "../../reconcile/statements/view.ts";
@@ -90,6 +92,18 @@ export function statementRoutes(api: Api, db: Db, log: Logger): void {
       answer: bankStatementView,
     },
     async ({ merchant, params }) => getBankStatement(db, merchant, (await followReversals(db, merchant, params.id)).id),
+  );
+  route(
+    "GET /v1/statements/{id}/differences",
+    {
+      id: "listStatementDifferences",
+      summary: "List all of a statement's differences",
+      params: numbered,
+      query: pageInput,
+      answer: pageOf(statementDifferenceView),
+    },
+    async ({ merchant, params, query }) =>
+      listDifferences(db, merchant, (await followReversals(db, merchant, params.id)).id, query),
   );
   route(
     "GET /v1/statements/{id}/matches",

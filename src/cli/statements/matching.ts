@@ -39,7 +39,11 @@ function describeReport(report: BankReconciliation): string {
   });
   const advice =
     report.bank_balance === null ? "\nThe file gave no balance. Upload it again with --closing-balance." : "";
-  return `${account}\n${rows}${advice}`;
+  const cut =
+    report.item_count > items.length
+      ? `\nThese are ${items.length} of ${report.item_count} items. --output writes all.`
+      : "";
+  return `${account}\n${rows}${cut}${advice}`;
 }
 
 export function matchingCommands(reconcile: Command): void {

@@ -15,7 +15,7 @@ const MAX_SHOWN = 1000;
 
 const text = z.string().nullable();
 
-const statementDifferenceView = z.object({
+export const statementDifferenceView = z.object({
   kind: z.enum(DIFFERENCE_KINDS),
   row: z.int().nullable().describe("In the file."),
   date: z.string(),
