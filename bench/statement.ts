@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { writeXlsx } from "../src/ledger/exports/xlsx.ts";
+import { writeXlsx } from "../src/sheets/write/xlsx.ts";
 import { signatureOf } from "../test/support/client.ts";
 import { credited } from "../test/support/events.ts";
 import { sleep } from "../test/support/wait.ts";

@@ -7,33 +7,37 @@ import { startMetrics } from "./api/metrics.ts";
 import { type Receive, receiver } from "./api/receive.ts";
 import { listen } from "./api/server.ts";
 import { adoptHolds } from "./commands/holds.ts";
-import type { Outbox } from "./commands/outbox.ts";
 import { startOutbox } from "./commands/start.ts";
 import type { Config } from "./config/config.ts";
 import { registerMerchant } from "./config/register.ts";
+import { merchantsUpgrading, reviewUpgrade } from "./config/upgrades/new-defaults.ts";
+import { adoptOldCommands } from "./config/upgrades/old-commands.ts";
 import { createConsole } from "./console/app.tsx";
 import { startAlerting } from "./exceptions/alerts/send.ts";
+import { reportLongWait } from "./exceptions/long-waits.ts";
 import { registerPushing, startPushing } from "./feed/push.ts";
-import { startFetching } from "./inbox/fetches.ts";
 import { startIntake } from "./inbox/intake.ts";
 import { startSignatureLog } from "./inbox/signature-failures.ts";
 import { reclassify } from "./ledger/allocation/reclassify.ts";
 import { registerRules } from "./ledger/allocation/rule-sets.ts";
+import { cacheBanks } from "./merchants/banks.ts";
+import { startConnections } from "./merchants/connections.ts";
+import { startRunner } from "./merchants/runs/runner.ts";
+import type { Services } from "./merchants/services.ts";
+import { tokenFinder } from "./merchants/tokens/find.ts";
 import { openCalls } from "./platform/calls/call.ts";
 import { CALL_TIMEOUT_MS } from "./platform/calls/dispatcher.ts";
 import { openDatabase } from "./platform/db/database.ts";
-import { startRunner } from "./platform/runs/runner.ts";
 import type { Clock } from "./platform/values/clock.ts";
+import { startFetching } from "./posting/fetches.ts";
 import { startWorkerThread } from "./posting/thread.ts";
 import { startWorker } from "./posting/worker.ts";
 import { expire, startRetention } from "./privacy/retention.ts";
 import { startAging } from "./reconcile/gateways/aging.ts";
 import { startDailyReconciliation } from "./reconcile/provider/daily.ts";
 import { reconcile } from "./reconcile/provider/reconcile.ts";
-import { merchantsUpgrading, reviewUpgrade } from "./reconcile/upgrade.ts";
 import { verify } from "./reconcile/verify/verify.ts";
-import { startWatching } from "./timeline/watch.ts";
-import { tokenFinder } from "./tokens/find.ts";
+import { startWatching } from "./status/watch.ts";
 
 export interface Service {
   app: Api;
@@ -60,22 +64,27 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const { db } = database;
   log.info({ database: database.description, migrations_applied: database.migrationsApplied }, "database opened");
   const { call, close: closeCalls } = await openCalls(config.proxy);
-  async function register(): Promise<Outbox> {
+  const tokens = tokenFinder(db, merchants, config.tokens);
+  const connectionOf = startConnections(db, { clock, timeout_ms, call }, reportLongWait(db));
+  const listBanks = cacheBanks(connectionOf, clock);
+  const services: Services = { db, log, clock, call, connectionOf, listBanks, tokens, wake: () => outbox.wake() };
+
+  async function register(): Promise<void> {
     for (const merchant of merchants) {
       await registerMerchant(db, merchant);
       merchant.rules_version = await registerRules(db, merchant);
       await registerPushing(db, merchant);
       // Other floors guard only payouts, so their holds wait for the first one.
       if (merchant.no_overdraft.length) await adoptHolds(db, merchant);
+      await adoptOldCommands(services, merchant);
     }
-    return startOutbox({ db, log, clock, timeout_ms, call, merchants });
   }
   async function giveUp(error: unknown): Promise<never> {
     await database.close();
     throw error;
   }
   const upgrading = await merchantsUpgrading(db, merchants).catch(giveUp);
-  const outbox = await register().catch(giveUp);
+  await register().catch(giveUp);
 
   const metricsOf = startMetrics();
   function onPosted(merchant: string, oldest: string): void {
@@ -83,11 +92,9 @@ export async function startService(config: Config, options: ServiceOptions = {})
   }
   const worker =
     options.hasPostingThread && database.server
-      ? await startWorkerThread(database.server, { log, merchants, onPosted }).catch(async (error: unknown) => {
-          await outbox.stop();
-          return giveUp(error);
-        })
+      ? await startWorkerThread(database.server, { log, merchants, onPosted }).catch(giveUp)
       : startWorker({ db, log, merchants, onPosted });
+  const outbox = startOutbox(services, merchants);
   const intake = startIntake({ db: database.intake, log, onStored: worker.wake });
   const bodies = startBodyReader();
 
@@ -99,11 +106,11 @@ export async function startService(config: Config, options: ServiceOptions = {})
     outbox,
     startPushing(merchants, { db, log, clock, timeout_ms, call }),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
-    startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(outbox, job) }),
+    startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(services, job) }),
     startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
     startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
-    startDailyReconciliation(outbox, merchants, log),
-    startFetching(merchants, { db, log, clock, connectionOf: outbox.connectionOf, onStored: worker.wake }),
+    startDailyReconciliation(services, merchants, log),
+    startFetching(merchants, { db, log, clock, connectionOf, onStored: worker.wake }),
     startAging(merchants, { db, log, clock }),
     startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
     startRetention(retaining, { db, log, clock }),
@@ -111,13 +118,10 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startWatching(merchants, { db, log }),
   ];
   const receive = receiver({ merchants, intake, bodies, metricsOf, signatures, log });
-  const tokens = tokenFinder(db, config);
+
   const checkToken = tokenChecker(tokens, log);
-  const { api, openApi } = createApp({ config, database, log, receive, bodies, metricsOf, outbox, tokens, checkToken });
-  api.route(
-    "/console",
-    createConsole({ public_url: config.public_url, tokens, checkToken, outbox, bodies, log, openApi }),
-  );
+  const { api, openApi } = createApp({ config, database, receive, bodies, metricsOf, services, checkToken });
+  api.route("/console", createConsole({ public_url: config.public_url, checkToken, services, bodies, openApi }));
   return {
     app: api,
     receive,

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { hasScope, type Needed, type Token } from "../config/config.ts";
+import type { Tokens } from "../merchants/tokens/find.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import type { Tokens } from "../tokens/find.ts";
 import { say } from "./messages.ts";
 
 const WINDOW_MS = 60_000;
@@ -37,13 +37,4 @@ export function tokenChecker(tokens: Tokens, log: Logger): CheckToken {
     delayed--;
     return undefined;
   };
-}
-
-export function requireScope(token: Token, scope: Needed): void {
-  if (!hasScope(token, scope))
-    throw new Refusal(
-      403,
-      "scope_missing",
-      say.scope_missing({ scope: [scope].flat().join(" / "), token: token.name }),
-    );
 }

@@ -1,6 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context, MiddlewareHandler } from "hono";
-import type { Token } from "../config/config.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import type { CheckToken } from "./access.ts";
 import { requestId } from "./errors.ts";

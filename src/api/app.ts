@@ -1,62 +1,41 @@
-import type { Logger } from "pino";
-import type { Outbox } from "../commands/outbox.ts";
-import type { Config, Token } from "../config/config.ts";
+import type { Config } from "../config/config.ts";
+import { OPERATIONS } from "../config/operations.ts";
+import type { Operation } from "../merchants/operation.ts";
+import { visibleTo } from "../merchants/personal-data.ts";
+import type { Services } from "../merchants/services.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import type { Database } from "../platform/db/database.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { visibleTo } from "../privacy/hide.ts";
-import type { Tokens } from "../tokens/find.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../platform/version.ts";
 import type { CheckToken } from "./access.ts";
 import { type Api, authenticate, createApi } from "./api.ts";
 import { type BodyReader, bodyOf, refuseIfCompressed } from "./body.ts";
 import { loggedRequest, refusalReply, requestId, respond, toRefusal } from "./errors.ts";
+import { healthRoutes } from "./health.ts";
 import { say } from "./messages.ts";
 import type { MetricsOf } from "./metrics.ts";
+import { metricsOperation } from "./metrics.ts";
 import type { Receive } from "./receive.ts";
-import { batchRoutes } from "./routes/batches.ts";
-import { commandRoutes, feedRoutes } from "./routes/commands.ts";
-import { eventRoutes } from "./routes/events.ts";
-import { exceptionRoutes } from "./routes/exceptions.ts";
-import { expectedPaymentRoutes } from "./routes/expected.ts";
-import { gatewayRoutes } from "./routes/gateways.ts";
-import { healthRoutes } from "./routes/health.ts";
-import { ledgerRoutes } from "./routes/ledger.ts";
-import { operationRoutes } from "./routes/operations.ts";
-import { privacyRoutes } from "./routes/privacy.ts";
-import { reconciliationRoutes } from "./routes/reconcile.ts";
-import { reportRoutes } from "./routes/reports.ts";
-import { resourceRoutes } from "./routes/resources.ts";
-import { statementRoutes } from "./routes/statements.ts";
-import { tokenRoutes } from "./routes/tokens.ts";
-import { webhookRoutes } from "./routes/webhooks.ts";
+import { addRoute } from "./route.ts";
+import { webhookRoutes } from "./webhooks.ts";
 
 export interface AppOptions {
   config: Config;
   database: Database;
-  log: Logger;
+
   receive: Receive;
   bodies: BodyReader;
   metricsOf: MetricsOf;
-  outbox: Outbox;
-  tokens: Tokens;
+  services: Services;
+
   checkToken: CheckToken;
 }
 
-export function createApp({
-  config,
-  database,
-  log,
-  receive,
-  bodies,
-  metricsOf,
-  outbox,
-  tokens,
-  checkToken,
-}: AppOptions): {
+export function createApp({ config, database, receive, bodies, metricsOf, services, checkToken }: AppOptions): {
   api: Api;
   openApi(): object;
 } {
-  const { db } = database;
+  const { log } = services;
   const api = createApi();
   api.onError((error, c) => {
     const { status, reason, problems } = toRefusal(error, loggedRequest(c), log);
@@ -76,21 +55,8 @@ export function createApp({
 
     return next();
   });
-  eventRoutes(api, db);
-  resourceRoutes(api, db);
-  ledgerRoutes(api, db);
-  expectedPaymentRoutes(api, db);
-  reportRoutes(api, db, log);
-  exceptionRoutes(api, db);
-  commandRoutes(api, outbox);
-  batchRoutes(api, outbox, log);
-  tokenRoutes(api, db, tokens);
-  feedRoutes(api, outbox);
-  reconciliationRoutes(api, outbox);
-  gatewayRoutes(api, outbox);
-  statementRoutes(api, db, log);
-  privacyRoutes(api, db);
-  operationRoutes(api, outbox, metricsOf);
+  for (const [id, operation] of Object.entries<Operation>({ ...OPERATIONS, getMetrics: metricsOperation(metricsOf) }))
+    addRoute(api, services, id, operation);
 
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
   let document: object | undefined;

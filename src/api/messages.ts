@@ -5,10 +5,6 @@ export const say = defineMessages({
     en: "Too many unknown tokens are being tried.",
     es: "Se están probando demasiados tokens desconocidos.",
   },
-  scope_missing: {
-    en: "This needs the scope {scope}, which the token {token} does not have.",
-    es: "Esto requiere el permiso {scope}, que el token {token} no tiene.",
-  },
   token_invalid: {
     en: "Send a known API token as Authorization: Bearer <token>.",
     es: "Envíe un token conocido como Authorization: Bearer <token>.",

@@ -1,7 +1,10 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Merchant } from "../config/config.ts";
-import type { TroubleTotals } from "../platform/books/trouble.ts";
-import type { StatusView } from "../timeline/status.ts";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, prometheusContentType, Registry } from "prom-client";
+import type { TroubleTotals } from "../merchants/books/trouble.ts";
+import { readTroubleTotals } from "../merchants/books/trouble.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { defineOperation } from "../merchants/operation.ts";
+import type { StatusView } from "../status/status.ts";
+import { readStatus } from "../status/status.ts";
 
 const buckets = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 300];
 
@@ -138,3 +141,20 @@ export function startMetrics(): MetricsOf {
     return metrics;
   };
 }
+
+export const metricsOperation = (metricsOf: MetricsOf) =>
+  defineOperation({
+    route: "GET /metrics",
+    summary: "Read Prometheus metrics",
+    tag: "Operations",
+    answer: "Prometheus text.",
+    async run({ db, merchant }) {
+      const stored = await Promise.all([readStatus(db, merchant), readTroubleTotals(db, merchant)]).then(
+        ([status, totals]) => ({ status, totals }),
+        () => undefined,
+      );
+      return new Response(await metricsOf(merchant).render(stored), {
+        headers: { "content-type": prometheusContentType },
+      });
+    },
+  });

@@ -1,13 +1,13 @@
 import type { Logger } from "pino";
-import type { Merchant, Source } from "../config/config.ts";
 import type { Intake } from "../inbox/intake.ts";
 import { identify } from "../inbox/read.ts";
 import type { SignatureLog } from "../inbox/signature-failures.ts";
+import type { Merchant, Source } from "../merchants/merchant.ts";
 import { isGzipped } from "../platform/values/json.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
 import type { WebhookRequest } from "../providers/provider.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { webhooksOf } from "../providers/registry.ts";
 import { type BodyReader, type Incoming, refuseIfCompressed } from "./body.ts";
 import { JSON_HEADERS, type Reply, refusalReply, toRefusal, toRequestId } from "./errors.ts";
 import { say } from "./messages.ts";
@@ -40,7 +40,7 @@ export function sourceFinder(merchants: readonly Merchant[]): (name: string) => 
 
 function authenticate({ provider, secrets }: Source, { header, query }: Webhook, body: Uint8Array): string | undefined {
   try {
-    return PROVIDERS[provider].checkSignature({ header, query, body, now_ms: Date.now() }, secrets).delivery_id;
+    return webhooksOf(provider).checkSignature({ header, query, body, now_ms: Date.now() }, secrets).delivery_id;
   } catch (error) {
     // A body that was compressed after it was signed matches no secret, and the secret is not to blame.
     if (error instanceof Refusal && error.code === "signature_mismatch")

@@ -8,10 +8,8 @@ import { type Flags, fieldsOf, showing } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, table } from "./output.ts";
 
 export async function fetchBalances(client: Client, query: Query = {}): Promise<BalancesView> {
-  const first = await client.get<BalancesView>("/v1/balances", { ...query, limit: 1000 });
-  return first.next_cursor
-    ? { ...first, data: await client.all<BalanceView>("/v1/balances", query), next_cursor: null }
-    : first;
+  const first = await client.get("/v1/balances", { query: { ...query, limit: 1000 } });
+  return first.next_cursor ? { ...first, data: await client.all("/v1/balances", { query }), next_cursor: null } : first;
 }
 
 export function balancesTable({ data, totals }: BalancesView): string {

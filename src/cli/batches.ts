@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { BATCH_ROLES } from "../commands/batches/columns.ts";
-import type { BatchItemView } from "../commands/batches/results.ts";
-import type { BatchView } from "../commands/batches/view.ts";
+import { BATCH_ROLES } from "../payouts/columns.ts";
+import type { BatchItemView } from "../payouts/results.ts";
+import type { BatchView } from "../payouts/view.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
 import { readInput, saveDownload, withTextOptions } from "./files.ts";
-import { type Flags, fieldsOf, listing, posting, withKey } from "./lists.ts";
+import { type Flags, fieldsOf, listing, submit, withKey } from "./lists.ts";
 import { type Columns, jsonOption, plain, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<BatchView> = {
@@ -45,17 +45,22 @@ const itemsTable = (items: readonly BatchItemView[]): string =>
 const CORRECTS = "a batch of which this is a new version: pay only new rows and differences";
 const REPEATS = "a batch whose payments this one makes again on purpose";
 
-const pathOf = (id: string): string => `/v1/batches/${encodeURIComponent(id)}`;
-
 const withSheetOptions = (command: Command): Command =>
   command
     .option("--output <file>", "a .csv or .xlsx file; by default CSV on standard output")
     .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
     .option("--language <code>", "es or en");
 
-async function saveSheet(path: string, { output, ...flags }: Flags): Promise<void> {
+async function saveSheet(
+  route: "/v1/batches/template" | "/v1/batches/{id}/results",
+  { output, ...flags }: Flags,
+  id?: string,
+): Promise<void> {
   const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
-  await saveDownload(await new Client().get<Response>(path, { ...fieldsOf(flags), format }), output?.toString());
+  await saveDownload(
+    await new Client().get(route, { path: { id }, query: { ...fieldsOf(flags), format } }),
+    output?.toString(),
+  );
 }
 
 export function batchCommands(program: Command): void {
@@ -84,10 +89,10 @@ export function batchCommands(program: Command): void {
     .option("--ignore-columns <headings>");
   for (const role of BATCH_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   withTextOptions(upload).action(async (file: string, flags: Flags) => {
-    await posting(flags, "/v1/batches/files", await readInput(file), describeBatch, fieldsOf(flags));
+    await submit(flags, "/v1/batches/files", { body: await readInput(file), query: fieldsOf(flags) }, describeBatch);
   });
   withKey(batches.command("send <file>").description("make a batch of a JSON file")).action(
-    async (file: string, flags: Flags) => posting(flags, "/v1/batches", await readInput(file), describeBatch),
+    async (file: string, flags: Flags) => submit(flags, "/v1/batches", { body: await readInput(file) }, describeBatch),
   );
 
   batches
@@ -97,31 +102,33 @@ export function batchCommands(program: Command): void {
     .action(async (id: string, flags: Flags) => {
       const client = new Client();
       const batch = {
-        ...(await client.get<BatchView>(pathOf(id))),
-        items: await client.all<BatchItemView>(`${pathOf(id)}/items`),
+        ...(await client.get("/v1/batches/{id}", { path: { id } })),
+        items: await client.all("/v1/batches/{id}/items", { path: { id } }),
       };
       print(flags, batch, () => `${itemsTable(batch.items)}\n\n${describeBatch(batch)}`);
     });
   withKey(batches.command("approve <id>").description("approve a batch's total, and so send it"))
     .requiredOption("--total <amount>", "the total that you were shown, such as 1234.50")
     .action(async (id: string, flags: Flags) => {
-      const { currency } = await new Client().get<BatchView>(pathOf(id));
-      await posting(
+      const { currency } = await new Client().get("/v1/batches/{id}", { path: { id } });
+      await submit(
         flags,
-        `${pathOf(id)}/approval`,
-        { total: typedAmount("--total", flags.total, currency) },
+        "/v1/batches/{id}/approval",
+        { path: { id }, body: { total: typedAmount("--total", flags.total, currency) } },
         describeBatch,
       );
     });
   withKey(batches.command("cancel <id>").description("cancel all of it that has not reached Mono")).action(
-    (id: string, flags: Flags) => posting(flags, `${pathOf(id)}/cancellation`, {}, describeBatch),
+    (id: string, flags: Flags) => submit(flags, "/v1/batches/{id}/cancellation", { path: { id } }, describeBatch),
   );
   withSheetOptions(batches.command("results <id>").description("write what became of each row"))
     .option("--only <which>", "unpaid")
-    .action((id: string, flags: Flags) => saveSheet(`${pathOf(id)}/results`, flags));
+    .action((id: string, flags: Flags) => saveSheet("/v1/batches/{id}/results", flags, id));
   withKey(batches.command("retry <id>").description("make a new batch of the unpaid items"))
     .option("--reference <text>")
     .option("--repeats <id>", REPEATS)
     .option("--corrects <id>", CORRECTS)
-    .action((id: string, flags: Flags) => posting(flags, `${pathOf(id)}/retries`, fieldsOf(flags), describeBatch));
+    .action((id: string, flags: Flags) =>
+      submit(flags, "/v1/batches/{id}/retries", { path: { id }, body: fieldsOf(flags) }, describeBatch),
+    );
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import type { SourceApi } from "../config/config.ts";
 import { loadProxy, loadSourceApi } from "../config/load.ts";
+import type { SourceApi } from "../merchants/merchant.ts";
 import { openCalls } from "../platform/calls/call.ts";
 import { CALL_TIMEOUT_MS } from "../platform/calls/dispatcher.ts";
 import { isRecord, parseJson } from "../platform/values/json.ts";

@@ -1,3 +1,4 @@
+import type { Routes } from "../client/routes.ts";
 import { type AsientoError, type Call, errorOf, send } from "../client/transport.ts";
 import { type Environment, isSet, readSettings, readVariable, withoutBlanks } from "../config/environment.ts";
 import { readGeneratedSecrets } from "../config/generated-secrets.ts";
@@ -5,6 +6,15 @@ import { everyPage, type Page } from "../platform/db/page.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 
 export type Query = Record<string, string | number | boolean | undefined>;
+
+export type GetRoute = keyof Routes["get"];
+export type PostRoute = keyof Routes["post"];
+export type Got<Route extends GetRoute> = Routes["get"][Route]["answer"];
+export type Posted<Route extends PostRoute> = Routes["post"][Route]["answer"];
+export type RowOf<Route extends GetRoute> = Got<Route> extends { data: (infer Row)[] } ? Row : never;
+
+/** What a person typed is only text, so it is left to the server to check. */
+export type Typed = Pick<Call, "path" | "query" | "body" | "key" | "wait_s">;
 
 /** The environment, completed with the secrets that a server in this folder generated. */
 export function clientEnvironment(): Environment {
@@ -51,20 +61,20 @@ export class Client {
     );
   }
 
-  /** `T` is `Response` for a download. */
-  get<T>(route: string, query?: Query): Promise<T> {
-    return this.#send({ method: "GET", route, query }) as Promise<T>;
+  get<Route extends GetRoute>(route: Route, input?: Typed): Promise<Got<Route>> {
+    return this.#send({ ...input, method: "GET", route }) as Promise<Got<Route>>;
   }
 
-  post<T>(route: string, body: unknown, more: Pick<Call, "key" | "query" | "wait_s"> = {}): Promise<T> {
-    return this.#send({ method: "POST", route, body, ...more }) as Promise<T>;
+  post<Route extends PostRoute>(route: Route, input?: Typed): Promise<Posted<Route>> {
+    return this.#send({ ...input, method: "POST", route }) as Promise<Posted<Route>>;
   }
 
   /** Every row of a list. */
-  async all<T>(path: string, query: Query = {}): Promise<T[]> {
-    const rows: T[] = [];
-    for await (const page of everyPage((position) => this.get<Page<T>>(path, { ...query, ...position })))
-      rows.push(...page);
+  async all<Route extends GetRoute>(route: Route, { path, query }: Typed = {}): Promise<RowOf<Route>[]> {
+    const rows: RowOf<Route>[] = [];
+    const read = (position: object) =>
+      this.get(route, { path, query: { ...query, ...position } }) as Promise<Page<RowOf<Route>>>;
+    for await (const page of everyPage(read)) rows.push(...page);
     return rows;
   }
 }

@@ -1,13 +1,11 @@
 import type { Command } from "commander";
-import type { ClosingView } from "../ledger/closing.ts";
-import type { Page } from "../platform/db/page.ts";
-import type { Checklist } from "../reconcile/checklist.ts";
+import type { Checklist } from "../status/checklist.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import { type Flags, posting, showing, withKey } from "./lists.ts";
+import { type Flags, showing, submit, withKey } from "./lists.ts";
 import { jsonOption, plain, print, shortTime, table } from "./output.ts";
 
-const fetchChecklist = (through: string) => new Client().get<Checklist>("/v1/closings/checklist", { through });
+const fetchChecklist = (through: string) => new Client().get("/v1/closings/checklist", { query: { through } });
 
 function describeChecklist({ from, through, ready, checks }: Checklist): string {
   const lines = checks.flatMap(({ check, ok, problems }) => [
@@ -40,28 +38,25 @@ export function closingCommands(program: Command): void {
         if (checklist.ready || flags.force)
           await confirm(`Closing cannot be undone. Close the books from ${checklist.from} through ${through}?`);
       }
-      await posting<ClosingView>(
+      await submit(
         flags,
         "/v1/closings",
-        { through, force: flags.force, note: flags.note },
+        { body: { through, force: flags.force, note: flags.note } },
         (closing) => `The books are closed through ${closing.through}.`,
       );
     });
 
-  showing<Page<ClosingView>>(
-    program.command("closings").description("list closings, latest first"),
-    "/v1/closings",
-    ({ data }) =>
-      table(
-        data,
-        {
-          Through: (row) => row.through,
-          Closed: (row) => shortTime(row.closed_at),
-          By: (row) => row.closed_by,
-          Forced: (row) => (row.forced ? "yes" : ""),
-          Note: (row) => row.note,
-        },
-        "No period is closed.",
-      ),
+  showing(program.command("closings").description("list closings, latest first"), "/v1/closings", ({ data }) =>
+    table(
+      data,
+      {
+        Through: (row) => row.through,
+        Closed: (row) => shortTime(row.closed_at),
+        By: (row) => row.closed_by,
+        Forced: (row) => (row.forced ? "yes" : ""),
+        Note: (row) => row.note,
+      },
+      "No period is closed.",
+    ),
   );
 }

@@ -1,12 +1,8 @@
 import { Argument, type Command } from "commander";
 import type { CommandDetail, CommandView } from "../commands/view.ts";
-import type { ChangeView } from "../feed/changes.ts";
-import type { NotificationView } from "../feed/notifications.ts";
-import type { Page } from "../platform/db/page.ts";
-import type { Bank } from "../providers/api.ts";
 import { Client } from "./client.ts";
 import { readInput } from "./files.ts";
-import { type Flags, fieldsOf, listing, posting, resolving, showing, withKey, withPaging } from "./lists.ts";
+import { type Flags, fieldsOf, listing, resolving, showing, submit, withKey, withPaging } from "./lists.ts";
 import { type Columns, jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<CommandView> = {
@@ -38,8 +34,6 @@ export function describeCommand(command: CommandDetail): string {
     .join("\n\n");
 }
 
-const pathOf = (id: string): string => `/v1/commands/${encodeURIComponent(id)}`;
-
 export function commandCommands(program: Command): void {
   const commands = program.command("commands").description("send commands to Mono, and follow them");
   listing(
@@ -58,7 +52,8 @@ export function commandCommands(program: Command): void {
   withKey(commands.command("send <file>").description("send the command in a JSON file, or - for standard input"))
     .option("--wait", "wait for Mono's answer; exit 1 unless it accepts")
     .action(async (file: string, flags: Flags) => {
-      const command = await new Client().post<CommandDetail>("/v1/commands", await readInput(file), {
+      const command = await new Client().post("/v1/commands", {
+        body: await readInput(file),
         key: flags.key?.toString(),
         wait_s: flags.wait ? 25 : 0,
       });
@@ -72,11 +67,11 @@ export function commandCommands(program: Command): void {
     .command("show <id>")
     .addOption(jsonOption())
     .action(async (id: string, flags: Flags) =>
-      print(flags, await new Client().get<CommandDetail>(pathOf(id)), describeCommand),
+      print(flags, await new Client().get("/v1/commands/{id}", { path: { id } }), describeCommand),
     );
 
   withKey(commands.command("cancel <id>")).action((id: string, flags: Flags) =>
-    posting(flags, `${pathOf(id)}/cancellation`, {}, describeCommand),
+    submit(flags, "/v1/commands/{id}/cancellation", { path: { id } }, describeCommand),
   );
 
   withKey(commands.command("resolve").description("say what became of an unknown command"))
@@ -88,10 +83,10 @@ export function commandCommands(program: Command): void {
       const body = { action, ...fieldsOf(flags) };
       if (id.includes(","))
         return resolving(flags, "/v1/commands/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
-      return posting(flags, `${pathOf(id)}/resolution`, body, describeCommand);
+      return submit(flags, "/v1/commands/{id}/resolution", { path: { id }, body }, describeCommand);
     });
 
-  showing<Page<Bank>>(
+  showing(
     program
       .command("banks")
       .description("list Mono's banks")
@@ -108,7 +103,7 @@ export function commandCommands(program: Command): void {
 }
 
 export function feedCommands(program: Command): void {
-  showing<Page<ChangeView>>(
+  showing(
     withPaging(program.command("changes").description("read the feed of changes")),
     "/v1/changes",
     ({ data, next_cursor }) =>
@@ -116,7 +111,7 @@ export function feedCommands(program: Command): void {
   );
 
   const notifications = program.command("notifications").description("list or resend pushes that are not delivered");
-  listing<NotificationView>(
+  listing(
     notifications.command("list", { isDefault: true }).option("--state <state>", "pending or dead"),
     "/v1/notifications",
     {
@@ -131,10 +126,10 @@ export function feedCommands(program: Command): void {
   withKey(notifications.command("resend"))
     .argument("<id>", "a dead notification's id, or all")
     .action((id: string, flags: Flags) =>
-      posting<{ resent: number }>(
+      submit(
         flags,
         "/v1/notifications/resends",
-        id === "all" ? {} : { id },
+        { body: id === "all" ? {} : { id } },
         ({ resent }) => `Resent: ${resent}.`,
       ),
     );

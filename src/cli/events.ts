@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import type { EventView } from "../inbox/events.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
 import { type Flags, fieldsOf, listing, withRange } from "./lists.ts";
@@ -15,7 +14,7 @@ function withFilters(command: Command): Command {
 }
 
 export function eventCommands(program: Command): void {
-  listing<EventView>(
+  listing(
     withFilters(program.command("events").description("list events, newest first")),
     "/v1/events",
     {
@@ -38,7 +37,7 @@ export function eventCommands(program: Command): void {
     .action(async ({ all, ...flags }: Flags) => {
       const body = fieldsOf(flags);
       if (!all && !Object.keys(body).length) throw new SetupError("Give a filter, or --all to replay every event.");
-      const result = await new Client().post<{ matched: number }>("/v1/replays", body);
+      const result = await new Client().post("/v1/replays", { body });
       print(
         flags,
         result,

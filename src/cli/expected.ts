@@ -5,7 +5,7 @@ import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
-import { type Flags, fieldsOf, listing, posting, withKey, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, listing, submit, withKey, withRange } from "./lists.ts";
 import { type Columns, jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<ExpectedPaymentView> = {
@@ -54,8 +54,6 @@ function toSplit(text: string, currency: unknown): { account: string; amount: st
   return { account, amount: typedAmount("--split", amount, currency) };
 }
 
-const pathOf = (reference: string): string => `/v1/expected-payments/${encodeURIComponent(reference)}`;
-
 export function expectedCommands(program: Command): void {
   const expected = program.command("expected").description("register orders, and see what was paid of them");
   listing(
@@ -70,7 +68,11 @@ export function expectedCommands(program: Command): void {
     .command("show <reference>")
     .addOption(jsonOption())
     .action(async (reference: string, flags: Flags) =>
-      print(flags, await new Client().get<ExpectedPaymentDetail>(pathOf(reference)), describeExpected),
+      print(
+        flags,
+        await new Client().get("/v1/expected-payments/{reference}", { path: { reference } }),
+        describeExpected,
+      ),
     );
   withKey(expected.command("add <reference> <amount>").description("register an order"))
     .option("--currency <code>", "", "COP")
@@ -88,10 +90,10 @@ export function expectedCommands(program: Command): void {
       ) => {
         const { currency } = flags;
         const splits = split.map((each) => toSplit(each, currency));
-        return posting(
+        return submit(
           flags,
           "/v1/expected-payments",
-          { reference, amount: typedAmount("The amount", amount, currency), currency, splits },
+          { body: { reference, amount: typedAmount("The amount", amount, currency), currency, splits } },
           describeExpected,
         );
       },
@@ -100,6 +102,11 @@ export function expectedCommands(program: Command): void {
     .requiredOption("--note <text>")
     .option("--undo", "take that back")
     .action((reference: string, resource_id: string, flags: Flags) =>
-      posting(flags, `${pathOf(reference)}/applications`, { resource_id, ...fieldsOf(flags) }, describeExpected),
+      submit(
+        flags,
+        "/v1/expected-payments/{reference}/applications",
+        { path: { reference }, body: { resource_id, ...fieldsOf(flags) } },
+        describeExpected,
+      ),
     );
 }

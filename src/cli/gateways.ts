@@ -4,7 +4,7 @@ import { REPORT_ROLES } from "../reconcile/gateways/options.ts";
 import type { GatewaysView } from "../reconcile/gateways/report.ts";
 import type { SettlementView } from "../reconcile/gateways/upload.ts";
 import { readInput, withTextOptions } from "./files.ts";
-import { type Flags, fieldsOf, posting, showing, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, showing, submit, withRange } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, shortTime, table } from "./output.ts";
 
 export function gatewaysTable({ from, data }: GatewaysView): string {
@@ -85,6 +85,11 @@ export function gatewayCommands(program: Command): void {
   );
   for (const role of REPORT_ROLES) upload.option(`--${role.replace("_", "-")}-column <heading or number>`);
   upload.addOption(jsonOption()).action(async (source: string, file: string, flags: Flags) => {
-    await posting(flags, "/v1/settlements", await readInput(file), describeSettlement, { source, ...fieldsOf(flags) });
+    await submit(
+      flags,
+      "/v1/settlements",
+      { body: await readInput(file), query: { source, ...fieldsOf(flags) } },
+      describeSettlement,
+    );
   });
 }

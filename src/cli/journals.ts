@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { z } from "zod";
 import type { ReclassificationView } from "../ledger/allocation/reclassify.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import type { Page } from "../platform/db/page.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { parseJson } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
@@ -10,7 +9,7 @@ import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
-import { type Flags, fieldsOf, moreRows, posting, showing, withKey, withPaging, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, moreRows, showing, submit, withKey, withPaging, withRange } from "./lists.ts";
 import { plain, shortTime, table } from "./output.ts";
 
 const OVERDRAFT = "post it even if it takes an account under no_overdraft below zero";
@@ -83,7 +82,7 @@ async function confirmDoubts(journal: unknown): Promise<void> {
   const accounts = new Set(data.postings?.map(({ account }) => account));
   const doubts = [];
   for (const query of [{ effective_at: data.effective_at }, ...[...accounts].map((name) => ({ accounts: name }))])
-    doubts.push(...(await new Client().get<{ doubts: string[] }>("/v1/doubts", query)).doubts);
+    doubts.push(...(await new Client().get("/v1/doubts", { query })).doubts);
   if (doubts.length) await confirm(`${doubts.map(plain).join("\n")}\nPost it anyway?`);
 }
 
@@ -95,11 +94,13 @@ export function journalCommands(program: Command): void {
     ),
   )
     .option("--dry-run", "show what would move where")
-    .action((flags: Flags) => posting(flags, "/v1/reclassifications", fieldsOf(flags), describeReclassification));
+    .action((flags: Flags) =>
+      submit(flags, "/v1/reclassifications", { body: fieldsOf(flags) }, describeReclassification),
+    );
   const journals = program.command("journals").description("list, post or reverse journals");
   const one = (journal: JournalView) => journalsTable([journal]);
 
-  showing<Page<JournalView>>(
+  showing(
     withPaging(withRange(journals.command("list", { isDefault: true }), "effective"))
       .option("--account <name>")
       .option("--resource-id <id>"),
@@ -127,7 +128,7 @@ export function journalCommands(program: Command): void {
         throw new SetupError("Give the journal as a file or as options, and not both.");
       const journal = file ? await readInput(file) : twoLines(flags);
       if (!yes) await confirmDoubts(journal instanceof Uint8Array ? parseJson(journal) : journal);
-      await posting(flags, "/v1/journals", journal, one);
+      await submit(flags, "/v1/journals", { body: journal }, one);
     });
 
   withKey(journals.command("reverse <number>").description("reverse a manual journal"))
@@ -137,6 +138,6 @@ export function journalCommands(program: Command): void {
     .option("--yes", "do not ask about a future date")
     .action(async (number: string, { yes, ...flags }: Flags) => {
       if (!yes) await confirmDoubts(fieldsOf(flags));
-      await posting(flags, `/v1/journals/${encodeURIComponent(number)}/reversal`, fieldsOf(flags), one);
+      await submit(flags, "/v1/journals/{id}/reversal", { path: { id: number }, body: fieldsOf(flags) }, one);
     });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import type { BulkView } from "../merchants/requests/bulk.ts";
 import type { Page } from "../platform/db/page.ts";
-import type { BulkView } from "../platform/requests/bulk.ts";
+import type { GetRoute, Got, Posted, PostRoute, RowOf, Typed } from "./client.ts";
 import { Client, type Query } from "./client.ts";
 import { type Columns, type JsonFlag, jsonOption, print, table } from "./output.ts";
 
@@ -36,19 +37,36 @@ export function withKey(command: Command): Command {
 }
 
 /** Makes the command print what a route answers to its flags. */
-export function showing<T>(command: Command, path: string, forPeople: (result: T) => string): void {
+export function showing<Route extends GetRoute>(
+  command: Command,
+  route: Route,
+  forPeople: (result: Got<Route>) => string,
+): void {
   command
     .addOption(jsonOption())
-    .action(async (flags: Flags) => print(flags, await new Client().get<T>(path, fieldsOf(flags)), forPeople));
+    .action(async (flags: Flags) => print(flags, await new Client().get(route, { query: fieldsOf(flags) }), forPeople));
 }
 
-export function listing<T>(command: Command, path: string, columns: Columns<T>, whenEmpty: string): void {
-  showing<Page<T>>(withPaging(command), path, (page) => table(page.data, columns, whenEmpty) + moreRows(page));
+export function listing<Route extends GetRoute>(
+  command: Command,
+  route: Route,
+  columns: Columns<RowOf<Route>>,
+  whenEmpty: string,
+): void {
+  showing(withPaging(command), route, (answer) => {
+    const page = answer as Page<RowOf<Route>>;
+    return table(page.data, columns, whenEmpty) + moreRows(page);
+  });
 }
 
 /** Sends a decision on several ids, and prints what happened to each. Fails if one is left. */
-export async function resolving(flags: Flags, path: string, body: object): Promise<void> {
-  const outcome = await new Client().post<BulkView & { remaining?: number }>(path, body, {
+export async function resolving(
+  flags: Flags,
+  route: "/v1/commands/resolutions" | "/v1/exceptions/resolutions",
+  body: object,
+): Promise<void> {
+  const outcome: BulkView & { remaining?: number } = await new Client().post(route, {
+    body,
     key: flags.key?.toString(),
   });
   print(flags, outcome, ({ resolved, results, remaining }) => {
@@ -59,12 +77,11 @@ export async function resolving(flags: Flags, path: string, body: object): Promi
 }
 
 /** Sends a write under the command's `--key`, and prints the answer. */
-export async function posting<T>(
+export async function submit<Route extends PostRoute>(
   flags: Flags,
-  path: string,
-  body: unknown,
-  forPeople: (result: T) => string,
-  query?: Query,
+  route: Route,
+  input: Typed,
+  forPeople: (result: Posted<Route>) => string,
 ): Promise<void> {
-  print(flags, await new Client().post<T>(path, body, { key: flags.key?.toString(), query }), forPeople);
+  print(flags, await new Client().post(route, { ...input, key: flags.key?.toString() }), forPeople);
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { parse as parseEnv } from "dotenv";
 import { SetupError } from "../platform/values/refusal.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../platform/version.ts";
 import { balanceCommands } from "./balances.ts";
 import { batchCommands } from "./batches.ts";
 import { checkMonoCommand } from "./check-mono.ts";

@@ -3,7 +3,8 @@ import type { ErasureView } from "../privacy/erase.ts";
 import type { PersonReport } from "../privacy/report.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import { type Flags, posting } from "./lists.ts";
+import type { Flags } from "./lists.ts";
+import { submit } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, shortTime, table } from "./output.ts";
 
 function describeErasure({ dry_run, events, journals, commands, other_records, warnings }: ErasureView): string {
@@ -50,7 +51,7 @@ export function privacyCommands(program: Command): void {
     .argument("<document>")
     .addOption(jsonOption())
     .action((document: string, flags: Flags) =>
-      posting(flags, "/v1/personal-data/reports", { document }, describeReport),
+      submit(flags, "/v1/personal-data/reports", { body: { document } }, describeReport),
     );
 
   program
@@ -64,9 +65,9 @@ export function privacyCommands(program: Command): void {
     .action(async (document: string, flags: Flags) => {
       const body = { document, keep_identity: flags.keepIdentity, dry_run: flags.dryRun };
       if (!flags.dryRun && !flags.yes && canAsk()) {
-        console.error(describeErasure(await new Client().post("/v1/erasures", { ...body, dry_run: true })));
+        console.error(describeErasure(await new Client().post("/v1/erasures", { body: { ...body, dry_run: true } })));
         await confirm("This cannot be undone. Erase?");
       }
-      await posting(flags, "/v1/erasures", body, describeErasure);
+      await submit(flags, "/v1/erasures", { body }, describeErasure);
     });
 }

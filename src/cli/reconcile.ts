@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { formatMoney } from "../platform/values/currency.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { PROVIDERS } from "../providers/all.ts";
 import type { ReconciliationView } from "../reconcile/provider/reconcile.ts";
 import { follow } from "./follow.ts";
-import { type Flags, fieldsOf, listing, posting, withKey, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, listing, submit, withKey, withRange } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, print, shortTime, table } from "./output.ts";
 import { bookingCommands } from "./statements/booking.ts";
 import { matchingCommands } from "./statements/matching.ts";
@@ -62,17 +62,17 @@ export function reconcileCommands(program: Command): void {
       .option("--source <name>", "", builtIn.source)
       .addOption(jsonOption())
       .action(async (flags: Flags) => {
-        const run = await follow<ReconciliationView>("/v1/reconciliations", fieldsOf(flags));
+        const run = await follow("/v1/reconciliations", fieldsOf(flags));
         print(flags, run, describeReconciliation);
         if (run.state !== "done" || run.counts.open) process.exitCode = 1;
       });
   }
   withKey(reconcile.command("cancel <run>").description("stop a run against a provider's API")).action(
     (id: string, flags: Flags) =>
-      posting(
+      submit(
         flags,
-        `/v1/reconciliations/${encodeURIComponent(id)}/cancellation`,
-        {},
+        "/v1/reconciliations/{id}/cancellation",
+        { path: { id } },
         () => "The run is canceled. What it has healed stays.",
       ),
   );
@@ -80,7 +80,7 @@ export function reconcileCommands(program: Command): void {
   matchingCommands(reconcile);
   bookingCommands(reconcile);
 
-  listing<ReconciliationView>(
+  listing(
     reconcile.command("runs").description("list the runs against a provider's API"),
     "/v1/reconciliations",
     {

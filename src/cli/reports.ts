@@ -1,6 +1,5 @@
 import { Argument, type Command } from "commander";
 import type { AccountStatementView } from "../ledger/reports/account-statement.ts";
-import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
 import type { TrialBalanceView } from "../ledger/reports/trial-balance.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
@@ -50,12 +49,14 @@ function trialBalanceTable({ data, totals }: TrialBalanceView): string {
   );
 }
 
-async function saveExport(what: string, { output, ...flags }: Flags): Promise<void> {
+type Exported = "journals" | "statement" | "trial-balance";
+
+async function saveExport(what: Exported, { output, ...flags }: Flags): Promise<void> {
   const format =
     flags.format ??
     { xlsx: "xlsx", journal: "hledger" }[String(output).split(".").at(-1)?.toLowerCase() ?? ""] ??
     "csv";
-  const response = await new Client().get<Response>(`/v1/exports/${what}`, { ...fieldsOf(flags), format });
+  const response = await new Client().get(`/v1/exports/${what}`, { query: { ...fieldsOf(flags), format } });
   if (format !== "siigo" || (!output && !process.stdout.isTTY)) return saveDownload(response, output?.toString());
   // Only the server knows whether it makes one workbook or a zip of several.
   const isZip = response.headers.get("content-type") === "application/zip";
@@ -90,7 +91,7 @@ export function reportCommands(program: Command): void {
     trialBalanceTable,
   );
 
-  showing<DailyTotalsView>(
+  showing(
     program
       .command("daily-totals")
       .description("show an account's totals by day")
@@ -128,7 +129,7 @@ export function reportCommands(program: Command): void {
     .option("--first-number <number>", "for Siigo: numbers the vouchers from here on, without gaps")
     .option("--third-party <document>", "for Siigo: of the lines that have no other")
     .option("--cost-center <code>", "for Siigo: of income and expenses that have no other")
-    .action((what: string, flags: Flags) => {
+    .action((what: Exported, flags: Flags) => {
       const stray = what === "trial-balance" ? flags.to && "--as-of, not --to" : flags.asOf && "--to, not --as-of";
       if (stray) throw new SetupError(`This export ends with ${stray}.`);
       return saveExport(what, flags);

@@ -1,9 +1,7 @@
 import { Argument, type Command } from "commander";
-import type { ExceptionView } from "../exceptions/list.ts";
-import type { AuditView } from "../platform/requests/audit.ts";
 import type { VerificationView } from "../reconcile/verify/verify.ts";
 import { follow } from "./follow.ts";
-import { type Flags, fieldsOf, listing, posting, resolving, withKey } from "./lists.ts";
+import { type Flags, fieldsOf, listing, resolving, submit, withKey } from "./lists.ts";
 import { jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
 function describeVerification({
@@ -26,7 +24,7 @@ function describeVerification({
 
 export function reviewCommands(program: Command): void {
   const exceptions = program.command("exceptions").description("list or resolve what needs a person");
-  listing<ExceptionView>(
+  listing(
     exceptions
       .command("list", { isDefault: true })
       .option("--state <state>", "open (the default), resolved or all")
@@ -58,15 +56,15 @@ export function reviewCommands(program: Command): void {
       const body = { action, ...fieldsOf(flags) };
       if (id.includes(","))
         return resolving(flags, "/v1/exceptions/resolutions", { ...body, ids: id.split(",").filter(Boolean) });
-      return posting(
+      return submit(
         flags,
-        `/v1/exceptions/${encodeURIComponent(id)}/resolution`,
-        body,
+        "/v1/exceptions/{id}/resolution",
+        { path: { id }, body },
         () => `Exception ${id} is resolved.`,
       );
     });
 
-  listing<AuditView>(
+  listing(
     program.command("audit").description("list every write, newest first"),
     "/v1/audit",
     {
@@ -84,7 +82,7 @@ export function reviewCommands(program: Command): void {
     .description("derive the books again from the raw events; exit 1 on any difference")
     .addOption(jsonOption())
     .action(async (flags: Flags) => {
-      const verification = await follow<VerificationView>("/v1/verifications", {});
+      const verification = await follow("/v1/verifications", {});
       print(flags, verification, describeVerification);
       if (!verification.ok) process.exitCode = 1;
     });

@@ -32,7 +32,7 @@ export function searchCommand(program: Command): void {
     .action(async (words: string[], flags: Flags) =>
       print(
         flags,
-        await new Client().get<SearchView>("/v1/search", { ...fieldsOf(flags), q: words.join(" ") }),
+        await new Client().get("/v1/search", { query: { ...fieldsOf(flags), q: words.join(" ") } }),
         matchesTable,
       ),
     );

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import type { WebhookCheck } from "../api/routes/webhooks.ts";
+import type { WebhookCheck } from "../api/webhooks.ts";
 import type { Environment } from "../config/environment.ts";
 import { loadSource } from "../config/load.ts";
 import { isRecord, parseJson, sha256 } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { PROVIDERS } from "../providers/all.ts";
+import { webhooksOf } from "../providers/registry.ts";
 import { Client, clientEnvironment } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
 import { readInput } from "./files.ts";
@@ -22,7 +23,7 @@ export async function deliver(env: Environment, name: string, body: Uint8Array):
   if (!source || !secret)
     throw new SetupError(`No source named ${name} has a secret here. Set the secret that the server has for it.`);
   const signed = { time: String(Math.floor(Date.now() / 1000)), id: `msg_${sha256(body).slice(0, 32)}` };
-  const { headers, query = "", ...request } = PROVIDERS[source.provider].sign(secret, body, signed);
+  const { headers, query = "", ...request } = webhooksOf(source.provider).sign(secret, body, signed);
   const response = await new Client(env).fetch(`/webhooks/${name}${query}`, {
     method: "POST",
     headers: { "content-type": "application/json", ...headers },
@@ -55,7 +56,7 @@ export function sendCommand(program: Command): void {
       const client = new Client(env);
       const source =
         options.source ??
-        Object.values(PROVIDERS).find(({ recognizes }) => recognizes?.(json))?.builtIn.source ??
+        Object.values(PROVIDERS).find(({ webhooks }) => webhooks?.recognizes?.(json))?.builtIn.source ??
         "payments";
       if (!options.yes && canAsk() && (await isProduction(client, source)))
         await confirm(`${client.url} may hold real books, and an event can never be taken out of them. Send it?`);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Wording } from "../platform/values/message.ts";
-import type { StatusView } from "../timeline/status.ts";
-import { type Flags, posting, showing } from "./lists.ts";
+import type { StatusView } from "../status/status.ts";
+import { type Flags, showing, submit } from "./lists.ts";
 import { jsonOption, table } from "./output.ts";
 
 function statusTable({
@@ -57,5 +57,5 @@ export function statusCommands(program: Command): void {
     .command("test-alert")
     .description("send a test message to where alerts go")
     .addOption(jsonOption())
-    .action((flags: Flags) => posting(flags, "/v1/alerts/tests", {}, () => "The alert was delivered."));
+    .action((flags: Flags) => submit(flags, "/v1/alerts/tests", {}, () => "The alert was delivered."));
 }

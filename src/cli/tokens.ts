@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { SCOPES } from "../config/config.ts";
-import type { NewToken, TokenView } from "../tokens/manage.ts";
-import { type Flags, listing, posting, withKey } from "./lists.ts";
+import type { TokenView } from "../merchants/tokens/manage.ts";
+import { SCOPES } from "../merchants/tokens/token.ts";
+import { type Flags, listing, submit, withKey } from "./lists.ts";
 import { type Columns, jsonOption, shortTime } from "./output.ts";
 
 const COLUMNS: Columns<TokenView> = {
@@ -29,14 +29,14 @@ export function tokenCommands(program: Command): void {
         expires_at: flags.expiresAt,
         personal_data: flags.personalData ? undefined : false,
       };
-      return posting<NewToken>(
+      return submit(
         flags,
         "/v1/tokens",
-        body,
+        { body },
         ({ secret }) => `The token ${name} is shown only this once:\n${secret}`,
       );
     });
   withKey(tokens.command("revoke <name>")).action((name: string, flags: Flags) =>
-    posting(flags, `/v1/tokens/${encodeURIComponent(name)}/revocation`, {}, () => `The token ${name} is revoked.`),
+    submit(flags, "/v1/tokens/{name}/revocation", { path: { name } }, () => `The token ${name} is revoked.`),
   );
 }

@@ -3,6 +3,272 @@
 export interface Routes {
   get: {
     /**
+     * List batches, newest first
+     */
+    "/v1/batches": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "awaiting_approval";
+        };
+      };
+      answer: {
+        data: Batch[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Download an empty spreadsheet for a batch
+     */
+    "/v1/batches/template": {
+      input: {
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Read a batch with its progress
+     */
+    "/v1/batches/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * List a batch's payees, and what became of each
+     */
+    "/v1/batches/{id}/items": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
+           */
+          only?: "unpaid";
+        };
+      };
+      answer: {
+        data: BatchItem[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Export the same
+     */
+    "/v1/batches/{id}/results": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+          /**
+           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
+           */
+          only?: "unpaid";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * List commands, newest first
+     */
+    "/v1/commands": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?:
+            "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+          /**
+           * Only those unsent for 30 minutes, or accepted and unpaid for four days.
+           */
+          overdue?: "true";
+          /**
+           * Only payouts that were marked as paid, and have no journal.
+           */
+          unposted?: "true";
+          batch?: string;
+          reference?: string;
+          /**
+           * A reference, a command's id, the provider's id for it, or what it refunds.
+           */
+          search?: string;
+        };
+      };
+      answer: {
+        data: Command[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a command with its attempts and journals
+     */
+    "/v1/commands/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at the provider.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * The provider's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * List the provider's banks
+     */
+    "/v1/banks": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          source?: string;
+          kind?: "transfers" | "pse";
+        };
+      };
+      answer: {
+        data: {
+          code: string;
+          name: string;
+          /**
+           * Empty where Mono does not say.
+           */
+          account_types: string[];
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Follow the feed of changes
+     */
+    "/v1/changes": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Change[];
+        next_cursor: string;
+      };
+    };
+    /**
+     * List pushes that are not delivered
+     */
+    "/v1/notifications": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          state?: "pending" | "dead";
+        };
+      };
+      answer: {
+        data: Notification[];
+        next_cursor: string | null;
+      };
+    };
+    /**
      * List events, newest first
      */
     "/v1/events": {
@@ -51,7 +317,7 @@ export interface Routes {
         event_id: string;
         type: string | null;
         status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
-        reason?: string | null;
+        reason: string | null;
         delivery_count: number;
         origin: "webhook" | "reconciliation";
         received_at: string;
@@ -85,6 +351,44 @@ export interface Routes {
         };
       };
       answer: Response;
+    };
+    /**
+     * List journals
+     */
+    "/v1/journals": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * A payment's id also finds its captures and refunds.
+           */
+          resource_id?: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          /**
+           * By effective_at, then by number.
+           */
+          order?: "asc" | "desc";
+        };
+      };
+      answer: {
+        data: Journal[];
+        next_cursor: string | null;
+      };
     };
     /**
      * Find a payment by whatever a customer knows of it
@@ -242,9 +546,9 @@ export interface Routes {
       };
     };
     /**
-     * List balances
+     * List what needs a person
      */
-    "/v1/balances": {
+    "/v1/exceptions": {
       input: {
         query?: {
           limit?: number;
@@ -252,133 +556,46 @@ export interface Routes {
            * The `next_cursor` of the page before.
            */
           cursor?: string;
-          /**
-           * The account and all below it.
-           */
-          account?: string;
-          /**
-           * By default, now. A moment is exclusive, and a date includes that whole day.
-           */
-          as_of?: string;
+          state?: "open" | "resolved" | "all";
+          kind?:
+            | "refund_waiting"
+            | "delivery_conflict"
+            | "movement_conflict"
+            | "contradiction"
+            | "event_invalid"
+            | "event_dead"
+            | "dated_ahead"
+            | "opening_undone"
+            | "opening_redone"
+            | "command_unknown"
+            | "command_lost"
+            | "history_unchecked"
+            | "long_wait"
+            | "same_money"
+            | "reference_near"
+            | "live_event_ignored"
+            | "money_unapplied"
+            | "defaults_changed"
+            | "command_revived"
+            | "paid_after_failure"
+            | "paid_twice"
+            | "amount_differs"
+            | "posted_before_answer"
+            | "overpaid"
+            | "overdrawn"
+            | "differs_at_provider"
+            | "missing_at_provider"
+            | "fetch_failing"
+            | "needs_review"
+            | "money_not_settled"
+            | "stuck_open"
+            | "lookalike";
         };
       };
       answer: {
-        data: Balance[];
-        next_cursor: string | null;
-        /**
-         * Each parent account with all below it, over every page. At most the 1,000 nearest the top.
-         */
-        totals: Balance[];
-      };
-    };
-    /**
-     * List journals
-     */
-    "/v1/journals": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          /**
-           * A payment's id also finds its captures and refunds.
-           */
-          resource_id?: string;
-          /**
-           * The account and all below it.
-           */
-          account?: string;
-          /**
-           * Effective at or after.
-           */
-          from?: string;
-          /**
-           * Effective before.
-           */
-          to?: string;
-          /**
-           * By effective_at, then by number.
-           */
-          order?: "asc" | "desc";
-        };
-      };
-      answer: {
-        data: Journal[];
+        data: Exception[];
         next_cursor: string | null;
       };
-    };
-    /**
-     * Read a journal
-     */
-    "/v1/journals/{id}": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Journal;
-    };
-    /**
-     * See what a person should confirm before posting: a future date, or a new account
-     */
-    "/v1/doubts": {
-      input: {
-        query?: {
-          /**
-           * Up to 20, separated by commas.
-           */
-          accounts?: string;
-          effective_at?: string;
-        };
-      };
-      answer: {
-        doubts: string[];
-      };
-    };
-    /**
-     * List closings, latest first
-     */
-    "/v1/closings": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-        };
-      };
-      answer: {
-        data: Closing[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * See what is left before a period is closed
-     */
-    "/v1/closings/checklist": {
-      input: {
-        query: {
-          /**
-           * The last day that is to be closed.
-           */
-          through: string;
-        };
-      };
-      answer: Checklist;
-    };
-    /**
-     * Read a verification
-     */
-    "/v1/verifications/{id}": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Verification;
     };
     /**
      * List expected payments, newest first
@@ -518,649 +735,6 @@ export interface Routes {
       };
     };
     /**
-     * Read an account's statement
-     */
-    "/v1/reports/statement": {
-      input: {
-        query: {
-          /**
-           * The account and all below it.
-           */
-          account: string;
-          /**
-           * Needed when the account has several.
-           */
-          currency?: string;
-          /**
-           * Effective at or after.
-           */
-          from?: string;
-          /**
-           * Effective before.
-           */
-          to?: string;
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          /**
-           * With desc, newest first.
-           */
-          order?: "asc" | "desc";
-        };
-      };
-      answer: {
-        data: AccountStatementLine[];
-        next_cursor: string | null;
-        account: string;
-        account_code: string | null;
-        currency: string;
-        /**
-         * Minor units.
-         */
-        opening_balance: string;
-        /**
-         * Minor units.
-         */
-        debits: string;
-        /**
-         * Minor units.
-         */
-        credits: string;
-        /**
-         * Minor units.
-         */
-        closing_balance: string;
-      };
-    };
-    /**
-     * Read the trial balance
-     */
-    "/v1/reports/trial-balance": {
-      input: {
-        query?: {
-          /**
-           * What was posted before this is the opening balance.
-           */
-          from?: string;
-          /**
-           * A moment is exclusive. A date includes that whole day in the merchant's zone.
-           */
-          as_of?: string;
-          /**
-           * Rolls accounts up to this many parts of their names.
-           */
-          depth?: number;
-        };
-      };
-      answer: TrialBalance;
-    };
-    /**
-     * Read an account's totals by day
-     */
-    "/v1/reports/daily-totals": {
-      input: {
-        query: {
-          /**
-           * The account and all below it.
-           */
-          account?: string;
-          /**
-           * The first day.
-           */
-          from: string;
-          /**
-           * The day after the last.
-           */
-          to: string;
-        };
-      };
-      answer: DailyTotals;
-    };
-    /**
-     * Read today's cash, what gateways owe and what is owed to sellers
-     */
-    "/v1/reports/overview": {
-      input: {};
-      answer: Overview;
-    };
-    /**
-     * Export journals
-     */
-    "/v1/exports/journals": {
-      input: {
-        query?: {
-          /**
-           * Only the journals that touch this account or one below it.
-           */
-          account?: string;
-          /**
-           * Effective at or after.
-           */
-          from?: string;
-          /**
-           * Effective before.
-           */
-          to?: string;
-          format?: "csv" | "xlsx" | "hledger" | "siigo";
-          /**
-           * For CSV. With a comma, fields are separated by semicolons.
-           */
-          decimal?: "point" | "comma";
-          /**
-           * Describes the journals that have no description. For Siigo, es by default.
-           */
-          language?: "es" | "en";
-          /**
-           * For Siigo: COP leaves out what is in other currencies.
-           */
-          currency?: string;
-          /**
-           * For Siigo: your code for the type of voucher.
-           */
-          voucher_type?: number;
-          /**
-           * For Siigo: numbers this export's vouchers from here on, without gaps.
-           */
-          first_number?: number;
-          /**
-           * For Siigo: one for each journal, or for each day.
-           */
-          vouchers?: "journal" | "day";
-          /**
-           * For Siigo: the third party of lines that have no other.
-           */
-          third_party?: string | number;
-          /**
-           * For Siigo: the cost centre of income and expenses that have no other.
-           */
-          cost_center?: string;
-        };
-      };
-      answer: Response;
-    };
-    /**
-     * Export an account's statement
-     */
-    "/v1/exports/statement": {
-      input: {
-        query: {
-          /**
-           * The account and all below it.
-           */
-          account: string;
-          /**
-           * Needed when the account has several.
-           */
-          currency?: string;
-          /**
-           * Effective at or after.
-           */
-          from?: string;
-          /**
-           * Effective before.
-           */
-          to?: string;
-          /**
-           * Of the rows for the opening and the closing balance.
-           */
-          language?: "es" | "en";
-          format?: "csv" | "xlsx" | "hledger";
-          /**
-           * For CSV. With a comma, fields are separated by semicolons.
-           */
-          decimal?: "point" | "comma";
-        };
-      };
-      answer: Response;
-    };
-    /**
-     * Export the trial balance
-     */
-    "/v1/exports/trial-balance": {
-      input: {
-        query?: {
-          /**
-           * What was posted before this is the opening balance.
-           */
-          from?: string;
-          /**
-           * A moment is exclusive. A date includes that whole day in the merchant's zone.
-           */
-          as_of?: string;
-          /**
-           * Rolls accounts up to this many parts of their names.
-           */
-          depth?: number;
-          format?: "csv" | "xlsx" | "hledger";
-          /**
-           * For CSV. With a comma, fields are separated by semicolons.
-           */
-          decimal?: "point" | "comma";
-        };
-      };
-      answer: Response;
-    };
-    /**
-     * List what needs a person
-     */
-    "/v1/exceptions": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          state?: "open" | "resolved" | "all";
-          kind?:
-            | "refund_waiting"
-            | "delivery_conflict"
-            | "movement_conflict"
-            | "contradiction"
-            | "event_invalid"
-            | "event_dead"
-            | "dated_ahead"
-            | "opening_undone"
-            | "opening_redone"
-            | "command_unknown"
-            | "command_lost"
-            | "history_unchecked"
-            | "long_wait"
-            | "same_money"
-            | "reference_near"
-            | "live_event_ignored"
-            | "money_unapplied"
-            | "defaults_changed"
-            | "command_revived"
-            | "paid_after_failure"
-            | "paid_twice"
-            | "amount_differs"
-            | "posted_before_answer"
-            | "overpaid"
-            | "overdrawn"
-            | "differs_at_mono"
-            | "missing_at_mono"
-            | "differs_at_provider"
-            | "missing_at_provider"
-            | "fetch_failing"
-            | "needs_review"
-            | "money_not_settled"
-            | "stuck_open"
-            | "lookalike";
-        };
-      };
-      answer: {
-        data: Exception[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * List commands, newest first
-     */
-    "/v1/commands": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          state?:
-            "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-          /**
-           * Only those unsent for 30 minutes, or accepted and unpaid for four days.
-           */
-          overdue?: "true";
-          /**
-           * Only payouts that were marked as paid, and have no journal.
-           */
-          unposted?: "true";
-          batch?: string;
-          reference?: string;
-          /**
-           * A reference, a command's id, Mono's id for it, or what it refunds.
-           */
-          search?: string;
-        };
-      };
-      answer: {
-        data: Command[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * Read a command with its attempts and journals
-     */
-    "/v1/commands/{id}": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: {
-        /**
-         * Also its external id at Mono.
-         */
-        id: string;
-        source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-        reference: string;
-        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-        reason?: string | null;
-        priority: string;
-        /**
-         * Minor units.
-         */
-        amount: string | null;
-        currency: string | null;
-        account: string | null;
-        refund_of: string | null;
-        /**
-         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
-         */
-        batch: string | null;
-        provider_id: string | null;
-        /**
-         * Mono's answer, without personal details.
-         */
-        answer: {
-          [k: string]: unknown;
-        } | null;
-        created_by: string;
-        created_at: string;
-        next_attempt_at: string | null;
-        attempts: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        lookups: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        journals: Journal[];
-      };
-    };
-    /**
-     * List Mono's banks
-     */
-    "/v1/banks": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          source?: string;
-          kind?: "transfers" | "pse";
-        };
-      };
-      answer: {
-        data: {
-          code: string;
-          name: string;
-          /**
-           * Empty where Mono does not say.
-           */
-          account_types: string[];
-        }[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * List batches, newest first
-     */
-    "/v1/batches": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          state?: "awaiting_approval";
-        };
-      };
-      answer: {
-        data: Batch[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * Download an empty spreadsheet for a batch
-     */
-    "/v1/batches/template": {
-      input: {
-        query?: {
-          format?: "csv" | "xlsx";
-          /**
-           * For CSV. With a comma, fields are separated by semicolons.
-           */
-          decimal?: "point" | "comma";
-          language?: "es" | "en";
-        };
-      };
-      answer: Response;
-    };
-    /**
-     * Read a batch with its progress
-     */
-    "/v1/batches/{id}": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Batch;
-    };
-    /**
-     * List a batch's payees, and what became of each
-     */
-    "/v1/batches/{id}/items": {
-      input: {
-        path: {
-          id: string;
-        };
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          /**
-           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
-           */
-          only?: "unpaid";
-        };
-      };
-      answer: {
-        data: BatchItem[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * Export the same
-     */
-    "/v1/batches/{id}/results": {
-      input: {
-        path: {
-          id: string;
-        };
-        query?: {
-          format?: "csv" | "xlsx";
-          /**
-           * For CSV. With a comma, fields are separated by semicolons.
-           */
-          decimal?: "point" | "comma";
-          language?: "es" | "en";
-          /**
-           * Only those that failed, or were rejected or canceled, and are not being paid by another command.
-           */
-          only?: "unpaid";
-        };
-      };
-      answer: Response;
-    };
-    /**
-     * List tokens
-     */
-    "/v1/tokens": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-        };
-      };
-      answer: {
-        data: Token[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * Follow the feed of changes
-     */
-    "/v1/changes": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-        };
-      };
-      answer: {
-        data: Change[];
-        next_cursor: string;
-      };
-    };
-    /**
-     * List pushes that are not delivered
-     */
-    "/v1/notifications": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-          state?: "pending" | "dead";
-        };
-      };
-      answer: {
-        data: Notification[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * List reconciliations, newest first
-     */
-    "/v1/reconciliations": {
-      input: {
-        query?: {
-          limit?: number;
-          /**
-           * The `next_cursor` of the page before.
-           */
-          cursor?: string;
-        };
-      };
-      answer: {
-        data: {
-          id: string;
-          state: "running" | "done" | "failed" | "canceled";
-          progress: string | null;
-          /**
-           * Why it failed.
-           */
-          error?: string | null;
-          requested_by: string;
-          created_at: string;
-          finished_at: string | null;
-          source: string;
-          from: string;
-          to: string;
-          compared: number;
-          /**
-           * Of differences, as the run left them.
-           */
-          counts: {
-            healed: number;
-            open: number;
-            dismissed: number;
-          };
-          balances: {
-            account: string;
-            currency: string;
-            /**
-             * Minor units.
-             */
-            at_provider: string;
-            /**
-             * The same as at_provider.
-             */
-            at_mono: string;
-            /**
-             * Minor units.
-             */
-            in_books: string;
-            /**
-             * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
-             */
-            gap: string;
-            /**
-             * Minor units.
-             */
-            pending_in: string;
-            /**
-             * Minor units.
-             */
-            pending_out: string;
-          }[];
-        }[];
-        next_cursor: string | null;
-      };
-    };
-    /**
-     * Read a reconciliation with its differences
-     */
-    "/v1/reconciliations/{id}": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Reconciliation;
-    };
-    /**
      * See what each gateway owes, since when, and what it kept
      */
     "/v1/reports/gateways": {
@@ -1177,6 +751,82 @@ export interface Routes {
         };
       };
       answer: Gateways;
+    };
+    /**
+     * List balances
+     */
+    "/v1/balances": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * By default, now. A moment is exclusive, and a date includes that whole day.
+           */
+          as_of?: string;
+        };
+      };
+      answer: {
+        data: Balance[];
+        next_cursor: string | null;
+        /**
+         * Each parent account with all below it, over every page. At most the 1,000 nearest the top.
+         */
+        totals: Balance[];
+      };
+    };
+    /**
+     * Read a journal
+     */
+    "/v1/journals/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Journal;
+    };
+    /**
+     * See what a person should confirm before posting: a future date, or a new account
+     */
+    "/v1/doubts": {
+      input: {
+        query?: {
+          /**
+           * Up to 20, separated by commas.
+           */
+          accounts?: string;
+          effective_at?: string;
+        };
+      };
+      answer: {
+        doubts: string[];
+      };
+    };
+    /**
+     * List closings, latest first
+     */
+    "/v1/closings": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Closing[];
+        next_cursor: string | null;
+      };
     };
     /**
      * List bank statements, newest first
@@ -1328,11 +978,11 @@ export interface Routes {
            * For CSV. With a comma, fields are separated by semicolons.
            */
           decimal?: "point" | "comma";
+          language?: "es" | "en";
           /**
            * The statement's id.
            */
           statement: string;
-          language?: "es" | "en";
         };
       };
       answer: Response;
@@ -1354,6 +1004,20 @@ export interface Routes {
       answer: {
         data: StatementLayout[];
       };
+    };
+    /**
+     * See what is left before a period is closed
+     */
+    "/v1/closings/checklist": {
+      input: {
+        query: {
+          /**
+           * The last day that is to be closed.
+           */
+          through: string;
+        };
+      };
+      answer: Checklist;
     };
     /**
      * See what is left to do
@@ -1380,8 +1044,858 @@ export interface Routes {
         next_cursor: string | null;
       };
     };
+    /**
+     * Read today's cash, what gateways owe and what is owed to sellers
+     */
+    "/v1/reports/overview": {
+      input: {};
+      answer: Overview;
+    };
+    /**
+     * Read a verification
+     */
+    "/v1/verifications/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Verification;
+    };
+    /**
+     * List reconciliations, newest first
+     */
+    "/v1/reconciliations": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: {
+          id: string;
+          state: "running" | "done" | "failed" | "canceled";
+          progress: string | null;
+          /**
+           * Why it failed.
+           */
+          error: string | null;
+          requested_by: string;
+          created_at: string;
+          finished_at: string | null;
+          source: string;
+          from: string;
+          to: string;
+          compared: number;
+          /**
+           * Of differences, as the run left them.
+           */
+          counts: {
+            healed: number;
+            open: number;
+            dismissed: number;
+          };
+          balances: {
+            account: string;
+            currency: string;
+            /**
+             * Minor units.
+             */
+            at_provider: string;
+            /**
+             * Minor units.
+             */
+            in_books: string;
+            /**
+             * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
+             */
+            gap: string;
+            /**
+             * Minor units.
+             */
+            pending_in: string;
+            /**
+             * Minor units.
+             */
+            pending_out: string;
+          }[];
+        }[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a reconciliation with its differences
+     */
+    "/v1/reconciliations/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Reconciliation;
+    };
+    /**
+     * Read an account's statement
+     */
+    "/v1/reports/statement": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account: string;
+          /**
+           * Needed when the account has several.
+           */
+          currency?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          /**
+           * With desc, newest first.
+           */
+          order?: "asc" | "desc";
+        };
+      };
+      answer: {
+        data: AccountStatementLine[];
+        next_cursor: string | null;
+        account: string;
+        account_code: string | null;
+        currency: string;
+        /**
+         * Minor units.
+         */
+        opening_balance: string;
+        /**
+         * Minor units.
+         */
+        debits: string;
+        /**
+         * Minor units.
+         */
+        credits: string;
+        /**
+         * Minor units.
+         */
+        closing_balance: string;
+      };
+    };
+    /**
+     * Read the trial balance
+     */
+    "/v1/reports/trial-balance": {
+      input: {
+        query?: {
+          /**
+           * What was posted before this is the opening balance.
+           */
+          from?: string;
+          /**
+           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           */
+          as_of?: string;
+          /**
+           * Rolls accounts up to this many parts of their names.
+           */
+          depth?: number;
+        };
+      };
+      answer: TrialBalance;
+    };
+    /**
+     * Read an account's totals by day
+     */
+    "/v1/reports/daily-totals": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * The first day.
+           */
+          from: string;
+          /**
+           * The day after the last.
+           */
+          to: string;
+        };
+      };
+      answer: DailyTotals;
+    };
+    /**
+     * Export journals
+     */
+    "/v1/exports/journals": {
+      input: {
+        query?: {
+          /**
+           * Only the journals that touch this account or one below it.
+           */
+          account?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          format?: "csv" | "xlsx" | "hledger" | "siigo";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          /**
+           * Describes the journals that have no description. For Siigo, es by default.
+           */
+          language?: "es" | "en";
+          /**
+           * For Siigo: COP leaves out what is in other currencies.
+           */
+          currency?: string;
+          /**
+           * For Siigo: your code for the type of voucher.
+           */
+          voucher_type?: number;
+          /**
+           * For Siigo: numbers this export's vouchers from here on, without gaps.
+           */
+          first_number?: number;
+          /**
+           * For Siigo: one for each journal, or for each day.
+           */
+          vouchers?: "journal" | "day";
+          /**
+           * For Siigo: the third party of lines that have no other.
+           */
+          third_party?: string | number;
+          /**
+           * For Siigo: the cost centre of income and expenses that have no other.
+           */
+          cost_center?: string;
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export an account's statement
+     */
+    "/v1/exports/statement": {
+      input: {
+        query: {
+          /**
+           * The account and all below it.
+           */
+          account: string;
+          /**
+           * Needed when the account has several.
+           */
+          currency?: string;
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          /**
+           * Of the rows for the opening and the closing balance.
+           */
+          language?: "es" | "en";
+          format?: "csv" | "xlsx" | "hledger";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export the trial balance
+     */
+    "/v1/exports/trial-balance": {
+      input: {
+        query?: {
+          /**
+           * What was posted before this is the opening balance.
+           */
+          from?: string;
+          /**
+           * A moment is exclusive. A date includes that whole day in the merchant's zone.
+           */
+          as_of?: string;
+          /**
+           * Rolls accounts up to this many parts of their names.
+           */
+          depth?: number;
+          format?: "csv" | "xlsx" | "hledger";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * List tokens
+     */
+    "/v1/tokens": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: Token[];
+        next_cursor: string | null;
+      };
+    };
   };
   post: {
+    /**
+     * Check a batch of payouts, and keep it for approval
+     */
+    "/v1/batches": {
+      input: {
+        body: {
+          source: string;
+          /**
+           * Your own name for the batch.
+           */
+          reference: string;
+          /**
+           * @minItems 1
+           * @maxItems 10000
+           */
+          items: {
+            kind: "bank_transfer" | "breb_transfer";
+            reference: string;
+            /**
+             * As for a command.
+             */
+            params: {
+              [k: string]: unknown;
+            };
+            /**
+             * The ledger account to debit.
+             */
+            account?: string;
+          }[];
+          /**
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
+           */
+          repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * The same, from a spreadsheet
+     */
+    "/v1/batches/files": {
+      input: {
+        query: {
+          source?: string;
+          /**
+           * Your own name for the batch. A row without a reference gets this, a slash and its number.
+           */
+          reference: string;
+          /**
+           * Mono's id for the account that pays.
+           */
+          account_id: string;
+          /**
+           * The same for Bre-B, where it is another.
+           */
+          tenant_account_id?: string;
+          /**
+           * The ledger account to debit, where a row names none.
+           */
+          account?: string;
+          /**
+           * Mono's rail for bank transfers, such as turbo or ach.
+           */
+          routing?: string;
+          currency?: string;
+          /**
+           * What to do with a workbook's hidden or filtered rows.
+           */
+          hidden_rows?: "skip" | "pay";
+          /**
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
+           */
+          repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reference_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          name_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          document_type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          document_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          bank_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          account_type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          account_number_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          key_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          amount_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          description_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          ledger_account_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          currency_column?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+          /**
+           * JSON with texts to read in place of cells, as in `{"3:amount": "2500000", "4:skip": "true"}`.
+           */
+          corrections?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: Batch;
+    };
+    /**
+     * Approve a batch's total, and so send it
+     */
+    "/v1/batches/{id}/approval": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * The total that you were shown, in minor units.
+           */
+          total: number | string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Cancel all of a batch that has not reached Mono
+     */
+    "/v1/batches/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Make a new batch of the unpaid items
+     */
+    "/v1/batches/{id}/retries": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          /**
+           * By default the batch's own, with -retry, then -retry-2 and so on.
+           */
+          reference?: string;
+          /**
+           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
+           */
+          repeats?: string;
+          /**
+           * The id of a batch of which this is a new version. Only new rows and differences are paid.
+           */
+          corrects?: string;
+        };
+      };
+      answer: Batch;
+    };
+    /**
+     * Send a command to the provider; with Prefer: wait, get its answer
+     */
+    "/v1/commands": {
+      input: {
+        body: {
+          source: string;
+          kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+          /**
+           * Your own identity for the payment.
+           */
+          reference: string;
+          /**
+           * The provider's own fields for one item, with the account's id.
+           */
+          params: {
+            [k: string]: unknown;
+          };
+          /**
+           * The id of a posted PSE intent, Bre-B attempt or deposit.
+           */
+          refund_of?: string;
+          /**
+           * The ledger account to debit. Refused for a refund of an order with splits.
+           */
+          account?: string;
+          /**
+           * For a link or a collection: registers its reference as an expected payment.
+           *
+           * @maxItems 100
+           */
+          splits?: {
+            account: string;
+            amount: number | string;
+          }[];
+          /**
+           * By default batch for what sends money, unless the request waits.
+           */
+          priority?: "interactive" | "batch";
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at the provider.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * The provider's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Cancel a command that has not reached the provider
+     */
+    "/v1/commands/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at the provider.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * The provider's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Say what became of an unknown command
+     */
+    "/v1/commands/{id}/resolution": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          action: "paid" | "not_paid" | "resend";
+          note: string;
+          /**
+           * With `paid`: the journal that has its money, where no event will post it.
+           */
+          journal_id?: string;
+        };
+      };
+      answer: {
+        /**
+         * Also its external id at the provider.
+         */
+        id: string;
+        source: string;
+        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        reference: string;
+        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+        reason: string | null;
+        priority: string;
+        /**
+         * Minor units.
+         */
+        amount: string | null;
+        currency: string | null;
+        account: string | null;
+        refund_of: string | null;
+        /**
+         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+         */
+        batch: string | null;
+        provider_id: string | null;
+        /**
+         * The provider's answer, without personal details.
+         */
+        answer: {
+          [k: string]: unknown;
+        } | null;
+        created_by: string;
+        created_at: string;
+        next_attempt_at: string | null;
+        attempts: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        journals: Journal[];
+      };
+    };
+    /**
+     * Say what became of several unknown commands
+     */
+    "/v1/commands/resolutions": {
+      input: {
+        body: {
+          action: "paid" | "not_paid" | "resend";
+          note: string;
+          /**
+           * The commands that you looked at.
+           *
+           * @minItems 1
+           * @maxItems 500
+           */
+          ids: string[];
+        };
+      };
+      answer: {
+        resolved: number;
+        /**
+         * What happened to each.
+         */
+        results: {
+          id: string;
+          resolved: boolean;
+          error_code: string | null;
+          /**
+           * Why it was left as it was.
+           */
+          message: string | null;
+        }[];
+        /**
+         * How many commands are still unknown.
+         */
+        remaining: number;
+      };
+    };
+    /**
+     * Push dead notifications again
+     */
+    "/v1/notifications/resends": {
+      input: {
+        body?: {
+          /**
+           * By default, every dead one.
+           */
+          id?: string;
+        };
+      };
+      answer: {
+        resent: number;
+      };
+    };
     /**
      * Run stored events through today's code again
      */
@@ -1449,95 +1963,79 @@ export interface Routes {
       answer: Journal;
     };
     /**
-     * Reverse a manual journal
+     * Resolve an exception
      */
-    "/v1/journals/{id}/reversal": {
+    "/v1/exceptions/{id}/resolution": {
       input: {
         path: {
           id: string;
         };
-        body?: {
-          description?: string;
+        body: {
           /**
-           * By default the original's date, or the first open day.
+           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
            */
-          effective_at?: string;
+          action: "post" | "reject" | "dismiss" | "assign";
+          note: string;
           /**
-           * Posts it even past a floor, as when a chargeback is passed on. Needs the scope `operate`.
+           * For `assign`: the ledger account that the transfer was paid from.
            */
-          allow_overdraft?: boolean;
+          account?: string;
+          /**
+           * For `assign`, in place of an account: the payment that the transfer refunded.
+           */
+          refund_of?: string;
+          /**
+           * For `assign`: the reference that it was sent under, if you know it.
+           */
+          reference?: string;
         };
       };
-      answer: Journal;
+      answer: Exception;
     };
     /**
-     * Put a period's movements under today's posting rules
+     * Resolve several exceptions
      */
-    "/v1/reclassifications": {
-      input: {
-        body?: {
-          /**
-           * Movements with a journal at or after.
-           */
-          from?: string;
-          /**
-           * And before.
-           */
-          to?: string;
-          dry_run?: boolean;
-        };
-      };
-      answer: {
-        /**
-         * The movements in the period.
-         */
-        matched: number;
-        dry_run: boolean;
-        /**
-         * How many of them today's rules put elsewhere.
-         */
-        moved: number;
-        /**
-         * What goes where, for the first 1000 pairs of accounts. An undone movement moves only for the days on which it stood.
-         */
-        moves: {
-          from: string;
-          to: string;
-          currency: string;
-          /**
-           * Minor units.
-           */
-          amount: string;
-          count: number;
-        }[];
-      };
-    };
-    /**
-     * Close the books through a day, for good
-     */
-    "/v1/closings": {
+    "/v1/exceptions/resolutions": {
       input: {
         body: {
           /**
-           * The last day to close.
+           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
            */
-          through: string;
+          action: "post" | "reject" | "dismiss" | "assign";
+          note: string;
           /**
-           * Closes though the checklist has not passed. Needs a note.
+           * For `assign`: the ledger account that the transfer was paid from.
            */
-          force?: boolean;
-          note?: string;
+          account?: string;
+          /**
+           * For `assign`, in place of an account: the payment that the transfer refunded.
+           */
+          refund_of?: string;
+          /**
+           * For `assign`: the reference that it was sent under, if you know it.
+           */
+          reference?: string;
+          /**
+           * @minItems 1
+           * @maxItems 500
+           */
+          ids: string[];
         };
       };
-      answer: Closing;
-    };
-    /**
-     * Derive the books again from the raw events, and compare
-     */
-    "/v1/verifications": {
-      input: {};
       answer: {
-        id: string;
+        resolved: number;
+        /**
+         * What happened to each.
+         */
+        results: {
+          id: string;
+          resolved: boolean;
+          error_code: string | null;
+          /**
+           * Why it was left as it was.
+           */
+          message: string | null;
+        }[];
       };
     };
     /**
@@ -1686,688 +2184,6 @@ export interface Routes {
       };
     };
     /**
-     * Resolve an exception
-     */
-    "/v1/exceptions/{id}/resolution": {
-      input: {
-        path: {
-          id: string;
-        };
-        body: {
-          /**
-           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
-           */
-          action: "post" | "reject" | "dismiss" | "assign";
-          note: string;
-          /**
-           * For `assign`: the ledger account that the transfer was paid from.
-           */
-          account?: string;
-          /**
-           * For `assign`, in place of an account: the payment that the transfer refunded.
-           */
-          refund_of?: string;
-          /**
-           * For `assign`: the reference that it was sent under, if you know it.
-           */
-          reference?: string;
-        };
-      };
-      answer: Exception;
-    };
-    /**
-     * Resolve several exceptions
-     */
-    "/v1/exceptions/resolutions": {
-      input: {
-        body: {
-          /**
-           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
-           */
-          action: "post" | "reject" | "dismiss" | "assign";
-          note: string;
-          /**
-           * For `assign`: the ledger account that the transfer was paid from.
-           */
-          account?: string;
-          /**
-           * For `assign`, in place of an account: the payment that the transfer refunded.
-           */
-          refund_of?: string;
-          /**
-           * For `assign`: the reference that it was sent under, if you know it.
-           */
-          reference?: string;
-          /**
-           * @minItems 1
-           * @maxItems 500
-           */
-          ids: string[];
-        };
-      };
-      answer: {
-        resolved: number;
-        /**
-         * What happened to each.
-         */
-        results: {
-          id: string;
-          resolved: boolean;
-          error_code: string | null;
-          /**
-           * Why it was left as it was.
-           */
-          message?: string | null;
-        }[];
-      };
-    };
-    /**
-     * Send a command to Mono; with Prefer: wait, get its answer
-     */
-    "/v1/commands": {
-      input: {
-        body: {
-          source: string;
-          kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-          /**
-           * Your own identity for the payment.
-           */
-          reference: string;
-          /**
-           * Mono's own fields for one item, with the account's id.
-           */
-          params: {
-            [k: string]: unknown;
-          };
-          /**
-           * The id of a posted PSE intent, Bre-B attempt or deposit.
-           */
-          refund_of?: string;
-          /**
-           * The ledger account to debit. Refused for a refund of an order with splits.
-           */
-          account?: string;
-          /**
-           * For a link or a collection: registers its reference as an expected payment.
-           *
-           * @maxItems 100
-           */
-          splits?: {
-            account: string;
-            amount: number | string;
-          }[];
-          /**
-           * By default batch for what sends money, unless the request waits.
-           */
-          priority?: "interactive" | "batch";
-        };
-      };
-      answer: {
-        /**
-         * Also its external id at Mono.
-         */
-        id: string;
-        source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-        reference: string;
-        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-        reason?: string | null;
-        priority: string;
-        /**
-         * Minor units.
-         */
-        amount: string | null;
-        currency: string | null;
-        account: string | null;
-        refund_of: string | null;
-        /**
-         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
-         */
-        batch: string | null;
-        provider_id: string | null;
-        /**
-         * Mono's answer, without personal details.
-         */
-        answer: {
-          [k: string]: unknown;
-        } | null;
-        created_by: string;
-        created_at: string;
-        next_attempt_at: string | null;
-        attempts: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        lookups: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        journals: Journal[];
-      };
-    };
-    /**
-     * Cancel a command that has not reached Mono
-     */
-    "/v1/commands/{id}/cancellation": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: {
-        /**
-         * Also its external id at Mono.
-         */
-        id: string;
-        source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-        reference: string;
-        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-        reason?: string | null;
-        priority: string;
-        /**
-         * Minor units.
-         */
-        amount: string | null;
-        currency: string | null;
-        account: string | null;
-        refund_of: string | null;
-        /**
-         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
-         */
-        batch: string | null;
-        provider_id: string | null;
-        /**
-         * Mono's answer, without personal details.
-         */
-        answer: {
-          [k: string]: unknown;
-        } | null;
-        created_by: string;
-        created_at: string;
-        next_attempt_at: string | null;
-        attempts: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        lookups: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        journals: Journal[];
-      };
-    };
-    /**
-     * Say what became of an unknown command
-     */
-    "/v1/commands/{id}/resolution": {
-      input: {
-        path: {
-          id: string;
-        };
-        body: {
-          action: "paid" | "not_paid" | "resend";
-          note: string;
-          /**
-           * With `paid`: the journal that has its money, where no event will post it.
-           */
-          journal_id?: string;
-        };
-      };
-      answer: {
-        /**
-         * Also its external id at Mono.
-         */
-        id: string;
-        source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-        reference: string;
-        state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-        reason?: string | null;
-        priority: string;
-        /**
-         * Minor units.
-         */
-        amount: string | null;
-        currency: string | null;
-        account: string | null;
-        refund_of: string | null;
-        /**
-         * The id of the batch that it is in. A single payout that needs approval is a batch of one.
-         */
-        batch: string | null;
-        provider_id: string | null;
-        /**
-         * Mono's answer, without personal details.
-         */
-        answer: {
-          [k: string]: unknown;
-        } | null;
-        created_by: string;
-        created_at: string;
-        next_attempt_at: string | null;
-        attempts: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        lookups: {
-          number: number;
-          started_at: string;
-          /**
-           * Null during the call, and for good after a crash.
-           */
-          finished_at: string | null;
-          idempotency_key: string | null;
-          http_status: number | null;
-          /**
-           * The id that Mono's support asks for.
-           */
-          request_id: string | null;
-          error?: string | null;
-        }[];
-        journals: Journal[];
-      };
-    };
-    /**
-     * Say what became of several unknown commands
-     */
-    "/v1/commands/resolutions": {
-      input: {
-        body: {
-          action: "paid" | "not_paid" | "resend";
-          note: string;
-          /**
-           * The commands that you looked at.
-           *
-           * @minItems 1
-           * @maxItems 500
-           */
-          ids: string[];
-        };
-      };
-      answer: {
-        resolved: number;
-        /**
-         * What happened to each.
-         */
-        results: {
-          id: string;
-          resolved: boolean;
-          error_code: string | null;
-          /**
-           * Why it was left as it was.
-           */
-          message?: string | null;
-        }[];
-        /**
-         * How many commands are still unknown.
-         */
-        remaining: number;
-      };
-    };
-    /**
-     * Check a batch of payouts, and keep it for approval
-     */
-    "/v1/batches": {
-      input: {
-        body: {
-          source: string;
-          /**
-           * Your own name for the batch.
-           */
-          reference: string;
-          /**
-           * @minItems 1
-           * @maxItems 10000
-           */
-          items: {
-            kind: "bank_transfer" | "breb_transfer";
-            reference: string;
-            /**
-             * As for a command.
-             */
-            params: {
-              [k: string]: unknown;
-            };
-            /**
-             * The ledger account to debit.
-             */
-            account?: string;
-          }[];
-          /**
-           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
-           */
-          repeats?: string;
-          /**
-           * The id of a batch of which this is a new version. Only new rows and differences are paid.
-           */
-          corrects?: string;
-        };
-      };
-      answer: Batch;
-    };
-    /**
-     * The same, from a spreadsheet
-     */
-    "/v1/batches/files": {
-      input: {
-        query: {
-          source?: string;
-          /**
-           * Your own name for the batch. A row without a reference gets this, a slash and its number.
-           */
-          reference: string;
-          /**
-           * Mono's id for the account that pays.
-           */
-          account_id: string;
-          /**
-           * The same for Bre-B, where it is another.
-           */
-          tenant_account_id?: string;
-          /**
-           * The ledger account to debit, where a row names none.
-           */
-          account?: string;
-          /**
-           * Mono's rail for bank transfers, such as turbo or ach.
-           */
-          routing?: string;
-          currency?: string;
-          /**
-           * What to do with a workbook's hidden or filtered rows.
-           */
-          hidden_rows?: "skip" | "pay";
-          /**
-           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
-           */
-          repeats?: string;
-          /**
-           * The id of a batch of which this is a new version. Only new rows and differences are paid.
-           */
-          corrects?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          reference_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          name_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          document_type_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          document_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          bank_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          account_type_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          account_number_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          key_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          amount_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          description_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          ledger_account_column?: string;
-          /**
-           * Its heading, or its number from 1.
-           */
-          currency_column?: string;
-          /**
-           * The columns that do not change the money, separated by commas.
-           */
-          ignore_columns?: string;
-          /**
-           * By default utf-8.
-           */
-          encoding?: string;
-          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
-          decimal?: "point" | "comma";
-          /**
-           * The name of the sheet in an XLSX file.
-           */
-          sheet?: string;
-        };
-        body: Uint8Array | string;
-      };
-      answer: Batch;
-    };
-    /**
-     * Approve a batch's total, and so send it
-     */
-    "/v1/batches/{id}/approval": {
-      input: {
-        path: {
-          id: string;
-        };
-        body: {
-          /**
-           * The total that you were shown, in minor units.
-           */
-          total: number | string;
-        };
-      };
-      answer: Batch;
-    };
-    /**
-     * Cancel all of a batch that has not reached Mono
-     */
-    "/v1/batches/{id}/cancellation": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Batch;
-    };
-    /**
-     * Make a new batch of the unpaid items
-     */
-    "/v1/batches/{id}/retries": {
-      input: {
-        path: {
-          id: string;
-        };
-        body?: {
-          /**
-           * By default the batch's own, with -retry, then -retry-2 and so on.
-           */
-          reference?: string;
-          /**
-           * The id of a batch whose payments this one makes again on purpose. Join several with commas.
-           */
-          repeats?: string;
-          /**
-           * The id of a batch of which this is a new version. Only new rows and differences are paid.
-           */
-          corrects?: string;
-        };
-      };
-      answer: Batch;
-    };
-    /**
-     * Make a token, and see its secret once
-     */
-    "/v1/tokens": {
-      input: {
-        body: {
-          /**
-           * What the audit shows.
-           */
-          name: string;
-          /**
-           * @minItems 1
-           * @maxItems 20
-           */
-          scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
-          /**
-           * Whether it sees names and documents. By default, as its maker does.
-           */
-          personal_data?: boolean;
-          /**
-           * A date includes that whole day.
-           */
-          expires_at?: string;
-        };
-      };
-      answer: {
-        name: string;
-        state: "active" | "expired" | "revoked" | "configured";
-        scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
-        personal_data: boolean;
-        /**
-         * Two tokens that share one of these names are not two people to an approval.
-         */
-        stands_for: string[];
-        created_by: string | null;
-        created_at: string | null;
-        expires_at: string | null;
-        /**
-         * To the minute. It is not kept for a configured token.
-         */
-        last_used_at: string | null;
-        /**
-         * It is shown only this once, and to a repeat under the same idempotency key.
-         */
-        secret: string;
-      };
-    };
-    /**
-     * Revoke a token, and end its sessions
-     */
-    "/v1/tokens/{name}/revocation": {
-      input: {
-        path: {
-          name: string;
-        };
-      };
-      answer: Token;
-    };
-    /**
-     * Push dead notifications again
-     */
-    "/v1/notifications/resends": {
-      input: {
-        body?: {
-          /**
-           * By default, every dead one.
-           */
-          id?: string;
-        };
-      };
-      answer: {
-        resent: number;
-      };
-    };
-    /**
-     * Compare the books with a provider's API, and heal them
-     */
-    "/v1/reconciliations": {
-      input: {
-        body?: {
-          source?: string;
-          /**
-           * By default, the source's reconcile_days before `to`.
-           */
-          from?: string;
-          /**
-           * Exclusive. By default, now.
-           */
-          to?: string;
-        };
-      };
-      answer: {
-        id: string;
-      };
-    };
-    /**
-     * Stop a reconciliation; what it has healed stays
-     */
-    "/v1/reconciliations/{id}/cancellation": {
-      input: {
-        path: {
-          id: string;
-        };
-      };
-      answer: Reconciliation;
-    };
-    /**
      * Book a gateway's settlement report
      */
     "/v1/settlements": {
@@ -2470,6 +2286,89 @@ export interface Routes {
       answer: Settlement;
     };
     /**
+     * Put a period's movements under today's posting rules
+     */
+    "/v1/reclassifications": {
+      input: {
+        body?: {
+          /**
+           * Movements with a journal at or after.
+           */
+          from?: string;
+          /**
+           * And before.
+           */
+          to?: string;
+          dry_run?: boolean;
+        };
+      };
+      answer: {
+        /**
+         * The movements in the period.
+         */
+        matched: number;
+        dry_run: boolean;
+        /**
+         * How many of them today's rules put elsewhere.
+         */
+        moved: number;
+        /**
+         * What goes where, for the first 1000 pairs of accounts. An undone movement moves only for the days on which it stood.
+         */
+        moves: {
+          from: string;
+          to: string;
+          currency: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          count: number;
+        }[];
+      };
+    };
+    /**
+     * Close the books through a day, for good
+     */
+    "/v1/closings": {
+      input: {
+        body: {
+          /**
+           * The last day to close.
+           */
+          through: string;
+          /**
+           * Closes though the checklist has not passed. Needs a note.
+           */
+          force?: boolean;
+          note?: string;
+        };
+      };
+      answer: Closing;
+    };
+    /**
+     * Reverse a manual journal
+     */
+    "/v1/journals/{id}/reversal": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          description?: string;
+          /**
+           * By default the original's date, or the first open day.
+           */
+          effective_at?: string;
+          /**
+           * Posts it even past a floor, as when a chargeback is passed on. Needs the scope `operate`.
+           */
+          allow_overdraft?: boolean;
+        };
+      };
+      answer: Journal;
+    };
+    /**
      * Match a bank statement with the books
      */
     "/v1/statements": {
@@ -2565,10 +2464,6 @@ export interface Routes {
            */
           fee_columns?: string;
           /**
-           * The columns that do not change the money, separated by commas.
-           */
-          ignore_columns?: string;
-          /**
            * How money out is written in its own column.
            */
           debit_sign?: "positive" | "negative";
@@ -2576,6 +2471,10 @@ export interface Routes {
            * What a positive amount is.
            */
           amount_sign?: "money_in" | "money_out";
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
           /**
            * By default utf-8.
            */
@@ -2696,10 +2595,6 @@ export interface Routes {
            */
           fee_columns?: string;
           /**
-           * The columns that do not change the money, separated by commas.
-           */
-          ignore_columns?: string;
-          /**
            * How money out is written in its own column.
            */
           debit_sign?: "positive" | "negative";
@@ -2707,6 +2602,10 @@ export interface Routes {
            * What a positive amount is.
            */
           amount_sign?: "money_in" | "money_out";
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
           /**
            * By default utf-8.
            */
@@ -2964,6 +2863,24 @@ export interface Routes {
       };
     };
     /**
+     * Send a test alert
+     */
+    "/v1/alerts/tests": {
+      input: {};
+      answer: {
+        sent: boolean;
+      };
+    };
+    /**
+     * Derive the books again from the raw events, and compare
+     */
+    "/v1/verifications": {
+      input: {};
+      answer: {
+        id: string;
+      };
+    };
+    /**
      * Read all that is held on one document
      */
     "/v1/personal-data/reports": {
@@ -3000,33 +2917,210 @@ export interface Routes {
       answer: Erasure;
     };
     /**
-     * Send a test alert
+     * Compare the books with a provider's API, and heal them
      */
-    "/v1/alerts/tests": {
-      input: {};
-      answer: {
-        sent: boolean;
+    "/v1/reconciliations": {
+      input: {
+        body?: {
+          source?: string;
+          /**
+           * By default, the source's reconcile_days before `to`.
+           */
+          from?: string;
+          /**
+           * Exclusive. By default, now.
+           */
+          to?: string;
+        };
       };
+      answer: {
+        id: string;
+      };
+    };
+    /**
+     * Stop a reconciliation; what it has healed stays
+     */
+    "/v1/reconciliations/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Reconciliation;
+    };
+    /**
+     * Make a token, and see its secret once
+     */
+    "/v1/tokens": {
+      input: {
+        body: {
+          /**
+           * What the audit shows.
+           */
+          name: string;
+          /**
+           * @minItems 1
+           * @maxItems 20
+           */
+          scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+          /**
+           * Whether it sees names and documents. By default, as its maker does.
+           */
+          personal_data?: boolean;
+          /**
+           * A date includes that whole day.
+           */
+          expires_at?: string;
+        };
+      };
+      answer: {
+        name: string;
+        state: "active" | "expired" | "revoked" | "configured";
+        scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+        personal_data: boolean;
+        /**
+         * Two tokens that share one of these names are not two people to an approval.
+         */
+        stands_for: string[];
+        created_by: string | null;
+        created_at: string | null;
+        expires_at: string | null;
+        /**
+         * To the minute. It is not kept for a configured token.
+         */
+        last_used_at: string | null;
+        /**
+         * It is shown only this once, and to a repeat under the same idempotency key.
+         */
+        secret: string;
+      };
+    };
+    /**
+     * Revoke a token, and end its sessions
+     */
+    "/v1/tokens/{name}/revocation": {
+      input: {
+        path: {
+          name: string;
+        };
+      };
+      answer: Token;
     };
   };
 }
-export interface Event {
+export interface Batch {
+  id: string;
   source: string;
-  event_id: string;
-  type: string | null;
-  status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
-  reason?: string | null;
-  delivery_count: number;
-  origin: "webhook" | "reconciliation";
-  received_at: string;
-  resource_kind: string | null;
-  resource_id: string | null;
-  payment_id: string | null;
+  reference: string;
   /**
-   * The state that the event reports.
+   * `awaiting_code` is Mono's wait for its own administrator.
    */
-  state: string | null;
-  occurred_at: string | null;
+  state:
+    | "awaiting_approval"
+    | "sending"
+    | "awaiting_code"
+    | "unknown"
+    | "accepted"
+    | "settled"
+    | "partly_paid"
+    | "failed"
+    | "canceled";
+  count: number;
+  /**
+   * Minor units.
+   */
+  total: string;
+  currency: string;
+  /**
+   * Mono's ids.
+   */
+  source_accounts: string[];
+  needs_second_approver: boolean;
+  /**
+   * Its items by state, and by the 20 commonest reasons.
+   */
+  progress: {
+    state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+    reason: string | null;
+    count: number;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  warnings: string[];
+  created_by: string;
+  created_at: string;
+  approved_by: string | null;
+  approved_at: string | null;
+  canceled_by: string | null;
+  canceled_at: string | null;
+}
+export interface BatchItem {
+  /**
+   * In its file, or else its number from 1.
+   */
+  row: number;
+  /**
+   * Its command's.
+   */
+  id: string;
+  kind: string;
+  reference: string;
+  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+  reason: string | null;
+  /**
+   * Minor units.
+   */
+  amount: string;
+  currency: string;
+  account: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  description: string | null;
+  /**
+   * Only for a token that may pay or approve.
+   */
+  destination: {
+    document_type: string | null;
+    bank: string | null;
+    account_type: string | null;
+    account_number: string | null;
+    key: string | null;
+  } | null;
+}
+export interface Command {
+  /**
+   * Also its external id at the provider.
+   */
+  id: string;
+  source: string;
+  kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+  reference: string;
+  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+  reason: string | null;
+  priority: string;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  account: string | null;
+  refund_of: string | null;
+  /**
+   * The id of the batch that it is in. A single payout that needs approval is a batch of one.
+   */
+  batch: string | null;
+  provider_id: string | null;
+  /**
+   * The provider's answer, without personal details.
+   */
+  answer: {
+    [k: string]: unknown;
+  } | null;
+  created_by: string;
+  created_at: string;
+  next_attempt_at: string | null;
 }
 export interface Journal {
   /**
@@ -3070,6 +3164,140 @@ export interface Journal {
     amount: string;
     currency: string;
   }[];
+}
+export interface Change {
+  id: string;
+  type: "journal.posted" | "resource.changed" | "exception.opened" | "command.changed" | "expected_payment.changed";
+  timestamp: string;
+  /**
+   * The journal, the exception, or the old and new state of the resource, the command or the expected payment.
+   */
+  data: Journal | Exception | ResourceChange | CommandChange | ExpectedPaymentChange;
+}
+export interface Exception {
+  id: string;
+  kind:
+    | "refund_waiting"
+    | "delivery_conflict"
+    | "movement_conflict"
+    | "contradiction"
+    | "event_invalid"
+    | "event_dead"
+    | "dated_ahead"
+    | "opening_undone"
+    | "opening_redone"
+    | "command_unknown"
+    | "command_lost"
+    | "history_unchecked"
+    | "long_wait"
+    | "same_money"
+    | "reference_near"
+    | "live_event_ignored"
+    | "money_unapplied"
+    | "defaults_changed"
+    | "command_revived"
+    | "paid_after_failure"
+    | "paid_twice"
+    | "amount_differs"
+    | "posted_before_answer"
+    | "overpaid"
+    | "overdrawn"
+    | "differs_at_provider"
+    | "missing_at_provider"
+    | "fetch_failing"
+    | "needs_review"
+    | "money_not_settled"
+    | "stuck_open"
+    | "lookalike";
+  state: "open" | "resolved";
+  /**
+   * What happened.
+   */
+  message: string;
+  /**
+   * What to do.
+   */
+  advice: string;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  source: string | null;
+  event_id: string | null;
+  resource_kind: string | null;
+  resource_id: string | null;
+  opened_at: string;
+  resolution: {
+    action: string | null;
+    note: string | null;
+    by: string | null;
+    at: string;
+  } | null;
+}
+export interface ResourceChange {
+  id: string;
+  state: string;
+  previous_state: string | null;
+  source: string;
+  kind: string;
+  payment_id: string | null;
+  reference: string | null;
+}
+export interface CommandChange {
+  id: string;
+  state: string;
+  previous_state: string | null;
+  reference: string;
+  reason: string | null;
+}
+export interface ExpectedPaymentChange {
+  id: string;
+  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+  previous_state: string | null;
+  reference: string;
+  /**
+   * Minor units.
+   */
+  amount: string;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  paid: string;
+  /**
+   * Minor units.
+   */
+  refunded: string;
+}
+export interface Notification {
+  /**
+   * The change's id, which is its webhook-id.
+   */
+  id: string;
+  type: string | null;
+  state: "pending" | "dead";
+  tries: number;
+  next_attempt_at: string | null;
+  last_error: string | null;
+}
+export interface Event {
+  source: string;
+  event_id: string;
+  type: string | null;
+  status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+  reason: string | null;
+  delivery_count: number;
+  origin: "webhook" | "reconciliation";
+  received_at: string;
+  resource_kind: string | null;
+  resource_id: string | null;
+  payment_id: string | null;
+  /**
+   * The state that the event reports.
+   */
+  state: string | null;
+  occurred_at: string | null;
 }
 export interface Match {
   type: "resource" | "command" | "event" | "journal" | "expected_payment";
@@ -3147,115 +3375,6 @@ export interface Resource {
    */
   refunded?: string;
 }
-export interface Balance {
-  account: string;
-  currency: string;
-  /**
-   * Minor units.
-   */
-  debits: string;
-  /**
-   * Minor units.
-   */
-  credits: string;
-  /**
-   * On the account's normal side.
-   */
-  balance: string;
-  /**
-   * Minor units.
-   */
-  pending_in: string;
-  /**
-   * Minor units.
-   */
-  pending_out: string;
-  /**
-   * For payouts that are on their way. Only an account with a floor has any.
-   */
-  held: string;
-  /**
-   * The balance, less what is held and what journals with a later date take.
-   */
-  available: string;
-}
-export interface Closing {
-  through: string;
-  /**
-   * The first moment that is still open.
-   */
-  open_from: string;
-  closed_at: string;
-  closed_by: string;
-  /**
-   * Its checklist had not passed.
-   */
-  forced: boolean;
-  note: string | null;
-}
-export interface Checklist {
-  /**
-   * The first open day, or before any closing the first of the month in which the books begin.
-   */
-  from: string;
-  through: string;
-  /**
-   * Every check passes. Otherwise a closing must be forced.
-   */
-  ready: boolean;
-  checks: {
-    check:
-      | "pending_events"
-      | "open_exceptions"
-      | "unknown_payouts"
-      | "unapplied_money"
-      | "accounts_reconciled"
-      | "last_verification";
-    ok: boolean;
-    problems: string[];
-  }[];
-}
-export interface Verification {
-  id: string;
-  state: "running" | "done" | "failed" | "canceled";
-  progress: string | null;
-  /**
-   * Why it failed.
-   */
-  error?: string | null;
-  requested_by: string;
-  created_at: string;
-  finished_at: string | null;
-  /**
-   * Null while it runs.
-   */
-  ok: boolean | null;
-  /**
-   * The first 1000.
-   */
-  problems: {
-    kind: "event" | "state" | "cash" | "refund" | "journal" | "balance" | "allocation";
-    /**
-     * The event, resource, journal or account.
-     */
-    subject: string;
-    message?: string;
-  }[];
-  problem_count: number;
-  /**
-   * Events that only today's code understands; the first 1000.
-   */
-  replay_needed: {
-    source: string;
-    event_id: string;
-  }[];
-  replay_needed_count: number;
-  checked: {
-    events: number;
-    resources: number;
-    journals: number;
-  };
-}
 export interface ExpectedPayment {
   reference: string;
   state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
@@ -3290,507 +3409,6 @@ export interface ExpectedPayment {
     amount: string;
   }[];
   created_at: string;
-}
-export interface AccountStatementLine {
-  source_key: string;
-  effective_at: string;
-  /**
-   * Its own date, when that lay in a closed period.
-   */
-  original_at: string | null;
-  recorded_at: string;
-  source: string | null;
-  event_id: string | null;
-  resource_kind: string | null;
-  resource_id: string | null;
-  reference: string | null;
-  description: string | null;
-  counterparty_name: string | null;
-  counterparty_document: string | null;
-  cost_center: string | null;
-  /**
-   * The id of the journal that this one mirrors.
-   */
-  reverses: string | null;
-  /**
-   * The id of the journal that mirrors this one.
-   */
-  reversed_by: string | null;
-  /**
-   * It moves its resource's money between accounts, and no cash.
-   */
-  is_reclassification: boolean;
-  postings: {
-    account: string;
-    direction: "debit" | "credit";
-    /**
-     * Minor units.
-     */
-    amount: string;
-    currency: string;
-  }[];
-  journal_id: string;
-  /**
-   * Minor units.
-   */
-  debit: string;
-  /**
-   * Minor units.
-   */
-  credit: string;
-  /**
-   * Minor units.
-   */
-  balance: string;
-}
-export interface TrialBalance {
-  data: {
-    currency: string;
-    /**
-     * Minor units.
-     */
-    debits: string;
-    /**
-     * Minor units.
-     */
-    credits: string;
-    /**
-     * Minor units.
-     */
-    debit_balance: string;
-    /**
-     * Minor units.
-     */
-    credit_balance: string;
-    account: string;
-    account_code: string | null;
-    /**
-     * On the account's normal side.
-     */
-    opening_balance: string;
-    /**
-     * The side that the opening balance is really on.
-     */
-    opening_side: "debit" | "credit" | null;
-    /**
-     * On the account's normal side.
-     */
-    balance: string;
-  }[];
-  totals: {
-    currency: string;
-    /**
-     * Minor units.
-     */
-    debits: string;
-    /**
-     * Minor units.
-     */
-    credits: string;
-    /**
-     * Minor units.
-     */
-    debit_balance: string;
-    /**
-     * Minor units.
-     */
-    credit_balance: string;
-  }[];
-}
-export interface DailyTotals {
-  account: string;
-  data: {
-    date: string;
-    currency: string;
-    /**
-     * Minor units.
-     */
-    debits: string;
-    /**
-     * Minor units.
-     */
-    credits: string;
-    /**
-     * At the day's end, on the account's normal side.
-     */
-    balance: string;
-  }[];
-}
-export interface Overview {
-  data: {
-    currency: string;
-    /**
-     * In the accounts at Mono, those named for a bank or a till, and any that has had a statement.
-     */
-    cash: string;
-    /**
-     * Minor units.
-     */
-    pending_in: string;
-    /**
-     * Minor units.
-     */
-    pending_out: string;
-    /**
-     * In clearing, in their balances and in transit.
-     */
-    owed_by_gateways: string;
-    /**
-     * Under liabilities:sellers, liabilities:vendedores, and the liabilities in no_overdraft.
-     */
-    owed_to_sellers: string;
-    /**
-     * Minor units.
-     */
-    other_liabilities: string;
-    /**
-     * What entered and left cash on each of the last 30 days. Moves within cash are left out.
-     */
-    days: {
-      date: string;
-      /**
-       * Minor units.
-       */
-      money_in: string;
-      /**
-       * Minor units.
-       */
-      money_out: string;
-    }[];
-  }[];
-}
-export interface Exception {
-  id: string;
-  kind:
-    | "refund_waiting"
-    | "delivery_conflict"
-    | "movement_conflict"
-    | "contradiction"
-    | "event_invalid"
-    | "event_dead"
-    | "dated_ahead"
-    | "opening_undone"
-    | "opening_redone"
-    | "command_unknown"
-    | "command_lost"
-    | "history_unchecked"
-    | "long_wait"
-    | "same_money"
-    | "reference_near"
-    | "live_event_ignored"
-    | "money_unapplied"
-    | "defaults_changed"
-    | "command_revived"
-    | "paid_after_failure"
-    | "paid_twice"
-    | "amount_differs"
-    | "posted_before_answer"
-    | "overpaid"
-    | "overdrawn"
-    | "differs_at_mono"
-    | "missing_at_mono"
-    | "differs_at_provider"
-    | "missing_at_provider"
-    | "fetch_failing"
-    | "needs_review"
-    | "money_not_settled"
-    | "stuck_open"
-    | "lookalike";
-  state: "open" | "resolved";
-  /**
-   * What happened.
-   */
-  message?: string;
-  /**
-   * What to do.
-   */
-  advice?: string;
-  /**
-   * Minor units.
-   */
-  amount: string | null;
-  currency: string | null;
-  source: string | null;
-  event_id: string | null;
-  resource_kind: string | null;
-  resource_id: string | null;
-  opened_at: string;
-  resolution: {
-    action: string | null;
-    note: string | null;
-    by: string | null;
-    at: string;
-  } | null;
-}
-export interface Command {
-  /**
-   * Also its external id at Mono.
-   */
-  id: string;
-  source: string;
-  kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
-  reference: string;
-  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-  reason?: string | null;
-  priority: string;
-  /**
-   * Minor units.
-   */
-  amount: string | null;
-  currency: string | null;
-  account: string | null;
-  refund_of: string | null;
-  /**
-   * The id of the batch that it is in. A single payout that needs approval is a batch of one.
-   */
-  batch: string | null;
-  provider_id: string | null;
-  /**
-   * Mono's answer, without personal details.
-   */
-  answer: {
-    [k: string]: unknown;
-  } | null;
-  created_by: string;
-  created_at: string;
-  next_attempt_at: string | null;
-}
-export interface Batch {
-  id: string;
-  source: string;
-  reference: string;
-  /**
-   * `awaiting_code` is Mono's wait for its own administrator.
-   */
-  state:
-    | "awaiting_approval"
-    | "sending"
-    | "awaiting_code"
-    | "unknown"
-    | "accepted"
-    | "settled"
-    | "partly_paid"
-    | "failed"
-    | "canceled";
-  count: number;
-  /**
-   * Minor units.
-   */
-  total: string;
-  currency: string;
-  /**
-   * Mono's ids.
-   */
-  source_accounts: string[];
-  needs_second_approver: boolean;
-  /**
-   * Its items by state, and by the 20 commonest reasons.
-   */
-  progress: {
-    state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-    reason?: string | null;
-    count: number;
-    /**
-     * Minor units.
-     */
-    amount: string;
-  }[];
-  warnings: string[];
-  created_by: string;
-  created_at: string;
-  approved_by: string | null;
-  approved_at: string | null;
-  canceled_by: string | null;
-  canceled_at: string | null;
-}
-export interface BatchItem {
-  /**
-   * In its file, or else its number from 1.
-   */
-  row: number;
-  /**
-   * Its command's.
-   */
-  id: string;
-  kind: string;
-  reference: string;
-  state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
-  reason?: string | null;
-  /**
-   * Minor units.
-   */
-  amount: string;
-  currency: string;
-  account: string | null;
-  counterparty_name: string | null;
-  counterparty_document: string | null;
-  description: string | null;
-  /**
-   * Only for a token that may pay or approve.
-   */
-  destination: {
-    document_type: string | null;
-    bank: string | null;
-    account_type: string | null;
-    account_number: string | null;
-    key: string | null;
-  } | null;
-}
-export interface Token {
-  name: string;
-  state: "active" | "expired" | "revoked" | "configured";
-  scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
-  personal_data: boolean;
-  /**
-   * Two tokens that share one of these names are not two people to an approval.
-   */
-  stands_for: string[];
-  created_by: string | null;
-  created_at: string | null;
-  expires_at: string | null;
-  /**
-   * To the minute. It is not kept for a configured token.
-   */
-  last_used_at: string | null;
-}
-export interface Change {
-  id: string;
-  type: "journal.posted" | "resource.changed" | "exception.opened" | "command.changed" | "expected_payment.changed";
-  timestamp: string;
-  /**
-   * The journal, the exception, or the old and new state of the resource, the command or the expected payment.
-   */
-  data: Journal | Exception | ResourceChange | CommandChange | ExpectedPaymentChange;
-}
-export interface ResourceChange {
-  id: string;
-  state: string;
-  previous_state: string | null;
-  source: string;
-  kind: string;
-  payment_id: string | null;
-  reference: string | null;
-}
-export interface CommandChange {
-  id: string;
-  state: string;
-  previous_state: string | null;
-  reference: string;
-  reason?: string | null;
-}
-export interface ExpectedPaymentChange {
-  id: string;
-  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
-  previous_state: string | null;
-  reference: string;
-  /**
-   * Minor units.
-   */
-  amount: string;
-  currency: string;
-  /**
-   * Minor units.
-   */
-  paid: string;
-  /**
-   * Minor units.
-   */
-  refunded: string;
-}
-export interface Notification {
-  /**
-   * The change's id, which is its webhook-id.
-   */
-  id: string;
-  type: string | null;
-  state: "pending" | "dead";
-  tries: number;
-  next_attempt_at: string | null;
-  last_error?: string | null;
-}
-export interface Reconciliation {
-  id: string;
-  state: "running" | "done" | "failed" | "canceled";
-  progress: string | null;
-  /**
-   * Why it failed.
-   */
-  error?: string | null;
-  requested_by: string;
-  created_at: string;
-  finished_at: string | null;
-  source: string;
-  from: string;
-  to: string;
-  compared: number;
-  /**
-   * Of differences, as the run left them.
-   */
-  counts: {
-    healed: number;
-    open: number;
-    dismissed: number;
-  };
-  balances: {
-    account: string;
-    currency: string;
-    /**
-     * Minor units.
-     */
-    at_provider: string;
-    /**
-     * The same as at_provider.
-     */
-    at_mono: string;
-    /**
-     * Minor units.
-     */
-    in_books: string;
-    /**
-     * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
-     */
-    gap: string;
-    /**
-     * Minor units.
-     */
-    pending_in: string;
-    /**
-     * Minor units.
-     */
-    pending_out: string;
-  }[];
-  /**
-   * The first 1,000 that are not healed, then the first 1,000 that are.
-   */
-  differences: Difference[];
-}
-export interface Difference {
-  kind:
-    | "missing_in_books"
-    | "older_state"
-    | "amount_mismatch"
-    | "state_mismatch"
-    | "missing_at_mono"
-    | "missing_at_provider"
-    | "stuck_open"
-    | "lookalike";
-  resource_kind: string;
-  resource_id: string;
-  healed: boolean;
-  message?: string;
-  ours: {
-    state: string;
-    amount: string | null;
-    currency: string | null;
-    account_id: string | null;
-  } | null;
-  theirs: {
-    state: string;
-    amount: string | null;
-    currency: string | null;
-    account_id: string | null;
-  } | null;
-  exception_id: string | null;
 }
 export interface Gateways {
   from: string;
@@ -3870,6 +3488,52 @@ export interface Gateways {
      */
     disputes: string;
   }[];
+}
+export interface Balance {
+  account: string;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  debits: string;
+  /**
+   * Minor units.
+   */
+  credits: string;
+  /**
+   * On the account's normal side.
+   */
+  balance: string;
+  /**
+   * Minor units.
+   */
+  pending_in: string;
+  /**
+   * Minor units.
+   */
+  pending_out: string;
+  /**
+   * For payouts that are on their way. Only an account with a floor has any.
+   */
+  held: string;
+  /**
+   * The balance, less what is held and what journals with a later date take.
+   */
+  available: string;
+}
+export interface Closing {
+  through: string;
+  /**
+   * The first moment that is still open.
+   */
+  open_from: string;
+  closed_at: string;
+  closed_by: string;
+  /**
+   * Its checklist had not passed.
+   */
+  forced: boolean;
+  note: string | null;
 }
 export interface BankStatement {
   id: string;
@@ -4016,6 +3680,28 @@ export interface StatementLayout {
     [k: string]: unknown;
   };
 }
+export interface Checklist {
+  /**
+   * The first open day, or before any closing the first of the month in which the books begin.
+   */
+  from: string;
+  through: string;
+  /**
+   * Every check passes. Otherwise a closing must be forced.
+   */
+  ready: boolean;
+  checks: {
+    check:
+      | "pending_events"
+      | "open_exceptions"
+      | "unknown_payouts"
+      | "unapplied_money"
+      | "accounts_reconciled"
+      | "last_verification";
+    ok: boolean;
+    problems: string[];
+  }[];
+}
 export interface Status {
   /**
    * Deliveries that any server refused in the last day.
@@ -4059,7 +3745,7 @@ export interface Status {
     /**
      * Why the oldest has not been answered.
      */
-    last_error?: string | null;
+    last_error: string | null;
   };
   commands: {
     queued: number;
@@ -4114,7 +3800,7 @@ export interface Status {
     /**
      * Why the last one was not delivered.
      */
-    last_error?: string | null;
+    last_error: string | null;
   };
   /**
    * What is stuck or waits for a person. Empty when nothing does.
@@ -4153,6 +3839,311 @@ export interface AuditEntry {
   subject: string | null;
   detail: string | null;
   request_id: string | null;
+}
+export interface Overview {
+  data: {
+    currency: string;
+    /**
+     * In the accounts at Mono, those named for a bank or a till, and any that has had a statement.
+     */
+    cash: string;
+    /**
+     * Minor units.
+     */
+    pending_in: string;
+    /**
+     * Minor units.
+     */
+    pending_out: string;
+    /**
+     * In clearing, in their balances and in transit.
+     */
+    owed_by_gateways: string;
+    /**
+     * Under liabilities:sellers, liabilities:vendedores, and the liabilities in no_overdraft.
+     */
+    owed_to_sellers: string;
+    /**
+     * Minor units.
+     */
+    other_liabilities: string;
+    /**
+     * What entered and left cash on each of the last 30 days. Moves within cash are left out.
+     */
+    days: {
+      date: string;
+      /**
+       * Minor units.
+       */
+      money_in: string;
+      /**
+       * Minor units.
+       */
+      money_out: string;
+    }[];
+  }[];
+}
+export interface Verification {
+  id: string;
+  state: "running" | "done" | "failed" | "canceled";
+  progress: string | null;
+  /**
+   * Why it failed.
+   */
+  error: string | null;
+  requested_by: string;
+  created_at: string;
+  finished_at: string | null;
+  /**
+   * Null while it runs.
+   */
+  ok: boolean | null;
+  /**
+   * The first 1000.
+   */
+  problems: {
+    kind: "event" | "state" | "cash" | "refund" | "journal" | "balance" | "allocation";
+    /**
+     * The event, resource, journal or account.
+     */
+    subject: string;
+    message: string;
+  }[];
+  problem_count: number;
+  /**
+   * Events that only today's code understands; the first 1000.
+   */
+  replay_needed: {
+    source: string;
+    event_id: string;
+  }[];
+  replay_needed_count: number;
+  checked: {
+    events: number;
+    resources: number;
+    journals: number;
+  };
+}
+export interface Reconciliation {
+  id: string;
+  state: "running" | "done" | "failed" | "canceled";
+  progress: string | null;
+  /**
+   * Why it failed.
+   */
+  error: string | null;
+  requested_by: string;
+  created_at: string;
+  finished_at: string | null;
+  source: string;
+  from: string;
+  to: string;
+  compared: number;
+  /**
+   * Of differences, as the run left them.
+   */
+  counts: {
+    healed: number;
+    open: number;
+    dismissed: number;
+  };
+  balances: {
+    account: string;
+    currency: string;
+    /**
+     * Minor units.
+     */
+    at_provider: string;
+    /**
+     * Minor units.
+     */
+    in_books: string;
+    /**
+     * The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.
+     */
+    gap: string;
+    /**
+     * Minor units.
+     */
+    pending_in: string;
+    /**
+     * Minor units.
+     */
+    pending_out: string;
+  }[];
+  /**
+   * The first 1,000 that are not healed, then the first 1,000 that are.
+   */
+  differences: Difference[];
+}
+export interface Difference {
+  kind:
+    | "missing_in_books"
+    | "older_state"
+    | "amount_mismatch"
+    | "state_mismatch"
+    | "missing_at_provider"
+    | "stuck_open"
+    | "lookalike";
+  resource_kind: string;
+  resource_id: string;
+  healed: boolean;
+  message: string;
+  ours: {
+    state: string;
+    amount: string | null;
+    currency: string | null;
+    account_id: string | null;
+  } | null;
+  theirs: {
+    state: string;
+    amount: string | null;
+    currency: string | null;
+    account_id: string | null;
+  } | null;
+  exception_id: string | null;
+}
+export interface AccountStatementLine {
+  source_key: string;
+  effective_at: string;
+  /**
+   * Its own date, when that lay in a closed period.
+   */
+  original_at: string | null;
+  recorded_at: string;
+  source: string | null;
+  event_id: string | null;
+  resource_kind: string | null;
+  resource_id: string | null;
+  reference: string | null;
+  description: string | null;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  cost_center: string | null;
+  /**
+   * The id of the journal that this one mirrors.
+   */
+  reverses: string | null;
+  /**
+   * The id of the journal that mirrors this one.
+   */
+  reversed_by: string | null;
+  /**
+   * It moves its resource's money between accounts, and no cash.
+   */
+  is_reclassification: boolean;
+  postings: {
+    account: string;
+    direction: "debit" | "credit";
+    /**
+     * Minor units.
+     */
+    amount: string;
+    currency: string;
+  }[];
+  journal_id: string;
+  /**
+   * Minor units.
+   */
+  debit: string;
+  /**
+   * Minor units.
+   */
+  credit: string;
+  /**
+   * Minor units.
+   */
+  balance: string;
+}
+export interface TrialBalance {
+  data: {
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * Minor units.
+     */
+    debit_balance: string;
+    /**
+     * Minor units.
+     */
+    credit_balance: string;
+    account: string;
+    account_code: string | null;
+    /**
+     * On the account's normal side.
+     */
+    opening_balance: string;
+    /**
+     * The side that the opening balance is really on.
+     */
+    opening_side: "debit" | "credit" | null;
+    /**
+     * On the account's normal side.
+     */
+    balance: string;
+  }[];
+  totals: {
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * Minor units.
+     */
+    debit_balance: string;
+    /**
+     * Minor units.
+     */
+    credit_balance: string;
+  }[];
+}
+export interface DailyTotals {
+  account: string;
+  data: {
+    date: string;
+    currency: string;
+    /**
+     * Minor units.
+     */
+    debits: string;
+    /**
+     * Minor units.
+     */
+    credits: string;
+    /**
+     * At the day's end, on the account's normal side.
+     */
+    balance: string;
+  }[];
+}
+export interface Token {
+  name: string;
+  state: "active" | "expired" | "revoked" | "configured";
+  scopes: ("read" | "operate" | "pay" | "post" | "approve" | "admin")[];
+  personal_data: boolean;
+  /**
+   * Two tokens that share one of these names are not two people to an approval.
+   */
+  stands_for: string[];
+  created_by: string | null;
+  created_at: string | null;
+  expires_at: string | null;
+  /**
+   * To the minute. It is not kept for a configured token.
+   */
+  last_used_at: string | null;
 }
 export interface Settlement {
   source: string;
@@ -4202,7 +4193,7 @@ export interface StatementPreview {
   /**
    * Why an upload would be refused.
    */
-  problem?: string | null;
+  problem: string | null;
   /**
    * The first lines, as they were read.
    */
@@ -4266,7 +4257,7 @@ export interface RuleBookings {
     /**
      * Why it is not booked.
      */
-    reason?: string | null;
+    reason: string | null;
   }[];
 }
 export interface PersonReport {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { keyToHeader } from "../merchants/requests/keys.ts";
 import { RETRIED_STATUSES, RETRIES_S, retryAt } from "../platform/calls/retry.ts";
-import { keyToHeader } from "../platform/requests/keys.ts";
 
 /** Longer than the longest wait for Mono's answer. */
 const TIMEOUT_MS = 60_000;

@@ -1,8 +1,8 @@
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { type Message, toStored } from "../platform/values/message.ts";
-import { operationOf } from "../providers/registry.ts";
+import { kindOf } from "../providers/registry.ts";
 import { changeHeld } from "./holds.ts";
 import { say } from "./messages.ts";
 import { loadOutcomes, type RecordOutcome } from "./outcomes.ts";
@@ -16,7 +16,7 @@ import {
   lockCommands,
   saveCommands,
 } from "./rows.ts";
-import type { Command, MonoRecord } from "./schema.ts";
+import type { Command, ProviderRecord } from "./schema.ts";
 import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
 /** What can be learnt of a command. Its state is not among it. */
@@ -46,7 +46,7 @@ export function exceptionAbout(command: Command, kind: NewException["kind"], wha
 }
 
 /** The command's records with one more, or with what is new about a known one. */
-export function withRecord(records: readonly MonoRecord[], record: MonoRecord): MonoRecord[] {
+export function withRecord(records: readonly ProviderRecord[], record: ProviderRecord): ProviderRecord[] {
   if (!records.some(({ id }) => id === record.id)) return [...records, record];
   return records.map((old) =>
     old.id === record.id ? { ...old, ...record, batch_id: record.batch_id ?? old.batch_id } : old,
@@ -70,7 +70,7 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
     }
     if (after.journal_number && before.reason && decisiveOutcome(outcomes)?.fate === "paid")
       opened.push(exceptionAbout(after, "lookalike", say.posted_by_both({ number: after.journal_number })));
-    if (outcomes.length < 2 || !operationOf(after).sendsMoney) continue;
+    if (outcomes.length < 2 || !kindOf(after).sendsMoney) continue;
     const [first, ...others] = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
     (others.length ? opened : cleared).push(
       exceptionAbout(after, "paid_twice", say.paid_twice({ first, others: others.join(", ") })),
@@ -84,7 +84,7 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
 async function reportRevival(books: Books, { before, after, outcomes, holder }: Changed): Promise<void> {
   const outcome = decisiveOutcome(outcomes);
   const isNews = after.state !== before.state || after.reason?.code !== before.reason?.code;
-  if (!operationOf(after).sendsMoney || STATES[before.state].is_live || !isNews) return;
+  if (!kindOf(after).sendsMoney || STATES[before.state].is_live || !isNews) return;
   if (outcome?.fate !== "paid" && outcome?.fate !== "open") return;
   const what = (outcome.fate === "paid" ? say.paid_after_ending : say.open_after_ending)({ state: before.state });
   const kind = outcome.fate === "paid" ? "paid_after_failure" : "command_revived";
@@ -94,7 +94,7 @@ async function reportRevival(books: Books, { before, after, outcomes, holder }: 
   await updateCommand(books, holder, { stop: "held", last_result });
 }
 
-/** A reference that is given up goes back to an earlier command that Mono turned out to have. */
+/** A reference that is given up goes back to an earlier command that the provider turned out to have. */
 async function passReferencesOn(books: Books, freed: readonly Command[]): Promise<void> {
   const ids = new Set(freed.map(({ id }) => id));
   for (const { id, records } of await lockCommands(
@@ -113,7 +113,7 @@ function concluded(
   is_in_doubt: boolean,
   is_displaced: boolean,
 ): Command {
-  const { sendsMoney, isLooselyLinked } = operationOf(command);
+  const { sendsMoney, isLooselyLinked } = kindOf(command);
   const needs_answer = !sendsMoney && command.answer === null;
   const { state, reason } = stateOf({ ...command, outcomes, needs_answer, is_in_doubt, is_displaced });
   const outcome = decisiveOutcome(outcomes);
@@ -180,7 +180,7 @@ async function applyUpdates(books: Books, updates: readonly [Command, CommandUpd
   return changes.map(({ after }) => after);
 }
 
-const mayLackReference = (command: Command): boolean => operationOf(command).sendsMoney && !command.holds_reference;
+const mayLackReference = (command: Command): boolean => kindOf(command).sendsMoney && !command.holds_reference;
 
 export async function updateCommand(books: Books, before: Command, update: CommandUpdate = {}): Promise<Command> {
   return (await applyUpdates(books, [[before, update]]))[0] as Command;

@@ -1,21 +1,39 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import type { Caller } from "../platform/requests/audit.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { say as sayOfMerchants } from "../merchants/messages.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import type { Services } from "../merchants/services.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import { toJson } from "../platform/values/json.ts";
 import { coded } from "../platform/values/message.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Params } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
-import { operationOf } from "../providers/registry.ts";
+import type { KindAt } from "../providers/registry.ts";
+import { commandsOf, kindOf } from "../providers/registry.ts";
 import { COMMAND_PREFIX } from "./link.ts";
 import { say } from "./messages.ts";
-import type { Outbox } from "./outbox.ts";
 
 export const referenceInput = idInput.refine((text) => text === text.trim(), coded(say.spaces_around()));
 
-export interface Asked {
+/** A kind of command at a source's provider. Refuses one that the provider does not take. */
+export function kindAt({ sources }: Merchant, source: string, kind: string): KindAt {
+  const provider = sources.get(source)?.provider;
+  if (!provider) throw Refusal.field(422, "source_unknown", "source", sayOfMerchants.source_without_api({ source }));
+  const kinds = commandsOf(provider).map(([name]) => name);
+  if (kinds.includes(kind)) return { provider, kind };
+  const about = { source, kind, kinds: kinds.join(", ") };
+  throw Refusal.field(
+    422,
+    "unsupported_command",
+    "kind",
+    kinds.length ? say.kind_unsupported(about) : say.no_commands(about),
+  );
+}
+
+export interface Asked extends KindAt {
   source: string;
-  kind: string;
   reference: string;
   /** As the kind's schema has read them. */
   params: Params;
@@ -24,16 +42,18 @@ export interface Asked {
   refund_of?: string | undefined;
 }
 
-/** A command with the exact bytes and key that Mono will get. It is not stored, and holds nothing yet. */
-export function draftOf({ clock, connectionOf }: Outbox, { merchant, token }: Caller, asked: Asked) {
-  const { source, kind, reference, params, priority, refund_of = null } = asked;
-  const { channel, sendsMoney, amountOf, body } = operationOf(asked);
+/** A command with the exact bytes and key that the provider will get. It is not stored, and holds nothing yet. */
+export function draftOf({ clock, connectionOf }: Services, { merchant, token }: Caller, asked: Asked) {
+  const { source, provider, kind, reference, params, priority, refund_of = null } = asked;
+  const { channel, sendsMoney, amountOf, body } = kindOf(asked);
   const id = COMMAND_PREFIX + randomBytes(12).toString("hex");
   const money = amountOf(params);
   const now = instantAt(clock());
   return {
     id,
     source,
+    provider,
+    sends_money: sendsMoney,
     kind,
     reference,
     priority,
@@ -44,7 +64,7 @@ export function draftOf({ clock, connectionOf }: Outbox, { merchant, token }: Ca
     body: toJson(body(params, id)),
     credential: connectionOf(merchant, source, channel).paceFor(channel, priority).fingerprint,
     holds_reference: sendsMoney,
-    mono_key: randomUUID() as string,
+    idempotency_key: randomUUID() as string,
     created_by: token,
     created_at: now,
     changed_at: now,

@@ -1,13 +1,13 @@
 import { type NewException, openExceptions } from "../exceptions/record.ts";
 import { digitsOf } from "../ledger/allocation/rules.ts";
 import { type Fact, isSettled } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { moneyOf } from "../platform/values/message.ts";
-import { operationOf } from "../providers/registry.ts";
-import { fieldOf, paramsOf } from "./batches/items.ts";
+import { kindOf } from "../providers/registry.ts";
 import { exceptionAbout, updateCommands, withRecord } from "./change.ts";
-import { providerIdOf } from "./link.ts";
+import { causeOf } from "./link.ts";
 import { say } from "./messages.ts";
+import { fieldOf, paramsOf } from "./payees.ts";
 import { lockCommands } from "./rows.ts";
 import type { Command } from "./schema.ts";
 
@@ -19,7 +19,7 @@ export interface CommandEvent {
 }
 
 function wrongAmount(command: Command, fact: Fact): NewException[] {
-  const { isLooselyLinked, askedBy } = operationOf(command);
+  const { isLooselyLinked, askedBy } = kindOf(command);
   if (!isSettled(fact) || !fact.amount || !fact.currency || isLooselyLinked) return [];
   if (!command.amount || !command.currency) return [];
   const { least, most } = askedBy(command);
@@ -37,10 +37,8 @@ function wrongAmount(command: Command, fact: Fact): NewException[] {
 
 /** A key names nobody, so its owner is held against the document that the transfer was meant for. */
 function wrongPayee(command: Command, fact: Fact): NewException[] {
-  if (!isSettled(fact) || !operationOf(command).batching?.paths.key) return [];
-  const [meant, paid] = [fieldOf(command.kind, paramsOf(command), "document"), fact.counterparty_document].map(
-    digitsOf,
-  );
+  if (!isSettled(fact) || !kindOf(command).batching?.paths.key) return [];
+  const [meant, paid] = [fieldOf(command, paramsOf(command), "document"), fact.counterparty_document].map(digitsOf);
   if (!meant || !paid || !/^\d+$/.test(meant + paid) || meant.startsWith(paid) || paid.startsWith(meant)) return [];
   const what = say.other_payee_paid({ kind: fact.kind, id: fact.id });
   return [
@@ -68,10 +66,10 @@ export async function followEvents(
   );
   await updateCommands(books, named, (command) => {
     // A payment is never undone, so a link that is paid need not be read again, however many pay it.
-    if (command.state === "settled" && !operationOf(command).sendsMoney) return undefined;
+    if (command.state === "settled" && !kindOf(command).sendsMoney) return undefined;
     let { records } = command;
     for (const { fact, batch_id } of byCommand.get(command.id) ?? []) {
-      const provider_id = providerIdOf(fact);
+      const provider_id = causeOf(books.merchant, { source: command.source, resource: fact })?.provider_id;
       if (provider_id) records = withRecord(records, { id: provider_id, batch_id });
     }
     return { records };

@@ -1,25 +1,25 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
 import { loadOrders } from "../ledger/allocation/orders.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
 import { sharesBetween } from "../ledger/allocation/shares.ts";
 import { effectOf, hasPayoutFloor } from "../ledger/floors.ts";
 import { type Posting, postingsOf, type Share, signedAmountOf } from "../ledger/movements.ts";
 import { addingToBalances } from "../ledger/pending.ts";
-import { type Books, writeBooks } from "../platform/books/write.ts";
+import { type Books, writeBooks } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { writeTogether } from "../platform/db/rows.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { fact } from "../providers/fields.ts";
-import { operationOf } from "../providers/registry.ts";
+import { kindOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 import { isCommand } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 
 type Draft = Pick<
   Command,
-  "id" | "source" | "kind" | "reference" | "body" | "amount" | "currency" | "account" | "refund_of"
+  "id" | "source" | "provider" | "kind" | "reference" | "body" | "amount" | "currency" | "account" | "refund_of"
 >;
 
 /** What a refund takes from each share of its order, after the order's other refunds that are still on their way. */
@@ -42,7 +42,7 @@ async function refundShares({ tx, merchant }: Books, { id, refund_of, amount }: 
 export async function holdsFor(books: Books, command: Draft): Promise<Posting[]> {
   const { merchant } = books;
   const { id, source, reference, amount, currency } = command;
-  const { movementOf, askedBy } = operationOf(command);
+  const { movementOf, askedBy } = kindOf(command);
   if (!movementOf) return [];
   const known = {
     id,

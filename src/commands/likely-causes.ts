@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
 import type { Fact } from "../lifecycle/resource.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Command, commands } from "./schema.ts";
 

@@ -1,10 +1,11 @@
 import { and, eq, or, sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
 import { type Located, loadWithParts, type Saved } from "../ledger/resources/load.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
+import type { KindAt } from "../providers/registry.ts";
+import { commandsOf, kindOf } from "../providers/registry.ts";
 import { type Command, commands } from "./schema.ts";
 
 export const COMMAND_PREFIX = "cmd_";
@@ -16,20 +17,23 @@ export const isCommandId = (text: string | null): text is string => text !== nul
 
 export type CommandOf = (located: Located<Fact>) => Command | undefined;
 
-/** The kind of command that can bring about such a fact. */
-export const causeOf = (fact: Fact): string | undefined =>
-  COMMAND_KINDS.find((kind) => operationOf({ kind }).linkOf(fact));
-
-/** The id that the provider gave the command behind a fact. */
-export function providerIdOf(fact: Fact): string | null {
-  const kind = causeOf(fact);
-  const field = kind && operationOf({ kind }).linkOf(fact);
-  return field ? fact[field] : null;
+/** The kind of command that can bring about such a fact at its source, and the id that the provider gave that command. */
+export function causeOf(
+  { sources }: Merchant,
+  { source, resource: fact }: Located<Fact>,
+): (KindAt & { provider_id: string | null }) | undefined {
+  const provider = sources.get(source)?.provider;
+  if (!provider) return undefined;
+  for (const [kind, { linkOf }] of commandsOf(provider)) {
+    const field = linkOf(fact);
+    if (field) return { provider, kind, provider_id: fact[field] };
+  }
+  return undefined;
 }
 
 /**
- * Finds the commands that these facts are about: by our external id, which a webhook knows before we know Mono's, or by
- * Mono's. A row of Mono's may lack the link's id, which `heldOf` may have from an earlier webhook.
+ * Finds the commands that these facts are about: by our external id, which a webhook knows before we know the provider's, or by
+ * The provider's. A row of the provider's may lack the link's id, which `heldOf` may have from an earlier webhook.
  */
 export async function findCommands(
   db: Db,
@@ -41,9 +45,10 @@ export async function findCommands(
     const { source, resource: fact } = located;
 
     const ours = fact.external_id?.startsWith(COMMAND_PREFIX) ? [fact.external_id] : [];
-    if ((!ours.length && !merchant.sources.get(source)?.api) || !causeOf(fact)) return [];
+    const cause = (ours.length || merchant.sources.get(source)?.api) && causeOf(merchant, located);
+    if (!cause) return [];
     const held = heldOf(located);
-    const theirs = providerIdOf(fact) ?? (held && providerIdOf(held));
+    const theirs = cause.provider_id ?? (held && causeOf(merchant, { source, resource: held })?.provider_id);
     return theirs ? [...ours, theirs] : ours;
   }
   const wanted = facts.flatMap(idsOf);
@@ -60,17 +65,17 @@ export async function findCommands(
   );
   return (located) =>
     idsOf(located)
-      .map((id) => byId.get(`${located.source} ${causeOf(located.resource)} ${id}`))
+      .map((id) => byId.get(`${located.source} ${causeOf(merchant, located)?.kind} ${id}`))
       .find(Boolean);
 }
 
 /** The account that a command named, where its movements can be told to be of that account. */
 export function accountAskedBy(command: Command): string | null {
-  const { isLooselyLinked, askedBy } = operationOf(command);
+  const { isLooselyLinked, askedBy } = kindOf(command);
   return isLooselyLinked ? null : askedBy(command).account_id;
 }
 
-/** A fact with what its command knows: the business's own reference, where Mono has the command's id, and the account. */
+/** A fact with what its command knows: the business's own reference, where the provider has the command's id, and the account. */
 export function withCommand(fact: Fact, command: Command, held: Resource | undefined): Fact {
   return {
     ...fact,
@@ -92,7 +97,8 @@ export async function loadRecorded(db: Db, merchant: Merchant, all: readonly Com
     merchant,
     all.flatMap(({ records }) => records.map(({ id }) => id)),
   )) {
-    const key = `${source} ${causeOf(resource)} ${providerIdOf(resource)}`;
+    const cause = causeOf(merchant, { source, resource });
+    const key = `${source} ${cause?.kind} ${cause?.provider_id}`;
     byRecord.get(key)?.push(resource) ?? byRecord.set(key, [resource]);
   }
   return ({ source, kind }, provider_id) => byRecord.get(`${source} ${kind} ${provider_id}`) ?? [];

@@ -3,20 +3,20 @@ import { defineMessages } from "../platform/values/message.ts";
 export const say = defineMessages({
   about_command: { en: "{kind} {id} for {reference}: {what}", es: "Orden {id} ({kind:word}) de {reference}: {what}" },
   command_in_doubt: {
-    en: "Mono may or may not have carried it out. {reason}",
-    es: "No se sabe si Mono la ejecutó. {reason}",
+    en: "The provider may or may not have carried it out. {reason}",
+    es: "No se sabe si el proveedor la ejecutó. {reason}",
   },
   paid_twice: {
-    en: "Mono paid it as {first} and again as {others}",
-    es: "Mono la pagó como {first} y otra vez como {others}",
+    en: "The provider paid it as {first} and again as {others}",
+    es: "El proveedor la pagó como {first} y otra vez como {others}",
   },
   paid_after_ending: {
-    en: "it was {state}, and Mono has now paid it",
-    es: "estaba en «{state:word}», y ahora Mono la pagó",
+    en: "it was {state}, and the provider has now paid it",
+    es: "estaba en «{state:word}», y ahora el proveedor la pagó",
   },
   open_after_ending: {
-    en: "it was {state}, and Mono has it in progress",
-    es: "estaba en «{state:word}», y Mono la tiene en curso",
+    en: "it was {state}, and the provider has it in progress",
+    es: "estaba en «{state:word}», y el proveedor la tiene en curso",
   },
   predecessor_revived: {
     en: "the earlier command {id} for its reference did not fail after all",
@@ -35,12 +35,12 @@ export const say = defineMessages({
     es: "Su beneficiario fue borrado, así que no se puede reenviar. Márquela como no pagada y envíe una orden nueva.",
   },
   resend_key_expired: {
-    en: "Mono may have forgotten this command's key, and would pay again. Ask Mono, then say paid or not_paid.",
-    es: "Mono pudo olvidar la llave de esta orden, y la pagaría de nuevo. Pregunte a Mono y márquela como pagada o no pagada.",
+    en: "The provider may have forgotten this command's key, and would pay again. Ask the provider, then say paid or not_paid.",
+    es: "El proveedor pudo olvidar la llave de esta orden, y la pagaría de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   resend_credential_changed: {
-    en: "Mono may not know this command's key under the new host or credential, and would pay again. Ask Mono, then say paid or not_paid.",
-    es: "Con el nuevo servidor o credencial, Mono podría no conocer la llave de esta orden y pagarla de nuevo. Pregunte a Mono y márquela como pagada o no pagada.",
+    en: "The provider may not know this command's key under the new host or credential, and would pay again. Ask the provider, then say paid or not_paid.",
+    es: "Con el nuevo servidor o credencial, el proveedor podría no conocer la llave de esta orden y pagarla de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   command_not_unknown: {
     en: "The command is {state}. Only an unknown one is resolved by hand.",
@@ -49,8 +49,8 @@ export const say = defineMessages({
   person_decided: { en: "{by} said {action}: {note}", es: "{by} decidió «{action:word}»: {note}" },
   command_not_queued: { en: "The command is already {state}.", es: "La orden ya está en «{state:word}»." },
   command_may_have_arrived: {
-    en: "The command may have reached Mono, so it cannot be canceled.",
-    es: "La orden pudo llegar a Mono, así que no se puede cancelar.",
+    en: "The command may have reached the provider, so it cannot be canceled.",
+    es: "La orden pudo llegar al proveedor, así que no se puede cancelar.",
   },
   person_canceled: { en: "{by} canceled it", es: "{by} la canceló" },
   held_for_credential: {
@@ -62,8 +62,8 @@ export const say = defineMessages({
     es: "otra orden de su envío terminó o está retenida, y se pagaría con ella, así que no se envía",
   },
   resend_call_changed: {
-    en: "It went to Mono together with a command that has since ended or been erased, and would be sent with that one again. Ask Mono, then say paid or not_paid.",
-    es: "Fue a Mono junto con una orden que ya terminó o se borró, y se reenviaría con ella. Pregunte a Mono y márquela como pagada o no pagada.",
+    en: "It went to the provider together with a command that has since ended or been erased, and would be sent with that one again. Ask the provider, then say paid or not_paid.",
+    es: "Fue al proveedor junto con una orden que ya terminó o se borró, y se reenviaría con ella. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   command_in_batch: {
     en: "The command is one item of the batch {batch}. Cancel the batch.",
@@ -74,8 +74,8 @@ export const say = defineMessages({
     es: "hace falta, para saber si debe aprobarla una segunda persona",
   },
   held_for_key: {
-    en: "Mono may have forgotten its key, so it is not sent again",
-    es: "Mono pudo olvidar su llave, así que no se envía de nuevo",
+    en: "The provider may have forgotten its key, so it is not sent again",
+    es: "El proveedor pudo olvidar su llave, así que no se envía de nuevo",
   },
   held_for_lost: {
     en: "its call has the amount and the payee of {id}, which was paid before the database was restored, so it is not sent",
@@ -112,12 +112,33 @@ export const say = defineMessages({
   last_attempt_cut: { en: "its last attempt was cut short", es: "su último intento se interrumpió" },
   command_not_found: { en: "There is no command {id}.", es: "La orden {id} no existe." },
   posted_before_answer: {
-    en: "its movement names no command and came before Mono's answer, so it was not posted to {account}",
-    es: "su movimiento no nombra ninguna orden y llegó antes que la respuesta de Mono, así que no se contabilizó en {account}",
+    en: "its movement names no command and came before the provider's answer, so it was not posted to {account}",
+    es: "su movimiento no nombra ninguna orden y llegó antes que la respuesta del proveedor, así que no se contabilizó en {account}",
   },
   reference_taken: {
-    en: "Mono may still pay it, and another command has its reference",
-    es: "Mono aún podría pagarla, y otra orden tiene su referencia",
+    en: "The provider may still pay it, and another command has its reference",
+    es: "El proveedor aún podría pagarla, y otra orden tiene su referencia",
+  },
+  kind_unsupported: {
+    en: "{source} does not take {kind}; it takes {kinds}",
+    es: "{source} no admite {kind}; admite {kinds}",
+  },
+  no_commands: { en: "{source} takes no commands, {kind} included", es: "{source} no admite órdenes, tampoco {kind}" },
+  held_for_doubt: {
+    en: "an attempt may have reached the provider, which would carry out a repeat too, so it is not sent again",
+    es: "un intento pudo llegar al proveedor, que también ejecutaría una repetición, así que no se envía de nuevo",
+  },
+  proved_absent: {
+    en: "a lookup showed that the provider never got it",
+    es: "una consulta mostró que el proveedor nunca la recibió",
+  },
+  resend_not_repeatable: {
+    en: "The provider cannot tell a repeat from a new command, and could carry it out twice. Ask it, then say paid or not_paid.",
+    es: "El proveedor no distingue una repetición de una orden nueva, y podría ejecutarla dos veces. Pregúntele y márquela como pagada o no pagada.",
+  },
+  refund_of_several: {
+    en: "several sources have a payment {id}, and none is {source}",
+    es: "varias fuentes tienen un pago {id}, y ninguna es {source}",
   },
   spaces_around: { en: "must not start or end with a space", es: "no debe empezar ni terminar con un espacio" },
   debits_no_account: {
@@ -150,5 +171,15 @@ export const say = defineMessages({
   reference_in_use: {
     en: "the command {id} for it is {state}; a new attempt is allowed only once that has failed",
     es: "su orden {id} está en «{state:word}»; solo se admite otro intento cuando esa haya fallado",
+  },
+  batch_not_found: { en: "There is no batch {id}.", es: "El lote {id} no existe." },
+  batch_reference_taken: { en: "the batch {id} has this reference", es: "el lote {id} ya tiene esta referencia" },
+  batch_repeated: {
+    en: "The batch {reference} ({id}) makes these same payments. To pay them again, give its id as repeats.",
+    es: "El lote {reference} ({id}) hace estos mismos pagos. Para pagarlos de nuevo, indique que repite ese lote.",
+  },
+  batch_sent_already: {
+    en: "All of the batch may have reached the provider, so it cannot be canceled.",
+    es: "Todo el lote pudo llegar al proveedor, así que no se puede cancelar.",
   },
 });

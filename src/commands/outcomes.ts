@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import type { Outcome } from "../providers/api.ts";
 import { BATCH_STATES } from "../providers/provider.ts";
-import { operationOf } from "../providers/registry.ts";
+import { kindOf } from "../providers/registry.ts";
 import { loadRecorded } from "./link.ts";
-import type { Command, MonoRecord } from "./schema.ts";
+import type { Command, ProviderRecord } from "./schema.ts";
 
-export type RecordOutcome = Outcome & { record: MonoRecord };
+export type RecordOutcome = Outcome & { record: ProviderRecord };
 
 /** The last state that events have told of each of these batches at the provider. */
 async function loadBatchStates({ tx, merchant }: Books, ids: readonly string[]): Promise<Map<string, string>> {
@@ -33,6 +33,6 @@ export async function loadOutcomes(
   return (command) =>
     command.records.map((record) => {
       const batchState = told.get(record.batch_id ?? "") ?? record.batch_state ?? null;
-      return { ...operationOf(command).outcomeOf(resourcesOf(command, record.id), command, batchState), record };
+      return { ...kindOf(command).outcomeOf(resourcesOf(command, record.id), command, batchState), record };
     });
 }

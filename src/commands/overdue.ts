@@ -5,7 +5,7 @@ const UNSENT_FOR = "30 minutes";
 const UNPAID_FOR = "4 days";
 
 /**
- * A command that has waited too long to be sent, or that a Retry-After will make wait too long; or a payout that Mono
+ * A command that has waited too long to be sent, or that a Retry-After will make wait too long; or a payout that the provider
  * accepted and has said no more of.
  */
 export const isOverdue = sql`(

@@ -1,23 +1,26 @@
 // A transfer that sends a payment's money back.
 
-import { and, eq, inArray, sum } from "drizzle-orm";
+import { and, eq, inArray, sql, sum } from "drizzle-orm";
 import { loadBooked } from "../ledger/allocation/booked.ts";
 import { allocations, expectedPayments } from "../ledger/allocation/schema.ts";
 import { isUnder } from "../ledger/chart.ts";
-import type { Saved } from "../ledger/resources/load.ts";
+import type { Located, Saved } from "../ledger/resources/load.ts";
 import { loadHeads } from "../ledger/resources/load.ts";
 import { isSettled } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import type { Message } from "../platform/values/message.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
+import type { KindAt } from "../providers/registry.ts";
+import { kindOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 import { commands } from "./schema.ts";
 import { LIVE_STATES } from "./state.ts";
 
 const REFUNDS = "income:refunds";
 
-interface Refund {
+interface Refund extends KindAt {
+  source: string;
   refund_of: string;
   account: string | undefined;
   money: { amount: bigint; currency: string };
@@ -25,14 +28,25 @@ interface Refund {
 
 const refuse = (code: string, why: Message) => Refusal.field(422, code, "refund_of", why);
 
-async function findRefunded({ tx, merchant }: Books, { refund_of: id, money }: Refund): Promise<Saved> {
-  const payment = (await loadHeads(tx, merchant, [id]))
-    .map(({ resource }) => resource)
-    .find((resource) => resource.lifecycle.isRefundable && isSettled(resource) && !resource.repeats);
-  if (!payment?.amount) throw refuse("not_refundable", say.nothing_to_refund({ id }));
-  if (payment.currency !== money.currency)
-    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: payment.currency }));
-  return payment;
+/** The payment, with what it brought less the refunds that its provider has reported. Its own source's comes first. */
+async function findRefunded({ tx, merchant }: Books, refund: Refund): Promise<Located<Saved> & { refundable: bigint }> {
+  const { source, refund_of: id, money } = refund;
+  const isOfOwnSource = kindOf(refund).refunds === "own_payment";
+  const found = (await loadHeads(tx, merchant, [id])).filter((each) =>
+    isOfOwnSource
+      ? each.source === source && each.resource.totals?.length
+      : each.resource.lifecycle.isRefundable && isSettled(each.resource) && !each.resource.repeats,
+  );
+  const payment = found.find((each) => each.source === source) ?? found[0];
+  if (!payment) throw refuse("not_refundable", say.nothing_to_refund({ id }));
+  if (payment.source !== source && found.length > 1)
+    throw refuse("not_refundable", say.refund_of_several({ id, source }));
+  const { amount, currency, totals } = payment.resource;
+  const paid = totals?.find((total) => total.currency === money.currency) ??
+    totals?.[0] ?? { currency, captured: amount ?? 0n, refunded: 0n };
+  if (paid.currency !== money.currency)
+    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: paid.currency }));
+  return { ...payment, refundable: BigInt(paid.captured) - BigInt(paid.refunded) };
 }
 
 /**
@@ -41,7 +55,7 @@ async function findRefunded({ tx, merchant }: Books, { refund_of: id, money }: R
  */
 export async function accountOfRefund(books: Books, refund: Refund): Promise<string> {
   const { tx, merchant } = books;
-  const payment = await findRefunded(books, refund);
+  const { resource: payment } = await findRefunded(books, refund);
   const [order] = await tx
     .select({ reference: expectedPayments.reference, splits: expectedPayments.splits })
     .from(allocations)
@@ -60,13 +74,22 @@ export async function accountOfRefund(books: Books, refund: Refund): Promise<str
 export async function refuseOverRefund(books: Books, refund: Refund): Promise<void> {
   const { refund_of: id, money } = refund;
   const payment = await findRefunded(books, refund);
+  // The provider's own totals already count a refund that its events have settled.
+  const isUncounted = payment.resource.totals
+    ? sql`source = ${payment.source} and (state <> 'settled' or reason is not null)`
+    : undefined;
   const [refunds] = await books.tx
     .select({ total: sum(commands.amount) })
     .from(commands)
     .where(
-      and(eq(commands.merchant, books.merchant.id), eq(commands.refund_of, id), inArray(commands.state, LIVE_STATES)),
+      and(
+        eq(commands.merchant, books.merchant.id),
+        eq(commands.refund_of, id),
+        inArray(commands.state, LIVE_STATES),
+        isUncounted,
+      ),
     );
-  const left = (payment.amount ?? 0n) - BigInt(refunds?.total ?? 0) + money.amount;
+  const left = payment.refundable - BigInt(refunds?.total ?? 0) + money.amount;
   if (money.amount > left)
     throw refuse(
       "refund_too_large",

@@ -2,22 +2,22 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { creditClearing } from "../exceptions/record.ts";
 import { effectOn, getJournal } from "../ledger/journals.ts";
-import type { Books } from "../platform/books/write.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { bulkView, idsInput, resolveEach } from "../platform/requests/bulk.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { bulkView, idsInput, resolveEach } from "../merchants/requests/bulk.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
+import type { Services } from "../merchants/services.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput, numberInput } from "../platform/values/text.ts";
-import { operationOf } from "../providers/registry.ts";
-import { withdrawBatch } from "./batches/decide.ts";
+import { kindOf } from "../providers/registry.ts";
+import { withdrawBatch } from "./approvals/withdraw.ts";
 import { subjectOf, updateCommand, updateCommands } from "./change.ts";
 import { say } from "./messages.ts";
-import type { Outbox } from "./outbox.ts";
 import { isUnposted } from "./overdue.ts";
-import { hasDropped, isForAnother, isKeyExpired } from "./retries.ts";
+import { hasMemberThatMustNotBeSent, isForAnother, riskOfRepeat } from "./retries.ts";
 import { attemptsOf, isCommand, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
@@ -42,22 +42,24 @@ export type BulkResolution = z.infer<typeof bulkResolutionView>;
 
 /** Gives the commands that go again, since those of one call go together. */
 async function resend(
-  { clock, connectionOf }: Outbox,
+  { clock, connectionOf }: Services,
   books: Books,
   command: Command,
   last_result: Message,
 ): Promise<Command[]> {
-  const { channel } = operationOf(command);
+  const { channel } = kindOf(command);
   const { fingerprint } = connectionOf(books.merchant, command.source, channel).paceFor(channel, command.priority);
   const sent = await attemptsOf(books.tx, command, "send");
   const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
 
   if (command.erased_hash) throw new Refusal(409, "erased", say.resend_erased());
-  if (isKeyExpired(sent, due_ms)) throw new Refusal(409, "key_expired", say.resend_key_expired());
+  const risk = riskOfRepeat(command, sent, due_ms);
+  if (risk)
+    throw new Refusal(409, risk, risk === "key_expired" ? say.resend_key_expired() : say.resend_not_repeatable());
   if (isInDoubt(sent) && isForAnother(command, fingerprint))
     throw new Refusal(409, "credential_changed", say.resend_credential_changed());
   const call = command.call_id ? await lockCommands(books, "call_id", [command.call_id]) : [command];
-  if (command.call_id && hasDropped(call, ["queued", "unknown"]))
+  if (command.call_id && hasMemberThatMustNotBeSent(call, ["queued", "unknown"]))
     throw new Refusal(409, "call_changed", say.resend_call_changed());
   const unknown = call.filter(({ state }) => state === "unknown");
   await updateCommands(books, unknown, () => ({
@@ -90,7 +92,7 @@ async function checkJournal({ tx, merchant }: Books, { amount, currency }: Comma
 
 /** Refuses before it has written anything. */
 async function resolve(
-  outbox: Outbox,
+  services: Services,
   books: Books,
   id: string,
   { action, note, journal_id }: Resolution,
@@ -109,7 +111,7 @@ async function resolve(
   const said = say.person_decided({ by, action, note });
   const decided =
     action === "resend"
-      ? await resend(outbox, books, command, said)
+      ? await resend(services, books, command, said)
       : [
           await updateCommand(books, command, {
             decision: action,
@@ -120,35 +122,40 @@ async function resolve(
   await creditClearing(books, "command_unknown", decided.map(subjectOf), { action, note, resolved_by: by });
 }
 
-/** A person says what became of an unknown command. Even `paid` posts nothing: only Mono's event does. */
-export function resolveCommand(outbox: Outbox, caller: Caller, id: string, input: Resolution): Promise<CommandDetail> {
+/** A person says what became of an unknown command. Even `paid` posts nothing: only the provider's event does. */
+export function resolveCommand(
+  services: Services,
+  caller: Caller,
+  id: string,
+  input: Resolution,
+): Promise<CommandDetail> {
   const audited = { action: `command.${input.action}`, subject: id, detail: input.note };
-  return writeOnce(outbox.db, caller, audited, async (books) => {
-    await resolve(outbox, books, id, input, caller.token);
+  return writeOnce(services.db, caller, audited, async (books) => {
+    await resolve(services, books, id, input, caller.token);
     return getCommand(books.tx, books.merchant, id);
   });
 }
 
 export function resolveCommands(
-  outbox: Outbox,
+  services: Services,
   caller: Caller,
   input: z.infer<typeof bulkResolutionInput>,
 ): Promise<BulkResolution> {
   const audited = { action: `commands.${input.action}`, detail: input.note };
-  return writeOnce(outbox.db, caller, audited, async (books) => {
+  return writeOnce(services.db, caller, audited, async (books) => {
     const outcome = await resolveEach(
       books,
       caller,
       { ...audited, action: `command.${input.action}` },
       input.ids,
-      (id) => resolve(outbox, books, id, input, caller.token),
+      (id) => resolve(services, books, id, input, caller.token),
     );
     const isUnknown = and(eq(commands.merchant, books.merchant.id), eq(commands.state, "unknown"));
     return { ...outcome, remaining: await books.tx.$count(commands, isUnknown) };
   });
 }
 
-export function cancelCommand({ db, clock }: Outbox, caller: Caller, id: string): Promise<CommandDetail> {
+export function cancelCommand({ db, clock }: Services, caller: Caller, id: string): Promise<CommandDetail> {
   return writeOnce(db, caller, { action: "command.cancel", subject: id }, async (books) => {
     const command = await lockCommand(books, id);
     if (command.call_id) throw new Refusal(409, "not_cancelable", say.command_in_batch({ batch: command.batch }));

@@ -1,5 +1,5 @@
 import { and, asc, eq, sql } from "drizzle-orm";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../platform/db/rows.ts";
 import { Message, toStored } from "../platform/values/message.ts";

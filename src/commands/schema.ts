@@ -14,11 +14,12 @@ import {
 import type { Posting } from "../ledger/movements.ts";
 import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/client.ts";
+import type { ProviderName } from "../providers/registry.ts";
 
 import type { CommandState, Decision, Stop } from "./state.ts";
 
-/** Something that Mono made for a command. There is more than one only when Mono has acted twice. */
-export interface MonoRecord {
+/** Something that the provider made for a command. There is more than one only when the provider has acted twice. */
+export interface ProviderRecord {
   id: string;
   batch_id: string | null;
   /** As an answer gave it. */
@@ -29,11 +30,13 @@ export const commands = pgTable(
   "commands",
   {
     merchant: key().notNull(),
-    /** Also its external id at Mono. */
+    /** Also its external id at the provider. */
     id: key().notNull(),
     seq: counter().generatedByDefaultAsIdentity(),
     source: key().notNull(),
+    provider: text().$type<ProviderName>().notNull(),
     kind: text().notNull(),
+    sends_money: boolean().notNull(),
     priority: key().$type<Priority>().notNull(),
     reference: key().notNull(),
     /** While it is live, unless another took the reference while it seemed to have failed. */
@@ -46,11 +49,11 @@ export const commands = pgTable(
     body: text().notNull(),
     /** The hash of the body as an erasure left it. */
     erased_hash: bytes(),
-    mono_key: uuid().notNull(),
+    idempotency_key: uuid().notNull(),
     /** The fingerprint of the host and the credential that it is for. */
     credential: text(),
-    /** With the attempts and Mono's resources, these five give the state. `Known` describes them. */
-    records: jsonb().$type<MonoRecord[]>().notNull().default([]),
+    /** With the attempts and the provider's resources, these five give the state. `Known` describes them. */
+    records: jsonb().$type<ProviderRecord[]>().notNull().default([]),
     stop: text().$type<Stop>(),
     last_result: message(),
     decision: text().$type<Decision>(),
@@ -62,7 +65,7 @@ export const commands = pgTable(
     /** Of the record that counts. */
     provider_id: key(),
     batch_id: key(),
-    /** Mono's answer, as JSON. */
+    /** The provider's answer, as JSON. */
     answer: text(),
     created_by: text().notNull(),
     created_at: instant().notNull(),
@@ -78,10 +81,10 @@ export const commands = pgTable(
     resent_at: instant(),
     /** The attempts made before a person last had it sent again, which no longer count against its retries. */
     forgiven_attempts: integer().notNull().default(0),
-    /** Asiento's own batch, where `batch_id` is Mono's, and its row or its number from 1 there. */
+    /** Asiento's own batch, where `batch_id` is the provider's, and its row or its number from 1 there. */
     batch: key(),
     place: integer(),
-    /** The first of the commands that go to Mono in one call. They share its key and its attempts. */
+    /** The first of the commands that go to the provider in one call. They share its key and its attempts. */
     call_id: key(),
     /** As a batch named the payee. A Bre-B body has only their key. */
     counterparty_name: text(),
@@ -96,7 +99,7 @@ export const commands = pgTable(
     uniqueIndex("commands_one_per_reference").on(table.merchant, table.reference).where(sql`holds_reference`),
     check(
       "commands_hold_their_reference",
-      sql`holds_reference or state not in ('awaiting_approval', 'queued', 'unknown', 'accepted') or kind not in ('bank_transfer', 'breb_transfer', 'disbursement')`,
+      sql`holds_reference or state not in ('awaiting_approval', 'queued', 'unknown', 'accepted') or not sends_money`,
     ),
     index("commands_in_order").on(table.merchant, table.seq),
     index("commands_by_state").on(table.merchant, table.state, table.seq),
@@ -134,7 +137,7 @@ export const attempts = pgTable(
     http_status: integer(),
     request_id: text(),
     error: message(),
-    /** False only when Mono certainly did not act on it. */
+    /** False only when the provider certainly did not act on it. */
     may_have_acted: boolean().notNull(),
   },
   (table) => [primaryKey({ columns: [table.merchant, table.command_id, table.purpose, table.number] })],

@@ -2,18 +2,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { storeHealing } from "../inbox/heal.ts";
 import { allocateByCommand } from "../ledger/allocation/plan.ts";
-import { type Books, writeBooks } from "../platform/books/write.ts";
+import { type Books, writeBooks } from "../merchants/books/write.ts";
 import { type Answer, isSuccess } from "../platform/calls/call.ts";
-import { floorOf, retryAt } from "../platform/calls/retry.ts";
+import { LEASE_MS } from "../platform/calls/dispatcher.ts";
+import { RETRIES_S, retryAfterOf, retryAt } from "../platform/calls/retry.ts";
 import { isOutage } from "../platform/db/errors.ts";
 import { instantAt } from "../platform/values/clock.ts";
+import { EPOCH } from "../platform/values/instant.ts";
 import { parseJson, toJson } from "../platform/values/json.ts";
-import type { Accepted, Operation, Sendable } from "../providers/api.ts";
-import { operationOf } from "../providers/registry.ts";
+import type { Accepted, CommandKind, Sendable } from "../providers/api.ts";
+import { kindOf } from "../providers/registry.ts";
 import { type CommandUpdate, updateCommand, updateCommands, withRecord } from "./change.ts";
 import { loadRecorded } from "./link.ts";
-import { afterFailure, itemAnswersOf, mayHaveActed } from "./retries.ts";
-import { attemptsOf, lockCommands } from "./rows.ts";
+import { say } from "./messages.ts";
+import { afterFailure, itemAnswersOf, mayHaveActed, repeatingOf } from "./retries.ts";
+import { attemptedAs, attemptsOf, isInDoubt, lockCommands } from "./rows.ts";
 import { type Attempt, attempts, type Command } from "./schema.ts";
 import type { Lane, Task } from "./take.ts";
 
@@ -21,7 +24,7 @@ import type { Lane, Task } from "./take.ts";
 const LOOKUPS_S = [5, 15, 60, 300, 900, ...Array.from({ length: 48 }, () => 3600)];
 const RECORD_TRIES = 5;
 
-/** Mono's answer exists only in memory, so a short outage is waited out. After a long one, the same key fetches it again. */
+/** The provider's answer exists only in memory, so a short outage is waited out. After a long one, the same key fetches it again. */
 async function record(
   { db, merchant }: Lane,
   call: readonly Command[],
@@ -49,7 +52,7 @@ async function record(
 
 async function finish(
   { tx }: Books,
-  { requestIdOf, describeFailure }: Operation,
+  { requestIdOf, describeFailure }: CommandKind,
   { merchant, command_id, purpose, number }: Attempt,
   answer: Answer,
   more: Partial<Attempt>,
@@ -73,18 +76,18 @@ async function finish(
 }
 
 function toSendable(command: Command, call: readonly Command[] = []): Sendable {
-  const { batching } = operationOf(command);
+  const { batching } = kindOf(command);
   const body =
     command.call_id && batching
       ? toJson(batching.merge(call.map((each) => parseJson(Buffer.from(each.body)))))
       : command.body;
-  return { ...command, body, key: command.mono_key };
+  return { ...command, body, key: command.idempotency_key };
 }
 
 function acceptance(command: Command, { provider_id: id, batch_id, batch_state, item }: Accepted): CommandUpdate {
   return {
     records: withRecord(command.records, { id, batch_id, batch_state }),
-    answer: command.answer ?? JSON.stringify(operationOf(command).withoutPeople(item)),
+    answer: command.answer ?? JSON.stringify(kindOf(command).withoutPeople(item)),
   };
 }
 
@@ -112,7 +115,7 @@ async function send(lane: Lane, { command: first, call }: Task, attempt: Attempt
   const saidOf = itemAnswersOf(first, answer);
   const now_ms = lane.clock();
   await record(lane, call, signal, async (books, current) => {
-    await finish(books, operationOf(first), attempt, answer, {
+    await finish(books, kindOf(first), attempt, answer, {
       finished_at: instantAt(now_ms),
       may_have_acted: call.some((command) => mayHaveActed(answer, saidOf(command))),
     });
@@ -133,11 +136,25 @@ async function send(lane: Lane, { command: first, call }: Task, attempt: Attempt
   });
 }
 
+/** Queues a command again that a lookup has proved absent. The lookup must have begun after any attempt could still arrive. */
+async function requeueAbsent(books: Books, command: Command, lookup: Attempt): Promise<Command> {
+  const sent = await attemptsOf(books.tx, command, "send");
+  const isSettledBy = ({ started_at }: Attempt) => Date.parse(started_at) + LEASE_MS <= Date.parse(lookup.started_at);
+  if (!isInDoubt(sent) || !sent.every(isSettledBy) || sent.length - command.forgiven_attempts > RETRIES_S.length)
+    return command;
+  const isOwn = and(eq(attempts.merchant, command.merchant), eq(attempts.command_id, attemptedAs(command, "send")));
+  await books.tx.update(attempts).set({ may_have_acted: false }).where(isOwn);
+  return updateCommand(books, command, { stop: null, last_result: say.proved_absent(), due_at: EPOCH });
+}
+
 async function lookUp(lane: Lane, { command: taken }: Task, attempt: Attempt, signal: AbortSignal): Promise<void> {
-  const { answer, found, events } = await lane.sender.lookUp({ ...taken, key: taken.mono_key }, signal);
+  const { answer, found, events, is_absent } = await lane.sender.lookUp(
+    { ...taken, key: taken.idempotency_key },
+    signal,
+  );
   const now_ms = lane.clock();
   await record(lane, [taken], signal, async (books, [command = taken]) => {
-    await finish(books, operationOf(command), attempt, answer, { finished_at: instantAt(now_ms) });
+    await finish(books, kindOf(command), attempt, answer, { finished_at: instantAt(now_ms) });
     await storeHealing(books.tx, lane.merchant, lane.source, events);
     let after = command;
     for (const said of found) after = await updateCommand(books, after, acceptance(after, said));
@@ -145,8 +162,13 @@ async function lookUp(lane: Lane, { command: taken }: Task, attempt: Attempt, si
       books,
       found.map((said) => [command, said]),
     );
+    if (is_absent && after.state === "unknown" && !after.records.length && repeatingOf(after).by === "lookup")
+      after = await requeueAbsent(books, after, attempt);
     const next_ms = retryAt(LOOKUPS_S, attempt.number, answer, now_ms);
-    const schedule = { due_at: next_ms ? instantAt(next_ms) : null, not_before: instantAt(floorOf(answer, now_ms)) };
+    const schedule = {
+      due_at: next_ms ? instantAt(next_ms) : null,
+      not_before: instantAt(retryAfterOf(answer, now_ms)),
+    };
     return after.state === "unknown" && updateCommand(books, after, schedule);
   });
 }

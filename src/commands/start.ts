@@ -1,37 +1,20 @@
 import { sql } from "drizzle-orm";
-import type { Logger } from "pino";
-import type { Merchant, Source } from "../config/config.ts";
-import type { Call } from "../platform/calls/call.ts";
+import type { Merchant, Source } from "../merchants/merchant.ts";
+import type { Services } from "../merchants/services.ts";
 import { startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
-import type { Db } from "../platform/db/database.ts";
-import type { Clock } from "../platform/values/clock.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import type { Loop } from "../platform/values/loop.ts";
 import { PRIORITIES } from "../providers/client.ts";
-import { startConnections } from "../providers/connections.ts";
-import { cacheBanks } from "./banks.ts";
-import type { Outbox } from "./outbox.ts";
 import type { PayoutGate } from "./restore/gate.ts";
 import { startPayoutGate } from "./restore/gate.ts";
 import { attemptCommand } from "./send.ts";
-import { adoptCommands, type Lane, takeCommand } from "./take.ts";
+import { type Lane, takeCommand } from "./take.ts";
 
 const CALLS_PER_LANE = 8;
 
 /** Starts a dispatcher for each lane of commands. */
-export async function startOutbox(options: {
-  call: Call;
-  db: Db;
-  log: Logger;
-  clock: Clock;
-  timeout_ms: number;
-  merchants: readonly Merchant[];
-}): Promise<Outbox> {
-  const { db, log, clock, merchants } = options;
-  const connectionOf = startConnections(db, options);
-  let sending: Loop | undefined;
+export function startOutbox({ db, log, clock, connectionOf, wake }: Services, merchants: readonly Merchant[]): Loop {
   const gates: PayoutGate[] = [];
-  const wake = () => sending?.wake();
 
   function lanesOf(merchant: Merchant, source: Source): Lane[] {
     const connection = source.api && connectionOf(merchant, source.name);
@@ -46,13 +29,7 @@ export async function startOutbox(options: {
   const lanes = merchants.flatMap((merchant) =>
     [...merchant.sources.values()].flatMap((source) => lanesOf(merchant, source)),
   );
-  const stop = async () => void (await Promise.all([sending, ...gates].map((each) => each?.stop())));
-  try {
-    for (const lane of lanes) await adoptCommands(lane);
-  } catch (error) {
-    await stop();
-    throw error;
-  }
+
   const dispatchers = lanes.map((lane): [string, Loop] => [
     `${lane.source.name} ${lane.priority}`,
     startDispatcher({
@@ -62,20 +39,15 @@ export async function startOutbox(options: {
       attempt: (task, signal) => attemptCommand(lane, task, signal),
     }),
   ]);
-  sending = wakeWhenDue(
-    options,
+  const sending = wakeWhenDue(
+    { db, log },
     dispatchers,
     () => sql`(
     select true from commands
     where source = split_part(owner, ' ', 1) and priority = split_part(owner, ' ', 2) and due_at <= ${instantAt(clock())} limit 1)`,
   );
   return {
-    db,
-    clock,
-    connectionOf,
-    call: options.call,
-    listBanks: cacheBanks(connectionOf, clock),
-    wake,
-    stop,
+    wake: sending.wake,
+    stop: async () => void (await Promise.all([sending, ...gates].map((each) => each.stop()))),
   };
 }

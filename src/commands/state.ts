@@ -28,10 +28,10 @@ export type Decision = "paid" | "not_paid" | "cancel";
 /** All that is known of a command. */
 export interface Known {
   outcomes: readonly Outcome[];
-  /** A link's address and a collection's keys are only in Mono's answer, so that is fetched even after a webhook. */
+  /** A link's address and a collection's keys are only in the provider's answer, so that is fetched even after a webhook. */
   needs_answer: boolean;
   stop: Stop | null;
-  /** An attempt may have reached Mono. */
+  /** An attempt may have reached the provider. */
   is_in_doubt: boolean;
   /** What came of the last attempt, or why the command is held. */
   last_result: Message | null;
@@ -54,20 +54,20 @@ export function decisiveOutcome<T extends Outcome>(outcomes: readonly T[]): T | 
 type Rule = [
   holds: (known: Known, outcome: Outcome | undefined) => unknown,
   CommandState,
-  by: "mono" | "person" | "attempt",
+  by: "provider" | "person" | "attempt",
 ];
 
 /** The first rule that holds gives the state, and says whose words are the reason. */
 const RULES: Rule[] = [
   [({ needs_answer, stop, decision }) => needs_answer && !stop && !decision, "queued", "attempt"],
-  [(_, outcome) => outcome?.fate === "paid", "settled", "mono"],
-  [(_, outcome) => outcome?.fate === "ended", "failed", "mono"],
+  [(_, outcome) => outcome?.fate === "paid", "settled", "provider"],
+  [(_, outcome) => outcome?.fate === "ended", "failed", "provider"],
   [({ decision }) => decision === "paid", "settled", "person"],
-  [(_, outcome) => outcome?.fate === "open", "accepted", "mono"],
+  [(_, outcome) => outcome?.fate === "open", "accepted", "provider"],
   [({ decision }) => decision === "not_paid", "failed", "person"],
   [({ decision }) => decision === "cancel", "canceled", "person"],
   [({ stop }) => stop === "unapproved", "awaiting_approval", "attempt"],
-  [(_, outcome) => outcome?.fate === "unclear", "unknown", "mono"],
+  [(_, outcome) => outcome?.fate === "unclear", "unknown", "provider"],
   [({ stop }) => stop === "declined", "rejected", "attempt"],
   [({ stop, is_in_doubt }) => stop === "held" || (stop && is_in_doubt), "unknown", "attempt"],
   [({ stop }) => stop === "refused", "rejected", "attempt"],
@@ -83,6 +83,6 @@ export function stateOf(known: Known): Standing {
   if (known.is_displaced && STATES[state].is_live && state !== "settled") return DISPLACED;
   return {
     state,
-    reason: { mono: outcome?.reason ?? null, person: known.decision_note, attempt: known.last_result }[by],
+    reason: { provider: outcome?.reason ?? null, person: known.decision_note, attempt: known.last_result }[by],
   };
 }

@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { accountInput } from "../ledger/chart.ts";
 import { expectedPaymentInput, registerOrders, splitsInput } from "../ledger/expected/register.ts";
 import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
-import type { Books } from "../platform/books/write.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
+import type { Services } from "../merchants/services.ts";
+import { accountInput } from "../platform/values/account.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
-import { addBatch, needsSecondPerson } from "./batches/rows.ts";
-import { draftOf, referenceInput, UNAPPROVED } from "./draft.ts";
+import type { CommandKind } from "../providers/api.ts";
+import { COMMAND_KINDS, kindOf } from "../providers/registry.ts";
+import { addBatch, needsSecondPerson } from "./approvals/batches.ts";
+import { draftOf, kindAt, referenceInput, UNAPPROVED } from "./draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { say } from "./messages.ts";
-import type { Outbox } from "./outbox.ts";
 import { accountOfRefund, refuseOverRefund } from "./refunds.ts";
 import { holderOf, isCommand } from "./rows.ts";
 import { commands } from "./schema.ts";
@@ -24,7 +25,7 @@ export const commandInput = z.strictObject({
   source: idInput,
   kind: z.enum(COMMAND_KINDS),
   reference: referenceInput.describe("Your own identity for the payment."),
-  params: z.record(z.string(), z.unknown()).describe("Mono's own fields for one item, with the account's id."),
+  params: z.record(z.string(), z.unknown()).describe("The provider's own fields for one item, with the account's id."),
   refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
   account: accountInput
     .optional()
@@ -39,12 +40,14 @@ export const commandInput = z.strictObject({
 });
 type Input = z.infer<typeof commandInput>;
 
-function readParams({ kind, params, refund_of, account, splits }: Input): Record<string, unknown> {
-  const operation = operationOf({ kind });
+function readParams(
+  operation: CommandKind,
+  { kind, params, refund_of, account, splits }: Input,
+): Record<string, unknown> {
   if (account && !operation.sendsMoney)
     throw Refusal.field(400, "invalid_field", "account", say.debits_no_account({ kind }));
   if (splits && !operation.collects) throw Refusal.field(400, "invalid_field", "splits", say.only_collections_split());
-  if (refund_of && !operation.canRefund)
+  if (refund_of && !operation.refunds)
     throw Refusal.field(400, "invalid_field", "refund_of", say.only_transfers_refund());
   const parsed = z.object({ params: operation.params }).safeParse({ params });
   if (!parsed.success) throw Refusal.invalid(parsed.error);
@@ -67,13 +70,19 @@ async function expectSplits(
   if (result instanceof Refusal) throw result;
 }
 
-/** Commits a command with the exact bytes and key that Mono will get. Waits up to `wait_s` for Mono's answer. */
-export async function submitCommand(outbox: Outbox, caller: Caller, input: Input, wait_s = 0): Promise<CommandDetail> {
-  const { db } = outbox;
-  const { kind, reference, refund_of } = input;
-  const operation = operationOf(input);
+/** Commits a command with the exact bytes and key that the provider will get. Waits up to `wait_s` for the provider's answer. */
+export async function submitCommand(
+  services: Services,
+  caller: Caller,
+  input: Input,
+  wait_s = 0,
+): Promise<CommandDetail> {
+  const { db } = services;
+  const { source, kind, reference, refund_of } = input;
+  const { provider } = kindAt(caller.merchant, source, kind);
+  const operation = kindOf({ provider, kind });
   const { sendsMoney } = operation;
-  const params = readParams(input);
+  const params = readParams(operation, input);
   if (sendsMoney) await adoptHolds(db, caller.merchant);
 
   const command = await writeOnce(
@@ -85,9 +94,9 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
 
       const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
       const money = operation.amountOf(params);
-      const refund = refund_of && money && { refund_of, money, account: input.account };
+      const refund = refund_of && money && { source, provider, kind, refund_of, money, account: input.account };
       const account = refund ? await accountOfRefund(books, refund) : input.account;
-      const draft = draftOf(outbox, caller, { ...input, params, priority, account });
+      const draft = draftOf(services, caller, { ...input, provider, params, priority, account });
       const { id } = draft;
       if (sendsMoney && !money && merchant.second_approver_over)
         throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
@@ -122,7 +131,7 @@ export async function submitCommand(outbox: Outbox, caller: Caller, input: Input
       return getCommand(tx, merchant, id);
     },
   );
-  outbox.wake();
+  services.wake();
   if (!wait_s) return command;
 
   const isQueued = and(isCommand({ merchant: caller.merchant.id, id: command.id }), eq(commands.state, "queued"));

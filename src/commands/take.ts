@@ -1,19 +1,18 @@
 import { and, asc, eq, inArray, isNotNull, isNull, lte, type SQL, sql } from "drizzle-orm";
-import type { Merchant, Source } from "../config/config.ts";
-import { writeBooks } from "../platform/books/write.ts";
+import { writeBooks } from "../merchants/books/write.ts";
+import type { Merchant, Source } from "../merchants/merchant.ts";
 import { LEASE_MS } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Connection, Sender } from "../providers/api.ts";
 import type { Pacing, Priority } from "../providers/client.ts";
-import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
-import { updateCommand } from "./change.ts";
+import { commandsOf, kindOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 import type { PayoutGate } from "./restore/gate.ts";
-import { objectionByRecovered } from "./restore/recover.ts";
-import { hasDropped, objectionTo } from "./retries.ts";
-import { attemptedAs, attemptsOf, isCommand, lockCommand } from "./rows.ts";
+import { reasonToHoldAsRecovered } from "./restore/recover.ts";
+import { hasMemberThatMustNotBeSent, reasonToHold } from "./retries.ts";
+import { attemptedAs, attemptsOf, isCommand } from "./rows.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 
 /** One source's commands for one channel at one priority, which wait for no others. */
@@ -32,8 +31,8 @@ export interface Lane {
 /** `call` holds the command with all others that are sent with it. */
 export type Task = { command: Command; call: Command[] } & ({ attempt: Attempt } | { objection: Message });
 
-function isInLane({ source, channel, priority }: Lane) {
-  const kinds = COMMAND_KINDS.filter((kind) => operationOf({ kind }).channel === channel);
+export function isInLane({ source, channel, priority }: Pick<Lane, "source" | "channel" | "priority">) {
+  const kinds = commandsOf(source.provider).flatMap(([kind, each]) => (each.channel === channel ? kind : []));
   return and(eq(commands.source, source.name), eq(commands.priority, priority), inArray(commands.kind, kinds));
 }
 
@@ -50,7 +49,7 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): 
   const now_ms = lane.clock();
   const purpose = command.state === "queued" ? ("send" as const) : ("lookup" as const);
   const isInCall = purpose === "send" && command.call_id ? eq(commands.call_id, command.call_id) : undefined;
-  const isIdle = purpose === "lookup" && !operationOf(command).canLookUp;
+  const isIdle = purpose === "lookup" && !kindOf(command).canLookUp;
   await tx
     .update(commands)
     .set({ due_at: isIdle ? null : instantAt(now_ms + LEASE_MS) })
@@ -61,11 +60,11 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): 
   const earlier = await attemptsOf(tx, command, purpose);
   const objection =
     purpose === "send" &&
-    (isInCall && hasDropped(call, ["queued"])
+    (isInCall && hasMemberThatMustNotBeSent(call, ["queued"])
       ? say.held_for_call()
-      : (objectionTo(command, earlier, now_ms, pace.fingerprint) ??
+      : (reasonToHold(command, earlier, now_ms, pace.fingerprint) ??
         // Whoever has it sent again has seen the objection.
-        (!earlier.length && !command.last_result && (await objectionByRecovered(tx, lane.merchant, call)))));
+        (!earlier.length && !command.last_result && (await reasonToHoldAsRecovered(tx, lane.merchant, call)))));
   if (objection) return [{ command, call, objection }];
   const made = await tx
     .insert(attempts)
@@ -96,23 +95,4 @@ export async function takeCommand(lane: Lane, stopping: AbortSignal): Promise<Ta
   if (next.call_id)
     return writeBooks(db, merchant, ({ tx }) => lease(tx, lane, pace, and(mayGo, isNotNull(commands.call_id))));
   return db.transaction((tx) => lease(tx, lane, pace, and(mayGo, isNull(commands.call_id))));
-}
-
-/**
- * Takes over the commands that version 0.1 left. Unfinished ones get today's credential, so that a later change of it is
- * noticed. One that Mono paid twice may have been failed by the return of one payment, and is judged again.
- */
-export async function adoptCommands(lane: Lane): Promise<void> {
-  const { db, connection, merchant } = lane;
-  const credential = connection.paceFor(lane.channel, lane.priority).fingerprint;
-  const isLeft = and(eq(commands.merchant, merchant.id), isNull(commands.credential), isInLane(lane));
-  await db.transaction((tx) =>
-    tx
-      .update(commands)
-      .set({ credential })
-      .where(and(isLeft, inArray(commands.state, ["queued", "unknown"]))),
-  );
-  const wasPaidTwice = and(isLeft, eq(commands.state, "failed"), sql`jsonb_array_length(records) > 1`);
-  for (const { id } of await db.select({ id: commands.id }).from(commands).where(wasPaidTwice))
-    await writeBooks(db, merchant, async (books) => updateCommand(books, await lockCommand(books, id), { credential }));
 }

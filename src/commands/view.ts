@@ -1,7 +1,7 @@
 import { and, desc, eq, lt, or, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { journalsByNumber, journalsOfResources, journalView } from "../ledger/journals.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -9,7 +9,7 @@ import { nullableWordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, searchInput } from "../platform/values/text.ts";
-import { COMMAND_KINDS, operationOf } from "../providers/registry.ts";
+import { COMMAND_KINDS, kindOf } from "../providers/registry.ts";
 import { loadRecorded } from "./link.ts";
 import { say } from "./messages.ts";
 import { isOverdue, isUnposted } from "./overdue.ts";
@@ -21,7 +21,7 @@ const text = z.string().nullable();
 
 export const commandView = z
   .object({
-    id: z.string().describe("Also its external id at Mono."),
+    id: z.string().describe("Also its external id at the provider."),
     source: z.string(),
     kind: z.enum(COMMAND_KINDS),
     reference: z.string(),
@@ -34,7 +34,7 @@ export const commandView = z
     refund_of: text,
     batch: text.describe("The id of the batch that it is in. A single payout that needs approval is a batch of one."),
     provider_id: text,
-    answer: z.record(z.string(), z.unknown()).nullable().describe("Mono's answer, without personal details."),
+    answer: z.record(z.string(), z.unknown()).nullable().describe("The provider's answer, without personal details."),
     created_by: z.string(),
     created_at: z.string(),
     next_attempt_at: text,
@@ -48,7 +48,7 @@ const attemptView = z.object({
   finished_at: text.describe("Null during the call, and for good after a crash."),
   idempotency_key: text,
   http_status: z.int().nullable(),
-  request_id: text.describe("The id that Mono's support asks for."),
+  request_id: text.describe("The id that the provider's support asks for."),
   error: nullableWordingOutput,
 });
 
@@ -68,7 +68,7 @@ export const commandsInput = pageInput.extend({
   unposted: z.enum(["true"]).optional().describe("Only payouts that were marked as paid, and have no journal."),
   batch: idInput.optional(),
   reference: searchInput.optional(),
-  search: searchInput.optional().describe("A reference, a command's id, Mono's id for it, or what it refunds."),
+  search: searchInput.optional().describe("A reference, a command's id, the provider's id for it, or what it refunds."),
 });
 
 export function toCommandView(command: Command): CommandView {
@@ -76,7 +76,7 @@ export function toCommandView(command: Command): CommandView {
   return commandView.parse({
     ...command,
     amount: command.amount?.toString() ?? null,
-    answer: command.answer && operationOf(command).withoutPeople(JSON.parse(command.answer)),
+    answer: command.answer && kindOf(command).withoutPeople(JSON.parse(command.answer)),
     next_attempt_at: command.state === "queued" ? command.due_at : null,
   });
 }
@@ -88,7 +88,7 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
     .where(isCommand({ merchant: merchant.id, id }));
   if (!command) throw new Refusal(404, "not_found", say.command_not_found({ id }));
   const toView = (attempt: Attempt) =>
-    attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.mono_key : null });
+    attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.idempotency_key : null });
   const resourcesOf = await loadRecorded(db, merchant, [command]);
   const numbers = command.records.flatMap((record) => resourcesOf(command, record.id)).map(({ number }) => number);
   return {

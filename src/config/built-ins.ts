@@ -1,7 +1,8 @@
+import { SCOPES } from "../merchants/tokens/token.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { urlInput } from "../platform/values/settings.ts";
-import { PROVIDER_NAMES, PROVIDERS } from "../providers/registry.ts";
-import { SCOPES } from "./config.ts";
+import { PROVIDERS } from "../providers/all.ts";
+import { PROVIDER_NAMES } from "../providers/registry.ts";
 import { type Environment, isSet, readVariable } from "./environment.ts";
 import { type MerchantFile, merchantFile, type SourceFile, sourceFile } from "./file.ts";
 
@@ -29,7 +30,7 @@ export function withBuiltIns(declared: Declared, env: Environment): Declared {
   for (const provider of PROVIDER_NAMES) {
     const { source: name, secret_env } = PROVIDERS[provider].builtIn;
     if (isFree(secret_env) && !all.some(({ sources }) => name in sources))
-      base.sources[name] = sourceFile.parse({ provider, secret_env });
+      base.sources[name] = sourceFile.parse({ provider, ...(PROVIDERS[provider].webhooks && { secret_env }) });
     const source = base.sources[name];
     if (source?.provider === provider) base.sources[name] = withApi(source, env);
   }

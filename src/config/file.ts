@@ -1,16 +1,18 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { accountInput, isUnder } from "../ledger/chart.ts";
-import { siigoSettings } from "../ledger/exports/siigo/settings.ts";
+import { isUnder } from "../ledger/chart.ts";
+import { siigoSettings } from "../merchants/siigo-settings.ts";
+import { SCOPES } from "../merchants/tokens/token.ts";
+import { accountInput } from "../platform/values/account.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { isCurrency } from "../platform/values/currency.ts";
 import { minorUnitsInput } from "../platform/values/money.ts";
 import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { urlInput, variableInput } from "../platform/values/settings.ts";
 import { folded } from "../platform/values/text.ts";
+import { PROVIDERS } from "../providers/all.ts";
 import { MODES } from "../providers/provider.ts";
-import { KINDS, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../providers/registry.ts";
-import { SCOPES } from "./config.ts";
+import { KINDS, PROVIDER_NAMES, type ProviderName } from "../providers/registry.ts";
 
 const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");
 
@@ -26,7 +28,9 @@ const sourceOf = (provider: ProviderName) =>
   z.strictObject({
     ...PROVIDERS[provider].api?.settings,
     provider: z.literal(provider),
-    secret_env: variableInput,
+    secret_env: PROVIDERS[provider].webhooks
+      ? variableInput
+      : z.undefined("is only for a provider with webhooks").optional(),
     ignore: z.array(z.string()).default([]),
     mode: z.enum(MODES).optional(),
     clearing_days: z.int().min(1).max(366).default(14),

@@ -1,11 +1,14 @@
 import { defaultRulesFor } from "../ledger/allocation/default-rules.ts";
 import { isUnder } from "../ledger/chart.ts";
+import type { Merchant, Source, SourceApi } from "../merchants/merchant.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import { startOf } from "../platform/values/calendar.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { PROVIDERS } from "../providers/all.ts";
+import { webhooksOf } from "../providers/registry.ts";
 import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
-import type { Config, Merchant, Source, SourceApi, Token } from "./config.ts";
+import type { Config } from "./config.ts";
 import { type Environment, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
 import { type MerchantFile, readConfigFile, type SourceFile } from "./file.ts";
 import { generateSecrets, secretsPath } from "./generated-secrets.ts";
@@ -15,7 +18,9 @@ const MIN_TOKEN_LENGTH = 16;
 const declaredIn = (env: Environment): Declared => (env.ASIENTO_CONFIG ? readConfigFile(env.ASIENTO_CONFIG) : {});
 
 function toSource(name: string, file: SourceFile, env: Environment): Source {
-  const secrets = readSecrets(env, file.secret_env, `the source ${name}`, PROVIDERS[file.provider].checkSecret);
+  const secrets = file.secret_env
+    ? readSecrets(env, file.secret_env, `the source ${name}`, webhooksOf(file.provider).checkSecret)
+    : [];
   const { provider, ignore, mode = readSettings(env).ASIENTO_MODE, clearing_days, in_transit_days } = file;
   return { name, provider, secrets, ignore, mode, settings: file, limits: { clearing_days, in_transit_days } };
 }
@@ -56,7 +61,7 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     ),
     notify: file.notify && {
       url: file.notify.url,
-      secrets: readSecrets(env, file.notify.secret_env, "pushing changes", PROVIDERS.standard.checkSecret),
+      secrets: readSecrets(env, file.notify.secret_env, "pushing changes", webhooksOf("standard").checkSecret),
     },
     alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules: [

@@ -1,15 +1,16 @@
 import { eq, sql } from "drizzle-orm";
 import { listClosings } from "../ledger/closing.ts";
-import { merchants, sources } from "../platform/books/schema.ts";
-import { type Books, writeBooks } from "../platform/books/write.ts";
+import { merchants, sources } from "../merchants/books/schema.ts";
+import { type Books, writeBooks } from "../merchants/books/write.ts";
+import type { Merchant, Source } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { endOf } from "../platform/values/calendar.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { DOT_SEGMENTS } from "../platform/values/text.ts";
+import { PROVIDERS } from "../providers/all.ts";
 import type { Mode } from "../providers/provider.ts";
-import { isProviderName, PROVIDERS } from "../providers/registry.ts";
-import type { Merchant, Source } from "./config.ts";
+import { isProviderName } from "../providers/registry.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
   const affected = await tx.execute(sql`

@@ -4,26 +4,27 @@ import { csrf } from "hono/csrf";
 import { languageDetector } from "hono/language";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import type { Logger } from "pino";
-import { type CheckToken, requireScope } from "../api/access.ts";
+import type { CheckToken } from "../api/access.ts";
 import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
-import type { Outbox } from "../commands/outbox.ts";
 import type { Config } from "../config/config.ts";
-import { hasScope } from "../config/config.ts";
+import type { AnswerOf } from "../config/operations.ts";
+import { OPERATIONS } from "../config/operations.ts";
+import type { Asker } from "../merchants/operation.ts";
+import { invoke, mayInvoke } from "../merchants/operation.ts";
+import { visibleTo } from "../merchants/personal-data.ts";
+import type { Services } from "../merchants/services.ts";
+import { hasScope, requireScope } from "../merchants/tokens/token.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import { visibleTo } from "../privacy/hide.ts";
-import { MAX_FILE_BYTES } from "../reconcile/statements/file/isolated.ts";
-import { readStatus } from "../timeline/status.ts";
-import type { Tokens } from "../tokens/find.ts";
+import { MAX_FILE_BYTES } from "../sheets/read/isolated.ts";
 import { filled, pageContext } from "./context.ts";
 import { placeProblems } from "./forms.tsx";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { say } from "./messages.ts";
 import type { Fields, Page, PageRequest } from "./page-request.ts";
-import { allPages } from "./pages.ts";
+import { PAGES } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
 
@@ -35,15 +36,16 @@ const SELF = ["'self'"];
 
 export function createConsole(options: {
   public_url: Config["public_url"];
-  tokens: Tokens;
+
   checkToken: CheckToken;
-  outbox: Outbox;
+  services: Services;
 
   bodies: BodyReader;
-  log: Logger;
+
   openApi(): object;
 }): Hono {
-  const { public_url, tokens, checkToken, outbox, bodies, log } = options;
+  const { public_url, checkToken, services, bodies } = options;
+  const { db, tokens, log } = services;
   const contextOf = (c: Context, timeZone?: string) => pageContext(c, public_url?.path, timeZone);
   const app = new Hono();
 
@@ -58,36 +60,32 @@ export function createConsole(options: {
     return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
   }
 
+  function asking(asker: Asker): PageRequest["ask"] {
+    return (id, input = {}) => invoke(OPERATIONS[id], services, asker, input) as Promise<AnswerOf<typeof id>>;
+  }
+
   async function act(page: Page, v: PageRequest): Promise<Response | undefined> {
-    const { form, file } = await readForm(
-      v.c,
-      page.actions?.upload && v.can(page.actions.upload.scope) ? MAX_FORM_BYTES : undefined,
-    );
+    const mayUpload = Object.values(page.actions ?? {}).some(({ uploadsTo }) => uploadsTo && v.may(uploadsTo));
+    const { form, file } = await readForm(v.c, mayUpload ? MAX_FORM_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
-    requireScope(v.token, action.scope);
+
     const doubts = (await action.doubts?.(v)) ?? [];
     if (doubts.length) v.doubts = doubts;
     if (doubts.length && form.confirmed_doubts !== sha256(doubts.join())) return undefined;
 
     const content = canonicalJson([form, v.query, sha256(file)]);
-    const caller = {
-      merchant: v.merchant,
-      token: v.token.name,
-      stands_for: v.token.stands_for,
-      request_id: requestId(v.c),
-      key: checked(idInput, form.key),
-      content,
-    };
-    const result = await action.run(v, caller, file);
+    const reading = v.ask;
+    v.ask = asking({ token: v.token, request_id: requestId(v.c), key: checked(idInput, form.key), content });
+    const result = await action.run(v, file).finally(() => Object.assign(v, { ask: reading }));
     if (typeof result === "string") return v.c.redirect(result, 303);
     Object.assign(v, "shown" in result ? { result: result.shown } : { outcome: result, form: {} });
     return undefined;
   }
 
   async function serve(page: Page, c: Context): Promise<Response> {
-    const token = await signedIn(c, outbox.db, tokens);
+    const token = await signedIn(c, db, tokens);
     const frame = contextOf(c, token?.merchant.time_zone);
     if (!token)
       return c.redirect(
@@ -97,13 +95,12 @@ export function createConsole(options: {
     const { merchant } = token;
     const v: PageRequest = {
       ...frame,
-      db: outbox.db,
-      outbox,
-      tokens,
+      db,
       problems: {},
       token,
       merchant,
-      can: (scope) => hasScope(token, scope),
+      ask: asking({ token, request_id: requestId(c), reader: frame }),
+      may: (id) => mayInvoke(OPERATIONS[id], token),
       form: {},
       visible: (view) => visibleTo(token, view),
       message: (message) => frame.message(visibleTo(token, message)),
@@ -121,8 +118,8 @@ export function createConsole(options: {
         .then(() => page.show(v))
         .catch(refused));
     if (shown instanceof Response) return shown;
-    const status = v.can("read") ? await readStatus(v.db, merchant).catch(() => undefined) : undefined;
-    const heading = v.can("read") ? await Promise.resolve(page.filtered?.(v)).catch(refused) : undefined;
+    const status = await v.ask("getStatus").catch(() => undefined);
+    const heading = hasScope(token, "read") ? await Promise.resolve(page.filtered?.(v)).catch(refused) : undefined;
     const isAtFields = heading && refusal && !shown && placeProblems(v, refusal);
     const title = shown?.title ?? heading?.title ?? v.t("This cannot be shown", "No se puede mostrar");
     return c.html(
@@ -193,15 +190,14 @@ export function createConsole(options: {
     const { form } = await readForm(c, 4096);
     const token = await checkToken(form.token?.trim(), { door: "console", request_id: requestId(c) });
     if (!token) return c.html(<SignIn v={v} problem={v.t("This token is not known.", "Este token no existe.")} />, 401);
-    await signIn(c, outbox.db, token, v.href(""));
+    await signIn(c, db, token, v.href(""));
     return c.redirect(v.href("") + (/^\/[a-z][\w/-]*(\?[!-~]*)?$/.test(v.query.next ?? "") ? v.query.next : ""), 303);
   });
   app.post("/sign-out", async (c) => {
-    await signOut(c, outbox.db, contextOf(c).href(""));
+    await signOut(c, db, contextOf(c).href(""));
     return c.redirect(contextOf(c).href("/sign-in"), 303);
   });
-  for (const page of allPages(log))
-    app.on(page.actions ? ["GET", "POST"] : ["GET"], page.path || "/", (c) => serve(page, c));
+  for (const page of PAGES) app.on(page.actions ? ["GET", "POST"] : ["GET"], page.path || "/", (c) => serve(page, c));
   app.get("*", (c) =>
     contextOf(c).path === "/"
       ? c.redirect(contextOf(c).href(""))

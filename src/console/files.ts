@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { deflate, inflate } from "node:zlib";
 import { Refusal } from "../platform/values/refusal.ts";
-import { MAX_FILE_BYTES } from "../reconcile/statements/file/isolated.ts";
+import { MAX_FILE_BYTES } from "../sheets/read/isolated.ts";
 import { say } from "./messages.ts";
 import type { PageRequest } from "./page-request.ts";
 

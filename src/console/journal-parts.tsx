@@ -1,12 +1,10 @@
 import type { Child, FC } from "hono/jsx";
-import { requireScope } from "../api/access.ts";
-import { listBalances } from "../ledger/balances.ts";
-import { accountInput } from "../ledger/chart.ts";
 import { inLanguage } from "../ledger/describe.ts";
 import { doubtAccount, findDoubts } from "../ledger/doubts.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import { debitsOf, listJournals } from "../ledger/journals.ts";
-import { scopeOfJournal } from "../ledger/manual.ts";
+import { debitsOf } from "../ledger/journals.ts";
+import { hasScope } from "../merchants/tokens/token.ts";
+import { accountInput } from "../platform/values/account.ts";
 import type { Day } from "../platform/values/calendar.ts";
 import { addDays, dayInput, todayIn } from "../platform/values/calendar.ts";
 import type { Message } from "../platform/values/message.ts";
@@ -54,7 +52,7 @@ export const About: With<{ of: Omit<JournalView, "id"> }> = ({ v, of }) => (
 export async function laterJournals(v: PageRequest, through: Day): Promise<Child> {
   const from = addDays(through, 1);
   if (through !== todayIn(v.merchant.time_zone)) return null;
-  const { data } = await listJournals(v.db, v.merchant, { from, order: "asc", limit: 1 });
+  const { data } = await v.ask("listJournals", { query: { from, order: "asc", limit: 1 } });
   return (
     data.length > 0 && (
       <p class="notice warn">
@@ -90,8 +88,8 @@ export function doubtsOfForm({ db, merchant, form }: PageRequest): Promise<Messa
   return findDoubts(db, merchant, { accounts, effective_at: dayInput.safeParse(form.effective_at).data });
 }
 
-export async function accountNames({ db, merchant }: PageRequest): Promise<string[]> {
-  return (await listBalances(db, merchant, { limit: 1000 })).data.map(({ account }) => account);
+export async function accountNames(v: PageRequest): Promise<string[]> {
+  return (await v.ask("listBalances", { query: { limit: 1000 } })).data.map(({ account }) => account);
 }
 
 export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({ v, journals }) => {
@@ -101,7 +99,7 @@ export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({
   return (
     <Table
       name={v.t("Journals", "Asientos")}
-      rows={v.visible(journals)}
+      rows={journals}
       empty={v.t(
         "No journal matches. Try a longer period, or another account.",
         "Ningún asiento coincide. Pruebe un periodo más largo u otra cuenta.",
@@ -139,16 +137,10 @@ export const Period: FC<{ v: PageRequest }> = ({ v }) => (
 
 /** Offered only where a floor could refuse the journal, and to whoever may pass one. */
 export const AllowOverdraft: FC<{ v: PageRequest }> = ({ v }) =>
-  v.merchant.no_overdraft.length > 0 && v.can("operate") ? (
+  v.merchant.no_overdraft.length > 0 && hasScope(v.token, "operate") ? (
     <Check
       label={v.t("Post it even if it leaves an account below zero", "Contabilizar aunque deje una cuenta bajo cero")}
       name="allow_overdraft"
       from={v.form}
     />
   ) : null;
-
-export function allowsOverdraft(v: PageRequest): boolean {
-  const allow_overdraft = Boolean(v.form.allow_overdraft);
-  requireScope(v.token, scopeOfJournal({ allow_overdraft }));
-  return allow_overdraft;
-}

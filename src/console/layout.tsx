@@ -1,7 +1,7 @@
 import { raw } from "hono/html";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
-import type { BulkView } from "../platform/requests/bulk.ts";
-import type { StatusView } from "../timeline/status.ts";
+import type { BulkView } from "../merchants/requests/bulk.ts";
+import type { StatusView } from "../status/status.ts";
 import type { PageContext, PageRequest } from "./page-request.ts";
 
 const Brand: FC<{ v: PageContext }> = ({ v }) => (
@@ -93,7 +93,7 @@ const Outcome: FC<{ v: PageRequest; of: BulkView }> = ({ v, of: { resolved, resu
 );
 
 function menuOf(
-  { t, token, can }: PageRequest,
+  { t, may }: PageRequest,
   status: StatusView | undefined,
 ): [group: string, [path: string, label: string, count?: number][]][] {
   return [
@@ -123,10 +123,8 @@ function menuOf(
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
         ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],
-        ...(can("admin") ? [["/tokens", "Tokens"] as [string, string]] : []),
-        ...(can("operate") && token.personal_data
-          ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]]
-          : []),
+        ...(may("listTokens") ? [["/tokens", "Tokens"] as [string, string]] : []),
+        ...(may("erasePerson") ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]] : []),
         ["/api", t("API reference", "API (en inglés)")],
       ],
     ],

@@ -1,16 +1,15 @@
 import type { Context } from "hono";
 import type { Child } from "hono/jsx";
 import { z } from "zod";
-import type { Outbox } from "../commands/outbox.ts";
-import type { Merchant, Needed, Token } from "../config/config.ts";
+import type { AnswerOf, OperationId } from "../config/operations.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import type { RawInput } from "../merchants/operation.ts";
+import type { BulkView } from "../merchants/requests/bulk.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import type { BulkView } from "../platform/requests/bulk.ts";
 import { addDays, dayInput } from "../platform/values/calendar.ts";
 import type { Message } from "../platform/values/message.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
-import { numberInput } from "../platform/values/text.ts";
-import type { Tokens } from "../tokens/find.ts";
 import type { Locale } from "./locale.ts";
 import { say } from "./messages.ts";
 
@@ -28,12 +27,12 @@ export interface PageContext extends Locale {
 
 export interface PageRequest extends PageContext {
   db: Db;
-  outbox: Outbox;
-  tokens: Tokens;
 
   token: Token;
   merchant: Merchant;
-  can(scope: Needed): boolean;
+  /** Runs an operation as the API would. A write is made under the form's idempotency key. */
+  ask<Id extends OperationId>(id: Id, input?: RawInput): Promise<AnswerOf<Id>>;
+  may(id: OperationId): boolean;
   /** What was typed into a form that was refused, to show it again. */
   form: Fields;
   /** What the form's action wants confirmed. */
@@ -44,16 +43,17 @@ export interface PageRequest extends PageContext {
   outcome?: BulkView;
   /** What an action gave for the page to show, such as a preview. */
   result?: Child;
-  /** A view without the names and typed texts that the token may not see. */
+  /** Hides from a view that no operation gave what the token may not see. */
   visible<T>(view: T): T;
 }
 
 export interface Action {
-  scope: Needed;
+  /** The operation that it sends a file to. Only a token that may do so can send a large form. */
+  uploadsTo?: OperationId;
   /** What a person must confirm before it runs. */
   doubts?(visit: PageRequest): Promise<Message[]>;
   /** Resolves to the address to show next, or to what to show on this page. */
-  run(visit: PageRequest, caller: Caller, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
+  run(visit: PageRequest, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
 }
 
 interface Heading {
@@ -72,10 +72,10 @@ export interface Page {
   actions?: Record<string, Action>;
 }
 
-const numbered = z.object({ id: numberInput });
-
-/** The number in the page's path, or else in its form. */
-export const idOf = ({ c, form }: PageRequest): number => checked(numbered, { id: c.req.param("id") ?? form.id }).id;
+/** The id in the page's path, or else in its form, as an operation's `params`. */
+export const paramsOf = ({ c, form }: PageRequest): { id: string | undefined } => ({
+  id: c.req.param("id") ?? form.id,
+});
 
 /** People name a period's last day, and the API the day after it. */
 export function periodOf(fields: Fields): { from: string | undefined; to: string | undefined } {

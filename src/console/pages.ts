@@ -1,24 +1,5 @@
-import type { Logger } from "pino";
-import type { z } from "zod";
-import { template } from "../commands/batches/columns.ts";
-import { batchResults, batchResultsInput, sheetInput } from "../commands/batches/results.ts";
-import {
-  accountStatementContents,
-  type Contents,
-  statementExportFilter,
-  trialBalanceContents,
-} from "../ledger/exports/contents.ts";
-import {
-  download,
-  downloadJournals,
-  downloadSheet,
-  formatInput,
-  journalsExportInput,
-} from "../ledger/exports/export.ts";
-import { trialBalanceInput } from "../ledger/reports/trial-balance.ts";
-import { checked } from "../platform/values/refusal.ts";
-import { idInput } from "../platform/values/text.ts";
-import { downloadReconciliation, reconciliationExportInput } from "../reconcile/statements/report.ts";
+import type { AnswerOf, OperationId } from "../config/operations.ts";
+import type { RawInput } from "../merchants/operation.ts";
 import { type Page, type PageRequest, periodOf } from "./page-request.ts";
 import { batchList, batchPage } from "./pages/batches/batch.tsx";
 import { close } from "./pages/close.tsx";
@@ -43,78 +24,50 @@ import { report } from "./pages/statements/report.tsx";
 import { rules } from "./pages/statements/rules.tsx";
 import { tokensPage } from "./pages/tokens.tsx";
 
-export function allPages(log: Logger): Page[] {
-  const exporting = <T extends z.ZodType>(
-    name: string,
-    filter: T,
-    read: (db: PageRequest["db"], token: PageRequest["token"], filter: z.output<T>) => Contents | Promise<Contents>,
-  ): Page => ({
-    path: `/exports/${name}`,
-    show: async ({ db, token, query }) =>
-      download(await read(db, token, checked(filter, query)), token, checked(formatInput, query), log),
-  });
-  return [
-    overview,
-    results,
-    timeline,
-    payload,
-    exceptions,
-    balances,
-    statement,
-    trialBalance,
-    journals,
-    newJournal,
-    reclassifying,
-    journal,
-    expectedList,
-    expectedOrder,
-    reconciliation,
-    run,
-    differences,
-    matches,
-    rules,
-    report,
-    gateways,
-    close,
-    health,
-    events,
-    replaying,
-    commands,
-    batchList,
-    batchPage,
-    tokensPage,
-    personalData,
-    {
-      path: "/exports/batch-template",
-      async show({ query }) {
-        const input = checked(sheetInput, query);
-        return downloadSheet(template(input.language), input, log);
-      },
-    },
-    {
-      path: "/exports/batch",
-      async show(v) {
-        const input = checked(batchResultsInput, v.query);
-        return downloadSheet(await batchResults(v.db, v.token, checked(idInput, v.query.id), input, v), input, log);
-      },
-    },
-    {
-      path: "/exports/journals",
-      show({ db, token, query }) {
-        const period = query.through && periodOf(query);
-        return downloadJournals(
-          db,
-          token,
-          checked(journalsExportInput, { ...query, ...(period || {}), currency: query.only_pesos && "COP" }),
-          log,
-        );
-      },
-    },
-    {
-      path: "/exports/reconciliation",
-      show: ({ db, token, query }) => downloadReconciliation(db, token, checked(reconciliationExportInput, query), log),
-    },
-    exporting("statement", statementExportFilter, accountStatementContents),
-    exporting("trial-balance", trialBalanceInput, trialBalanceContents),
-  ];
-}
+type Download = { [Id in OperationId]: AnswerOf<Id> extends Response ? Id : never }[OperationId];
+
+const exporting = (name: string, id: Download, inputOf = ({ query }: PageRequest): RawInput => ({ query })): Page => ({
+  path: `/exports/${name}`,
+  show: (v) => v.ask(id, inputOf(v)),
+});
+
+export const PAGES: Page[] = [
+  overview,
+  results,
+  timeline,
+  payload,
+  exceptions,
+  balances,
+  statement,
+  trialBalance,
+  journals,
+  newJournal,
+  reclassifying,
+  journal,
+  expectedList,
+  expectedOrder,
+  reconciliation,
+  run,
+  differences,
+  matches,
+  rules,
+  report,
+  gateways,
+  close,
+  health,
+  events,
+  replaying,
+  commands,
+  batchList,
+  batchPage,
+  tokensPage,
+  personalData,
+  exporting("batch-template", "getBatchTemplate"),
+  exporting("batch", "exportBatchResults", ({ query }) => ({ params: { id: query.id }, query })),
+  exporting("journals", "exportJournals", ({ query }) => ({
+    query: { ...query, ...(query.through ? periodOf(query) : {}), currency: query.only_pesos && "COP" },
+  })),
+  exporting("reconciliation", "exportBankReconciliation"),
+  exporting("statement", "exportAccountStatement"),
+  exporting("trial-balance", "exportTrialBalance"),
+];

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import type { Token } from "../config/config.ts";
+import type { Tokens } from "../merchants/tokens/find.ts";
+import { endSession, SESSION_LASTS_S, startSession, tokenOfSession } from "../merchants/tokens/sessions.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Tokens } from "../tokens/find.ts";
-import { endSession, SESSION_LASTS_S, startSession, tokenOfSession } from "../tokens/sessions.ts";
 
 const COOKIE = "asiento_session";
 

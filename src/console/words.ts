@@ -1,5 +1,3 @@
-import type { BatchRole } from "../commands/batches/columns.ts";
-import type { BatchView } from "../commands/batches/view.ts";
 import type { CommandState } from "../commands/state.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
 import type { ExceptionView } from "../exceptions/list.ts";
@@ -7,14 +5,16 @@ import type { exceptions } from "../exceptions/schema.ts";
 import type { Status } from "../inbox/schema.ts";
 import type { Receipt } from "../inbox/store.ts";
 import type { ExpectedState } from "../ledger/allocation/shares.ts";
-import type { Run } from "../platform/runs/runs.ts";
-import type { RunKind } from "../platform/runs/schema.ts";
+import type { Run } from "../merchants/runs/runs.ts";
+import type { RunKind } from "../merchants/runs/schema.ts";
+import type { TokenView } from "../merchants/tokens/manage.ts";
+import type { BatchRole } from "../payouts/columns.ts";
+import type { BatchView } from "../payouts/view.ts";
 import type { RecordKind } from "../privacy/places.ts";
 import type { ReportRole } from "../reconcile/gateways/options.ts";
 import type { DifferenceView } from "../reconcile/provider/differences.ts";
 import type { Role } from "../reconcile/statements/file/headings.ts";
 import type { StatementDifference } from "../reconcile/statements/view.ts";
-import type { TokenView } from "../tokens/manage.ts";
 
 type Word =
   | Status
@@ -231,7 +231,6 @@ export const SPANISH: Record<Word, string> = {
   dated_ahead: "fecha futura",
   dead: "agotado",
   delivery_conflict: "entrega en conflicto",
-  differs_at_mono: "distinto en Mono",
   differs_at_provider: "distinto en la pasarela",
   fetch_failing: "consulta fallida",
   missing_at_provider: "falta en la pasarela",
@@ -247,7 +246,6 @@ export const SPANISH: Record<Word, string> = {
   ignored: "ignorado",
   invalid: "inválido",
   lookalike: "posible duplicado",
-  missing_at_mono: "falta en Mono",
   missing_in_books: "faltaba en los libros",
   movement_conflict: "movimiento en conflicto",
   not_paid: "no pagada",

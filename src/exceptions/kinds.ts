@@ -102,17 +102,9 @@ const TABLE = {
     en: "The money has moved, so it was posted. Collect it from the account's owner, or cover it with a journal. This then closes by itself.",
     es: "El dinero ya se movió, así que se contabilizó. Cóbrelo al dueño de la cuenta, o cúbralo con un asiento. Luego se cierra sola.",
   },
-  differs_at_mono: {
-    en: "The books stand as they are. Ask Mono which is true, post a manual journal for any difference, then dismiss.",
-    es: "Los libros quedan como están. Pregunte a Mono cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
-  },
-  missing_at_mono: {
-    en: "Check that the API key and the webhook belong to one account, and ask Mono. If the money never moved, undo it with a manual journal. Then dismiss.",
-    es: "Revise que la llave de API y el webhook sean de la misma cuenta y pregunte a Mono. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
-  },
   differs_at_provider: {
-    en: "The books stand as they are. Ask the gateway which is true, post a manual journal for any difference, then dismiss.",
-    es: "Los libros quedan como están. Pregunte a la pasarela cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
+    en: "The books stand as they are. Ask the provider which is true, post a manual journal for any difference, then dismiss.",
+    es: "Los libros quedan como están. Pregunte al proveedor cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
   },
   missing_at_provider: {
     en: "Check that the API key and the webhook belong to one account. If the money never moved, undo it with a manual journal. Then dismiss.",

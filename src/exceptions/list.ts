@@ -1,7 +1,6 @@
 import { and, desc, eq, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
-import { eventIdOf } from "../inbox/schema.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -96,3 +95,9 @@ export function exceptionsAbout(
   );
   return read(db, merchant, and(or(isNull(exceptions.source), eq(exceptions.source, source)), or(...isAboutOne)), 50);
 }
+
+/** The id of the event that a row names in its columns `merchant` and `event_seq`. */
+export const eventIdOf = (table: string): SQL<string | null> =>
+  sql.raw(
+    `(select event_id_of(e.event_key) from inbox_events e where (e.merchant, e.seq) = (${table}.merchant, ${table}.event_seq))`,
+  ) as SQL<string | null>;

@@ -1,8 +1,10 @@
+import type { SQL } from "drizzle-orm";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Fact } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
-import type { Message } from "../platform/values/message.ts";
+import { formatMoney } from "../platform/values/currency.ts";
+import { Message } from "../platform/values/message.ts";
 import { storable } from "../platform/values/text.ts";
 import type { ExceptionKind } from "./kinds.ts";
 import { exceptions } from "./schema.ts";
@@ -24,6 +26,31 @@ export interface NewException extends ExceptionKey {
 
 const REPLACED = ["message", "facts", "event_seq", "amount", "currency"];
 
+/** What a message's parameters say, down to those of the messages within it. */
+const figuresOf = ({ params }: Message): string[] =>
+  Object.values(params)
+    .flat()
+    .flatMap((value) => {
+      if (value instanceof Message) return figuresOf(value);
+      return typeof value === "object" && value
+        ? formatMoney(value.amount, value.currency)
+        : storable(String(value ?? ""), 10_000);
+    });
+
+/**
+ * Version 0.1 stored a decision's facts as an English sentence. That decision holds while the sentence has every id, state
+ * and amount of the new message, however the message is worded today.
+ */
+function wasDecidedAsSentence(opened: ReadonlyMap<string, NewException>): SQL {
+  const figures = JSON.stringify(
+    Object.fromEntries([...opened].map(([key, { message }]) => [key, figuresOf(message)])),
+  );
+  return sql`exists (
+    select from unnest(exceptions.decided_facts) sentence where exceptions.facts is null and sentence not like '{"$code"%' and not exists (
+      select from jsonb_array_elements_text(${figures}::text::jsonb -> (excluded.kind || ' ' || excluded.subject)) figure
+      where strpos(sentence, figure) = 0))`;
+}
+
 /**
  * Opens each exception once. An open one takes the new facts; a resolved one opens again, unless a person has decided on
  * these very facts.
@@ -44,11 +71,7 @@ export async function openExceptions(books: Books, list: readonly NewException[]
     amount: about?.amount,
     currency: about?.currency,
   }));
-  // Version 0.1 kept what was decided on as its English sentence.
-  const english = Object.fromEntries(
-    [...distinct].map(([key, { message }]) => [key, storable(String(message), 10_000)]),
-  );
-  const inEnglish = sql`${JSON.stringify(english)}::text::jsonb ->> (excluded.kind || ' ' || excluded.subject)`;
+
   const written = await books.tx.execute<{ id: string; kind: ExceptionKind; was_open: boolean }>(sql`
     with written as (
       ${insertRows(exceptions, books.merchant.id, rows)}
@@ -57,7 +80,7 @@ export async function openExceptions(books: Books, list: readonly NewException[]
         opened_at = case when exceptions.resolved_at is null then exceptions.opened_at else now() end
       where case when exceptions.resolved_at is null
         then coalesce(excluded.facts, excluded.message) <> coalesce(exceptions.facts, exceptions.message)
-        else not exceptions.decided_facts && array[coalesce(excluded.facts, excluded.message), ${inEnglish}] end
+        else not (coalesce(excluded.facts, excluded.message) = any(exceptions.decided_facts) or ${wasDecidedAsSentence(distinct)}) end
       returning merchant, id, kind
     )
     -- This reads the table as it was before the statement.

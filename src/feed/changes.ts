@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { exceptionsById, exceptionView } from "../exceptions/list.ts";
 import { loadOrders } from "../ledger/allocation/orders.ts";
 import { EXPECTED_STATES } from "../ledger/allocation/shares.ts";
 import { journalsByNumber, journalView } from "../ledger/journals.ts";
 import { familyKey, type Located, loadResources, resourceKey } from "../ledger/resources/load.ts";
 import { referenceOf } from "../lifecycle/resource.ts";
-import type { Change } from "../platform/books/write.ts";
+import type { Change } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type PageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";

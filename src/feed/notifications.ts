@@ -1,10 +1,10 @@
 import { and, asc, eq, gt, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";

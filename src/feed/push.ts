@@ -1,13 +1,13 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { Merchant } from "../config/config.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import { type Call, failureOf, isSuccess, within } from "../platform/calls/call.ts";
 import { LEASE_MS, startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import { retryAt } from "../platform/calls/retry.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Loop } from "../platform/values/loop.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { webhooksOf } from "../providers/registry.ts";
 
 import { type ChangeView, changesAt, headOf } from "./changes.ts";
 import { notifications } from "./schema.ts";
@@ -81,7 +81,7 @@ function pushFor(merchant: Merchant, notify: NonNullable<Merchant["notify"]>, op
   const attempt = async ({ position, tries, change }: Task, stopping: AbortSignal): Promise<void> => {
     const body = Buffer.from(JSON.stringify(change));
     const signed = { id: change?.id ?? "", time: String(Math.floor(Date.now() / 1000)) };
-    const signatures = notify.secrets.map((secret) => PROVIDERS.standard.sign(secret, body, signed).headers);
+    const signatures = notify.secrets.map((secret) => webhooksOf("standard").sign(secret, body, signed).headers);
     const headers = {
       ...signatures[0],
       "webhook-signature": signatures.map((each) => each["webhook-signature"]).join(" "),

@@ -1,7 +1,7 @@
 import { and, desc, eq, gte, inArray, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
-import { isOrIsPartOf } from "../ledger/resources/load.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { hasText } from "../platform/db/columns.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
@@ -153,3 +153,9 @@ export async function listEvents(
   const page = toPage(rows, input.limit, (row) => [row.view.received_at, row.seq]);
   return { ...page, data: page.data.map(({ view }) => view) };
 }
+
+/** The resources with this id, and those that are part of one with it. */
+export const isOrIsPartOf = (merchant: Pick<Merchant, "id">, id: string): SQL =>
+  sql`resources.number = any(array(
+    select number from resources where merchant = ${merchant.id} and id = ${id}
+    union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts where merchant = ${merchant.id}))`;

@@ -1,4 +1,4 @@
-import type { Merchant, Source } from "../config/config.ts";
+import type { Merchant, Source } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { identify } from "./read.ts";
 import { type Delivery, storeDeliveries, storeFirsts } from "./store.ts";

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { PAYMENT_KINDS } from "../lifecycle/tables.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { insertRows } from "../platform/db/rows.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { fact } from "../providers/fields.ts";

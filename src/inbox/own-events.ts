@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Source } from "../config/config.ts";
 import { PURPOSES } from "../lifecycle/resource.ts";
+import type { Source } from "../merchants/merchant.ts";
 import { instantInput } from "../platform/values/instant.ts";
 import { readMessage } from "../platform/values/message.ts";
 import { idInput } from "../platform/values/text.ts";
 import { fact, inner, label, reading } from "../providers/fields.ts";
 import { openJson } from "../providers/json-body.ts";
 import { type Envelope, MODES, type Opened, type Translation } from "../providers/provider.ts";
-import { KINDS, lifecycleOf, PROVIDERS } from "../providers/registry.ts";
+import { KINDS, lifecycleOf, webhooksOf } from "../providers/registry.ts";
 
 const digits = z
   .string()
@@ -60,6 +60,6 @@ export function translateOwnEvent(source: Source, envelope: Envelope): Translati
     const warning = inner(content, "warning");
     return { ...readFacts(envelope.data), warning: typeof warning === "string" ? readMessage(warning) : undefined };
   }
-  const translation = PROVIDERS[source.provider].translate(envelope, source);
+  const translation = webhooksOf(source.provider).translate(envelope, source);
   return { ...translation, mode: translation.mode ?? MODES.find((mode) => mode === label(content, "mode")) };
 }

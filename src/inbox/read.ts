@@ -1,10 +1,10 @@
-import type { Source } from "../config/config.ts";
+import type { Source } from "../merchants/merchant.ts";
 import { canonicalJson, isTooDeep, MAX_JSON_DEPTH, sha256 } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
 import { label } from "../providers/fields.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
 import type { Opened, Translation } from "../providers/provider.ts";
-import { PROVIDERS } from "../providers/registry.ts";
+import { webhooksOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 import { openOwnEvent, translateOwnEvent } from "./own-events.ts";
 
@@ -21,7 +21,7 @@ export type Reading = Translation & { apparent_id?: string | null };
 
 /** Parses a body. Whoever both identifies and reads an event does this once, and passes it to both. */
 export const open = (source: Source, body: Uint8Array): Opened =>
-  isOwnEvent(body) ? openOwnEvent(body) : PROVIDERS[source.provider].open(body);
+  isOwnEvent(body) ? openOwnEvent(body) : webhooksOf(source.provider).open(body);
 
 /** Of the content, or of the bytes where that cannot be read. */
 const hashOf = ({ problem, envelope }: Opened, body: Uint8Array): string =>
@@ -46,7 +46,7 @@ function translationOf(source: Source, { envelope, problem }: Opened): Translati
     return { outcome: "invalid", reason: say.event_too_deep({ levels: MAX_JSON_DEPTH }) };
   const translation = envelope.is_answer
     ? translateOwnEvent(source, envelope)
-    : PROVIDERS[source.provider].translate(envelope, source);
+    : webhooksOf(source.provider).translate(envelope, source);
   const { mode } = translation;
   if (!mode || !source.mode || mode === source.mode) return translation;
   return {
@@ -65,5 +65,5 @@ export function readEvent(source: Source, body: Uint8Array, opened = open(source
 }
 
 export function declineReasonIn(source: Source, body: Uint8Array): string | undefined {
-  return PROVIDERS[source.provider].declineReason(open(source, body).envelope?.data);
+  return webhooksOf(source.provider).declineReason(open(source, body).envelope?.data);
 }

@@ -1,4 +1,4 @@
-import { type SQL, sql } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
 import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 
@@ -31,12 +31,6 @@ export const inboxEvents = pgTable(
     index("inbox_events_by_type").on(table.merchant, table.type),
   ],
 );
-
-/** The id of the event that a row names in its columns `merchant` and `event_seq`. */
-export const eventIdOf = (table: string): SQL<string | null> =>
-  sql.raw(
-    `(select event_id_of(e.event_key) from inbox_events e where (e.merchant, e.seq) = (${table}.merchant, ${table}.event_seq))`,
-  ) as SQL<string | null>;
 
 /** Every delivery after an event's first. */
 export const redeliveries = pgTable(

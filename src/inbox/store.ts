@@ -1,7 +1,7 @@
 import { compareText } from "../lifecycle/order.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayText, executeText } from "../platform/db/rows.ts";
-import { ERASED } from "../privacy/fields.ts";
+import { ERASED } from "../platform/values/text.ts";
 import type { Identity } from "./read.ts";
 import { LANES } from "./schema.ts";
 

@@ -1,17 +1,18 @@
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
 import { parameter } from "../platform/db/rows.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
+import { accountInput } from "../platform/values/account.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { toInstant } from "../platform/values/instant.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { storable } from "../platform/values/text.ts";
 import { futureOf, isByDepth, NOTHING, rowsAtDepth, rowsOf, type Selection, sumsOf } from "./as-of.ts";
-import { accountInput, isWithin, normalBalance } from "./chart.ts";
+import { isWithin, normalBalance } from "./chart.ts";
 import { availableOf } from "./floors.ts";
 
 const balanceView = z

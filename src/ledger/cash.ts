@@ -1,7 +1,7 @@
 // Which assets are money in a bank, and which are money that a gateway still has.
-import type { Merchant } from "../config/config.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { settlingSources } from "../merchants/settling.ts";
 import { IN_TRANSIT } from "../providers/settlement.ts";
-import { settlingSources } from "../providers/settling.ts";
 import { isUnder } from "./chart.ts";
 
 const BANKS = ["assets:bank", "assets:banks", "assets:banco", "assets:bancos"];

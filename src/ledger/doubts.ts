@@ -2,12 +2,12 @@ import type { SQL } from "drizzle-orm";
 import { sql } from "drizzle-orm";
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { compareText } from "../lifecycle/order.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
+import { accountInput } from "../platform/values/account.ts";
 import { dayOf, dayOrInstantInput, startOf, todayIn } from "../platform/values/calendar.ts";
 import { type Message, wordingOutput } from "../platform/values/message.ts";
-import { accountInput } from "./chart.ts";
 import { say } from "./messages.ts";
 
 const MAX_ACCOUNTS = 20;

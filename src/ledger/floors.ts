@@ -1,8 +1,8 @@
 // What Asiento is asked to do may not overdraw an account that has a floor. What has happened always posts.
 
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import type { Message } from "../platform/values/message.ts";
 import { moneyOf } from "../platform/values/message.ts";

@@ -14,28 +14,6 @@ export const say = defineMessages({
     en: "cannot be given with counterparty_document",
     es: "no se puede indicar junto con otro documento",
   },
-  accounts_without_code: {
-    en: "These accounts have no code, or one that is not all digits: {accounts}. Give each one in account_codes.",
-    es: "Estas cuentas no tienen código, o tienen uno que no es numérico: {accounts}. Asígneles uno en account_codes.",
-  },
-  siigo_other_currency: {
-    en: "Journal {number} is in {currency}, and Siigo's file is in pesos. Export with currency COP to leave such journals out.",
-    es: "El asiento {number} está en {currency}, y el archivo de Siigo va en pesos. Exporte solo la moneda COP para omitir esos asientos.",
-  },
-  siigo_journal_too_long: {
-    en: "Journal {number} has over {limit} lines, and a voucher cannot be split between files.",
-    es: "El asiento {number} tiene más de {limit} líneas, y un comprobante no se puede partir entre archivos.",
-  },
-  siigo_nothing: { en: "No journal is in this period.", es: "No hay asientos en este periodo." },
-  third_party_invalid: {
-    en: "must be a document's number, or a NIT with its right check digit",
-    es: "debe ser un número de documento, o un NIT con su dígito de verificación correcto",
-  },
-  option_only_for_siigo: { en: "is only for the format siigo", es: "solo sirve para el formato siigo" },
-  account_name_invalid: {
-    en: "must start with {roots}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf",
-    es: "debe empezar por {roots}, y seguir en partes de letras, dígitos, _, . o - unidas por dos puntos, como expenses:taxes:gmf",
-  },
   period_closed: {
     en: "the books are closed through {through}; date the journal after that",
     es: "los libros están cerrados hasta el {through}; use una fecha posterior",

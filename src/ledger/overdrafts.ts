@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { clearExceptions, openExceptions } from "../exceptions/record.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { parameter } from "../platform/db/rows.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { moneyOf } from "../platform/values/message.ts";

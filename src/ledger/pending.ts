@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { insertRows } from "../platform/db/rows.ts";
 import { ancestorsOf } from "./chart.ts";
 import { balances, parentBalances } from "./schema.ts";

@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, arrayText, executeText, insertRows, writeTogether } from "../platform/db/rows.ts";
 import { EPOCH, type Instant, toInstant } from "../platform/values/instant.ts";
 import { type PostingView, postingsOfJournal } from "./journals.ts";

@@ -9,10 +9,6 @@ export const say = defineMessages({
     en: "has a wrong digit: the check digit of {digits} is {digit}",
     es: "tiene un dígito errado: el de verificación de {digits} es {digit}",
   },
-  too_many_writes: {
-    en: "Too many writes to these books are waiting. Try again shortly.",
-    es: "Hay demasiadas escrituras esperando en estos libros. Intente de nuevo en un momento.",
-  },
   proxy_refused: {
     en: "no connection (the proxy answered {status})",
     es: "sin conexión (el proxy respondió {status})",
@@ -30,22 +26,6 @@ export const say = defineMessages({
   database_silent: { en: "The database is not answering.", es: "La base de datos no responde." },
   limit_invalid: { en: "must be a number from 1 to 1000", es: "debe ser un número de 1 a 1000" },
   cursor_invalid: { en: "is not a next_cursor that this list gave", es: "no es un next_cursor de esta lista" },
-  ids_empty: { en: "must name at least one", es: "marque al menos una" },
-  ids_too_many: { en: "must name at most {limit}", es: "debe nombrar máximo {limit}" },
-  idempotency_key_reused: {
-    en: "This idempotency key was used for another request. Send that one unchanged, or use a new key.",
-    es: "Esta llave de idempotencia se usó para otra solicitud. Envíe aquella sin cambios, o use una llave nueva.",
-  },
-  run_interrupted: {
-    en: "It was interrupted {times} times. Start it again.",
-    es: "Se interrumpió {times} veces. Iníciela de nuevo.",
-  },
-  too_many_runs: {
-    en: "{limit} runs of this kind are unfinished. Wait for one to end.",
-    es: "Hay {limit} ejecuciones de este tipo sin terminar. Espere a que termine una.",
-  },
-  run_finished: { en: "The run {id} is {state} already.", es: "La ejecución {id} ya terminó ({state:word})." },
-  run_not_found: { en: "There is no {kind} {id}.", es: "No existe la {kind:word} {id}." },
   day_invalid: { en: "must be a date such as 2026-03-31", es: "debe ser una fecha como 2026-03-31" },
   year_out_of_range: { en: "must lie between the years 1970 and 2999", es: "debe estar entre los años 1970 y 2999" },
   day_or_time_invalid: {
@@ -78,4 +58,8 @@ export const say = defineMessages({
   field_not_among: { en: "{english}", es: "debe ser uno de {values}" },
   fields_unknown: { en: "{english}", es: "no se reconoce {names}" },
   field_invalid: { en: "{english}", es: "no es válido" },
+  account_name_invalid: {
+    en: "must start with {roots}, and go on in parts of letters, digits, _, . or - joined by colons, such as expenses:taxes:gmf",
+    es: "debe empezar por {roots}, y seguir en partes de letras, dígitos, _, . o - unidas por dos puntos, como expenses:taxes:gmf",
+  },
 });

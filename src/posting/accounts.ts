@@ -11,7 +11,7 @@ import { familyKey, loadParts, resourceKey } from "../ledger/resources/load.ts";
 import type { NumberOf } from "../ledger/resources/save.ts";
 import { type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import type { Decided } from "./decided.ts";
 import { followPayouts, reportedPayments } from "./pairings.ts";
 import { checkSettledSales } from "./settled-sales.ts";

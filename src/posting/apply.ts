@@ -7,7 +7,7 @@ import { type NumberOf, savingResources } from "../ledger/resources/save.ts";
 import type { Effect } from "../lifecycle/decide.ts";
 import { familyOf, referenceOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { type Accounts, chooseAccounts } from "./accounts.ts";
 import type { Decided } from "./decided.ts";
 

@@ -1,9 +1,9 @@
 import { and, desc, eq, isNotNull } from "drizzle-orm";
-import type { Source } from "../config/config.ts";
 import type { NewException } from "../exceptions/record.ts";
 import { identify } from "../inbox/read.ts";
 import { redeliveries } from "../inbox/schema.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Source } from "../merchants/merchant.ts";
 import { say } from "./messages.ts";
 import type { Claimed } from "./queue.ts";
 

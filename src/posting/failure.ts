@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { openExceptions } from "../exceptions/record.ts";
 import { inboxQueue, LANES } from "../inbox/schema.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { storable } from "../platform/values/text.ts";
 import { eventSubject } from "./conflicts.ts";
 import { say } from "./messages.ts";

@@ -1,15 +1,15 @@
-import { type Source, sourceOf } from "../config/config.ts";
 import { type NewException, openExceptions } from "../exceptions/record.ts";
-import { queueFetches } from "../inbox/fetches.ts";
 import { storeOwnEvents } from "../inbox/heal.ts";
 import { joinLinks } from "../inbox/links.ts";
 import type { Reading } from "../inbox/read.ts";
 import { resourceKey } from "../ledger/resources/load.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import { type Source, sourceOf } from "../merchants/merchant.ts";
 import { toInstant } from "../platform/values/instant.ts";
 import { factsEvent } from "../providers/own-events.ts";
 import type { Fetch, Link } from "../providers/provider.ts";
 import { eventSubject } from "./conflicts.ts";
+import { queueFetches } from "./fetches.ts";
 import { say } from "./messages.ts";
 import type { Claimed } from "./queue.ts";
 

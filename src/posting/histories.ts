@@ -3,7 +3,7 @@ import type { Saved } from "../ledger/resources/load.ts";
 import { RECLASSIFIED } from "../ledger/schema.ts";
 import { bearsOnMoney, type Entry, type History, type Report } from "../lifecycle/entries.ts";
 import type { Resource } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { toInstant } from "../platform/values/instant.ts";
 

@@ -1,5 +1,4 @@
 import { and, eq } from "drizzle-orm";
-import { sourceOf } from "../config/config.ts";
 import { exceptions } from "../exceptions/schema.ts";
 import { readEvent } from "../inbox/read.ts";
 import { inboxEvents } from "../inbox/schema.ts";
@@ -8,7 +7,8 @@ import { resourceKey } from "../ledger/resources/load.ts";
 import { decideRepeat } from "../lifecycle/decide.ts";
 import type { Tracked } from "../lifecycle/entries.ts";
 import type { Fact } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import { sourceOf } from "../merchants/merchant.ts";
 import { applyDecisions } from "./apply.ts";
 import { releaseOutcomes } from "./outcomes.ts";
 import type { Repeat } from "./repeats.ts";

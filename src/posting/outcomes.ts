@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { eventOutcomes, type Status } from "../inbox/schema.ts";
 import type { Effect } from "../lifecycle/decide.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";
 import { toStored } from "../platform/values/message.ts";
 import { say } from "./messages.ts";

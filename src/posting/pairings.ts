@@ -6,7 +6,7 @@ import { pairDeposits } from "../ledger/allocation/payouts-in-transit.ts";
 import { cashAccount } from "../ledger/chart.ts";
 import type { Resource } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../providers/settlement.ts";

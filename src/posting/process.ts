@@ -1,7 +1,6 @@
 import { type CommandEvent, followEvents } from "../commands/follow.ts";
 import { findCommands, isCommandId, withCommand } from "../commands/link.ts";
 import { reportLostCommands } from "../commands/restore/lost.ts";
-import { sourceOf } from "../config/config.ts";
 import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Reading, readEvent } from "../inbox/read.ts";
 import { LANES } from "../inbox/schema.ts";
@@ -10,7 +9,8 @@ import { resourceKey } from "../ledger/resources/load.ts";
 import { decide } from "../lifecycle/decide.ts";
 import type { Fact } from "../lifecycle/resource.ts";
 import { isSettled } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import { sourceOf } from "../merchants/merchant.ts";
 import { applyDecisions } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
 import type { Decided } from "./decided.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
 import { LANES, type Status } from "../inbox/schema.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, executeText } from "../platform/db/rows.ts";
 import { Refusal } from "../platform/values/refusal.ts";

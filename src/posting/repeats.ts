@@ -3,8 +3,6 @@
 import { or, sql } from "drizzle-orm";
 import type { CommandOf } from "../commands/link.ts";
 import { isCommandId } from "../commands/link.ts";
-import type { Merchant } from "../config/config.ts";
-import { sourceOf } from "../config/config.ts";
 import { digitsOf } from "../ledger/allocation/rules.ts";
 import { isWithin } from "../ledger/chart.ts";
 import { isAround } from "../ledger/closing.ts";
@@ -14,7 +12,9 @@ import { compareText } from "../lifecycle/order.ts";
 import type { Fact } from "../lifecycle/resource.ts";
 import { pathOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { sourceOf } from "../merchants/merchant.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import type { Day } from "../platform/values/calendar.ts";
 import { dayOf, endOf, startOf } from "../platform/values/calendar.ts";
@@ -22,8 +22,8 @@ import { instantAt } from "../platform/values/clock.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { folded } from "../platform/values/text.ts";
+import { PROVIDERS } from "../providers/all.ts";
 import type { ProviderName } from "../providers/registry.ts";
-import { PROVIDERS } from "../providers/registry.ts";
 
 const HOUR_MS = 3_600_000;
 

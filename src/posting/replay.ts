@@ -2,9 +2,9 @@ import { and, desc, sql } from "drizzle-orm";
 import { z } from "zod";
 import { eventFilter, matching, withOutcome } from "../inbox/events.ts";
 import { eventOutcomes, inboxEvents, LANES } from "../inbox/schema.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
 
 /** Strict, because a misspelt filter would otherwise replay everything. */
 export const replayInput = z.strictObject({ ...eventFilter.shape, dry_run: z.boolean().default(false) });

@@ -3,17 +3,17 @@ import { z } from "zod";
 import { assignmentInput, recoverCommand } from "../commands/restore/recover.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
 import { type ExceptionView, exceptionsById } from "../exceptions/list.ts";
+import { liftWait } from "../exceptions/long-waits.ts";
 import { exceptions } from "../exceptions/schema.ts";
 import type { Saved } from "../ledger/resources/load.ts";
 import { loadResources } from "../ledger/resources/load.ts";
 import { decideRefund } from "../lifecycle/decide.ts";
 import { isWaiting } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { type BulkView, idsInput, resolveEach } from "../merchants/requests/bulk.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { type BulkView, idsInput, resolveEach } from "../platform/requests/bulk.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
-import { EPOCH } from "../platform/values/instant.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput, numberInput } from "../platform/values/text.ts";
 import { lifecycleOf } from "../providers/registry.ts";
@@ -81,16 +81,6 @@ async function decideWaitingRefund(books: Books, row: Row, action: "post" | "rej
   const decision = decideRefund(before, refund, action, known.calendar);
   await applyDecisions(books, known.numberOf, [{ source, before, ...decision }]);
   await releaseOutcomes(books, decision.effects);
-}
-
-/** Ends a credential's Retry-After, for the commands and the fetches that it put off too. */
-async function liftWait({ tx, merchant }: Books, { subject, source }: Row): Promise<void> {
-  const fingerprint = subject.slice("credential/".length);
-  await tx.execute(sql`update credential_paces set held_until = null where fingerprint = ${fingerprint}`);
-  await tx.execute(sql`update fetches set due_at = ${EPOCH} where source = ${source} and last_error is not null`);
-  await tx.execute(sql`
-    update commands set not_before = null, due_at = case when due_at is not null then ${EPOCH}::timestamptz end
-    where merchant = ${merchant.id} and state in ('queued', 'unknown', 'accepted') and credential = ${fingerprint} and not_before > now()`);
 }
 
 /** Refuses before it has written anything. */

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { clearExceptions, openExceptions } from "../exceptions/record.ts";
 import { FEES } from "../ledger/movements.ts";
 import { withAccounts } from "../ledger/schema.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { hasText } from "../platform/db/columns.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { moneyOf } from "../platform/values/message.ts";

@@ -1,7 +1,7 @@
 // What runs on the thread that `startWorkerThread` starts.
 import { parentPort, workerData } from "node:worker_threads";
 import { pino } from "pino";
-import type { Source } from "../config/config.ts";
+import type { Source } from "../merchants/merchant.ts";
 import { openPool } from "../platform/db/pool.ts";
 import type { FromThread, SentSource, ThreadSettings, ToThread } from "./thread.ts";
 import { startWorker } from "./worker.ts";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Worker as Thread } from "node:worker_threads";
-import type { Merchant, Source, SourceApi } from "../config/config.ts";
+import type { Merchant, Source, SourceApi } from "../merchants/merchant.ts";
 import type { Server } from "../platform/db/connect.ts";
 import type { Worker, WorkerOptions } from "./worker.ts";
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Merchant } from "../config/config.ts";
 import { LANES } from "../inbox/schema.ts";
-import { writeBooks } from "../platform/books/write.ts";
+import { writeBooks } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { describeError, isCanceled, isOutage, loggable } from "../platform/db/errors.ts";
 import { type Loop, startLoop } from "../platform/values/loop.ts";

@@ -13,7 +13,7 @@ import type { Calendar, Family } from "../lifecycle/decide.ts";
 import { bearsOnMoney, type Tracked } from "../lifecycle/entries.ts";
 import type { Resource } from "../lifecycle/resource.ts";
 import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { loadHistories } from "./histories.ts";

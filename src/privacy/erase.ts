@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Books } from "../platform/books/write.ts";
-import { writeBooks } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import { writeBooks } from "../merchants/books/write.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
 import { wordingOutput } from "../platform/values/message.ts";
 import { inSlices } from "../platform/values/slices.ts";
 import { countOf, type Found, findPerson, holdsData } from "./find.ts";

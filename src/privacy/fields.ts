@@ -1,8 +1,5 @@
 // What a field holds, by its name. The same names serve for providers' bodies and for Asiento's own columns.
 
-/** Stands where a text was. */
-export const ERASED = "[erased]";
-
 const ROLE = "payee|payer|creditor|debtor|buyer|customer|cardholder|holder|beneficiary|recipient|owner|counterparty";
 
 /** The first pattern that fits gives the kind. */

@@ -1,4 +1,4 @@
-import type { Merchant } from "../config/config.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { untilProcessed } from "../posting/queue.ts";
 import { Person } from "./person.ts";

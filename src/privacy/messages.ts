@@ -13,8 +13,4 @@ export const say = defineMessages({
     en: "The document or the name stays where it is a reference, an id or an account's name, since the books rest on those. Records: {count}.",
     es: "El documento o el nombre se conserva donde es una referencia, un id o el nombre de una cuenta, porque los libros dependen de ellos. Registros: {count}.",
   },
-  personal_data_hidden: {
-    en: "The token {token} is set to see no personal data.",
-    es: "El token {token} está configurado para no ver datos personales.",
-  },
 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { journalsByNumber, journalView } from "../ledger/journals.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Caller } from "../platform/requests/audit.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
 import { findPerson, holdsData } from "./find.ts";
 import { documentInput } from "./person.ts";
 import { RECORD_KINDS } from "./places.ts";

@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { Merchant } from "../config/config.ts";
-import { writeBooks } from "../platform/books/write.ts";
+import { writeBooks } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { writeOnce } from "../merchants/requests/write-once.ts";
+import type { Finish, Job } from "../merchants/runs/runner.ts";
+import { runs } from "../merchants/runs/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { loggable } from "../platform/db/errors.ts";
-import { writeOnce } from "../platform/requests/write-once.ts";
-import type { Finish, Job } from "../platform/runs/runner.ts";
-import { runs } from "../platform/runs/schema.ts";
 import { dayOf } from "../platform/values/calendar.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../platform/values/instant.ts";

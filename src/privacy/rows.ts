@@ -1,13 +1,13 @@
 import { gunzipSync } from "node:zlib";
 import { type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
-import type { Books } from "../platform/books/write.ts";
+import type { Books } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { inIndexOrder } from "../platform/db/snapshot.ts";
 import { type Instant, toInstant } from "../platform/values/instant.ts";
 import { isGzipped, parseJson } from "../platform/values/json.ts";
-import { ERASED } from "./fields.ts";
+import { ERASED } from "../platform/values/text.ts";
 import type { Place } from "./places.ts";
 import type { Row } from "./scrub.ts";
 

@@ -1,5 +1,6 @@
 import { isRecord, MAX_JSON_DEPTH, parseJson, toJson } from "../platform/values/json.ts";
-import { ERASED, type FieldKind, isName, kindOf } from "./fields.ts";
+import { ERASED } from "../platform/values/text.ts";
+import { type FieldKind, isName, kindOf } from "./fields.ts";
 import { documentIn, type Person } from "./person.ts";
 
 /** Deeper than anything that was read, also where JSON is held as text within JSON. */

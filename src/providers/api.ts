@@ -36,11 +36,28 @@ export interface Sender {
   capOf(kind: string): bigint | undefined;
   /** One attempt at a command, neither paced nor retried. */
   send(command: Sendable, signal: AbortSignal): Promise<Answer>;
-  /** The payouts that were made in a range, a page at a time, as the events that would report them. */
-  listPayouts(range: ListReader["range"], signal: AbortSignal): AsyncIterable<Uint8Array[]>;
-  /** Finds what was made for a command, with the events that report those of them that have ended. */
-  lookUp(command: Sendable, signal: AbortSignal): Promise<{ answer: Answer; found: Accepted[]; events: Uint8Array[] }>;
+  /** The payouts that were made in a range, a page at a time, as the events that would report them. Without it, no restore is noticed. */
+  listPayouts?(range: ListReader["range"], signal: AbortSignal): AsyncIterable<Uint8Array[]>;
+  lookUp(command: Sendable, signal: AbortSignal): Promise<Lookup>;
 }
+
+/** What the provider has for a command. */
+interface Lookup {
+  answer: Answer;
+  found: Accepted[];
+  /** The events that report those of them that have ended. */
+  events: Uint8Array[];
+  /** The answer proves that the provider never carried the command out. */
+  is_absent?: boolean;
+}
+
+/**
+ * What may follow an attempt that the provider may have acted on:
+ * - `key`: the same idempotency key and bytes again, until the provider may have forgotten the key
+ * - `lookup`: a lookup, and another attempt only if that proves the command absent
+ * - `never`: lookups, and then a person
+ */
+export type Repeating = { by: "key"; lifetime_ms: number } | { by: "lookup" | "never" };
 
 export type Held = Pick<
   Resource,
@@ -135,7 +152,7 @@ export interface Batching {
 }
 
 /** One kind of command. */
-export interface Operation {
+export interface CommandKind {
   /** Its name in Spanish. */
   spanish: string;
   channel: string;
@@ -146,13 +163,16 @@ export interface Operation {
   ): Pick<FactFields, "lifecycle" | "state" | "purpose" | "counterparty_name" | "counterparty_document">;
   /** Payments come in under its reference. */
   collects?: boolean;
-  canRefund?: boolean;
+  /** With `refund_of`, it sends back money that came to any of the merchant's accounts, or a payment of its own source. */
+  refunds?: "any_receipt" | "own_payment";
+  /** By default, `never`. */
+  repeating?: Repeating;
   canLookUp?: boolean;
   batching?: Batching;
   /** Its movements name neither the command nor the account, and may be converted or split. */
   isLooselyLinked?: boolean;
-  /** The key's first answer is its only one, so a rejection also holds for earlier attempts. */
-  keepsKey: boolean;
+  /** The provider replays its first response for a repeated idempotency key, so a rejection also holds for earlier attempts. */
+  replaysAnswers: boolean;
   /** A 401 is worth one more attempt, with a new token. */
   renewsToken: boolean;
 

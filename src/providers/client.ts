@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, type Call, isSuccess, within } from "../platform/calls/call.ts";
 import { fingerprintOf, type Pace } from "../platform/calls/pace.ts";
-import { floorOf, RETRIED_STATUSES, RETRIES_S, retryAt } from "../platform/calls/retry.ts";
+import { RETRIED_STATUSES, RETRIES_S, retryAfterOf, retryAt } from "../platform/calls/retry.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
 import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -29,12 +29,11 @@ export interface ClientOptions {
 export interface Endpoint {
   title: string;
   url: string;
-  /** Sent with every request. */
-  headers?: Record<string, string> | undefined;
+
   /** The lasting name of the credential that a request of this priority uses. */
   credential(priority: Priority | undefined): string;
-  /** The token to send, or why there is none. */
-  bearer(priority: Priority | undefined, signal: AbortSignal): Promise<string | Answer>;
+  /** The headers that every request carries, its credentials among them; or the answer that says why there are none. */
+  authorize(priority: Priority | undefined, signal: AbortSignal): Promise<{ headers: Record<string, string> } | Answer>;
   /** Where tokens expire: forgets the one that got a 401. */
   forgetToken?: (() => void) | undefined;
   describeFailure(answer: Answer): Message;
@@ -42,12 +41,16 @@ export interface Endpoint {
   error_code: string;
 }
 
+export const bearing = (token: string, more?: Record<string, string>) => ({
+  headers: { ...more, authorization: `Bearer ${token}` },
+});
+
 export interface ApiRequest {
   path: string;
   query?: Record<string, string>;
   priority?: Priority;
-  /** Makes it a POST. */
-  write?: { body: string; key: string };
+  /** Without it, the request is a GET. The headers give the body's encoding, and any idempotency key. */
+  write?: { method: "POST" | "PUT"; body: string; headers: Record<string, string> };
 }
 
 export type ReadRequest = ApiRequest & { mayLack?: boolean; schedule?: number[] };
@@ -66,20 +69,16 @@ export class ApiClient {
   /** One request, neither paced nor retried. A Retry-After in its answer holds the credential. */
   async send({ path, query, priority, write }: ApiRequest, stopping?: AbortSignal): Promise<Answer> {
     const answer = await within(this.options.timeout_ms, stopping, async (signal) => {
-      const bearer = await this.endpoint.bearer(priority, signal);
-      if (typeof bearer !== "string") return bearer;
-      const headers = {
-        ...this.endpoint.headers,
-        authorization: `Bearer ${bearer}`,
-        ...(write && { "content-type": "application/json", "x-idempotency-key": write.key }),
-      };
+      const authorized = await this.endpoint.authorize(priority, signal);
+      if ("status" in authorized) return authorized;
+      const headers = { ...authorized.headers, ...write?.headers };
       const url = `${this.endpoint.url}${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
-      return this.options.call(url, { method: write ? "POST" : "GET", headers, body: write?.body, signal });
+      return this.options.call(url, { method: write?.method ?? "GET", headers, body: write?.body, signal });
     });
     if (answer.status === 401) this.endpoint.forgetToken?.();
     const now_ms = this.options.clock();
-    const floor_ms = isSuccess(answer) ? now_ms : floorOf(answer, now_ms);
-    if (floor_ms > now_ms) await this.paceFor(priority).hold(floor_ms);
+    const until_ms = isSuccess(answer) ? now_ms : retryAfterOf(answer, now_ms);
+    if (until_ms > now_ms) await this.paceFor(priority).hold(until_ms);
     return answer;
   }
 

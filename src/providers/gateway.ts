@@ -8,7 +8,7 @@ import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { baseUrlInput, variableInput } from "../platform/values/settings.ts";
 import type { Connection, Listing } from "./api.ts";
-import { ApiClient } from "./client.ts";
+import { ApiClient, bearing } from "./client.ts";
 import { type FactFields, fact, invalid, partOf, stateInput } from "./fields.ts";
 // What the card gateways have in common.
 import { say } from "./messages.ts";
@@ -112,9 +112,8 @@ export function gatewayApi(gateway: {
       const endpoint = {
         title,
         url,
-        headers,
         credential: () => key,
-        bearer: async () => key,
+        authorize: async () => bearing(key, headers),
         describeFailure: (answer: Answer) => describeFailure(answer, key),
         error_code: "provider_unavailable",
       };

@@ -53,14 +53,6 @@ export const say = defineMessages({
     en: "The signature's time is {seconds} s ahead of this server's, and {allowed} s are allowed. Check both clocks.",
     es: "La hora de la firma va {seconds} s por delante de la del servidor, y se admiten {allowed} s. Revise ambos relojes.",
   },
-  source_without_api: {
-    en: "this merchant has no source named {source} whose provider does that",
-    es: "este comercio no tiene una fuente {source} cuyo proveedor haga eso",
-  },
-  api_not_configured: {
-    en: "nothing is sent to {provider} for {source} until you set {variables}, or give the source its own in the config file",
-    es: "no se envía nada a {provider} para {source} hasta que defina {variables}, o configure la fuente en el archivo",
-  },
   provider_answered: { en: "{provider} answered {status}", es: "{provider} respondió {status}" },
   with_quote: { en: "{summary}: {quote}", es: "{summary}: {quote}" },
   read_failed: { en: "GET {path}: {cause}", es: "GET {path}: {cause}" },

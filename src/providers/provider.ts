@@ -3,16 +3,11 @@ import type { Fact } from "../lifecycle/resource.ts";
 import type { Kinds } from "../lifecycle/tables.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import type { Message } from "../platform/values/message.ts";
-import type { Connect, Operation } from "./api.ts";
+import type { CommandKind, Connect } from "./api.ts";
 import type { RowTypes } from "./settlement.ts";
 
-/** All that Asiento knows of a provider. One is a folder that exports this, and a line in the registry. */
-export interface Provider {
-  /** Its name in messages. */
-  title: string;
-  /** The source that exists, with no config file, once the variable `secret_env` is set. */
-  builtIn: { source: string; secret_env: string };
-
+/** How a provider's events are checked and read. */
+export interface Webhooks {
   /** What is wrong with a secret as it was configured, if anything. */
   checkSecret(secret: string, all: readonly string[]): string | undefined;
   /** Throws a 401 unless one of the secrets signed the request. Gives the sender's id for it, if that is signed. */
@@ -27,12 +22,23 @@ export interface Provider {
   translate(envelope: Envelope, source: SourceSettings): Translation;
   /** Why a payment failed, in its own words or codes, from the `data` of an envelope. */
   declineReason(data: unknown): string | undefined;
-  /** Its own kinds of resource, beside a payment and its parts. */
-  kinds?: Kinds;
   /** Types of event whose body may hold a one-time code, and is never shown in the console. */
   secretTypes?: readonly string[];
+}
 
+/** All that Asiento knows of a provider. Each is a folder that exports this, and a line in `all.ts`. */
+export interface Provider {
+  /** Its name in messages. */
+  title: string;
+  /** The source that exists, with no config file, once the variable `secret_env` is set. */
+  builtIn: { source: string; secret_env: string };
+  webhooks?: Webhooks;
+  /** How to reach its API, to read from it and to send it commands. */
   api?: ProviderApi;
+  /** The commands that it takes, by kind. Another provider may have a kind of the same name. */
+  commands?: Record<string, CommandKind>;
+  /** Its own kinds of resource, beside a payment and its parts. */
+  kinds?: Kinds;
   /** Set for a card gateway, whose money goes from clearing to its balance and on to the bank. */
   gateway?: {
     /** The words by which a bank names it as the payer of a deposit. */
@@ -139,6 +145,4 @@ export interface ProviderApi {
   prepare(settings: object, secretIn: (variable: string) => string): Connect | undefined;
   /** What to set in order to reach the API, or one channel of it. */
   variablesFor(channel?: string): string;
-  /** The commands that it takes, by kind. */
-  operations?: Record<string, Operation>;
 }

@@ -1,12 +1,7 @@
 import { type Kinds, type Lifecycle, PAYMENT_KINDS, SETTLEMENT_KINDS } from "../lifecycle/tables.ts";
-import type { Operation } from "./api.ts";
-import { mercadopago } from "./mercadopago/provider.ts";
-import { mono } from "./mono/provider.ts";
-import { standard } from "./standard/provider.ts";
-import { stripe } from "./stripe/provider.ts";
-import { wompi } from "./wompi/provider.ts";
-
-export const PROVIDERS = { mono, standard, stripe, wompi, mercadopago };
+import { PROVIDERS } from "./all.ts";
+import type { CommandKind } from "./api.ts";
+import type { Webhooks } from "./provider.ts";
 
 export type ProviderName = keyof typeof PROVIDERS;
 
@@ -33,22 +28,42 @@ function named<T>(table: Map<string, T>, name: string): T {
 const providers = Object.values(PROVIDERS);
 const kinds = [PAYMENT_KINDS, SETTLEMENT_KINDS, ...providers.flatMap((provider) => provider.kinds ?? [])];
 const lifecycles = merged<Lifecycle>(kinds.map((each) => each.lifecycles));
-const operations = merged(providers.map(({ api }) => api?.operations ?? {}));
+const commands = providers.flatMap((provider) => Object.entries(provider.commands ?? {}));
 
 export const KINDS = [...lifecycles.keys()];
 export const lifecycleOf = (kind: string): Lifecycle => named(lifecycles, kind);
 export const kindsWhere = (test: (lifecycle: Lifecycle) => unknown): string[] =>
   KINDS.filter((kind) => test(lifecycleOf(kind)));
 
-export const COMMAND_KINDS = [...operations.keys()];
-export const operationOf = ({ kind }: { kind: string }): Operation => named(operations, kind);
+export const COMMAND_KINDS = [...new Set(commands.map(([kind]) => kind))];
+
+/** A kind of command at one provider. */
+export interface KindAt {
+  provider: ProviderName;
+  kind: string;
+}
+
+export const commandsOf = (provider: ProviderName): [kind: string, CommandKind][] =>
+  Object.entries(PROVIDERS[provider].commands ?? {});
+
+export function kindOf({ provider, kind }: KindAt): CommandKind {
+  const found = PROVIDERS[provider].commands?.[kind];
+  if (!found) throw new Error(`${provider} takes no command of the kind ${kind}`);
+  return found;
+}
+
+export function webhooksOf(provider: ProviderName): Webhooks {
+  const { webhooks } = PROVIDERS[provider];
+  if (!webhooks) throw new Error(`${provider} has no webhooks`);
+  return webhooks;
+}
 
 /** The providers' kinds and states, as people read them. */
 export const PROVIDERS_WORDS: Kinds["words"] = {
   en: Object.assign({}, ...kinds.map(({ words }) => words.en)),
   es: Object.assign(
     {},
-    ...[...operations].map(([kind, { spanish }]) => ({ [kind]: spanish })),
+    ...commands.map(([kind, { spanish }]) => ({ [kind]: spanish })),
     ...kinds.map(({ words }) => words.es),
   ),
 };

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
-import type { Provider } from "./provider.ts";
+import type { Webhooks } from "./provider.ts";
 
 function isSame(offered: string, expected: string): boolean {
   const a = Buffer.from(offered);
@@ -39,7 +39,7 @@ export function requireRecent(time: string, now_ms: number, allowed: number): vo
 const TOLERANCE_S = 300;
 
 /** The signature of Mono and of Stripe: `t=…,v1=…`, an HMAC of the time and the body under the whole secret as text. */
-export function timedHmac(header: string): Pick<Provider, "checkSignature" | "sign"> {
+export function timedHmac(header: string): Pick<Webhooks, "checkSignature" | "sign"> {
   const name = header.toLowerCase();
   const digest = (secret: string, time: string, body: Uint8Array): string =>
     createHmac("sha256", secret).update(`${time}.`).update(body).digest("hex");

@@ -1,21 +1,6 @@
 import { defineMessages } from "../platform/values/message.ts";
 
 export const say = defineMessages({
-  events_pending: { en: "Events not yet processed: {count}.", es: "Eventos sin procesar: {count}." },
-  events_stuck: { en: "Events that are waiting or dead: {count}.", es: "Eventos en espera o agotados: {count}." },
-  exceptions_open: { en: "Open exceptions: {count}.", es: "Excepciones abiertas: {count}." },
-  commands_unknown: {
-    en: "Commands that may or may not have been paid: {count}.",
-    es: "Órdenes que pudieron pagarse o no: {count}.",
-  },
-  commands_unposted: {
-    en: "Payouts that were marked as paid and have no journal: {count}.",
-    es: "Pagos marcados como hechos que no tienen asiento: {count}.",
-  },
-  balance_unexplained: {
-    en: "{account} differs from the bank's balance of {through} by {amount} that no item explains. Is its opening balance posted?",
-    es: "{account} difiere del saldo del banco al {through} en {amount} que ninguna partida explica. ¿Se registró su saldo inicial?",
-  },
   unapplied_lingers: {
     en: "{amount} has been in {account} for over {days} days",
     es: "{amount} lleva más de {days} días en {account}",
@@ -29,27 +14,4 @@ export const say = defineMessages({
     es: "Esta versión reconoce sola los depósitos de las pasarelas y los reembolsos de sus reportes. Una reclasificación trasladaría {count} movimientos anteriores: {moves}",
   },
   would_move: { en: "{amount} from {from} to {to}", es: "{amount} de {from} a {to}" },
-  money_unapplied: {
-    en: "{account} holds {amount}. Move it with a journal once you know whose it is.",
-    es: "{account} tiene {amount}. Trasládelo con un asiento cuando sepa de quién es.",
-  },
-  account_without_statement: {
-    en: "{account} ({currency}) has movements and no statement.",
-    es: "{account} ({currency}) tiene movimientos y no tiene extracto.",
-  },
-  account_has_differences: {
-    en: "{account} ({currency}): lines without a journal, {lines}; journals without a line, {journals}.",
-    es: "{account} ({currency}): líneas sin asiento, {lines}; asientos sin línea, {journals}.",
-  },
-  more_accounts: { en: "There may be more accounts.", es: "Puede haber más cuentas." },
-  never_verified: { en: "The books have never been verified.", es: "Los libros nunca se han verificado." },
-  verification_failed: { en: "Verification {id} could not finish.", es: "La verificación {id} no pudo terminar." },
-  verification_differs: {
-    en: "Verification {id} found differences: {count}.",
-    es: "La verificación {id} halló diferencias: {count}.",
-  },
-  verification_outdated: {
-    en: "Journal {number} was posted after verification {id}. Verify again.",
-    es: "El asiento {number} se registró después de la verificación {id}. Verifique de nuevo.",
-  },
 });

@@ -1,10 +1,10 @@
 // Money that nobody has said the owner of, and deposits that no payout accounts for.
 
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../config/config.ts";
 import type { NewException } from "../exceptions/record.ts";
 import { isUnder, isWithin } from "../ledger/chart.ts";
 import { UNAPPLIED } from "../ledger/movements.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
 import { instantAt } from "../platform/values/clock.ts";

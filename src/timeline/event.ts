@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { deliveryView, type EventKey, findEvent, listDeliveries } from "../inbox/deliveries.ts";
 import { eventView } from "../inbox/events.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 
 export const eventDetailView = eventView.extend({ deliveries: z.array(deliveryView), journals: z.array(journalView) });

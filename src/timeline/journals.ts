@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { type JournalView, type journalsInput, listJournals } from "../ledger/journals.ts";
 import { resourceNumbersOf } from "../ledger/resources/find.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Page } from "../platform/db/page.ts";
 

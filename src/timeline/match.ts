@@ -5,8 +5,8 @@ import type { ExpectedPayment } from "../ledger/allocation/schema.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { debitsOf } from "../ledger/journals.ts";
 import type { ResourceView } from "../ledger/resources/find.ts";
+import { isFromBank } from "../merchants/personal-data.ts";
 import { amountOutput } from "../platform/values/money.ts";
-import { isFromBank } from "../privacy/hide.ts";
 import { addressOf } from "./resource.ts";
 
 const text = z.string().nullable();

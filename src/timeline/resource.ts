@@ -1,6 +1,5 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../config/config.ts";
 import { among, eventView, matching, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
 import { addReportedRefunds } from "../ledger/allocation/report-rows.ts";
@@ -10,6 +9,7 @@ import { resourceView, toResourceView } from "../ledger/resources/find.ts";
 import { completeTotals, loadParts, loadSettlements, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
 import { isPartOfPayment } from "../lifecycle/tables.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { Refusal } from "../platform/values/refusal.ts";

@@ -1,11 +1,12 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { type CommandView, listCommands } from "../commands/view.ts";
-import type { Merchant, Token } from "../config/config.ts";
 import { listEvents } from "../inbox/events.ts";
 import { expectedPayments } from "../ledger/allocation/schema.ts";
 import { journalsByNumber } from "../ledger/journals.ts";
 import { findResources } from "../ledger/resources/find.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Page } from "../platform/db/page.ts";
 import { pageInput, readCursor, writeCursor } from "../platform/db/page.ts";

@@ -1,6 +1,4 @@
 import { type CommandDetail, getCommand, listCommands } from "../commands/view.ts";
-import type { Merchant } from "../config/config.ts";
-import { sourceOf } from "../config/config.ts";
 import type { ExceptionView } from "../exceptions/list.ts";
 import { exceptionsAbout } from "../exceptions/list.ts";
 import { findEvent, listDeliveries, readRaw } from "../inbox/deliveries.ts";
@@ -9,8 +7,10 @@ import { declineReasonIn } from "../inbox/read.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { findResources, type ResourceView } from "../ledger/resources/find.ts";
 import { isFailure } from "../lifecycle/tables.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import { sourceOf } from "../merchants/merchant.ts";
+import { decisionsOn } from "../merchants/requests/audit.ts";
 import type { Db } from "../platform/db/database.ts";
-import { decisionsOn } from "../platform/requests/audit.ts";
 import type { Message } from "../platform/values/message.ts";
 import { lifecycleOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";

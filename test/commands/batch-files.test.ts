@@ -1,16 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { batchFileInput, template } from "../../src/commands/batches/columns.ts";
-import { toEntry } from "../../src/commands/batches/from-file.ts";
-import {
-  bankFinder,
-  objectionToAccountNumber,
-  objectionToDocument,
-  objectionToKey,
-} from "../../src/commands/batches/payees.ts";
-import { readPayroll } from "../../src/commands/batches/read-file.ts";
-import { writeXlsx } from "../../src/ledger/exports/xlsx.ts";
-import { operationOf } from "../../src/providers/registry.ts";
+import { batchFileInput, template } from "../../src/payouts/columns.ts";
+import { toEntry } from "../../src/payouts/from-file.ts";
+import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "../../src/payouts/payees.ts";
+import { readPayroll } from "../../src/payouts/read-file.ts";
+import { kindOf } from "../../src/providers/registry.ts";
+import { writeXlsx } from "../../src/sheets/write/xlsx.ts";
 import { edited, workbook } from "../support/workbook.ts";
 
 async function read(file, { corrections = undefined, ...given } = {}) {
@@ -187,8 +182,7 @@ it("joins names and surnames, and sends a key's document and a fallback", async 
     "3001234567",
     { document_type: "CC", document_number: "52123456" },
   ]);
-  const fallbackOf = (params) =>
-    operationOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
+  const fallbackOf = (params) => kindOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
   expect([{ routing: "turbo" }, { routing: "turbo", fallback_routing: [] }, {}].map(fallbackOf)).toEqual([
     ["ach"],
     [],

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { compareRows, repeatedBatches } from "../../src/commands/batches/compare.ts";
+import { compareRows, repeatedBatches } from "../../src/payouts/compare.ts";
 
 /** "a1 b2" is 1 to the person a, and 2 to b. */
 const paymentsOf = (text, batch = 0) =>

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { mayHaveActed, objectionTo } from "../../src/commands/retries.ts";
-import { floorOf } from "../../src/platform/calls/retry.ts";
+import { mayHaveActed, reasonToHold } from "../../src/commands/retries.ts";
+import { retryAfterOf } from "../../src/platform/calls/retry.ts";
 import { withoutPeople } from "../../src/providers/mono/answers.ts";
-import { OPERATIONS } from "../../src/providers/mono/commands.ts";
+import { MONO_COMMANDS } from "../../src/providers/mono/commands.ts";
 import { cop, PERSON } from "../support/events.ts";
 
 const hours = (count) => count * 3_600_000;
@@ -42,7 +42,7 @@ it.for([
     http_status,
     may_have_acted: http_status >= 500,
   }));
-  expect(objectionTo(command, sent, hours(now), "live")?.toString()).toEqual(
+  expect(reasonToHold(command, sent, hours(now), "live")?.toString()).toEqual(
     objection && expect.stringContaining(objection),
   );
 });
@@ -66,7 +66,7 @@ it.for([
   ["soon", 1000],
   [null, 1000],
 ])("Retry-After: %s, at second 1, ends at %i ms", ([retry_after, expected]) => {
-  expect(floorOf({ retry_after }, 1000)).toBe(expected);
+  expect(retryAfterOf({ retry_after }, 1000)).toBe(expected);
 });
 
 it.for([
@@ -77,7 +77,7 @@ it.for([
   ["collection_link", { account_id: "a" }, true],
   ["collection_link", { account_id: "a", amount_validation: "exact" }, false],
 ])("a %s with %j is valid: %s", ([kind, params, isValid]) => {
-  expect(OPERATIONS[kind].params.safeParse(params).success).toBe(isValid);
+  expect(MONO_COMMANDS[kind].params.safeParse(params).success).toBe(isValid);
 });
 
 it("takes people out of an answer at any depth", () => {

@@ -1,6 +1,6 @@
 import postgres from "postgres";
 import { expect, it } from "vitest";
-import { Turns } from "../../src/platform/books/turns.ts";
+import { Turns } from "../../src/merchants/books/turns.ts";
 import { Client, SECRETS } from "../support/client.ts";
 import { times } from "../support/endure.ts";
 import { credited, manual, newId } from "../support/events.ts";

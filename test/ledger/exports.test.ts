@@ -6,7 +6,7 @@ import { parse } from "csv-parse/sync";
 import { unzipSync } from "fflate";
 import readXlsx from "read-excel-file/node";
 import { describe, expect, it } from "vitest";
-import { writeXlsx } from "../../src/ledger/exports/xlsx.ts";
+import { writeXlsx } from "../../src/sheets/write/xlsx.ts";
 import { SECRETS } from "../support/client.ts";
 import { deliverThrough } from "../support/endure.ts";
 import { capture, credited, PERSON, transfer } from "../support/events.ts";

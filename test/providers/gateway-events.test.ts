@@ -2,8 +2,8 @@ import { InvalidWebhookSignatureError, WebhookSignatureValidator } from "mercado
 import Stripe from "stripe";
 import { describe, expect, it } from "vitest";
 import { loadSource, loadSourceApi } from "../../src/config/load.ts";
+import { PROVIDERS } from "../../src/providers/all.ts";
 import { answerEvent } from "../../src/providers/own-events.ts";
-import { PROVIDERS } from "../../src/providers/registry.ts";
 import { fromWompi } from "../support/gateways.ts";
 import { decideAll, factsOf, readingOf } from "../support/pure-books.ts";
 
@@ -116,12 +116,14 @@ describe("Stripe", () => {
 
   it("signs as its own package checks, and takes any of several signatures", () => {
     const body = '{"id":"evt_1","object":"event"}';
-    const { headers } = PROVIDERS.stripe.sign("whsec_example", Buffer.from(body), { time: "1700000000" });
+    const { headers } = PROVIDERS.stripe.webhooks.sign("whsec_example", Buffer.from(body), { time: "1700000000" });
     expect(Stripe.webhooks.constructEvent(body, headers["stripe-signature"], "whsec_example", Infinity).id).toBe(
       "evt_1",
     );
     const rolled = { "stripe-signature": `${headers["stripe-signature"]},v1=00,v0=11` };
-    expect(PROVIDERS.stripe.checkSignature(request(rolled, body), ["whsec_other", "whsec_example"])).toEqual({});
+    expect(PROVIDERS.stripe.webhooks.checkSignature(request(rolled, body), ["whsec_other", "whsec_example"])).toEqual(
+      {},
+    );
   });
 });
 
@@ -190,7 +192,7 @@ describe("Wompi", () => {
     };
     const checksum = "82f0e769716170e202edfd348f604bd8461cdeeb416594cde563a890215a5282".toUpperCase();
     const check = (timestamp) =>
-      PROVIDERS.wompi.checkSignature(
+      PROVIDERS.wompi.webhooks.checkSignature(
         request({}, JSON.stringify({ data, timestamp, signature: { properties, checksum } })),
         ["prod_events_7b193c8afd7b47949f90d443cb1e1742"],
       );
@@ -235,7 +237,7 @@ describe("Mercado Pago", () => {
 
   it("signs as its own package checks, and refuses a body about another payment", () => {
     const body = '{"type":"payment","data":{"id":"123456"}}';
-    const { headers, query } = PROVIDERS.mercadopago.sign("example_secret", Buffer.from(body), {
+    const { headers, query } = PROVIDERS.mercadopago.webhooks.sign("example_secret", Buffer.from(body), {
       time: "1742505638683",
     });
     const validate = (dataId) =>
@@ -247,7 +249,8 @@ describe("Mercado Pago", () => {
       });
     expect(validate("123456")).toBeUndefined();
     expect(() => validate("123457")).toThrow(InvalidWebhookSignatureError);
-    const check = (text) => PROVIDERS.mercadopago.checkSignature(request(headers, text, query), ["example_secret"]);
+    const check = (text) =>
+      PROVIDERS.mercadopago.webhooks.checkSignature(request(headers, text, query), ["example_secret"]);
     expect(check(body).delivery_id).toHaveLength(64);
     expect(() => check(body.replace("123456", "9"))).toThrow("not the one that the URL names");
   });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { PROVIDERS } from "../../src/providers/registry.ts";
+import { PROVIDERS } from "../../src/providers/all.ts";
 import { settlementInput } from "../../src/reconcile/gateways/options.ts";
 import { readReport } from "../../src/reconcile/gateways/read-report.ts";
 import { workbook } from "../support/workbook.ts";

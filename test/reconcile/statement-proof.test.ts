@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readIsolated } from "../../src/reconcile/statements/file/isolated.ts";
+import { readIsolated } from "../../src/sheets/read/isolated.ts";
 import { reading, toTask } from "../support/statement.ts";
 
 const file = (...rows) =>

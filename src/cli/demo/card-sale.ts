@@ -1,4 +1,3 @@
-import type { GatewaysView } from "../../reconcile/gateways/report.ts";
 import { follow } from "../follow.ts";
 import { gatewaysTable } from "../gateways.ts";
 import { deliver } from "../send.ts";
@@ -13,7 +12,7 @@ export async function sellByCard({ client, env, stripe, send, settled }: DemoSet
   await follow("/v1/reconciliations", { source: "stripe" }, client);
   async function owed(): Promise<string> {
     await settled();
-    const report = await client.get<GatewaysView>("/v1/reports/gateways");
+    const report = await client.get("/v1/reports/gateways");
     return gatewaysTable({ ...report, data: report.data.filter(({ source }) => source === "stripe") });
   }
   const before = await owed();

@@ -1,6 +1,3 @@
-import type { OverviewView } from "../../reconcile/overview.ts";
-import type { ReconciliationView } from "../../reconcile/provider/reconcile.ts";
-import type { EventDetail } from "../../timeline/event.ts";
 import { balancesTable, fetchBalances, overviewTable } from "../balances.ts";
 import { describeCommand } from "../commands.ts";
 import { follow } from "../follow.ts";
@@ -19,7 +16,8 @@ async function showWebhooks({ client, send, settled }: DemoSetup): Promise<strin
   for (const [what, event] of story()) {
     const sent = await send(event);
     await settled();
-    const read = () => client.get<EventDetail>(`/v1/events/${event.source}/${sent.event_id}`);
+    const read = () =>
+      client.get("/v1/events/{source}/{event_id}", { path: { source: event.source, event_id: sent.event_id } });
     steps.push({ what, answer: sent.status, first: (await read()).status, read });
   }
   const rows = await Promise.all(steps.map(async (step) => ({ ...step, event: await step.read() })));
@@ -43,7 +41,7 @@ async function showPayout({ mono, pay }: DemoSetup): Promise<string> {
 
 async function showHealing(demo: DemoSetup): Promise<string> {
   await loseWebhook(demo);
-  return describeReconciliation(await follow<ReconciliationView>("/v1/reconciliations", {}, demo.client));
+  return describeReconciliation(await follow("/v1/reconciliations", {}, demo.client));
 }
 
 /** Runs a real server on a temporary database. All that it prints of Asiento is read back from the API. */
@@ -62,7 +60,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
-    show("Where the money is", overviewTable(await demo.client.get<OverviewView>("/v1/reports/overview")));
+    show("Where the money is", overviewTable(await demo.client.get("/v1/reports/overview")));
     if (!serve) return;
     await leaveLooseEnds(demo);
     const bankFile = await uploadBankFile(demo);

@@ -1,4 +1,3 @@
-import type { ExpectedPaymentView } from "../../ledger/expected/view.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { describeExpected } from "../expected.ts";
 import { ACCOUNT, monoEvent, pesos } from "./events.ts";
@@ -26,10 +25,12 @@ export async function sellForOthers({ client, send, settled, pay }: DemoSetup): 
       amount: pesos(amount).amount,
     }),
   );
-  const order = await client.post<ExpectedPaymentView>("/v1/expected-payments", {
-    reference,
-    ...pesos(200_000),
-    splits,
+  const order = await client.post("/v1/expected-payments", {
+    body: {
+      reference,
+      ...pesos(200_000),
+      splits,
+    },
   });
   const outcomes: string[] = [];
   for (const [index, amount] of [150_000, 50_000].entries()) {

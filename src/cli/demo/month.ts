@@ -1,7 +1,5 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { BalancesView } from "../../ledger/balances.ts";
-import type { AccountStatementView } from "../../ledger/reports/account-statement.ts";
 import { addDays, dayOf, startOf } from "../../platform/values/calendar.ts";
 import { sha256 } from "../../platform/values/json.ts";
 import { bankFileOf } from "./bank-file.ts";
@@ -80,7 +78,9 @@ export async function openBooks({ client }: DemoSetup): Promise<void> {
     { account: CASH, direction: "debit", ...money },
     { account: "equity:opening", direction: "credit", ...money },
   ];
-  await client.post("/v1/journals", { description: "Saldo inicial", effective_at: addDays(firstDay(), -1), postings });
+  await client.post("/v1/journals", {
+    body: { description: "Saldo inicial", effective_at: addDays(firstDay(), -1), postings },
+  });
 }
 
 /** The month before today. */
@@ -113,12 +113,8 @@ export async function leaveLooseEnds({ client, mono, send, pay }: DemoSetup): Pr
 export async function uploadBankFile({ client, env }: DemoSetup): Promise<string> {
   const today = dayOf(new Date(), ZONE);
   const period = { account: CASH, from: addDays(today, -DAYS), to: today, limit: 1000 };
-  const body = bankFileOf(
-    await client.get<AccountStatementView>("/v1/reports/statement", period),
-    addDays(today, -1),
-    ZONE,
-  );
-  await client.post("/v1/statements", body, { query: { account: CASH } });
+  const body = bankFileOf(await client.get("/v1/reports/statement", { query: period }), addDays(today, -1), ZONE);
+  await client.post("/v1/statements", { body, query: { account: CASH } });
   const path = join(env.ASIENTO_DATA_DIR, "extracto.csv");
   await writeFile(path, body);
   return path;
@@ -133,6 +129,6 @@ export async function loseWebhook({ client, mono }: DemoSetup): Promise<void> {
     amount: pesos(75_000),
   });
   await mono.move("collection_intent", row, "account_credited", { isLost: true });
-  const { data } = await client.get<BalancesView>("/v1/balances", { account: CASH });
+  const { data } = await client.get("/v1/balances", { query: { account: CASH } });
   mono.balances.set(ACCOUNT, Number(data[0]?.balance) + pesos(75_000).amount);
 }

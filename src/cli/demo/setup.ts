@@ -9,7 +9,6 @@ import { loadConfig } from "../../config/load.ts";
 import { StandIn } from "../../providers/mono/stand-in/server.ts";
 import { StripeStandIn } from "../../providers/stripe/stand-in.ts";
 import { startServer } from "../../service.ts";
-import type { StatusView } from "../../timeline/status.ts";
 import { Client } from "../client.ts";
 import { deliver, type Sent } from "../send.ts";
 import { ACCOUNT, type DemoEvent, pesos } from "./events.ts";
@@ -56,7 +55,7 @@ export async function startDemo(port: string) {
   mono.webhook = { url: `${server.url}/webhooks/mono`, secret: env.MONO_WEBHOOK_SECRET };
 
   async function settled(): Promise<void> {
-    while ((await client.get<StatusView>("/v1/status")).events.pending) await sleep(20);
+    while ((await client.get("/v1/status")).events.pending) await sleep(20);
   }
 
   /** Sends a transfer, and has Mono approve it if Mono took it. */
@@ -74,11 +73,11 @@ export async function startDemo(port: string) {
       account,
       params: { account_id: ACCOUNT, amount: pesos(amount), payee },
     };
-    const { id, provider_id } = await client.post<CommandDetail>("/v1/commands", body, { key: reference, wait_s: 25 });
+    const { id, provider_id } = await client.post("/v1/commands", { body, key: reference, wait_s: 25 });
     const row = mono.rows.bank_transfer.find((each) => each.id === provider_id);
     if (row) await mono.move("bank_transfer", row, "approved");
     await settled();
-    return client.get(`/v1/commands/${id}`);
+    return client.get("/v1/commands/{id}", { path: { id } });
   }
 
   return {

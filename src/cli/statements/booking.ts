@@ -1,10 +1,8 @@
 import type { Command } from "commander";
-import type { JournalView } from "../../ledger/journals.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import type { RuleBookings, RuleView } from "../../reconcile/statements/rules.ts";
-import { type Flags, fieldsOf, posting, showing, withKey } from "../lists.ts";
+import { type Flags, fieldsOf, showing, submit, withKey } from "../lists.ts";
 import { table } from "../output.ts";
-import { pathOf } from "./upload.ts";
 
 const FORCE = "book even what looks like a journal that was posted by hand";
 
@@ -40,10 +38,10 @@ export function bookingCommands(reconcile: Command): void {
     .option("--description <text>")
     .option("--force", FORCE)
     .action((id: string, row: string, flags: Flags) =>
-      posting<JournalView>(
+      submit(
         flags,
-        pathOf(id, "/bookings"),
-        { ...fieldsOf(flags), row: Number(row) },
+        "/v1/statements/{id}/bookings",
+        { path: { id }, body: { ...fieldsOf(flags), row: Number(row) } },
         (journal) => `Booked as journal ${journal.id}.`,
       ),
     );
@@ -52,7 +50,7 @@ export function bookingCommands(reconcile: Command): void {
     .option("--dry-run", "only show what would be booked")
     .option("--force", FORCE)
     .action((id: string, flags: Flags) =>
-      posting(flags, pathOf(id, "/rule-bookings"), fieldsOf(flags), describeBookings),
+      submit(flags, "/v1/statements/{id}/rule-bookings", { path: { id }, body: fieldsOf(flags) }, describeBookings),
     );
 
   const rules = reconcile
@@ -69,16 +67,14 @@ export function bookingCommands(reconcile: Command): void {
       },
       "There is no rule.",
     );
-  showing<{ data: RuleView[] }>(rules.command("list", { isDefault: true }), "/v1/booking-rules", ({ data }) =>
-    describeRules(data),
-  );
+  showing(rules.command("list", { isDefault: true }), "/v1/booking-rules", ({ data }) => describeRules(data));
   withKey(rules.command("add <words>"))
     .requiredOption("--account <name>", "the other account")
     .option("--direction <way>", "in, out or both (the default)")
     .action((contains: string, flags: Flags) =>
-      posting<RuleView>(flags, "/v1/booking-rules", { ...fieldsOf(flags), contains }, (rule) => describeRules([rule])),
+      submit(flags, "/v1/booking-rules", { body: { ...fieldsOf(flags), contains } }, (rule) => describeRules([rule])),
     );
   withKey(rules.command("remove <rule>")).action((id: string, flags: Flags) =>
-    posting(flags, `/v1/booking-rules/${encodeURIComponent(id)}/removal`, {}, () => `Rule ${id} is removed.`),
+    submit(flags, "/v1/booking-rules/{id}/removal", { path: { id } }, () => `Rule ${id} is removed.`),
   );
 }

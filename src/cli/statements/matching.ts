@@ -1,16 +1,15 @@
 import type { Command } from "commander";
-import type { Page } from "../../platform/db/page.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { SetupError } from "../../platform/values/refusal.ts";
 import { readNumbers } from "../../platform/values/text.ts";
 import type { BankReconciliation } from "../../reconcile/statements/report.ts";
 import { RECONCILIATION_WORDS } from "../../reconcile/statements/report-words.ts";
-import type { StatementMatch, StatementSummary } from "../../reconcile/statements/view.ts";
+import type { StatementMatch } from "../../reconcile/statements/view.ts";
 import { Client } from "../client.ts";
 import { saveDownload } from "../files.ts";
-import { type Flags, fieldsOf, moreRows, posting, withKey, withPaging } from "../lists.ts";
+import { type Flags, fieldsOf, moreRows, submit, withKey, withPaging } from "../lists.ts";
 import { jsonOption, print, table } from "../output.ts";
-import { describeCounts, pathOf } from "./upload.ts";
+import { describeCounts } from "./upload.ts";
 
 function numbersIn(text: string): number[] {
   const numbers = readNumbers(text);
@@ -51,7 +50,7 @@ export function matchingCommands(reconcile: Command): void {
     .addOption(jsonOption())
     .action(async (id: string, flags: Flags) => {
       const client = new Client();
-      const page = await client.get<Page<StatementMatch>>(pathOf(id, "/matches"), fieldsOf(flags));
+      const page = await client.get("/v1/statements/{id}/matches", { path: { id }, query: fieldsOf(flags) });
       const columns = {
         ">Row": (row: StatementMatch) => row.row,
         Date: (row: StatementMatch) => row.date,
@@ -68,23 +67,23 @@ export function matchingCommands(reconcile: Command): void {
       .command("match <statement> <rows> <journals>")
       .description("match by hand; rows and journals are lists such as 3,7-9"),
   ).action((id: string, rows: string, journals: string, flags: Flags) =>
-    posting<StatementSummary>(
+    submit(
       flags,
-      pathOf(id, "/matches"),
-      { rows: numbersIn(rows), journal_ids: numbersIn(journals) },
+      "/v1/statements/{id}/matches",
+      { path: { id }, body: { rows: numbersIn(rows), journal_ids: numbersIn(journals) } },
       describeCounts,
     ),
   );
   withKey(reconcile.command("unmatch <statement> <row>").description("undo a line's match")).action(
     (id: string, row: string, flags: Flags) =>
-      posting<StatementSummary>(flags, pathOf(id, "/unmatches"), { row: Number(row) }, describeCounts),
+      submit(flags, "/v1/statements/{id}/unmatches", { path: { id }, body: { row: Number(row) } }, describeCounts),
   );
   reconcile
     .command("rematch <statement>")
     .description("match a statement again, with today's journals")
     .addOption(jsonOption())
     .action((id: string, flags: Flags) =>
-      posting<StatementSummary>(flags, pathOf(id, "/rematches"), {}, describeCounts),
+      submit(flags, "/v1/statements/{id}/rematches", { path: { id } }, describeCounts),
     );
 
   reconcile
@@ -97,10 +96,14 @@ export function matchingCommands(reconcile: Command): void {
     .action(async (statement: string, { output, ...flags }: Flags) => {
       const client = new Client();
       if (!output)
-        return print(flags, await client.get<BankReconciliation>(pathOf(statement, "/reconciliation")), describeReport);
+        return print(
+          flags,
+          await client.get("/v1/statements/{id}/reconciliation", { path: { id: statement } }),
+          describeReport,
+        );
       const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
       await saveDownload(
-        await client.get<Response>("/v1/exports/reconciliation", { ...fieldsOf(flags), statement, format }),
+        await client.get("/v1/exports/reconciliation", { query: { ...fieldsOf(flags), statement, format } }),
         String(output),
       );
     });

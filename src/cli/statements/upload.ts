@@ -1,19 +1,14 @@
 import type { Command } from "commander";
-import type { Page } from "../../platform/db/page.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { readTypedBalance } from "../../platform/values/money.ts";
 import { SetupError } from "../../platform/values/refusal.ts";
 import { NAMED_ROLES } from "../../reconcile/statements/file/headings.ts";
-import type { LayoutView } from "../../reconcile/statements/layouts.ts";
 import type { PreviewView } from "../../reconcile/statements/preview.ts";
-import type { BankStatementView, StatementDifference, StatementSummary } from "../../reconcile/statements/view.ts";
+import type { BankStatementView, StatementSummary } from "../../reconcile/statements/view.ts";
 import { Client, type Query } from "../client.ts";
 import { readInput, withTextOptions } from "../files.ts";
-import { type Flags, fieldsOf, listing, posting, showing, withKey } from "../lists.ts";
+import { type Flags, fieldsOf, listing, showing, submit, withKey } from "../lists.ts";
 import { jsonOption, moneyOrBlank, plain, print, table } from "../output.ts";
-
-export const pathOf = (statement: string, more = ""): string =>
-  `/v1/statements/${encodeURIComponent(statement)}${more}`;
 
 function describeProof(
   read: Pick<StatementSummary, "proved" | "opening_balance" | "closing_balance" | "currency" | "warnings" | "layout">,
@@ -92,27 +87,24 @@ function queryOf({ preview: _preview, ...flags }: Flags): Query {
 /** An answer holds only the first differences. */
 async function withAllDifferences(statement: BankStatementView): Promise<BankStatementView> {
   if (statement.differences.length >= statement.difference_count) return statement;
-  const differences: StatementDifference[] = [];
-  for (let cursor: string | null | undefined; cursor !== null; ) {
-    const page: Page<StatementDifference> = await new Client().get(pathOf(statement.id, "/differences"), {
-      limit: "1000",
-      cursor,
-    });
-    differences.push(...page.data);
-    cursor = page.next_cursor;
-  }
-  return { ...statement, differences };
+  return {
+    ...statement,
+    differences: await new Client().all("/v1/statements/{id}/differences", { path: { id: statement.id } }),
+  };
 }
 
 async function sendFile(file: string, flags: Flags): Promise<void> {
-  const send = async <T>(path: string, query: Query) => new Client().post<T>(path, await readInput(file), { query });
+  const [query, body] = [queryOf(flags), await readInput(file)];
   if (flags.preview) {
-    const preview = await send<PreviewView>("/v1/statements/previews", { ...queryOf(flags), save_layout: undefined });
+    const preview = await new Client().post("/v1/statements/previews", {
+      body,
+      query: { ...query, save_layout: undefined },
+    });
     print(flags, preview, describePreview);
     if (preview.problem) process.exitCode = 1;
     return;
   }
-  const statement = await withAllDifferences(await send<BankStatementView>("/v1/statements", queryOf(flags)));
+  const statement = await withAllDifferences(await new Client().post("/v1/statements", { body, query }));
   print(flags, statement, describeStatement);
   if (statement.differences.length) process.exitCode = 1;
 }
@@ -155,10 +147,14 @@ export function statementCommands(reconcile: Command): void {
     .description("show what is left of a statement")
     .addOption(jsonOption())
     .action(async (id: string, flags: Flags) =>
-      print(flags, await withAllDifferences(await new Client().get<BankStatementView>(pathOf(id))), describeStatement),
+      print(
+        flags,
+        await withAllDifferences(await new Client().get("/v1/statements/{id}", { path: { id } })),
+        describeStatement,
+      ),
     );
 
-  listing<StatementSummary>(
+  listing(
     reconcile.command("statements").description("list the statements that were matched"),
     "/v1/statements",
     {
@@ -174,7 +170,7 @@ export function statementCommands(reconcile: Command): void {
   );
 
   const layouts = reconcile.command("layouts").description("list or forget layouts");
-  showing<{ data: LayoutView[] }>(layouts.command("list", { isDefault: true }), "/v1/statement-layouts", ({ data }) =>
+  showing(layouts.command("list", { isDefault: true }), "/v1/statement-layouts", ({ data }) =>
     table(data, {
       Layout: (row) => row.name,
       "Saved for": (row) => row.account,
@@ -182,6 +178,6 @@ export function statementCommands(reconcile: Command): void {
     }),
   );
   withKey(layouts.command("remove <name>")).action((name: string, flags: Flags) =>
-    posting(flags, `/v1/statement-layouts/${encodeURIComponent(name)}/removal`, {}, () => "The layout is forgotten."),
+    submit(flags, "/v1/statement-layouts/{name}/removal", { path: { name } }, () => "The layout is forgotten."),
   );
 }

@@ -1,14 +1,14 @@
 // A server cannot tell that its database was restored. So before its first payout it asks the provider what was sent.
 
-import { and, asc, desc, eq, inArray, isNull, sql } from "drizzle-orm";
+import { and, asc, desc, eq, isNull, sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { Merchant, Source } from "../../config/config.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { exceptions } from "../../exceptions/schema.ts";
 import { storeHealing } from "../../inbox/heal.ts";
 import { readEvent } from "../../inbox/read.ts";
-import { changeSets } from "../../platform/books/schema.ts";
-import { writeBooks } from "../../platform/books/write.ts";
+import { changeSets } from "../../merchants/books/schema.ts";
+import { writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant, Source } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { loggable } from "../../platform/db/errors.ts";
 import type { Clock } from "../../platform/values/clock.ts";
@@ -18,7 +18,6 @@ import type { Loop } from "../../platform/values/loop.ts";
 import { startLoop } from "../../platform/values/loop.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Sender } from "../../providers/api.ts";
-import { COMMAND_KINDS, operationOf } from "../../providers/registry.ts";
 import { say } from "../messages.ts";
 import { commands } from "../schema.ts";
 import { hasLostCommands, reportLostCommands, withLostCommands } from "./lost.ts";
@@ -27,7 +26,6 @@ const HOUR_MS = 3_600_000;
 const WEEK_MS = 7 * 24 * HOUR_MS;
 const LOOK_EVERY_MS = 1000;
 const ASK_AGAIN_AFTER_MS = 15_000;
-const PAYOUT_KINDS = COMMAND_KINDS.filter((kind) => operationOf({ kind }).sendsMoney);
 
 export interface PayoutGate extends Pick<Loop, "stop"> {
   /** Whether payouts may be sent now. The first to ask sets the check going. */
@@ -52,12 +50,7 @@ async function lostSince({ db, clock, merchant, source }: Checking): Promise<Ins
     .select({ at: commands.created_at })
     .from(commands)
     .where(
-      and(
-        eq(commands.merchant, merchant.id),
-        eq(commands.source, source.name),
-        inArray(commands.kind, PAYOUT_KINDS),
-        isSent,
-      ),
+      and(eq(commands.merchant, merchant.id), eq(commands.source, source.name), eq(commands.sends_money, true), isSent),
     )
     .orderBy(desc(commands.seq))
     .limit(1);
@@ -75,7 +68,7 @@ async function lostSince({ db, clock, merchant, source }: Checking): Promise<Ins
 async function findLost(checking: Checking, signal: AbortSignal): Promise<void> {
   const { db, clock, merchant, source, sender } = checking;
   const range = { from: await lostSince(checking), to: instantAt(clock() + WEEK_MS) };
-  for await (const bodies of sender.listPayouts(range, signal)) {
+  for await (const bodies of sender.listPayouts?.(range, signal) ?? []) {
     const payouts = bodies.flatMap((body) => {
       const reading = readEvent({ ...source, ignore: [] }, body);
       return reading.outcome === "facts" ? { source: source.name, resource: reading.facts[0], body } : [];

@@ -1,34 +1,30 @@
 // A transfer that bears the id of a command which the database lacks shows that history was lost, as in a restore.
 
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import type { Located } from "../../ledger/resources/load.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
 import { isOpen, isSettled } from "../../lifecycle/resource.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { moneyOf } from "../../platform/values/message.ts";
-import { operationOf } from "../../providers/registry.ts";
+import { kindOf } from "../../providers/registry.ts";
 import { causeOf, isCommandId } from "../link.ts";
 import { say } from "../messages.ts";
 
 /** Those of the payouts whose commands no merchant of this database has. One from before the books' start is no loss. */
 export async function withLostCommands<T extends Located<Fact>>(
   db: Db,
-  { books_start }: Merchant,
+  merchant: Merchant,
   payouts: readonly T[],
 ): Promise<T[]> {
-  const ours = payouts.filter(({ resource }) => {
-    const kind = causeOf(resource);
-    return (
-      isCommandId(resource.external_id) &&
-      kind &&
-      operationOf({ kind }).sendsMoney &&
-      resource.occurred_at >= (books_start ?? EPOCH)
-    );
+  const ours = payouts.filter((payout) => {
+    const { external_id, occurred_at } = payout.resource;
+    const cause = isCommandId(external_id) && causeOf(merchant, payout);
+    return cause && kindOf(cause).sendsMoney && occurred_at >= (merchant.books_start ?? EPOCH);
   });
   if (!ours.length) return [];
   const found = await db.execute<{ id: string }>(sql`

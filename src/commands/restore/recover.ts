@@ -3,19 +3,19 @@
 import { randomUUID } from "node:crypto";
 import { and, desc, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
 import type { exceptions } from "../../exceptions/schema.ts";
 import { allocateByCommand } from "../../ledger/allocation/plan.ts";
 import { digitsOf } from "../../ledger/allocation/rules.ts";
-import { accountInput } from "../../ledger/chart.ts";
 import { readFunds } from "../../ledger/floors.ts";
 import { loadHeads } from "../../ledger/resources/load.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
-import { operationOf } from "../../providers/registry.ts";
+import { kindOf } from "../../providers/registry.ts";
 import { updateCommand, withRecord } from "../change.ts";
 import { referenceInput } from "../draft.ts";
 import { holdsFor, storedHolds } from "../holds.ts";
@@ -73,10 +73,14 @@ export async function recoverCommand(
   const id = String(lost.message.params.command);
   const { source, resource } =
     (await loadHeads(tx, merchant, [lost.resource_id ?? ""])).find((each) => each.source === lost.source) ?? {};
-  if (!source || !resource) throw new Refusal(409, "not_processed", say.lost_not_processed());
+  const cause = source && resource && causeOf(merchant, { source, resource });
+  if (!source || !resource || !cause) throw new Refusal(409, "not_processed", say.lost_not_processed());
   const { amount, currency, counterparty_name, counterparty_document } = resource;
   const money = { amount: amount ?? 0n, currency: currency ?? "" };
-  const account = refund_of ? await accountOfRefund(books, { refund_of, account: given, money }) : given;
+  const { provider, kind } = cause;
+  const account = refund_of
+    ? await accountOfRefund(books, { source, provider, kind, refund_of, account: given, money })
+    : given;
   if (!account) throw Refusal.field(422, "invalid_field", "account", say.needed_for_lost());
 
   const reference = named ?? id;
@@ -88,7 +92,8 @@ export async function recoverCommand(
   const draft = {
     id,
     source,
-    kind: causeOf(resource) ?? "",
+    provider,
+    kind,
     reference,
     body: "{}",
     amount,
@@ -103,9 +108,10 @@ export async function recoverCommand(
       ...draft,
       merchant: merchant.id,
       priority: "batch",
+      sends_money: true,
       holds_reference: true,
       holds: storedHolds(await holdsFor(books, draft)),
-      mono_key: randomUUID(),
+      idempotency_key: randomUUID(),
       state: "accepted",
       stop: "held",
       is_recovered: true,
@@ -128,7 +134,7 @@ export async function recoverCommand(
  * Why a call must wait for a person: one of its payouts has the amount and the payee of a transfer that was recovered in the
  * last ten days without its reference. A floor guards those that it covers.
  */
-export async function objectionByRecovered(
+export async function reasonToHoldAsRecovered(
   db: Db,
   merchant: Merchant,
   call: readonly Command[],
@@ -147,7 +153,7 @@ export async function objectionByRecovered(
   const documentOf = (command: Command) =>
     digitsOf(
       command.counterparty_document ??
-        operationOf(command).movementOf?.(JSON.parse(command.body)).counterparty_document ??
+        kindOf(command).movementOf?.(JSON.parse(command.body)).counterparty_document ??
         null,
     );
   const twin = recovered.find((lost) =>

@@ -1,11 +1,7 @@
 import type { FC } from "hono/jsx";
-import { closingInput, listClosings } from "../../ledger/closing.ts";
-import { requestRun } from "../../platform/runs/runs.ts";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
-import { checked, Refusal } from "../../platform/values/refusal.ts";
-import { numberInput } from "../../platform/values/text.ts";
-import { type Checklist, checklistInput, closeIfReady, readChecklist } from "../../reconcile/checklist.ts";
-import { getVerification } from "../../reconcile/verify/verify.ts";
+import { Refusal } from "../../platform/values/refusal.ts";
+import type { Checklist } from "../../status/checklist.ts";
 import { Act, Check, Field, Filters } from "../forms.tsx";
 import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
@@ -107,14 +103,14 @@ export const close: Page = {
     ),
   }),
   async show(v) {
-    const { t, db, merchant } = v;
+    const { t } = v;
     const through = lastDayOf(v);
     const run = v.query.verification
-      ? await getVerification(db, merchant, checked(numberInput, v.query.verification))
+      ? await v.ask("getVerification", { params: { id: v.query.verification } })
       : undefined;
     if (run?.state === "running") v.c.header("refresh", "1");
-    const checklist = await readChecklist(db, merchant, checked(checklistInput, { through }));
-    const { data: closings } = await listClosings(db, merchant, { limit: 12 });
+    const checklist = await v.ask("getChecklist", { query: { through } });
+    const { data: closings } = await v.ask("listClosings", { query: { limit: 12 } });
     const isOpen = through > (closings[0]?.through ?? "");
     const body = (
       <>
@@ -130,7 +126,7 @@ export const close: Page = {
         <Card
           title={`${v.day(checklist.from)} – ${v.day(through)}`}
           aside={
-            v.can("operate") && (
+            v.may("startVerification") && (
               <Act v={v} does="verify">
                 <button type="submit">{t("Verify now", "Verificar ahora")}</button>
               </Act>
@@ -139,7 +135,7 @@ export const close: Page = {
         >
           <Checks v={v} of={checklist} />
         </Card>
-        {v.can("operate") && isOpen && (
+        {v.may("closePeriod") && isOpen && (
           <Act v={v} does="close" class="card stack" fields={{ through }}>
             {!checklist.ready && (
               <>
@@ -172,7 +168,7 @@ export const close: Page = {
         <Card title={t("Closed periods", "Periodos cerrados")}>
           <Table
             name={t("Closed periods", "Periodos cerrados")}
-            rows={v.visible(closings)}
+            rows={closings}
             empty={t("No period is closed.", "Ningún periodo está cerrado.")}
             columns={[
               [t("Through", "Hasta"), (row) => v.day(row.through), "time"],
@@ -188,19 +184,15 @@ export const close: Page = {
   },
   actions: {
     verify: {
-      scope: "operate",
-      run: async (v, caller) =>
-        v.href(v.path, { through: v.query.through, verification: (await requestRun(v.db, caller, "verification")).id }),
+      run: async (v) =>
+        v.href(v.path, { through: v.query.through, verification: (await v.ask("startVerification")).id }),
     },
     close: {
-      scope: "operate",
-      async run(v, caller) {
+      async run(v) {
         if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.not_confirmed());
-        const { through } = await closeIfReady(
-          v.db,
-          caller,
-          checked(closingInput, { through: v.form.through, force: Boolean(v.form.force), note: v.form.note }),
-        );
+        const { through } = await v.ask("closePeriod", {
+          body: { through: v.form.through, force: Boolean(v.form.force), note: v.form.note },
+        });
         return v.href(v.path, { through, done: 1 });
       },
     },

@@ -1,21 +1,14 @@
 import type { FC } from "hono/jsx";
-import {
-  bulkResolutionInput,
-  cancelCommand,
-  commandResolutionInput,
-  resolveCommand,
-  resolveCommands,
-} from "../../commands/resolve.ts";
+import { bulkResolutionInput } from "../../commands/resolve.ts";
 import { COMMAND_STATES } from "../../commands/state.ts";
 import type { CommandDetail } from "../../commands/view.ts";
-import { type CommandView, commandsInput, listCommands, totalsOfCommands } from "../../commands/view.ts";
+import { type CommandView, totalsOfCommands } from "../../commands/view.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
-import { idInput } from "../../platform/values/text.ts";
 import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { say } from "../messages.ts";
-import { type Action, done, type Page, type PageRequest, tickedIds } from "../page-request.ts";
+import { type Action, done, type Page, type PageRequest, paramsOf, tickedIds } from "../page-request.ts";
 import { Badge, Card, type Column, capital, More, Table } from "../parts.tsx";
 
 const Resolution: FC<{ v: PageRequest; does: string; id?: string; canResend?: boolean }> = ({
@@ -55,7 +48,7 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
   command: { id, state, batch, reason, journals },
 }) => {
   const isUnposted = state === "settled" && reason !== null && !journals.length;
-  if (isUnposted && v.can("pay"))
+  if (isUnposted && v.may("resolveCommand"))
     return (
       <Card title={v.t("It was marked as paid, and has no journal", "Se marcó como pagada, y no tiene asiento")}>
         <div class="stack">
@@ -79,7 +72,7 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
         </a>
       </p>
     );
-  if (!v.can("pay")) return null;
+  if (!v.may("resolveCommand")) return null;
   if (state === "queued")
     return (
       <Act v={v} does="cancel" fields={{ id }}>
@@ -96,15 +89,13 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
   );
 };
 
-const decisionOf = ({ form: { action, note, journal_id } }: PageRequest) =>
-  checked(commandResolutionInput, { action, note, journal_id });
+const decisionOf = ({ form: { action, note, journal_id } }: PageRequest) => ({ action, note, journal_id });
 
-const tickedDecisionOf = (v: PageRequest) =>
-  checked(bulkResolutionInput, { action: v.form.action, note: v.form.note, ids: tickedIds(v) });
+const tickedDecisionOf = (v: PageRequest) => ({ action: v.form.action, note: v.form.note, ids: tickedIds(v) });
 
 /** What a decision on the ticked payouts comes to, for its maker to confirm. */
 async function summarizeTicked(v: PageRequest): Promise<Message[]> {
-  const { action, ids } = tickedDecisionOf(v);
+  const { action, ids } = checked(bulkResolutionInput, tickedDecisionOf(v));
   const total = (await totalsOfCommands(v.db, v.merchant, ids)).map(({ amount, currency }) =>
     say.in_currency({ amount: moneyOf(amount, currency) }),
   );
@@ -113,13 +104,10 @@ async function summarizeTicked(v: PageRequest): Promise<Message[]> {
 
 export const commandActions: Record<string, Action> = {
   resolve: {
-    scope: "pay",
-    run: (v, caller) =>
-      resolveCommand(v.outbox, caller, checked(idInput, v.form.id), decisionOf(v)).then(() => done(v)),
+    run: (v) => v.ask("resolveCommand", { params: paramsOf(v), body: decisionOf(v) }).then(() => done(v)),
   },
   cancel: {
-    scope: "pay",
-    run: (v, caller) => cancelCommand(v.outbox, caller, checked(idInput, v.form.id)).then(() => done(v)),
+    run: (v) => v.ask("cancelCommand", { params: paramsOf(v) }).then(() => done(v)),
   },
 };
 
@@ -152,12 +140,8 @@ export const commands: Page = {
   async show(v) {
     const { t } = v;
     const { state, overdue, unposted, batch, cursor } = v.query;
-    const page = await listCommands(
-      v.db,
-      v.merchant,
-      checked(commandsInput, { state, overdue, unposted, batch, cursor, limit: 200 }),
-    );
-    const canResolve = state === "unknown" && page.data.length > 0 && v.can("pay");
+    const page = await v.ask("listCommands", { query: { state, overdue, unposted, batch, cursor, limit: 200 } });
+    const canResolve = state === "unknown" && page.data.length > 0 && v.may("resolveCommands");
     const ticks: Column<CommandView> = [
       t("Resolve", "Resolver"),
       (row) => (
@@ -197,9 +181,8 @@ export const commands: Page = {
   },
   actions: {
     "resolve-ticked": {
-      scope: "pay",
       doubts: summarizeTicked,
-      run: (v, caller) => resolveCommands(v.outbox, caller, tickedDecisionOf(v)),
+      run: (v) => v.ask("resolveCommands", { body: tickedDecisionOf(v) }),
     },
   },
 };

@@ -1,12 +1,11 @@
 import { sql } from "drizzle-orm";
 import type { EventFilter } from "../../inbox/events.ts";
-import { eventFilter, eventsInput, listEvents } from "../../inbox/events.ts";
+import { eventFilter } from "../../inbox/events.ts";
 import { STATUSES } from "../../inbox/schema.ts";
 import { startOf } from "../../platform/values/calendar.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { instantInput, toInstant } from "../../platform/values/instant.ts";
 import { checked } from "../../platform/values/refusal.ts";
-import { replay } from "../../posting/replay.ts";
 import { Act, choices, Field, Filters } from "../forms.tsx";
 import { Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
@@ -22,7 +21,7 @@ export const events: Page = {
       <Filters
         v={v}
         tools={
-          v.can("operate") && (
+          v.may("replayEvents") && (
             <button type="submit" name="replay" value="1">
               {v.t("Replay these…", "Reprocesar estos…")}
             </button>
@@ -45,11 +44,7 @@ export const events: Page = {
   }),
   async show(v) {
     const { t } = v;
-    const page = await listEvents(
-      v.db,
-      v.merchant,
-      checked(eventsInput, { ...filterOf(v), cursor: v.query.cursor, limit: 50 }),
-    );
+    const page = await v.ask("listEvents", { query: { ...filterOf(v), cursor: v.query.cursor, limit: 50 } });
     if (v.query.replay) return v.c.redirect(v.href("/events/replay", { ...v.query, replay: undefined }));
     const body = (
       <Card>
@@ -124,11 +119,7 @@ export const replaying: Page = {
     const { t } = v;
     const [clock] = await v.db.execute<{ now: string }>(sql`select now()`);
     const until = toInstant(clock?.now ?? new Date());
-    const { matched } = await replay(
-      v.db,
-      { merchant: v.merchant, token: v.token.name },
-      { ...filterUntil(v, until), dry_run: true },
-    );
+    const { matched } = await v.ask("replayEvents", { body: { ...filterUntil(v, until), dry_run: true } });
     const body = (
       <Act v={v} does="replay" fields={{ until }} class="card stack">
         <h2>
@@ -159,12 +150,15 @@ export const replaying: Page = {
   },
   actions: {
     replay: {
-      scope: "operate",
-      run: (v, caller) =>
-        replay(v.db, caller, {
-          ...filterUntil(v, checked(instantInput.optional(), v.form.until)),
-          dry_run: false,
-        }).then(() => v.href("/events", { ...v.query, done: 1 })),
+      run: (v) =>
+        v
+          .ask("replayEvents", {
+            body: {
+              ...filterUntil(v, checked(instantInput.optional(), v.form.until)),
+              dry_run: false,
+            },
+          })
+          .then(() => v.href("/events", { ...v.query, done: 1 })),
     },
   },
 };

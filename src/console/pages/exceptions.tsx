@@ -1,18 +1,11 @@
 import type { FC } from "hono/jsx";
 import type { ExceptionKind } from "../../exceptions/kinds.ts";
 import { EXCEPTION_KINDS } from "../../exceptions/kinds.ts";
-import { type ExceptionView, exceptionsInput, listExceptions } from "../../exceptions/list.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import {
-  actionsFor,
-  resolutionInput,
-  resolutionsInput,
-  resolveException,
-  resolveExceptions,
-} from "../../posting/resolve-exception.ts";
+import type { ExceptionView } from "../../exceptions/list.ts";
+import { actionsFor } from "../../posting/resolve-exception.ts";
 import { Accounts, Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
-import { done, idOf, type Page, type PageRequest, tickedIds } from "../page-request.ts";
+import { done, type Page, type PageRequest, paramsOf, tickedIds } from "../page-request.ts";
 import { Badge, Card, capital, Empty, More } from "../parts.tsx";
 
 function decisionsOf({ t }: PageRequest, kind: ExceptionKind): [string, string][] {
@@ -33,7 +26,7 @@ function decisionsOf({ t }: PageRequest, kind: ExceptionKind): [string, string][
 
 /** What a person can still decide. A dismissed refund still waits, and a decision on the same money can be changed. */
 function decisionsLeft(v: PageRequest, { kind, resolution }: ExceptionView): [string, string][] {
-  const all = kind === "command_unknown" || !v.can("operate") ? [] : decisionsOf(v, kind);
+  const all = kind === "command_unknown" || !v.may("resolveException") ? [] : decisionsOf(v, kind);
   if (kind === "same_money")
     return all.filter(
       ([action]) => action !== "dismiss" && (!resolution || (action === "post") !== (resolution.action === "post")),
@@ -59,7 +52,7 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
     ? v.href("/timeline", { source, event_id })
     : resource_id && v.href("/search", { q: resource_id });
   const from = v.form.id === id ? v.form : {};
-  const isOpen = !resolution && kind !== "command_unknown" && v.can("operate");
+  const isOpen = !resolution && kind !== "command_unknown" && v.may("resolveException");
   const decisions = decisionsLeft(v, row);
   const only = decisions.length === 1 ? decisions[0] : undefined;
   const aside = (
@@ -88,7 +81,7 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
         {resolution ? (
           <p>
             <Badge v={v} of={resolution.action ?? "resolved"} />{" "}
-            {[resolution.by, v.visible(resolution).note].filter(Boolean).join(": ")}
+            {[resolution.by, resolution.note].filter(Boolean).join(": ")}
           </p>
         ) : (
           <p class="advice">{v.message(row.advice)}</p>
@@ -142,11 +135,7 @@ export const exceptions: Page = {
   async show(v) {
     const { t } = v;
     const { state, cursor } = v.query;
-    const page = await listExceptions(
-      v.db,
-      v.merchant,
-      checked(exceptionsInput, { state, kind: v.query.kind, cursor, limit: 50 }),
-    );
+    const page = await v.ask("listExceptions", { query: { state, kind: v.query.kind, cursor, limit: 50 } });
     const kinds = new Set(page.data.map(({ kind }) => kind));
     // Each action once, in the words of the first kind that has it.
     const together = [...kinds]
@@ -169,7 +158,7 @@ export const exceptions: Page = {
             </Empty>
           </Card>
         )}
-        {state !== "resolved" && page.data.length > 1 && v.can("operate") && (
+        {state !== "resolved" && page.data.length > 1 && v.may("resolveExceptions") && (
           <Card title={t("Several at once", "Varias a la vez")}>
             <Act
               v={v}
@@ -202,21 +191,16 @@ export const exceptions: Page = {
   },
   actions: {
     resolve: {
-      scope: "operate",
       doubts: doubtsOfForm,
-      run: (v, caller) =>
-        resolveException(v.db, caller, idOf(v), checked(resolutionInput, resolutionOf(v))).then(() => done(v)),
+      run: (v) => v.ask("resolveException", { params: paramsOf(v), body: resolutionOf(v) }).then(() => done(v)),
     },
     "resolve-ticked": {
-      scope: "operate",
       doubts: doubtsOfForm,
-      run(v, caller) {
+      run(v) {
         const { all, shown } = v.form;
-        return resolveExceptions(
-          v.db,
-          caller,
-          checked(resolutionsInput, { ...resolutionOf(v), ids: all ? shown?.split(",") : tickedIds(v) }),
-        );
+        return v.ask("resolveExceptions", {
+          body: { ...resolutionOf(v), ids: all ? shown?.split(",") : tickedIds(v) },
+        });
       },
     },
   },

@@ -1,10 +1,6 @@
 import type { FC } from "hono/jsx";
 import { EXPECTED_STATES } from "../../ledger/allocation/shares.ts";
-import { applicationInput, applyToOrder } from "../../ledger/expected/apply.ts";
-import { expectedPaymentInput, expectPayment } from "../../ledger/expected/register.ts";
-import { expectedPaymentsInput, getExpectedPayment, listExpectedPayments } from "../../ledger/expected/view.ts";
 import { UNAPPLIED } from "../../ledger/movements.ts";
-import { checked } from "../../platform/values/refusal.ts";
 import { amountIn } from "../amounts.ts";
 import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
 import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
@@ -70,11 +66,7 @@ export const expectedList: Page = {
   async show(v) {
     const { t } = v;
     const { state, older_than_days, cursor } = v.query;
-    const page = await listExpectedPayments(
-      v.db,
-      v.merchant,
-      checked(expectedPaymentsInput, { state, older_than_days, cursor, limit: 50 }),
-    );
+    const page = await v.ask("listExpectedPayments", { query: { state, older_than_days, cursor, limit: 50 } });
     const body = (
       <>
         <Card>
@@ -100,42 +92,36 @@ export const expectedList: Page = {
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
-        {v.can("post") && <NewOrder v={v} accounts={await accountNames(v)} />}
+        {v.may("expectPayment") && <NewOrder v={v} accounts={await accountNames(v)} />}
       </>
     );
     return { body };
   },
   actions: {
     add: {
-      scope: "post",
       doubts: doubtsOfForm,
-      async run(v, caller) {
+      async run(v) {
         const { reference, currency: typed = "" } = v.form;
         const currency = typed.toUpperCase();
         const splits = SPLITS.map((line) => ({
           account: v.form[`account_${line}`],
           amount: amountIn(v, `amount_${line}`, currency),
         })).filter(({ account, amount }) => account || amount);
-        await expectPayment(
-          v.db,
-          caller,
-          checked(expectedPaymentInput, { reference, currency, amount: amountIn(v, "amount", currency), splits }),
-        );
+        await v.ask("expectPayment", {
+          body: { reference, currency, amount: amountIn(v, "amount", currency), splits },
+        });
         return v.href("/expected/order", { reference, done: 1 });
       },
     },
   },
 };
 
-const referenceOf = ({ query }: PageRequest): string =>
-  checked(expectedPaymentInput.pick({ reference: true }), { reference: query.reference }).reference;
-
 export const expectedOrder: Page = {
   path: "/expected/order",
   section: "/expected",
   async show(v) {
     const { t } = v;
-    const order = v.visible(await getExpectedPayment(v.db, v.merchant, referenceOf(v)));
+    const order = await v.ask("getExpectedPayment", { params: { reference: v.query.reference } });
     const { state, amount, paid, refunded, currency, splits, shares, movements } = order;
     const shareOf = (list: typeof shares, account: string) =>
       v.money(
@@ -143,7 +129,7 @@ export const expectedOrder: Page = {
         currency,
       );
     const undo = (resource_id: string) =>
-      v.can("operate") && (
+      v.may("applyToExpectedPayment") && (
         <Act
           v={v}
           does="apply"
@@ -201,7 +187,7 @@ export const expectedOrder: Page = {
             ]}
           />
         </Card>
-        {v.can("operate") && (
+        {v.may("applyToExpectedPayment") && (
           <Card
             title={t(
               "Apply a deposit that came without this reference",
@@ -224,15 +210,12 @@ export const expectedOrder: Page = {
   },
   actions: {
     apply: {
-      scope: "operate",
-      async run(v, caller) {
+      async run(v) {
         const { resource_id, note, undo } = v.form;
-        await applyToOrder(
-          v.db,
-          caller,
-          referenceOf(v),
-          checked(applicationInput, { resource_id: resource_id?.trim(), note, undo: Boolean(undo) }),
-        );
+        await v.ask("applyToExpectedPayment", {
+          params: { reference: v.query.reference },
+          body: { resource_id: resource_id?.trim(), note, undo: Boolean(undo) },
+        });
         return done(v);
       },
     },

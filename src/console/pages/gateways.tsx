@@ -1,10 +1,9 @@
 import type { FC } from "hono/jsx";
-import { checked } from "../../platform/values/refusal.ts";
+import { settlingSources } from "../../merchants/settling.ts";
 import { untilProcessed } from "../../posting/queue.ts";
-import { settlingSources } from "../../providers/settling.ts";
-import { REPORT_ROLES, settlementInput } from "../../reconcile/gateways/options.ts";
-import { type GatewaysView, gatewaysInput, readGateways } from "../../reconcile/gateways/report.ts";
-import { type SettlementView, uploadSettlement } from "../../reconcile/gateways/upload.ts";
+import { REPORT_ROLES } from "../../reconcile/gateways/options.ts";
+import type { GatewaysView } from "../../reconcile/gateways/report.ts";
+import type { SettlementView } from "../../reconcile/gateways/upload.ts";
 import { fileOf } from "../files.ts";
 import { Act, Field, Filters } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
@@ -114,12 +113,7 @@ export const gateways: Page = {
   }),
   async show(v) {
     const { t } = v;
-    const { from, data } = await readGateways(
-      v.db,
-      v.merchant,
-      checked(gatewaysInput, periodOf(v.query)),
-      v.outbox.clock(),
-    );
+    const { from, data } = await v.ask("getGateways", { query: periodOf(v.query) });
     const stage = (name: "clearing" | "balance" | "in_transit") => (row: Row) => (
       <Stage v={v} of={row[name]} currency={row.currency} />
     );
@@ -171,21 +165,16 @@ export const gateways: Page = {
             ]}
           />
         </Card>
-        {v.can("operate") && <UploadReport v={v} />}
+        {v.may("uploadSettlement") && <UploadReport v={v} />}
       </>
     );
     return { body };
   },
   actions: {
     upload: {
-      scope: "operate",
-      async run(v, caller, file) {
-        const settlement = await uploadSettlement(
-          v.db,
-          caller,
-          checked(settlementInput, v.form),
-          await fileOf(v, file),
-        );
+      uploadsTo: "uploadSettlement",
+      async run(v, file) {
+        const settlement = await v.ask("uploadSettlement", { query: v.form, file: await fileOf(v, file) });
         if (!settlement.dry_run) await untilProcessed(v.db, v.merchant);
         return { shown: <Totals v={v} of={settlement} /> };
       },

@@ -1,8 +1,4 @@
-import { sendTestAlert } from "../../exceptions/alerts/send.ts";
-import { listNotifications, resendInput, resendNotifications } from "../../feed/notifications.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import type { StatusView, Stuck } from "../../timeline/status.ts";
-import { readStatus } from "../../timeline/status.ts";
+import type { StatusView, Stuck } from "../../status/status.ts";
 import { Act } from "../forms.tsx";
 import { Problem } from "../layout.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
@@ -84,11 +80,11 @@ function remedyFor({ t }: PageRequest, cause: string): string {
 export const health: Page = {
   path: "/health",
   async show(v) {
-    const { t, db, merchant } = v;
+    const { t, merchant } = v;
     const { events, fetches, exceptions, commands, notifications, reconciliations, alerts, signature_failures, stuck } =
-      await readStatus(db, merchant);
-    const dead = await listNotifications(db, merchant, { state: "dead", limit: 50 });
-    const [retried] = (await listNotifications(db, merchant, { state: "pending", limit: 1 })).data;
+      await v.ask("getStatus");
+    const dead = await v.ask("listNotifications", { query: { state: "dead", limit: 50 } });
+    const [retried] = (await v.ask("listNotifications", { query: { state: "pending", limit: 1 } })).data;
     const alarm = (
       label: string,
       count: number,
@@ -99,7 +95,7 @@ export const health: Page = {
     const { failed, overdue } = reconciliations;
     const oldest = `${t("Oldest", "El más antiguo")}: ${v.count(Math.round(events.oldest_pending_seconds))} s`;
     const resend = (label: string, id?: string) =>
-      v.can("operate") && (
+      v.may("resendNotifications") && (
         <Act v={v} does="resend" fields={{ id }}>
           <button type="submit">{label}</button>
         </Act>
@@ -179,7 +175,7 @@ export const health: Page = {
           title={t("Alerts", "Alertas")}
           aside={
             merchant.alert_url &&
-            v.can("operate") && (
+            v.may("sendTestAlert") && (
               <Act v={v} does="test-alert">
                 <button type="submit">{t("Send a test", "Enviar una prueba")}</button>
               </Act>
@@ -261,11 +257,9 @@ export const health: Page = {
     return { title: t("Health", "Estado"), body };
   },
   actions: {
-    "test-alert": { scope: "operate", run: (v) => sendTestAlert(v.outbox.call, v.merchant).then(() => done(v)) },
+    "test-alert": { run: (v) => v.ask("sendTestAlert").then(() => done(v)) },
     resend: {
-      scope: "operate",
-      run: (v, caller) =>
-        resendNotifications(v.db, caller, checked(resendInput, { id: v.form.id })).then(() => done(v)),
+      run: (v) => v.ask("resendNotifications", { body: { id: v.form.id } }).then(() => done(v)),
     },
   },
 };

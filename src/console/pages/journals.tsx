@@ -1,20 +1,7 @@
-import { getJournal, journalsInput } from "../../ledger/journals.ts";
-import { reversalInput } from "../../ledger/manual.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import { reverseAndReopen } from "../../reconcile/statements/book.ts";
-import { findJournals } from "../../timeline/journals.ts";
 import { ExportButtons, exportAddress } from "../exports.tsx";
 import { Act, Field, Filters } from "../forms.tsx";
-import {
-  AllowOverdraft,
-  aboutOf,
-  accountFilter,
-  allowsOverdraft,
-  JournalsTable,
-  Period,
-  Reversal,
-} from "../journal-parts.tsx";
-import { idOf, type Page, periodOf } from "../page-request.ts";
+import { AllowOverdraft, aboutOf, accountFilter, JournalsTable, Period, Reversal } from "../journal-parts.tsx";
+import { type Page, paramsOf, periodOf } from "../page-request.ts";
 import { Card, Find, More, Postings } from "../parts.tsx";
 
 export const journals: Page = {
@@ -30,21 +17,19 @@ export const journals: Page = {
   }),
   async show(v) {
     const filter = { account: v.query.account, ...periodOf(v.query) };
-    const page = await findJournals(
-      v.db,
-      v.merchant,
-      checked(journalsInput, { ...filter, cursor: v.query.cursor, order: "desc", limit: 50 }),
-    );
+    const page = await v.ask("listJournals", {
+      query: { ...filter, cursor: v.query.cursor, order: "desc", limit: 50 },
+    });
     if (v.query.export) return v.c.redirect(exportAddress(v, "journals", filter, v.query.export));
     return {
       tools: (
         <p class="tools">
-          {v.can("operate") && (
+          {v.may("reclassify") && (
             <a class="button" href={v.href("/journals/reclassify")}>
               {v.t("Reclassify…", "Reclasificar…")}
             </a>
           )}
-          {v.can("post") && (
+          {v.may("postJournal") && (
             <a class="button primary" href={v.href("/journals/new")}>
               {v.t("New journal", "Nuevo asiento")}
             </a>
@@ -66,7 +51,7 @@ export const journal: Page = {
   section: "/journals",
   async show(v) {
     const { t } = v;
-    const row = v.visible(await getJournal(v.db, v.merchant, idOf(v)));
+    const row = await v.ask("getJournal", { params: paramsOf(v) });
     const facts = [
       v.date(row.effective_at),
       row.original_at && `${t("its own date", "fecha original")}: ${v.date(row.original_at)}`,
@@ -93,7 +78,7 @@ export const journal: Page = {
             <Postings v={v} journal={row} />
           </div>
         </Card>
-        {v.can("post") && !row.source && !row.reverses && !row.reversed_by && (
+        {v.may("reverseJournal") && !row.source && !row.reverses && !row.reversed_by && (
           <Act v={v} does="reverse">
             <Field
               label={t("Why it is reversed", "Motivo de la reversión")}
@@ -111,10 +96,9 @@ export const journal: Page = {
   },
   actions: {
     reverse: {
-      scope: "post",
-      run: async (v, caller) =>
+      run: async (v) =>
         v.href(
-          `/journals/${(await reverseAndReopen(v.db, caller, idOf(v), checked(reversalInput, { description: v.form.description, allow_overdraft: allowsOverdraft(v) }))).id}`,
+          `/journals/${(await v.ask("reverseJournal", { params: paramsOf(v), body: { description: v.form.description, allow_overdraft: Boolean(v.form.allow_overdraft) } })).id}`,
           { done: 1 },
         ),
     },

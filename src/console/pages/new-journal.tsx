@@ -1,9 +1,7 @@
-import { manualJournalInput, postManualJournal } from "../../ledger/manual.ts";
 import { todayIn } from "../../platform/values/calendar.ts";
-import { checked } from "../../platform/values/refusal.ts";
 import { amountIn } from "../amounts.ts";
 import { Accounts, Act, Field } from "../forms.tsx";
-import { AllowOverdraft, accountNames, allowsOverdraft, doubtsOfForm } from "../journal-parts.tsx";
+import { AllowOverdraft, accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Table } from "../parts.tsx";
 
@@ -103,27 +101,24 @@ export const newJournal: Page = {
   },
   actions: {
     post: {
-      scope: "post",
       doubts: doubtsOfForm,
-      async run(v, caller) {
+      async run(v) {
         const { description, effective_at, reference, counterparty_name, cost_center, document } = v.form;
         const party = {
           counterparty_name,
           [/-\s*\d\s*$/.test(document ?? "") ? "counterparty_nit" : "counterparty_document"]: document,
         };
-        const { id } = await postManualJournal(
-          v.db,
-          caller,
-          checked(manualJournalInput, {
+        const { id } = await v.ask("postJournal", {
+          body: {
             description,
             effective_at,
             reference,
             cost_center,
             ...party,
             postings: typedPostings(v),
-            allow_overdraft: allowsOverdraft(v),
-          }),
-        );
+            allow_overdraft: Boolean(v.form.allow_overdraft),
+          },
+        });
         return v.href(`/journals/${id}`, { done: 1 });
       },
     },

@@ -1,7 +1,5 @@
 import { lastJournalNumber } from "../../ledger/as-of.ts";
-import { listJournals } from "../../ledger/journals.ts";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
-import { readOverview } from "../../reconcile/overview.ts";
 import { Chart } from "../chart.tsx";
 import { JournalsTable, laterJournals } from "../journal-parts.tsx";
 import type { Page } from "../page-request.ts";
@@ -13,7 +11,7 @@ export const overview: Page = {
     const { db, merchant, t } = v;
     const title = t("Overview", "Resumen");
     const today = todayIn(merchant.time_zone);
-    const { data } = await readOverview(db, merchant);
+    const { data } = await v.ask("getOverview");
     if (!data.length && !(await lastJournalNumber(db, merchant))) {
       const advice = t(
         "Nothing is posted yet. Point Mono's webhook at /webhooks/mono, or try: ",
@@ -33,7 +31,7 @@ export const overview: Page = {
     }
     const to = addDays(today, 1);
 
-    const latest = await listJournals(db, merchant, { to, order: "desc", limit: 8 });
+    const latest = await v.ask("listJournals", { query: { to, order: "desc", limit: 8 } });
     const body = (
       <>
         {await laterJournals(v, today)}

@@ -1,8 +1,7 @@
 import type { FC } from "hono/jsx";
-import { checked } from "../../platform/values/refusal.ts";
-import { type ErasureView, erase, erasureInput } from "../../privacy/erase.ts";
-import { requirePersonalData } from "../../privacy/hide.ts";
-import { type PersonReport, personReportInput, reportPerson } from "../../privacy/report.ts";
+import { requirePersonalData } from "../../merchants/personal-data.ts";
+import type { ErasureView } from "../../privacy/erase.ts";
+import type { PersonReport } from "../../privacy/report.ts";
 import { Act, Field } from "../forms.tsx";
 import { JournalsTable } from "../journal-parts.tsx";
 import type { Action, Page, PageRequest } from "../page-request.ts";
@@ -59,11 +58,9 @@ const Counts: FC<{ v: PageRequest; erasure: ErasureView }> = ({ v, erasure }) =>
 );
 
 const erasing = (dry_run: boolean): Action => ({
-  scope: "operate",
-  async run(v, caller) {
-    requirePersonalData(v.token);
-    const input = checked(erasureInput, { document: v.form.document, keep_identity: v.form.extent !== "all", dry_run });
-    const erasure = await erase(v.db, caller, input);
+  async run(v) {
+    const input = { document: v.form.document, keep_identity: v.form.extent !== "all", dry_run };
+    const erasure = await v.ask("erasePerson", { body: input });
     if (!dry_run) v.form = {};
     return { shown: <Counts v={v} erasure={erasure} /> };
   },
@@ -117,10 +114,8 @@ export const personalData: Page = {
   },
   actions: {
     report: {
-      scope: "operate",
-      async run(v, caller) {
-        requirePersonalData(v.token);
-        const report = await reportPerson(v.db, caller, checked(personReportInput, { document: v.form.document }));
+      async run(v) {
+        const report = await v.ask("reportPersonalData", { body: { document: v.form.document } });
         return { shown: <Report v={v} report={report} /> };
       },
     },

@@ -1,16 +1,10 @@
 import type { FC } from "hono/jsx";
-import {
-  type ReclassificationView,
-  reclassificationInput,
-  requestReclassification,
-} from "../../ledger/allocation/reclassify.ts";
-import { checked } from "../../platform/values/refusal.ts";
+import type { ReclassificationView } from "../../ledger/allocation/reclassify.ts";
 import { Act, Field } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Card, capital, Table } from "../parts.tsx";
 
-const inputOf = ({ form }: PageRequest, dry_run: boolean) =>
-  checked(reclassificationInput, { ...periodOf(form), dry_run });
+const inputOf = ({ form }: PageRequest, dry_run: boolean) => ({ ...periodOf(form), dry_run });
 
 const Preview: FC<{ v: PageRequest; of: ReclassificationView }> = ({ v, of: { matched, moved, moves } }) => (
   <>
@@ -70,15 +64,13 @@ export const reclassifying: Page = {
   },
   actions: {
     preview: {
-      scope: "operate",
-      run: async (v, caller) => ({
-        shown: <Preview v={v} of={await requestReclassification(v.db, caller, inputOf(v, true))} />,
+      run: async (v) => ({
+        shown: <Preview v={v} of={await v.ask("reclassify", { body: inputOf(v, true) })} />,
       }),
     },
     reclassify: {
-      scope: "operate",
-      async run(v, caller) {
-        await requestReclassification(v.db, caller, inputOf(v, false));
+      async run(v) {
+        await v.ask("reclassify", { body: inputOf(v, false) });
         return v.href("/journals", { from: v.form.from, through: v.form.through, done: "started" });
       },
     },

@@ -1,20 +1,10 @@
-import { sourceOf } from "../../config/config.ts";
-import { cancelRun } from "../../platform/runs/runs.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
-import {
-  getReconciliation,
-  listReconciliations,
-  reconciliationInput,
-  requestReconciliation,
-} from "../../reconcile/provider/reconcile.ts";
-import { listLayouts, removeLayout } from "../../reconcile/statements/layouts.ts";
-import { listBankStatements } from "../../reconcile/statements/reversals.ts";
+import { sourceOf } from "../../merchants/merchant.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import { Act, Field } from "../forms.tsx";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
 import type { PageRequest } from "../page-request.ts";
-import { done, idOf, type Page, periodOf } from "../page-request.ts";
+import { done, type Page, paramsOf, periodOf } from "../page-request.ts";
 import { Badge, Card, Find, orBlank, Table, Tiles } from "../parts.tsx";
 import { UploadForm, uploadActions } from "./statements/upload.tsx";
 
@@ -24,12 +14,12 @@ const periodText = (v: PageRequest, { from, to }: { from: string; to: string }):
 export const reconciliation: Page = {
   path: "/reconciliation",
   async show(v) {
-    const { t, db, merchant } = v;
+    const { t, merchant } = v;
     if (v.result) return { title: t("Preview of the statement", "Vista previa del extracto"), body: v.result };
-    const { data: layouts } = await listLayouts(db, merchant);
+    const { data: layouts } = await v.ask("listStatementLayouts");
     const saved = layouts.filter(({ account }) => account);
-    const runs = await listReconciliations(db, merchant, { limit: 10 });
-    const statements = await listBankStatements(db, merchant, { limit: 24 });
+    const runs = await v.ask("listReconciliations", { query: { limit: 10 } });
+    const statements = await v.ask("listBankStatements", { query: { limit: 24 } });
     const sources = [...merchant.sources.values()]
       .filter(({ api }) => api)
       .map(({ name }): [string, string] => [name, name]);
@@ -37,7 +27,7 @@ export const reconciliation: Page = {
     const body = (
       <>
         <Card title={t("Against Mono or a gateway", "Contra Mono o una pasarela")}>
-          {v.can("operate") && sources.length > 0 && (
+          {v.may("startReconciliation") && sources.length > 0 && (
             <Act v={v} does="run" class="row stack">
               <Field label={t("Source", "Fuente")} name="source" from={from} options={sources} />
               <Field label={t("From", "Desde")} name="from" type="date" from={from} />
@@ -77,7 +67,7 @@ export const reconciliation: Page = {
           />
         </Card>
         <Card title={t("Against a bank statement", "Contra un extracto")}>
-          {v.can("operate") && <UploadForm v={v} accounts={await accountNames(v)} layouts={layouts} />}
+          {v.may("uploadBankStatement") && <UploadForm v={v} accounts={await accountNames(v)} layouts={layouts} />}
           <Table
             name={t("Statements", "Extractos")}
             rows={statements.data}
@@ -103,7 +93,7 @@ export const reconciliation: Page = {
             ]}
           />
         </Card>
-        {v.can("operate") && saved.length > 0 && (
+        {v.may("removeStatementLayout") && saved.length > 0 && (
           <Act v={v} does="forget">
             <Field
               label={t("Saved layouts", "Formatos guardados")}
@@ -120,13 +110,12 @@ export const reconciliation: Page = {
   },
   actions: {
     run: {
-      scope: "operate",
-      run: async (v, caller) =>
+      run: async (v) =>
         v.href(
-          `/reconciliation/runs/${(await requestReconciliation(v.outbox, caller, checked(reconciliationInput, { source: v.form.source, ...periodOf(v.form) }))).id}`,
+          `/reconciliation/runs/${(await v.ask("startReconciliation", { body: { source: v.form.source, ...periodOf(v.form) } })).id}`,
         ),
     },
-    forget: { scope: "operate", run: (v, caller) => removeLayout(v.db, caller, v.form.name ?? "").then(() => done(v)) },
+    forget: { run: (v) => v.ask("removeStatementLayout", { params: { name: v.form.name } }).then(() => done(v)) },
     ...uploadActions,
   },
 };
@@ -136,8 +125,10 @@ export const run: Page = {
   section: "/reconciliation",
   async show(v) {
     const { t } = v;
-    const { id, source, from, to, state, progress, error, compared, counts, differences, balances } =
-      await getReconciliation(v.db, v.merchant, idOf(v));
+    const { id, source, from, to, state, progress, error, compared, counts, differences, balances } = await v.ask(
+      "getReconciliation",
+      { params: paramsOf(v) },
+    );
     const title = `${t("Reconciliation", "Conciliación")} #${id}`;
     const { title: provider, gateway } = PROVIDERS[sourceOf(v.merchant, source).provider];
     const atProvider = t(`At ${provider}`, `En ${provider}`);
@@ -160,7 +151,7 @@ export const run: Page = {
                 )
               : t("It was canceled. What it had healed stays.", "Se canceló. Lo que alcanzó a corregir se conserva.")}
           </p>
-          {state === "running" && v.can("operate") && (
+          {state === "running" && v.may("cancelReconciliation") && (
             <Act v={v} does="cancel">
               <button type="submit">{t("Cancel the run", "Cancelar la conciliación")}</button>
             </Act>
@@ -256,8 +247,7 @@ export const run: Page = {
   },
   actions: {
     cancel: {
-      scope: "operate",
-      run: (v, caller) => cancelRun(v.db, caller, "reconciliation", idOf(v)).then(() => done(v)),
+      run: (v) => v.ask("cancelReconciliation", { params: paramsOf(v) }).then(() => done(v)),
     },
   },
 };

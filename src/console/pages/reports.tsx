@@ -1,6 +1,5 @@
-import { type BalanceView, balancesInput, listBalances } from "../../ledger/balances.ts";
+import type { BalanceView } from "../../ledger/balances.ts";
 import { hasManyAccounts } from "../../ledger/journals.ts";
-import { accountStatementInput, readAccountStatement } from "../../ledger/reports/account-statement.ts";
 import { type TrialBalanceView, trialBalanceInput, trialBalancePages } from "../../ledger/reports/trial-balance.ts";
 import { todayIn } from "../../platform/values/calendar.ts";
 import { checked } from "../../platform/values/refusal.ts";
@@ -39,8 +38,9 @@ export const balances: Page = {
     const as_of = asOf(v);
     // Only today has money that is pending or held.
     const isToday = as_of === todayIn(v.merchant.time_zone);
-    const input = checked(balancesInput, { account, as_of, cursor, limit: 200 });
-    const page = await listBalances(v.db, v.merchant, isToday ? { ...input, as_of: undefined } : input);
+    const page = await v.ask("listBalances", {
+      query: { account, as_of: isToday ? undefined : as_of, cursor, limit: 200 },
+    });
     const holds: Column<BalanceView>[] = [
       [t("Held", "Retenido"), (row) => orBlank(v, row.held, row.currency), "num"],
       [t("Available", "Disponible"), (row) => v.money(row.available, row.currency), "num"],
@@ -51,7 +51,7 @@ export const balances: Page = {
         <Card>
           <Table
             name={t("Balances", "Saldos")}
-            rows={v.visible(page.data)}
+            rows={page.data}
             foot={page.totals.filter((total) => (account ? total.account === account : !total.account.includes(":")))}
             empty={nothingYet(v)}
             columns={[
@@ -101,11 +101,9 @@ export const statement: Page = {
   async show(v) {
     const { t } = v;
     const filter = { account: v.query.account ?? "assets", currency: v.query.currency, ...periodOf(v.query) };
-    const page = await readAccountStatement(
-      v.db,
-      v.merchant,
-      checked(accountStatementInput, { ...filter, order: v.query.order, cursor: v.query.cursor }),
-    );
+    const page = await v.ask("getAccountStatement", {
+      query: { ...filter, order: v.query.order, cursor: v.query.cursor },
+    });
     const { currency } = page;
     if (v.query.export) return v.c.redirect(exportAddress(v, "statement", { ...filter, currency }, v.query.export));
     const body = (
@@ -121,7 +119,7 @@ export const statement: Page = {
         <Card>
           <Table
             name={t("Lines", "Movimientos")}
-            rows={v.visible(page.data)}
+            rows={page.data}
             empty={t(
               "Nothing was posted to this account in the period. Try a longer one.",
               "Esta cuenta no tuvo movimientos en el periodo. Pruebe uno más largo.",

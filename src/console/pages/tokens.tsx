@@ -1,9 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { requireScope } from "../../api/access.ts";
-import { SCOPES, type Scope } from "../../config/config.ts";
-import { checked } from "../../platform/values/refusal.ts";
-import { idInput } from "../../platform/values/text.ts";
-import { createToken, listTokens, revokeToken, type TokenView, tokenInput } from "../../tokens/manage.ts";
+import type { TokenView } from "../../merchants/tokens/manage.ts";
+import { hasScope, SCOPES, type Scope } from "../../merchants/tokens/token.ts";
 import { Act, Check, Field } from "../forms.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
 import { Badge, Card, Table } from "../parts.tsx";
@@ -21,8 +17,7 @@ export const tokensPage: Page = {
   path: "/tokens",
   async show(v) {
     const { t } = v;
-    requireScope(v.token, "admin");
-    const { data } = await listTokens(v.db, v.tokens, v.merchant, { limit: 1000 });
+    const { data } = await v.ask("listTokens");
     const from =
       v.form.do === "create"
         ? v.form
@@ -62,7 +57,7 @@ export const tokensPage: Page = {
               <Check label={meaningsOf(v)[scope]} name={`scope:${scope}`} from={from} />
             ))}
             <Check label={t("See names and documents", "Ver nombres y documentos")} name="personal_data" from={from} />
-            {v.merchant.second_approver_over && v.can(["pay", "approve"]) && (
+            {v.merchant.second_approver_over && hasScope(v.token, ["pay", "approve"]) && (
               <p class="notice warn">
                 {t(
                   "You can pay or approve, so a token that you make counts as you when a second person must approve.",
@@ -83,31 +78,17 @@ export const tokensPage: Page = {
   },
   actions: {
     create: {
-      scope: "admin",
-      async run(v, caller) {
+      async run(v) {
         const { name, expires_at, personal_data } = v.form;
         const scopes = SCOPES.filter((scope) => v.form[`scope:${scope}`]);
-        const input = checked(tokenInput, {
-          name: name?.trim().toLowerCase(),
-          scopes,
-          expires_at,
-          personal_data: Boolean(personal_data),
-        });
-        // A session does not hold its token's secret, so a form that is sent again cannot show the new one again.
-        const { secret } = await createToken(
-          v.db,
-          v.tokens,
-          v.token,
-          { ...caller, key: undefined },
-          input,
-          randomUUID(),
-        );
+        const body = { name: name?.trim().toLowerCase(), scopes, expires_at, personal_data: Boolean(personal_data) };
+        const { secret } = await v.ask("createToken", { body });
         v.form = {};
         const shown = (
           <p class="notice good" role="status">
             {v.t(
-              `Copy the token of ${input.name} now. It is not shown again:`,
-              `Copie ahora el token de ${input.name}. No se vuelve a mostrar:`,
+              `Copy the token of ${body.name} now. It is not shown again:`,
+              `Copie ahora el token de ${body.name}. No se vuelve a mostrar:`,
             )}{" "}
             <code>{secret}</code>
           </p>
@@ -116,8 +97,7 @@ export const tokensPage: Page = {
       },
     },
     revoke: {
-      scope: "admin",
-      run: (v, caller) => revokeToken(v.db, v.tokens, caller, checked(idInput, v.form.name)).then(() => done(v)),
+      run: (v) => v.ask("revokeToken", { params: { name: v.form.name } }).then(() => done(v)),
     },
   },
 };

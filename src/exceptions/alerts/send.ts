@@ -1,10 +1,10 @@
 import { and, eq, lte, sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { Merchant } from "../../config/config.ts";
-import { alertSchedules, alerts } from "../../platform/books/schema.ts";
+import { alertSchedules, alerts } from "../../merchants/books/schema.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import { type Answer, type Call, failureOf, isSuccess, within } from "../../platform/calls/call.ts";
 import { CALL_TIMEOUT_MS, LEASE_MS, startDispatcher, wakeWhenDue } from "../../platform/calls/dispatcher.ts";
-import { floorOf, LONG_WAIT_MS } from "../../platform/calls/retry.ts";
+import { LONG_WAIT_MS, retryAfterOf } from "../../platform/calls/retry.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Clock, instantAt } from "../../platform/values/clock.ts";
 import type { Loop } from "../../platform/values/loop.ts";
@@ -78,7 +78,9 @@ function alertFor(merchant: Merchant, url: string, options: Alerting): Loop {
     if (last_error)
       log.warn({ merchant: merchant.id, error: last_error }, "an alert was not delivered, and will be sent again");
     const pause_ms = (PAUSES_S[Math.min(streak, PAUSES_S.length - 1)] ?? 0) * 1000;
-    const next_at = instantAt(Math.max(clock() + pause_ms, Math.min(floorOf(answer, clock()), clock() + LONG_WAIT_MS)));
+    const next_at = instantAt(
+      Math.max(clock() + pause_ms, Math.min(retryAfterOf(answer, clock()), clock() + LONG_WAIT_MS)),
+    );
     // Alerts are queued under the merchant's lock, so none with a lower id can still appear.
     const wasTold = and(
       eq(alerts.merchant, merchant.id),

@@ -1,4 +1,4 @@
-import type { TroubleKind } from "../../platform/books/trouble.ts";
+import type { TroubleKind } from "../../merchants/books/trouble.ts";
 
 export const MAX_LABELS = 5;
 const MAX_LABEL_LENGTH = 100;

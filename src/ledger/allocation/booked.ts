@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { dayOf } from "../../platform/values/calendar.ts";

@@ -1,8 +1,7 @@
-import type { Source } from "../../config/config.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
+import type { PostingRule, Source } from "../../merchants/merchant.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import { BALANCE, IN_TRANSIT } from "../../providers/settlement.ts";
 import { cashAccount } from "../chart.ts";
-import type { PostingRule } from "./rules.ts";
 
 /**
  * What holds with no settings: a gateway's deposit is its money arriving, and no new income. These are stored with the

@@ -1,12 +1,12 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
-import { sourceOf } from "../../config/config.ts";
 import { type Fact, isSettled, scopeOf } from "../../lifecycle/resource.ts";
 import { PAYMENT_KINDS } from "../../lifecycle/tables.ts";
 import { readTerms } from "../../lifecycle/terms.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import { sourceOf } from "../../merchants/merchant.ts";
+import { clearingOf } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow } from "../../platform/db/rows.ts";
-import { clearingOf } from "../../providers/settling.ts";
 import { type Located, loadHeads, loadNumbered, resourceKey, type Saved } from "../resources/load.ts";
 import { loadOrders, referencesOf } from "./orders.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";

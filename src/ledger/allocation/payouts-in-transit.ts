@@ -1,9 +1,9 @@
 // A deposit names no payout. It is taken to bring the one of its amount that left a gateway shortly before.
 
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { compareText } from "../../lifecycle/order.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { writeTogether } from "../../platform/db/rows.ts";
 import { instantAt } from "../../platform/values/clock.ts";

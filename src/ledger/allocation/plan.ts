@@ -1,8 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { flowOf, referenceOf } from "../../lifecycle/resource.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { insertRows, overwrite, writeTogether } from "../../platform/db/rows.ts";
 import { dayOf, startOf } from "../../platform/values/calendar.ts";

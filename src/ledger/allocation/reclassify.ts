@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
-import { writeBooks } from "../../platform/books/write.ts";
+import { writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import type { Finish, Job } from "../../merchants/runs/runner.ts";
+import { requestRun } from "../../merchants/runs/runs.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inIndexOrder, inSnapshot } from "../../platform/db/snapshot.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import type { Finish, Job } from "../../platform/runs/runner.ts";
-import { requestRun } from "../../platform/runs/runs.ts";
 import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";

@@ -1,19 +1,19 @@
 // A refund, a void or a chargeback may be told by a webhook, by a row of a settlement report, or by both. A row has no id
 // in common with its webhook, so the two are paired by their payment and their amount.
 
-import type { Merchant } from "../../config/config.ts";
-import { sourceOf } from "../../config/config.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { compareText } from "../../lifecycle/order.ts";
 import type { Resource } from "../../lifecycle/resource.ts";
 import { PAYMENT_KINDS } from "../../lifecycle/tables.ts";
 import { readTerms } from "../../lifecycle/terms.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import { sourceOf } from "../../merchants/merchant.ts";
+import { clearingOf } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { writeTogether } from "../../platform/db/rows.ts";
 import { moneyOf } from "../../platform/values/message.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
-import { clearingOf } from "../../providers/settling.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import { cashAccount } from "../chart.ts";
 import { say } from "../messages.ts";
 import { signedAmountOf } from "../movements.ts";

@@ -1,8 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant, PostingRule } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { canonicalJson, sha256 } from "../../platform/values/json.ts";
-import type { PostingRule } from "./rules.ts";
 import { ruleSets } from "./schema.ts";
 /** The version of a movement that an earlier release posted. It stays where it is until a person reclassifies it. */
 export const BEFORE_VERSIONS = -1;

@@ -1,24 +1,8 @@
 import { type Fact, referenceOf } from "../../lifecycle/resource.ts";
-import { folded } from "../../platform/values/text.ts";
-import { ERASED } from "../../privacy/fields.ts";
+import type { PostingRule } from "../../merchants/merchant.ts";
+import { ERASED, folded } from "../../platform/values/text.ts";
 import { isUnder } from "../chart.ts";
 import { FEES, UNAPPLIED } from "../movements.ts";
-/** Chooses the other account for the movements that meet all of its conditions. */
-export interface PostingRule {
-  kind?: string | undefined;
-  source?: string | undefined;
-  provider_account?: string | undefined;
-  reference_prefix?: string | undefined;
-  /** Words in the other party's name, or their whole document. */
-  counterparty?: string | undefined;
-  /** Words in a deposit's description. */
-  description?: string | undefined;
-  /** The deposit has the amount of a gateway's payout that was in transit. */
-  brings_payout?: boolean;
-  account: string;
-  /** It is one of Asiento's own, and not from the config file. */
-  is_default?: boolean;
-}
 
 const BY_PURPOSE: Partial<Record<string, string>> = { card: "expenses:cards", fee: FEES, payout: "expenses:payouts" };
 

@@ -12,8 +12,8 @@ import {
   unique,
   uniqueIndex,
 } from "drizzle-orm/pg-core";
+import type { PostingRule } from "../../merchants/merchant.ts";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
-import type { PostingRule } from "./rules.ts";
 import type { NetByDay } from "./share-out.ts";
 import type { ExpectedState } from "./shares.ts";
 

@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import { writeOnce } from "../../merchants/requests/write-once.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { writeTogether } from "../../platform/db/rows.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import { writeOnce } from "../../platform/requests/write-once.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { idInput, noteInput } from "../../platform/values/text.ts";
 import { reallocate, savingAllocations } from "../allocation/plan.ts";

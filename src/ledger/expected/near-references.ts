@@ -4,7 +4,7 @@ import { sql } from "drizzle-orm";
 import { openExceptions } from "../../exceptions/record.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
 import { flowOf } from "../../lifecycle/resource.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { loadOrders } from "../allocation/orders.ts";

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, writeCursor } from "../../platform/db/page.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { amountOutput, currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { type AccountHistory, END_OF_TIME, minus, totalAt, totalsBefore } from "../as-of.ts";
-import { accountInput, codeOf, normalBalance } from "../chart.ts";
+import { codeOf, normalBalance } from "../chart.ts";
 import { effectOn, journalView, listJournals } from "../journals.ts";
 import { say } from "../messages.ts";
 

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import { addDays, dayInput, daysBetween, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import { coded } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { minus, totalAt, totalsBefore } from "../as-of.ts";
-import { accountInput, normalBalance } from "../chart.ts";
+import { normalBalance } from "../chart.ts";
 import { say } from "../messages.ts";
 
 const MAX_DAYS = 366;

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
 import { compareText } from "../../lifecycle/order.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";

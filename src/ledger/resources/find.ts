@@ -1,8 +1,9 @@
 import { and, desc, eq, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import { isOrIsPartOf } from "../../inbox/events.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
@@ -13,7 +14,7 @@ import { KINDS } from "../../providers/registry.ts";
 import { addReportedRefunds } from "../allocation/report-rows.ts";
 import { cashAccount } from "../chart.ts";
 import { say } from "../messages.ts";
-import { completeTotals, isOrIsPartOf, toLocated } from "./load.ts";
+import { completeTotals, toLocated } from "./load.ts";
 import { resources } from "./schema.ts";
 
 const text = z.string().nullable();

@@ -1,8 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { totalsOf } from "../../lifecycle/payment.ts";
 import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import { writeTerms } from "../../lifecycle/terms.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import { hasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
@@ -31,12 +31,6 @@ export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
     }),
   };
 }
-
-/** The resources with this id, and those that are part of one with it. */
-export const isOrIsPartOf = (merchant: Pick<Merchant, "id">, id: string): SQL =>
-  sql`${resources.number} = any(array(
-    select number from resources where merchant = ${merchant.id} and id = ${id}
-    union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts where merchant = ${merchant.id}))`;
 
 /** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
 async function lookUp(

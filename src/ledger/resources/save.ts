@@ -3,7 +3,7 @@ import type { Family } from "../../lifecycle/decide.ts";
 import { summaryOf } from "../../lifecycle/payment.ts";
 import { flowOf, isPending, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import { writeTerms } from "../../lifecycle/terms.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
 import { insertRows, overwrite, parameter } from "../../platform/db/rows.ts";
 import { cashAccount } from "../chart.ts";
 import { addingToBalances, type PendingChange } from "../pending.ts";

@@ -1,4 +1,3 @@
-import type { Config } from "../../config/config.ts";
 import { say } from "../messages.ts";
 import { parseJson } from "../values/json.ts";
 import type { Message } from "../values/message.ts";
@@ -33,7 +32,7 @@ export const failureOf = (answer: Answer): Message =>
   answer.status === null ? answer.error : say.answered({ status: answer.status });
 
 interface CallOptions {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PUT";
   headers: Record<string, string>;
   body?: string | Uint8Array | undefined;
   signal: AbortSignal;
@@ -44,7 +43,7 @@ interface CallOptions {
 export type Call = (url: string, options: CallOptions) => Promise<Answer>;
 
 /** The way out for every call: straight, or through the company's proxy. */
-export async function openCalls(proxy: Config["proxy"]): Promise<{ call: Call; close(): Promise<void> }> {
+export async function openCalls(proxy: ProxySettings | undefined): Promise<{ call: Call; close(): Promise<void> }> {
   if (!proxy) return { call: (url, options) => call(fetch, url, options), close: async () => {} };
   // Loaded on demand: most servers have no proxy.
   const undici = await import("undici");
@@ -102,4 +101,10 @@ export async function within<T>(
     clearTimeout(timer);
     parent?.removeEventListener("abort", stop);
   }
+}
+
+/** The proxy for calls out, and the hosts that are called without it. */
+export interface ProxySettings {
+  url: string;
+  except: string;
 }

@@ -15,10 +15,10 @@ const JITTER_MS = 500;
 const LATEST_MS = Date.UTC(2999, 0);
 
 /** The moment before which the other side asked not to be called, in seconds or as a date. */
-export function floorOf({ retry_after }: Waited, now_ms: number): number {
+export function retryAfterOf({ retry_after }: Waited, now_ms: number): number {
   const text = retry_after?.trim() ?? "";
-  const floor_ms = /^\d+(\.\d+)?$/.test(text) ? now_ms + Number(text) * 1000 : Date.parse(text);
-  return floor_ms > now_ms ? Math.min(Math.ceil(floor_ms), LATEST_MS) : now_ms;
+  const until_ms = /^\d+(\.\d+)?$/.test(text) ? now_ms + Number(text) * 1000 : Date.parse(text);
+  return until_ms > now_ms ? Math.min(Math.ceil(until_ms), LATEST_MS) : now_ms;
 }
 
 /** When to try again after `tries` tries, or undefined when the schedule has run out. */
@@ -26,5 +26,5 @@ export function retryAt(schedule: Schedule, tries: number, answer: Waited, now_m
   const wait_s = schedule[tries - 1];
   return wait_s === undefined
     ? undefined
-    : Math.max(now_ms + wait_s * 1000, floorOf(answer, now_ms)) + randomInt(JITTER_MS + 1);
+    : Math.max(now_ms + wait_s * 1000, retryAfterOf(answer, now_ms)) + randomInt(JITTER_MS + 1);
 }

@@ -31,7 +31,7 @@ export const tableNames = (): string[] =>
 
 /**
  * Version 0.1 listed its migrations in Drizzle's own table. They are copied from there, and left with no time, so that a
- * Drizzle app skips none of its own on their account. One more row makes 0.1 refuse the database as newer.
+ * Drizzle app skips none of its own on their account.
  */
 async function adoptDrizzleList(tx: Db, known: readonly Migration[]): Promise<void> {
   const isOurs = sql`hash = any(${arrayOf(
@@ -42,9 +42,6 @@ async function adoptDrizzleList(tx: Db, known: readonly Migration[]): Promise<vo
     insert into asiento_migrations (number, hash)
     select row_number() over (order by id), hash from drizzle.__drizzle_migrations where ${isOurs}`);
   await tx.execute(sql`update drizzle.__drizzle_migrations set created_at = 0 where ${isOurs}`);
-  await tx.execute(
-    sql`insert into drizzle.__drizzle_migrations (hash, created_at) values ('see asiento_migrations', 0)`,
-  );
 }
 
 async function appliedHashes(tx: Db, known: readonly Migration[]): Promise<string[]> {

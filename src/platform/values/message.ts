@@ -106,5 +106,6 @@ export const coded = (message: Message): string => toStored(message);
 
 /** A message in a view. It leaves the API, and so reaches the command line, as English text. */
 export type Wording = Message | string;
-export const wordingOutput = z.custom<Wording>().meta({ type: "string" });
-export const nullableWordingOutput = z.custom<Wording | null>().meta({ type: ["string", "null"] });
+const isGiven = (value: unknown): boolean => value !== undefined;
+export const wordingOutput = z.custom<Wording>(isGiven).meta({ type: "string" });
+export const nullableWordingOutput = z.custom<Wording | null>(isGiven).meta({ type: ["string", "null"] });

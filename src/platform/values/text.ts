@@ -72,3 +72,6 @@ export const folded = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
+
+/** Stands where a text was. */
+export const ERASED = "[erased]";

@@ -8,13 +8,15 @@ import { openMercadoPago, translateMercadoPago } from "./translate.ts";
 export const mercadopago: Provider = {
   title: "Mercado Pago",
   builtIn: { source: "mercadopago", secret_env: "MERCADOPAGO_WEBHOOK_SECRET" },
-  checkSecret: () => undefined,
-  checkSignature: checkMercadoPagoSignature,
-  sign: signAsMercadoPago,
-  recognizes: (json) => "live_mode" in json,
-  open: openMercadoPago,
-  translate: translateMercadoPago,
-  declineReason: firstLabel("status_detail"),
+  webhooks: {
+    checkSecret: () => undefined,
+    checkSignature: checkMercadoPagoSignature,
+    sign: signAsMercadoPago,
+    recognizes: (json) => "live_mode" in json,
+    open: openMercadoPago,
+    translate: translateMercadoPago,
+    declineReason: firstLabel("status_detail"),
+  },
   kinds: MERCADOPAGO_KINDS,
   gateway: { payer_names: ["Mercado Pago", "Mercadopago"], rowTypes: ROW_TYPES },
   api: gatewayApi({

@@ -3,7 +3,7 @@ import { parseJson, sha256 } from "../../platform/values/json.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inner, label } from "../fields.ts";
 import { idIn } from "../pages.ts";
-import type { Provider } from "../provider.ts";
+import type { Webhooks } from "../provider.ts";
 import { isUnixTime, noSignature, requireMatch } from "../signature.ts";
 import { say } from "./messages.ts";
 
@@ -17,7 +17,7 @@ const digest = (secret: string, manifest: string): string =>
 const subjectOf = (body: Uint8Array): string | null => idIn(inner(parseJson(body), "data"), "id");
 
 /** There is no tolerance: the time may be in seconds or milliseconds, a retry may keep it, and a notice only causes a fetch. */
-export const checkMercadoPagoSignature: Provider["checkSignature"] = ({ header, query, body }, secrets) => {
+export const checkMercadoPagoSignature: Webhooks["checkSignature"] = ({ header, query, body }, secrets) => {
   const parts = (header("x-signature") ?? "").split(",").map((part) => part.split("=").map((text) => text.trim()));
   const time = parts.find(([name]) => name === "ts")?.[1];
   const offered = parts.flatMap(([name, value]) => (name === "v1" && value ? value.toLowerCase() : []));
@@ -33,7 +33,7 @@ export const checkMercadoPagoSignature: Provider["checkSignature"] = ({ header, 
   return { delivery_id: sha256(`${manifest}${sha256(body)}`) };
 };
 
-export const signAsMercadoPago: Provider["sign"] = (secret, body, { time }) => {
+export const signAsMercadoPago: Webhooks["sign"] = (secret, body, { time }) => {
   const id = subjectOf(body);
   const request_id = randomUUID();
   return {

@@ -3,7 +3,16 @@ import { type Answer, failureOf, isSuccess } from "../../platform/calls/call.ts"
 import { isRecord } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { ApiClient, type ClientOptions, type Endpoint, isRetried, type Priority, type ReadRequest } from "../client.ts";
+import type { ApiRequest } from "../client.ts";
+import {
+  ApiClient,
+  bearing,
+  type ClientOptions,
+  type Endpoint,
+  isRetried,
+  type Priority,
+  type ReadRequest,
+} from "../client.ts";
 import { label } from "../fields.ts";
 import { say as sayOfAny } from "../messages.ts";
 import { everyPage } from "../pages.ts";
@@ -35,6 +44,13 @@ export function describeFailure(answer: Answer): Message {
   return quote ? sayOfAny.with_quote({ summary, quote }) : summary;
 }
 
+/** A write as Mono takes it. */
+export const writeOf = (body: string, key: string): ApiRequest["write"] => ({
+  method: "POST",
+  body,
+  headers: { "content-type": "application/json", "x-idempotency-key": key },
+});
+
 const COMMON = {
   title: "Mono",
   error_code: "mono_unavailable",
@@ -47,7 +63,7 @@ const COMMON = {
 
 function bankingEndpoint({ url, key, interactive_key }: NonNullable<MonoAccess["banking"]>): Endpoint {
   const credential = (priority: Priority | undefined) => (priority === "interactive" && interactive_key) || key;
-  return { ...COMMON, url, credential, bearer: async (priority) => credential(priority) };
+  return { ...COMMON, url, credential, authorize: async (priority) => bearing(credential(priority)) };
 }
 
 const grant = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number().catch(300) });
@@ -74,14 +90,14 @@ function brebEndpoint(
     url,
     // A client stays the same when its secret is changed.
     credential: () => client_id,
-    async bearer(_priority, signal) {
+    async authorize(_priority, signal) {
       const held = token;
       const old = await held;
       const isGood = old && "value" in old && old.until_ms > clock();
       // Of many who find it spent at once, the first renews it.
       if (!token || (!isGood && token === held)) token = requestToken(signal);
       const current = await token;
-      return "value" in current ? current.value : current;
+      return "value" in current ? bearing(current.value) : current;
     },
     forgetToken() {
       token = undefined;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
-import type { Operation, Params } from "../api.ts";
+import type { CommandKind, Params } from "../api.ts";
 import { accountIdInput, inner, label } from "../fields.ts";
 import { firstOf, readItem, readLists, withoutPeople } from "./answers.ts";
 import { BANK_BATCHING, BREB_BATCHING } from "./batching.ts";
@@ -12,10 +12,10 @@ import { say } from "./messages.ts";
 import { outcomeOfCollection, outcomeOfPayout } from "./outcomes.ts";
 import type { ListedKind } from "./rows.ts";
 
-export type CommandKind =
+export type MonoKind =
   "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
 
-interface MonoOperation extends Operation {
+interface MonoCommand extends CommandKind {
   path: string;
   /** What a GET of the same path lists, by which it can be looked up. */
   listed_as?: ListedKind;
@@ -42,7 +42,7 @@ const exactlyOne = (first: string, second: string) =>
     coded(say.needs_one_of({ first, second })),
   );
 
-const askedBy: Operation["askedBy"] = ({ body, amount }) => {
+const askedBy: CommandKind["askedBy"] = ({ body, amount }) => {
   const json: unknown = JSON.parse(body);
   const validation = label(json, "amount_validation") ?? "fixed";
   return {
@@ -53,17 +53,18 @@ const askedBy: Operation["askedBy"] = ({ body, amount }) => {
 };
 
 const COMMON = {
+  repeating: { by: "key", lifetime_ms: 24 * 3_600_000 } as const,
   amountOf: (params: Params) => moneyInput.safeParse(params.amount).data,
   askedBy,
   describeFailure,
   requestIdOf,
   withoutPeople,
 };
-const BANKING = { ...COMMON, channel: "banking", keepsKey: true, renewsToken: false };
+const BANKING = { ...COMMON, channel: "banking", replaysAnswers: true, renewsToken: false };
 // Bre-B may ignore the key, and then reject a target because an earlier attempt used it.
-const BREB = { ...COMMON, channel: "breb", keepsKey: false, renewsToken: true };
+const BREB = { ...COMMON, channel: "breb", replaysAnswers: false, renewsToken: true };
 
-const PAYS: Pick<Operation, "sendsMoney" | "outcomeOf"> = {
+const PAYS: Pick<CommandKind, "sendsMoney" | "outcomeOf"> = {
   sendsMoney: true,
   outcomeOf: (resources, { amount }, batchState) => outcomeOfPayout(resources, amount, batchState),
 };
@@ -73,11 +74,11 @@ const COLLECTS: typeof PAYS = {
 };
 
 const linking =
-  (links: Record<string, "id" | "parent_id">): Operation["linkOf"] =>
+  (links: Record<string, "id" | "parent_id">): CommandKind["linkOf"] =>
   ({ kind }) =>
     links[kind];
 
-export const OPERATIONS: Record<CommandKind, MonoOperation> = {
+export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
   bank_transfer: {
     ...BANKING,
     ...PAYS,
@@ -91,7 +92,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
         counterparty_document: label(payee, "document_number"),
       };
     },
-    canRefund: true,
+    refunds: "any_receipt",
     canLookUp: true,
     batching: BANK_BATCHING,
     path: "/v1/transfers",
@@ -119,7 +120,7 @@ export const OPERATIONS: Record<CommandKind, MonoOperation> = {
     ...PAYS,
     spanish: "transferencia Bre-B",
     movementOf: () => ({ lifecycle: MONO_KINDS.lifecycles.outgoing_transfer, state: "successful" }),
-    canRefund: true,
+    refunds: "any_receipt",
     canLookUp: true,
     batching: BREB_BATCHING,
     path: "/api/v1/outgoing_transfers",

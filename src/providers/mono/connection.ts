@@ -11,8 +11,8 @@ import { externalIdOf, readAccepted } from "./answers.ts";
 import { runChecks } from "./assumptions/finding.ts";
 import { readChecks } from "./assumptions/reads.ts";
 import { writeChecks } from "./assumptions/writes.ts";
-import { MonoClient } from "./client.ts";
-import { type CommandKind, OPERATIONS } from "./commands.ts";
+import { MonoClient, writeOf } from "./client.ts";
+import { MONO_COMMANDS, type MonoKind } from "./commands.ts";
 import { MONO_KINDS } from "./kinds.ts";
 import { toListing } from "./listing.ts";
 import { say } from "./messages.ts";
@@ -56,7 +56,7 @@ async function listBanks(client: MonoClient, kind: string): Promise<Bank[]> {
 }
 
 async function lookUp(client: MonoClient, { id, kind, priority }: Sendable, signal: AbortSignal) {
-  const { channel, path, listed_as = "bank_transfer" } = OPERATIONS[kind as CommandKind];
+  const { channel, path, listed_as = "bank_transfer" } = MONO_COMMANDS[kind as MonoKind];
   const answer = await client.of(channel).send({ priority, path, query: { external_id: id } }, signal);
   const json = answer.status !== null && isSuccess(answer) ? answer.json : undefined;
   const rows = isRecord(json) && Array.isArray(json.transfers) ? json.transfers : [];
@@ -92,8 +92,8 @@ export function connectToMono(access: MonoAccess, options: ClientOptions): Conne
     sender: {
       capOf: (kind) => (kind === "breb_transfer" ? access.breb?.max_amount : undefined),
       send({ kind, priority, body, key }, signal) {
-        const { channel, path } = OPERATIONS[kind as CommandKind];
-        return client.of(channel).send({ priority, path, write: { body, key } }, signal);
+        const { channel, path } = MONO_COMMANDS[kind as MonoKind];
+        return client.of(channel).send({ priority, path, write: writeOf(body, key) }, signal);
       },
       listPayouts: (range, signal) => listPayouts(client, range, signal),
       lookUp: (command, signal) => lookUp(client, command, signal),

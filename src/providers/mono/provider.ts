@@ -1,6 +1,6 @@
 import { firstLabel } from "../fields.ts";
 import type { Provider } from "../provider.ts";
-import { OPERATIONS } from "./commands.ts";
+import { MONO_COMMANDS } from "./commands.ts";
 import { connectToMono } from "./connection.ts";
 import { MONO_KINDS } from "./kinds.ts";
 import { builtInSettings, monoSettings, readAccess } from "./settings.ts";
@@ -9,14 +9,16 @@ import { openMono, translateMono } from "./translate.ts";
 export const mono: Provider = {
   title: "Mono",
   builtIn: { source: "mono", secret_env: "MONO_WEBHOOK_SECRET" },
-  checkSecret: () => undefined,
-  ...MONO_SIGNATURE,
-  recognizes: ({ event }) => typeof event === "object",
-  open: openMono,
-  translate: translateMono,
-  declineReason: firstLabel("declination_reason", "state_reason", "reason"),
+  webhooks: {
+    checkSecret: () => undefined,
+    ...MONO_SIGNATURE,
+    recognizes: ({ event }) => typeof event === "object",
+    open: openMono,
+    translate: translateMono,
+    declineReason: firstLabel("declination_reason", "state_reason", "reason"),
+    secretTypes: ["card_token_otp"],
+  },
   kinds: MONO_KINDS,
-  secretTypes: ["card_token_otp"],
   api: {
     settings: monoSettings.shape,
     builtInSettings,
@@ -26,6 +28,6 @@ export const mono: Provider = {
     },
     variablesFor: (channel) =>
       channel === "breb" ? "MONO_BREB_URL, MONO_BREB_CLIENT_ID, MONO_BREB_CLIENT_SECRET" : "MONO_API_URL, MONO_API_KEY",
-    operations: OPERATIONS,
   },
+  commands: MONO_COMMANDS,
 };

@@ -20,45 +20,47 @@ export const standard: Provider = {
   title: "Standard Webhooks",
   builtIn: { source: "payments", secret_env: "PAYMENTS_WEBHOOK_SECRET" },
 
-  checkSecret: (secret) =>
-    /^[A-Za-z0-9+/]{22,}={0,2}$/.test(keyOf(secret))
-      ? undefined
-      : "is not a Standard Webhooks secret: whsec_ and then at least 16 bytes in base64",
+  webhooks: {
+    checkSecret: (secret) =>
+      /^[A-Za-z0-9+/]{22,}={0,2}$/.test(keyOf(secret))
+        ? undefined
+        : "is not a Standard Webhooks secret: whsec_ and then at least 16 bytes in base64",
 
-  checkSignature({ header, body, now_ms }, secrets) {
-    // Svix sends the same headers under its own name.
-    const [id, time, list = ""] = ["id", "timestamp", "signature"].map(
-      (name) => header(`webhook-${name}`) ?? header(`svix-${name}`),
-    );
-    const offered = [...list.matchAll(/(?:^|\s)v1,([^\s,]+)/g)].map((match) => match[1] ?? "");
-    if (!id || !isUnixTime(time) || !offered.length)
-      throw noSignature("webhook-id, webhook-timestamp, webhook-signature");
-    requireMatch(offered, secrets, (secret) => digest(secret, id, time, body));
-    requireRecent(time, now_ms, TOLERANCE_S);
-    return { delivery_id: id };
-  },
-
-  sign: (secret, body, { id, time }) => ({
-    body,
-    headers: {
-      "webhook-id": id,
-      "webhook-timestamp": time,
-      "webhook-signature": `v1,${digest(secret, id, time, body)}`,
+    checkSignature({ header, body, now_ms }, secrets) {
+      // Svix sends the same headers under its own name.
+      const [id, time, list = ""] = ["id", "timestamp", "signature"].map(
+        (name) => header(`webhook-${name}`) ?? header(`svix-${name}`),
+      );
+      const offered = [...list.matchAll(/(?:^|\s)v1,([^\s,]+)/g)].map((match) => match[1] ?? "");
+      if (!id || !isUnixTime(time) || !offered.length)
+        throw noSignature("webhook-id, webhook-timestamp, webhook-signature");
+      requireMatch(offered, secrets, (secret) => digest(secret, id, time, body));
+      requireRecent(time, now_ms, TOLERANCE_S);
+      return { delivery_id: id };
     },
-  }),
 
-  open: (body) =>
-    openJson(
+    sign: (secret, body, { id, time }) => ({
       body,
-      (json) =>
-        typeof json.type === "string"
-          ? { type: json.type, data: json.data, timestamp: json.timestamp, content: json }
-          : lacksText("type"),
-      "event_id",
-    ),
+      headers: {
+        "webhook-id": id,
+        "webhook-timestamp": time,
+        "webhook-signature": `v1,${digest(secret, id, time, body)}`,
+      },
+    }),
 
-  declineReason: firstLabel("reason"),
+    open: (body) =>
+      openJson(
+        body,
+        (json) =>
+          typeof json.type === "string"
+            ? { type: json.type, data: json.data, timestamp: json.timestamp, content: json }
+            : lacksText("type"),
+        "event_id",
+      ),
 
-  translate: ({ type, data, timestamp }) =>
-    translatePayment(type, data, { field: "timestamp", value: timestamp }) ?? unknownType(type),
+    declineReason: firstLabel("reason"),
+
+    translate: ({ type, data, timestamp }) =>
+      translatePayment(type, data, { field: "timestamp", value: timestamp }) ?? unknownType(type),
+  },
 };

@@ -20,12 +20,14 @@ const reasonIn = firstLabel(
 export const stripe: Provider = {
   title: "Stripe",
   builtIn: { source: "stripe", secret_env: "STRIPE_WEBHOOK_SECRET" },
-  checkSecret: () => undefined,
-  ...timedHmac("Stripe-Signature"),
-  recognizes: ({ object }) => object === "event",
-  open: openStripe,
-  translate: translateStripe,
-  declineReason: (data) => reasonIn(inner(data, "object")) ?? reasonIn(data),
+  webhooks: {
+    checkSecret: () => undefined,
+    ...timedHmac("Stripe-Signature"),
+    recognizes: ({ object }) => object === "event",
+    open: openStripe,
+    translate: translateStripe,
+    declineReason: (data) => reasonIn(inner(data, "object")) ?? reasonIn(data),
+  },
   kinds: STRIPE_KINDS,
   gateway: {
     payer_names: ["Stripe"],

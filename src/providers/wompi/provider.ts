@@ -8,18 +8,20 @@ import { openWompi, translateWompi } from "./translate.ts";
 export const wompi: Provider = {
   title: "Wompi",
   builtIn: { source: "wompi", secret_env: "WOMPI_EVENTS_SECRET" },
-  checkSecret(secret, all) {
-    if (/^(prv|pub)_|_integrity_/.test(secret))
-      return "is another of Wompi's keys; it must be the one that starts with prod_events_ or test_events_";
-    const isMixed = all.some((other) => other.startsWith("test_") !== secret.startsWith("test_"));
-    return isMixed ? "has both a test and a production secret; give each a source of its own" : undefined;
+  webhooks: {
+    checkSecret(secret, all) {
+      if (/^(prv|pub)_|_integrity_/.test(secret))
+        return "is another of Wompi's keys; it must be the one that starts with prod_events_ or test_events_";
+      const isMixed = all.some((other) => other.startsWith("test_") !== secret.startsWith("test_"));
+      return isMixed ? "has both a test and a production secret; give each a source of its own" : undefined;
+    },
+    checkSignature: checkWompiSignature,
+    sign: signAsWompi,
+    recognizes: ({ event }) => typeof event === "string",
+    open: openWompi,
+    translate: translateWompi,
+    declineReason: firstLabel("transaction.status_message", "status_message"),
   },
-  checkSignature: checkWompiSignature,
-  sign: signAsWompi,
-  recognizes: ({ event }) => typeof event === "string",
-  open: openWompi,
-  translate: translateWompi,
-  declineReason: firstLabel("transaction.status_message", "status_message"),
   // No event tells of a refund, so its row is all that the books hear of it.
   gateway: { payer_names: ["Wompi"], hidesPayouts: true, rowTypes: refundRows({ account: "income:refunds" }) },
   api: gatewayApi({

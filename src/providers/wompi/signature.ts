@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isRecord, parseJson, sha256, toJson } from "../../platform/values/json.ts";
 import { listInput } from "../../platform/values/list.ts";
 import { inner, label } from "../fields.ts";
-import type { Provider } from "../provider.ts";
+import type { Webhooks } from "../provider.ts";
 import { noSignature, requireMatch } from "../signature.ts";
 
 const signed = z.object({
@@ -38,7 +38,7 @@ export function isVouchedFor(json: unknown): boolean {
 }
 
 /** There is no tolerance, since a retry may keep a time that is a day old. A repeat is only a duplicate. */
-export const checkWompiSignature: Provider["checkSignature"] = ({ header, body }, secrets) => {
+export const checkWompiSignature: Webhooks["checkSignature"] = ({ header, body }, secrets) => {
   const event = signed.safeParse(parseJson(body)).data;
   const offered = [event?.signature.checksum, header("x-event-checksum")].flatMap((each) => each?.toLowerCase() ?? []);
   if (!event || !offered.length) throw noSignature("signature.checksum, signature.properties, timestamp");
@@ -46,7 +46,7 @@ export const checkWompiSignature: Provider["checkSignature"] = ({ header, body }
   return {};
 };
 
-export const signAsWompi: Provider["sign"] = (secret, body, { time }) => {
+export const signAsWompi: Webhooks["sign"] = (secret, body, { time }) => {
   const json = parseJson(body);
   const given = isRecord(json) ? json : {};
   const properties = signed.safeParse(given).data?.signature.properties ?? USUAL;

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { folded, idInput, searchInput } from "../../platform/values/text.ts";
-import { offsetIn } from "../statements/file/dates.ts";
-import { listed } from "../statements/file/headings.ts";
-import { layoutOptions } from "../statements/options.ts";
+import { listed } from "../../sheets/read/columns.ts";
+import { offsetIn } from "../../sheets/read/dates.ts";
+import { columnInput, textOptions } from "../../sheets/read/options.ts";
 import { say } from "./messages.ts";
 /** The headings that give each column its role, folded. */
 export const HEADINGS = {
@@ -30,10 +30,9 @@ export const REPORT_ROLES = Object.keys(HEADINGS) as ReportRole[];
 /** What a person may say that a type is. */
 export const MEANINGS = ["sale", "refund", "void", "chargeback", "withdrawal", "fee", "other"];
 
-const column = searchInput.optional().describe("Its heading, or its number from 1.");
-const columns = Object.fromEntries(REPORT_ROLES.map((role) => [`${role}_column`, column])) as Record<
+const columns = Object.fromEntries(REPORT_ROLES.map((role) => [`${role}_column`, columnInput])) as Record<
   `${ReportRole}_column`,
-  typeof column
+  typeof columnInput
 >;
 
 const typesInput = searchInput.transform((text, context) => {
@@ -54,13 +53,6 @@ export const settlementInput = z.object({
     .optional()
     .describe("Of the times that name none, such as `UTC` or `UTC-5`."),
   ...columns,
-  ...layoutOptions.pick({
-    ignore_columns: true,
-    encoding: true,
-    delimiter: true,
-    decimal: true,
-    date_order: true,
-    sheet: true,
-  }).shape,
+  ...textOptions.shape,
 });
 export type SettlementInput = z.infer<typeof settlementInput>;

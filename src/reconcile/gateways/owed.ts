@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
-import type { Merchant, Source } from "../../config/config.ts";
 import { cashAccount } from "../../ledger/chart.ts";
+import type { Merchant, Source } from "../../merchants/merchant.ts";
+import { clearingOf, settlingSources } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { dayOf, endOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../../providers/settlement.ts";
-import { clearingOf, settlingSources } from "../../providers/settling.ts";
 import { type Remainder, remainingIn, type Stage } from "./remaining.ts";
 /** Money that has not moved on. */
 export interface Owed {

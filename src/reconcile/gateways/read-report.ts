@@ -13,10 +13,11 @@ import {
   rowTypeOf,
   SALE,
 } from "../../providers/settlement.ts";
-import { hasDigit, type Row, textOf } from "../statements/file/cells.ts";
-import { readDay } from "../statements/file/dates.ts";
-import { readDays } from "../statements/file/days.ts";
-import { gridsOf } from "../statements/file/grid.ts";
+import { HEADER_WITHIN_ROWS, hasDigit, type Row, textOf } from "../../sheets/read/cells.ts";
+import { columnsNamed } from "../../sheets/read/columns.ts";
+import { readDay } from "../../sheets/read/dates.ts";
+import { readDays } from "../../sheets/read/days.ts";
+import { gridsOf } from "../../sheets/read/grid.ts";
 import {
   findHeaded,
   type Headed,
@@ -24,13 +25,11 @@ import {
   refuseRivals,
   rowsUnder,
   tableOf,
-} from "../statements/file/headed.ts";
-import { HEADER_WITHIN_ROWS } from "../statements/file/headerless.ts";
-import { columnsNamed } from "../statements/file/headings.ts";
+} from "../../sheets/read/headed.ts";
+import { unreadable } from "../../sheets/read/refusals.ts";
+import { withoutUnpaid } from "../../sheets/read/statuses.ts";
+import type { Table } from "../../sheets/read/table.ts";
 import { say as sayOfFiles } from "../statements/file/messages.ts";
-import { unreadable } from "../statements/file/refusals.ts";
-import { withoutUnpaid } from "../statements/file/statuses.ts";
-import type { Table } from "../statements/file/table.ts";
 import { say } from "./messages.ts";
 import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./options.ts";
 

@@ -1,15 +1,15 @@
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
 import { END_OF_TIME } from "../../ledger/as-of.ts";
 import { compareText } from "../../lifecycle/order.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import { settlingSources } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inIndexOrder } from "../../platform/db/snapshot.ts";
 import { dayOf, dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import type { Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
-import { settlingSources } from "../../providers/settling.ts";
 import { readOwed } from "./owed.ts";
 export const gatewaysInput = z
   .object({

@@ -1,25 +1,25 @@
 import { z } from "zod";
-import type { Merchant, Source } from "../../config/config.ts";
 import { storeOwnEvents } from "../../inbox/heal.ts";
 import { loadParts } from "../../ledger/resources/load.ts";
+import type { Merchant, Source } from "../../merchants/merchant.ts";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import { writeOnce } from "../../merchants/requests/write-once.ts";
+import { clearingOf, settlingSources } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import { writeOnce } from "../../platform/requests/write-once.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import { factsEvent } from "../../providers/own-events.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
 import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
-import { clearingOf, settlingSources } from "../../providers/settling.ts";
-import { readIsolated } from "../statements/file/isolated.ts";
-import { unreadable } from "../statements/file/refusals.ts";
+import { readIsolated } from "../../sheets/read/isolated.ts";
+import { unreadable } from "../../sheets/read/refusals.ts";
 import { say } from "./messages.ts";
 import type { SettlementInput } from "./options.ts";
-import type { ReportReading } from "./read-report.ts";
+import type { ReportReading, readReport } from "./read-report.ts";
 
 export const settlementView = z
   .object({
@@ -91,8 +91,8 @@ export async function uploadSettlement(
   const source = settlingSources(merchant).find(({ name }) => name === input.source);
   if (!source) throw Refusal.field(422, "source_unknown", "source", say.source_not_a_gateway({ source: input.source }));
   const { gateway } = PROVIDERS[source.provider];
-  const { reading } = await readIsolated({
-    kind: "settlement",
+  const { reading } = await readIsolated<typeof readReport>({
+    reader: ["reconcile/gateways/read-report", "readReport"],
     bytes,
     options: { ...input, time_zone, gateway: gateway ?? OF_PAYMENT_EVENTS },
   });

@@ -8,7 +8,7 @@ export const balanceCheckView = z.object({
   account: z.string(),
   currency: z.string(),
   at_provider: amountOutput,
-  at_mono: amountOutput.describe("The same as at_provider."),
+
   in_books: amountOutput,
   gap: amountOutput.describe(
     "The provider's balance less the books'. Mono's fees, GMF and missed deposits show here, since it lists none of them.",
@@ -38,7 +38,7 @@ export async function compareBalances({
       account,
       currency,
       at_provider: String(amount),
-      at_mono: String(amount),
+
       in_books,
       gap: String(amount - BigInt(in_books)),
       pending_in,

@@ -1,18 +1,18 @@
-import type { Source } from "../../config/config.ts";
 import { storeHealing, storeOwnEvents } from "../../inbox/heal.ts";
 import { readEvent } from "../../inbox/read.ts";
 import { loadResources, resourceKey } from "../../ledger/resources/load.ts";
 import { conflictOf } from "../../lifecycle/advance.ts";
 import { comparePositions } from "../../lifecycle/order.ts";
 import { type Fact, isOpen, isSettled, type Resource, type Staged } from "../../lifecycle/resource.ts";
+import type { Source } from "../../merchants/merchant.ts";
+import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Job } from "../../platform/runs/runner.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { untilProcessed } from "../../posting/queue.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import type { Connection, Held, Listing } from "../../providers/api.ts";
 import { factsEvent } from "../../providers/own-events.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
 import type { Difference, Differences } from "./differences.ts";
 import { say } from "./messages.ts";
 

@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { Outbox } from "../../commands/outbox.ts";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import { runs } from "../../merchants/runs/schema.ts";
+import type { Services } from "../../merchants/services.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { loggable } from "../../platform/db/errors.ts";
-import { runs } from "../../platform/runs/schema.ts";
 import { wallTime } from "../../platform/values/calendar.ts";
 import { type Loop, startLoop } from "../../platform/values/loop.ts";
 import { scopeFor } from "./reconcile.ts";
@@ -25,16 +25,17 @@ or exists (select from runs where merchant = ${merchant.id} and kind = 'reconcil
 }
 
 /** Asks for one reconciliation a day for each source with an API. A unique key makes it one among all servers. */
-export function startDailyReconciliation(outbox: Outbox, merchants: readonly Merchant[], log: Logger): Loop {
-  const started_ms = outbox.clock();
+export function startDailyReconciliation(services: Services, merchants: readonly Merchant[], log: Logger): Loop {
+  const started_ms = services.clock();
   const lastAsked = new Map<string, string>();
 
   async function ask(merchant: Merchant, source: string): Promise<void> {
-    const [day, time = ""] = wallTime(new Date(outbox.clock()), merchant.time_zone).split("T");
+    const [day, time = ""] = wallTime(new Date(services.clock()), merchant.time_zone).split("T");
     const occasion = `${source}/${day}`;
-    if (time < FROM_HOUR || lastAsked.get(source) === occasion || !(await isInUse(outbox.db, merchant, source))) return;
-    const input = JSON.stringify(scopeFor(outbox, merchant, { source }));
-    await outbox.db
+    if (time < FROM_HOUR || lastAsked.get(source) === occasion || !(await isInUse(services.db, merchant, source)))
+      return;
+    const input = JSON.stringify(scopeFor(services, merchant, { source }));
+    await services.db
       .insert(runs)
       .values({ merchant: merchant.id, kind: "reconciliation", input, requested_by: "daily", occasion })
       .onConflictDoNothing();
@@ -42,7 +43,7 @@ export function startDailyReconciliation(outbox: Outbox, merchants: readonly Mer
   }
 
   return startLoop(async () => {
-    for (const merchant of outbox.clock() - started_ms < AFTER_START_MS ? [] : merchants) {
+    for (const merchant of services.clock() - started_ms < AFTER_START_MS ? [] : merchants) {
       for (const { name, api } of merchant.sources.values()) {
         if (api?.reconcile_daily)
           await ask(merchant, name).catch((error: unknown) =>

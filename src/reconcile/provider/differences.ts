@@ -1,11 +1,10 @@
 import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
-import type { ExceptionKind } from "../../exceptions/kinds.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { exceptions } from "../../exceptions/schema.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
-import { writeBooks } from "../../platform/books/write.ts";
+import { writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { type Message, wordingOutput } from "../../platform/values/message.ts";
@@ -14,11 +13,10 @@ const MAX_LISTED = 1000;
 
 /** Each kind of difference, and the exception that it opens unless it is healed. */
 export const RAISES = {
-  missing_in_books: "differs_at_mono",
-  older_state: "differs_at_mono",
-  amount_mismatch: "differs_at_mono",
-  state_mismatch: "differs_at_mono",
-  missing_at_mono: "missing_at_mono",
+  missing_in_books: "differs_at_provider",
+  older_state: "differs_at_provider",
+  amount_mismatch: "differs_at_provider",
+  state_mismatch: "differs_at_provider",
   missing_at_provider: "missing_at_provider",
   stuck_open: "stuck_open",
   lookalike: "lookalike",
@@ -80,24 +78,14 @@ export class Differences {
   constructor(
     private readonly db: Db,
     private readonly merchant: Merchant,
-    private readonly isGateway: boolean,
   ) {}
-
-  /** The kinds that name Mono are for its sources alone. */
-  #raised(kind: Difference["kind"]): ExceptionKind {
-    return this.isGateway && RAISES[kind] === "differs_at_mono" ? "differs_at_provider" : RAISES[kind];
-  }
-
-  get missingKind(): "missing_at_mono" | "missing_at_provider" {
-    return this.isGateway ? "missing_at_provider" : "missing_at_mono";
-  }
 
   /** `agreed` are resources that were compared: any earlier exception about one that is not found again is closed. */
   async add(found: readonly Difference[], agreed: readonly string[] = []): Promise<void> {
     const unhealed = found.filter(({ healed }) => !healed);
-    const standing = new Set(unhealed.map(({ kind, subject }) => `${this.#raised(kind)} ${subject}`));
+    const standing = new Set(unhealed.map(({ kind, subject }) => `${RAISES[kind]} ${subject}`));
     const gone = agreed.flatMap((subject) =>
-      [this.#raised("state_mismatch"), this.missingKind, "stuck_open" as const].flatMap((kind) =>
+      [RAISES.state_mismatch, "missing_at_provider" as const, "stuck_open" as const].flatMap((kind) =>
         standing.has(`${kind} ${subject}`) ? [] : { kind, subject },
       ),
     );
@@ -106,7 +94,7 @@ export class Differences {
       await openExceptions(
         books,
         unhealed.map((each) => ({
-          kind: this.#raised(each.kind),
+          kind: RAISES[each.kind],
           subject: each.subject,
           message: each.message,
           facts: each.facts,
@@ -126,7 +114,7 @@ export class Differences {
     });
     const byKey = new Map(rows.map((row) => [`${row.kind} ${row.subject}`, row]));
     for (const { kind, subject, message, ours, theirs, healed = false } of found) {
-      const exception = healed ? undefined : byKey.get(`${this.#raised(kind)} ${subject}`);
+      const exception = healed ? undefined : byKey.get(`${RAISES[kind]} ${subject}`);
       this.counts[healed ? "healed" : exception?.resolved_at ? "dismissed" : "open"]++;
       const list = this.listed[healed ? "healed" : "unhealed"];
       const { kind: resource_kind, id: resource_id } = (ours ?? theirs) as Side;

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { everyJournal, type JournalView } from "../../ledger/journals.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";

@@ -1,20 +1,20 @@
 import { z } from "zod";
-import type { Outbox } from "../../commands/outbox.ts";
-import { type Merchant, type SourceApi, sourceOf } from "../../config/config.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
+import { type Merchant, type SourceApi, sourceOf } from "../../merchants/merchant.ts";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import type { Finish, Job } from "../../merchants/runs/runner.ts";
+import { getRun, listRuns, type Run, requestRun, runView, toRunView } from "../../merchants/runs/runs.ts";
+import type { Services } from "../../merchants/services.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Page, PageInput } from "../../platform/db/page.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import type { Finish, Job } from "../../platform/runs/runner.ts";
-import { getRun, listRuns, type Run, requestRun, runView, toRunView } from "../../platform/runs/runs.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { fromStored, several } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { idInput } from "../../platform/values/text.ts";
 import { untilProcessed } from "../../posting/queue.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 import type { Held } from "../../providers/api.ts";
-import { PROVIDERS } from "../../providers/registry.ts";
 import { balanceCheckView, compareBalances } from "./balances.ts";
 import { type Comparison, describe, FRESH_MS } from "./compare.ts";
 import { Differences, differenceView } from "./differences.ts";
@@ -51,7 +51,7 @@ export const reconciliationView = reconciliationSummaryView
 export type ReconciliationView = z.infer<typeof reconciliationView>;
 
 export function scopeFor(
-  { connectionOf, clock }: Outbox,
+  { connectionOf, clock }: Services,
   merchant: Merchant,
   input: z.infer<typeof reconciliationInput>,
 ): Scope {
@@ -67,11 +67,11 @@ export function scopeFor(
 }
 
 export function requestReconciliation(
-  outbox: Outbox,
+  services: Services,
   caller: Caller,
   input: z.infer<typeof reconciliationInput>,
 ): Promise<{ id: string }> {
-  return requestRun(outbox.db, caller, "reconciliation", scopeFor(outbox, caller.merchant, input));
+  return requestRun(services.db, caller, "reconciliation", scopeFor(services, caller.merchant, input));
 }
 
 async function reportMissing(
@@ -84,7 +84,7 @@ async function reportMissing(
   const missing = unseen
     .filter((held) => held.occurred_at < before)
     .map((ours) => ({
-      kind: differences.missingKind,
+      kind: "missing_at_provider" as const,
       subject: resourceKey(source.name, ours),
       source: source.name,
       message: say.missing_at_provider({ kind: ours.kind, id: ours.id, ours: describe(ours), provider }),
@@ -94,12 +94,12 @@ async function reportMissing(
 }
 
 /** One run against a provider's API. A part that cannot be read fails the run, and the other parts are still healed. */
-export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): Promise<Finish> {
+export async function reconcile({ db, connectionOf, clock }: Services, job: Job): Promise<Finish> {
   const { merchant } = job;
   const range = scope.parse(JSON.parse(job.run.input));
   const connection = connectionOf(merchant, range.source);
   const source = sourceOf(merchant, range.source);
-  const differences = new Differences(db, merchant, Boolean(PROVIDERS[source.provider].gateway));
+  const differences = new Differences(db, merchant);
   const comparison: Comparison = {
     ...job,
     db,
@@ -147,9 +147,7 @@ export async function reconcile({ db, connectionOf, clock }: Outbox, job: Job): 
 function toView(run: Run): ReconciliationView {
   const nothing = { compared: 0, counts: { healed: 0, open: 0, dismissed: 0 }, balances: [], differences: [] };
   const result = run.result ? fromStored<z.infer<typeof summary>>(run.result) : nothing;
-  // A run of version 0.1 has only the older name.
-  const balances = result.balances.map((check) => ({ ...check, at_provider: check.at_mono }));
-  return { ...toRunView(run), ...JSON.parse(run.input), ...result, balances };
+  return { ...toRunView(run), ...JSON.parse(run.input), ...result };
 }
 
 export async function getReconciliation(db: Db, merchant: Merchant, id: number): Promise<ReconciliationView> {

@@ -1,8 +1,8 @@
 import { and, eq, gt, gte, lt, lte, or, type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { isWithin } from "../../ledger/chart.ts";
 import { listClosings } from "../../ledger/closing.ts";
 import { effectOn, type JournalView, journalsOfResources } from "../../ledger/journals.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import { merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";

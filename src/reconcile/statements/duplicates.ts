@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import { ancestorsOf, isWithin } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { addDays, type Day, dayOf, daysBetween, endOf, startOf } from "../../platform/values/calendar.ts";
 import { toInstant } from "../../platform/values/instant.ts";

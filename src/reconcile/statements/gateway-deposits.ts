@@ -2,7 +2,7 @@ import { loadPayouts, payoutTaker } from "../../ledger/allocation/payouts-in-tra
 import { hasWords } from "../../ledger/allocation/rules.ts";
 import { isGatewayAccount } from "../../ledger/cash.ts";
 import { isUnder } from "../../ledger/chart.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
 import { endOf, startOf } from "../../platform/values/calendar.ts";
 import { IN_TRANSIT } from "../../providers/settlement.ts";
 import type { Item, Statement } from "./schema.ts";

@@ -1,8 +1,8 @@
 import { isNotNull } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { type NewException, openExceptions } from "../../exceptions/record.ts";
 import { lastJournalNumber } from "../../ledger/as-of.ts";
-import { type Books, writeBooks } from "../../platform/books/write.ts";
+import { type Books, writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { addDays } from "../../platform/values/calendar.ts";
 import { moneyOf } from "../../platform/values/message.ts";

@@ -72,10 +72,6 @@ export const say = defineMessages({
     en: "must be another account than the statement's own",
     es: "debe ser una cuenta distinta de la del extracto",
   },
-  encoding_invalid: {
-    en: "must be an encoding such as utf-8, windows-1252 or utf-16le",
-    es: "debe ser una codificación como utf-8, windows-1252 o utf-16le",
-  },
   account_not_a_banks: {
     en: "must be the account that mirrors the bank's, such as assets:mono:acc_1",
     es: "debe ser la cuenta que refleja la del banco, como assets:mono:acc_1",

@@ -1,8 +1,8 @@
 import { and, desc, eq, gte, lte, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
 import { isWithin } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";

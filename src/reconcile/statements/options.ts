@@ -1,18 +1,11 @@
 import { z } from "zod";
-import { accountInput } from "../../ledger/chart.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import { dayInput } from "../../platform/values/calendar.ts";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { searchInput } from "../../platform/values/text.ts";
+import { textOptions } from "../../sheets/read/options.ts";
 import { say } from "./messages.ts";
-
-function isEncoding(name: string): boolean {
-  try {
-    return Boolean(new TextDecoder(name));
-  } catch {
-    return false;
-  }
-}
 
 const column = (what: string) =>
   searchInput.optional().describe(`The column with ${what}: its heading, or its number from 1.`);
@@ -40,14 +33,10 @@ export const layoutOptions = z.object({
   in_values: searchInput.optional().describe("The directions that mean money in, separated by commas."),
   out_values: searchInput.optional().describe("And money out."),
   fee_columns: searchInput.optional().describe("The columns to take off each amount, separated by commas."),
-  ignore_columns: searchInput.optional().describe("The columns that do not change the money, separated by commas."),
+
   debit_sign: z.enum(["positive", "negative"]).optional().describe("How money out is written in its own column."),
   amount_sign: z.enum(["money_in", "money_out"]).optional().describe("What a positive amount is."),
-  encoding: z.string().refine(isEncoding, coded(say.encoding_invalid())).optional().describe("By default utf-8."),
-  delimiter: z.enum(["comma", "semicolon", "tab", "pipe"]).optional(),
-  decimal: z.enum(["point", "comma"]).optional(),
-  date_order: z.enum(["dmy", "mdy", "ymd"]).optional(),
-  sheet: searchInput.optional().describe("The name of the sheet in an XLSX file."),
+  ...textOptions.shape,
 });
 export type LayoutOptions = z.infer<typeof layoutOptions>;
 

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { nullableWordingOutput, wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { readIsolated } from "./file/isolated.ts";
+import { readIsolated } from "../../sheets/read/isolated.ts";
+import type { readStatement } from "./file/read.ts";
+import type { ReadOptions } from "./file/reading.ts";
 import { withLayout } from "./layouts.ts";
 import type { StatementOptions } from "./options.ts";
 
@@ -47,7 +49,7 @@ export async function previewStatement(
   bytes: Uint8Array,
 ): Promise<PreviewView> {
   const options = await withLayout(db, merchant, given);
-  const { sample, reading } = await readIsolated({ kind: "statement", bytes, options });
+  const { sample, reading } = await readStatementFile(bytes, options);
   const read = reading instanceof Refusal ? undefined : reading;
   const lines = read?.lines ?? [];
   const total = (sign: bigint) =>
@@ -73,3 +75,6 @@ export async function previewStatement(
     warnings: read?.warnings ?? [],
   };
 }
+
+export const readStatementFile = (bytes: Uint8Array, options: ReadOptions) =>
+  readIsolated<typeof readStatement>({ reader: ["reconcile/statements/file/read", "readStatement"], bytes, options });

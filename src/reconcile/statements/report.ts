@@ -1,17 +1,18 @@
 import type { Logger } from "pino";
 import { z } from "zod";
-import type { Merchant, Token } from "../../config/config.ts";
 import { totalAt, totalsBefore } from "../../ledger/as-of.ts";
-import { downloadSheet, formatInput } from "../../ledger/exports/export.ts";
-import type { Cell, Sheet } from "../../ledger/exports/sheet.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import { visibleTo } from "../../merchants/personal-data.ts";
+import type { Token } from "../../merchants/tokens/token.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { addDays, endOf } from "../../platform/values/calendar.ts";
-import { type Language, languageInput } from "../../platform/values/message.ts";
+import type { Language } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { numberInput } from "../../platform/values/text.ts";
-import { visibleTo } from "../../privacy/hide.ts";
+import { downloadSheet, sheetInput } from "../../sheets/write/download.ts";
+import type { Cell, Sheet } from "../../sheets/write/sheet.ts";
 import { say } from "./messages.ts";
 import type { OpenItem } from "./open-items.ts";
 import { openItems, openItemView, statementsOver } from "./open-items.ts";
@@ -128,10 +129,8 @@ function toSheet(
   return { name: words.name, about: [account, report.through], headings: words.headings, rows: rows() };
 }
 
-export const reconciliationExportInput = formatInput.extend({
+export const reconciliationExportInput = sheetInput.extend({
   statement: numberInput.describe("The statement's id."),
-  format: z.enum(["csv", "xlsx"]).default("csv"),
-  language: languageInput.default("en"),
 });
 
 export async function downloadReconciliation(

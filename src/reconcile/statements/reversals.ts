@@ -2,10 +2,10 @@
 
 import { and, desc, eq, lt, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
 import { isWithin } from "../../ledger/chart.ts";
 import { isAround } from "../../ledger/closing.ts";
-import { writeBooks } from "../../platform/books/write.ts";
+import { writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Page, PageInput } from "../../platform/db/page.ts";
 import { readCursor, toPage } from "../../platform/db/page.ts";

@@ -1,11 +1,12 @@
 import { and, asc, eq } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
-import { accountInput, isUnder } from "../../ledger/chart.ts";
-import { type Books, writeBooks } from "../../platform/books/write.ts";
+import { isUnder } from "../../ledger/chart.ts";
+import { type Books, writeBooks } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import { writeOnce } from "../../merchants/requests/write-once.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import { writeOnce } from "../../platform/requests/write-once.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import { coded, nullableWordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";

@@ -1,8 +1,8 @@
 // A file counts its identical lines from 1. Where a day is split between two files, the second must go on counting.
 
 import { and, eq, isNotNull, or, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
-import type { Books } from "../../platform/books/write.ts";
+import type { Books } from "../../merchants/books/write.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Day } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";

@@ -1,22 +1,22 @@
 import { createHash } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import type { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import type { Caller } from "../../merchants/requests/audit.ts";
+import { writeOnce } from "../../merchants/requests/write-once.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Caller } from "../../platform/requests/audit.ts";
-import { writeOnce } from "../../platform/requests/write-once.ts";
 import { addDays, dayOf } from "../../platform/values/calendar.ts";
 import { toStored } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { forEachInSlices } from "../../platform/values/slices.ts";
+import { unreadable } from "../../sheets/read/refusals.ts";
 import { withKeys } from "./booking-key.ts";
-import { readIsolated } from "./file/isolated.ts";
 import type { Reading } from "./file/reading.ts";
-import { unreadable } from "./file/refusals.ts";
 import { rememberLayout, withLayout } from "./layouts.ts";
 import { matchAndStore } from "./matching.ts";
 import { say } from "./messages.ts";
 import type { uploadOptions } from "./options.ts";
+import { readStatementFile } from "./preview.ts";
 import { statements } from "./schema.ts";
 import { markSplit, splitDays } from "./split-days.ts";
 
@@ -44,7 +44,7 @@ export async function uploadStatement(
   if (!/^(assets|liabilities)/.test(account))
     throw Refusal.field(400, "invalid_field", "account", say.account_not_a_banks());
   const options = await withLayout(db, merchant, given);
-  const { sample, reading } = await readIsolated({ kind: "statement", bytes, options });
+  const { sample, reading } = await readStatementFile(bytes, options);
   if (reading instanceof Refusal) throw reading;
   const { lines: read, warnings, closing_day, shape, ...proof } = sinceStart(reading, merchant);
   const lines = await withKeys(account, currency, read);

@@ -1,6 +1,6 @@
 import { and, eq, not } from "drizzle-orm";
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { fromStored, wordingOutput } from "../../platform/values/message.ts";

@@ -1,9 +1,9 @@
-import type { Merchant } from "../../config/config.ts";
 import { isKnown } from "../../ledger/allocation/orders.ts";
 import { planAllocation } from "../../ledger/allocation/plan.ts";
 import { stateOfOrder } from "../../ledger/allocation/shares.ts";
 import { postingOf } from "../../ledger/movements.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import type { Findings } from "./findings.ts";

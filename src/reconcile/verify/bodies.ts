@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 

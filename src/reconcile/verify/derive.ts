@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
-import { type Merchant, type Source, sourceOf } from "../../config/config.ts";
 import { identify, open, type Reading, readEvent } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
 import { impliedBy, superseded } from "../../lifecycle/payment.ts";
 import { familyOf, type Resource } from "../../lifecycle/resource.ts";
+import { type Merchant, type Source, sourceOf } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { sha256 } from "../../platform/values/json.ts";

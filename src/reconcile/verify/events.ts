@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
-import { sourceOf } from "../../config/config.ts";
 import { readEvent } from "../../inbox/read.ts";
+import { sourceOf } from "../../merchants/merchant.ts";
+import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
-import type { Job } from "../../platform/runs/runner.ts";
 import { objectionToFacts } from "../../posting/screen.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";

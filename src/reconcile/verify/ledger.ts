@@ -1,12 +1,12 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Merchant } from "../../config/config.ts";
 import { lastJournalNumber } from "../../ledger/as-of.ts";
 import { ancestorsOf } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
-import type { Job } from "../../platform/runs/runner.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { belowOf, type Findings } from "./findings.ts";
 import { say } from "./messages.ts";

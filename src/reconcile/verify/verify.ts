@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Merchant } from "../../config/config.ts";
+import type { Merchant } from "../../merchants/merchant.ts";
+import type { Finish, Job } from "../../merchants/runs/runner.ts";
+import { getRun, runView, toRunView } from "../../merchants/runs/runs.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Finish, Job } from "../../platform/runs/runner.ts";
-import { getRun, runView, toRunView } from "../../platform/runs/runs.ts";
 import { fromStored } from "../../platform/values/message.ts";
 import { verifyEvents } from "./events.ts";
 import { Findings, findingsView } from "./findings.ts";

@@ -1,26 +1,17 @@
 import type { FC } from "hono/jsx";
-import { approvalInput, approveBatch, cancelBatch } from "../../../commands/batches/decide.ts";
-import { RepeatedBatch } from "../../../commands/batches/repeats.ts";
-import { type BatchItemView, batchItemsInput, listBatchItems } from "../../../commands/batches/results.ts";
-import { retryBatch, retryInput } from "../../../commands/batches/retry.ts";
-import { findBatch, mayApprove } from "../../../commands/batches/rows.ts";
-import {
-  accountsOfBatch,
-  type BatchView,
-  batchesInput,
-  getBatch,
-  listBatches,
-} from "../../../commands/batches/view.ts";
+import { findBatch, mayApprove } from "../../../commands/approvals/batches.ts";
 import { findDoubts } from "../../../ledger/doubts.ts";
-import { checked, Refusal } from "../../../platform/values/refusal.ts";
-import { idInput } from "../../../platform/values/text.ts";
-import { requirePersonalData } from "../../../privacy/hide.ts";
+import { hasScope } from "../../../merchants/tokens/token.ts";
+import { RepeatedBatch } from "../../../payouts/repeats.ts";
+import type { BatchItemView } from "../../../payouts/results.ts";
+import { accountsOfBatch, type BatchView } from "../../../payouts/view.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
 import type { Bank } from "../../../providers/api.ts";
 import { ExportLinks } from "../../exports.tsx";
 import { Act, Check } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
-import { done, type Page, type PageRequest } from "../../page-request.ts";
+import { done, type Page, type PageRequest, paramsOf } from "../../page-request.ts";
 import { Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
 import { Repeated } from "./repeated.tsx";
 import { UploadBatch, uploadingBatch } from "./upload.tsx";
@@ -31,11 +22,7 @@ export const batchList: Page = {
     const { t } = v;
     const title = t("Batches", "Lotes de pago");
     if (v.result) return { title, body: v.result };
-    const page = await listBatches(
-      v.db,
-      v.merchant,
-      checked(batchesInput, { state: v.query.state, cursor: v.query.cursor, limit: 20 }),
-    );
+    const page = await v.ask("listBatches", { query: { state: v.query.state, cursor: v.query.cursor, limit: 20 } });
     const body = (
       <>
         <Card>
@@ -57,7 +44,7 @@ export const batchList: Page = {
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
-        {v.can("pay") && <UploadBatch v={v} accounts={await accountNames(v)} />}
+        {v.may("uploadBatch") && <UploadBatch v={v} accounts={await accountNames(v)} />}
       </>
     );
     return { title, body };
@@ -65,11 +52,9 @@ export const batchList: Page = {
   actions: { upload: uploadingBatch },
 };
 
-const batchIdOf = ({ c }: PageRequest): string => checked(idInput, c.req.param("id"));
-
 const Approval: FC<{ v: PageRequest; batch: BatchView; isAllowed: boolean }> = ({ v, batch, isAllowed }) => {
   const { t } = v;
-  if (v.can("approve") && !v.token.personal_data)
+  if (hasScope(v.token, "approve") && !v.token.personal_data)
     return (
       <p class="notice warn">
         {t(
@@ -155,23 +140,18 @@ export const batchPage: Page = {
   section: "/batches",
   async show(v) {
     const { t, db, merchant } = v;
-    const id = batchIdOf(v);
-    const batch = await getBatch(db, merchant, id);
+    const batch = await v.ask("getBatch", { params: paramsOf(v) });
+    const { id } = batch;
     const title = `${t("Batch", "Lote")} ${batch.reference}`;
     if (v.result) return { title, body: v.result };
     const { state, currency, progress } = batch;
-    const items = v.visible(
-      await listBatchItems(
-        db,
-        v.token,
-        id,
-        checked(batchItemsInput, { only: v.query.only, cursor: v.query.cursor, limit: 200 }),
-      ),
-    );
-    const banks = await v.outbox
-      .listBanks(merchant, { source: batch.source, kind: "transfers", limit: 1000 })
-      .catch(() => ({ data: [] }));
-    const isAllowed = v.can("approve") && mayApprove(merchant, await findBatch(db, merchant, id), v.token.stands_for);
+    const items = await v.ask("listBatchItems", {
+      params: { id },
+      query: { only: v.query.only, cursor: v.query.cursor, limit: 200 },
+    });
+    const banks = await v.ask("listBanks", { query: { source: batch.source } }).catch(() => ({ data: [] }));
+    const isAllowed =
+      v.may("approveBatch") && mayApprove(merchant, await findBatch(db, merchant, id), v.token.stands_for);
     const hasUnpaid = progress.some((each) => ["failed", "rejected", "canceled"].includes(each.state));
     if (state === "sending") v.c.header("refresh", "2");
     const steps = [
@@ -227,10 +207,10 @@ export const batchPage: Page = {
         )}
         <div class="row">
           {(state === "awaiting_approval" || state === "sending") &&
-            v.can(["pay", "approve"]) &&
+            v.may("cancelBatch") &&
             button("cancel", t("Cancel what is not sent", "Cancelar lo que no se ha enviado"))}
           {hasUnpaid &&
-            v.can("pay") &&
+            v.may("retryBatch") &&
             button("retry", t("Make a new batch of the unpaid", "Crear un lote con los no pagados"))}
           {hasUnpaid && (
             <a class="button" href={v.href(v.path, v.query.only ? {} : { only: "unpaid" })}>
@@ -256,26 +236,20 @@ export const batchPage: Page = {
   },
   actions: {
     approve: {
-      scope: "approve",
-      async run(v, caller) {
-        requirePersonalData(v.token);
+      async run(v) {
         if (!v.form.confirmed) throw new Refusal(400, "invalid_field", say.not_confirmed());
-        await approveBatch(v.outbox, caller, batchIdOf(v), checked(approvalInput, { total: v.form.total }));
+        await v.ask("approveBatch", { params: paramsOf(v), body: { total: v.form.total } });
         return v.href(v.path);
       },
     },
     cancel: {
-      scope: ["pay", "approve"],
-      run: (v, caller) => cancelBatch(v.outbox, caller, batchIdOf(v)).then(() => done(v)),
+      run: (v) => v.ask("cancelBatch", { params: paramsOf(v) }).then(() => done(v)),
     },
     retry: {
-      scope: "pay",
-      async run(v, caller) {
+      async run(v) {
         const fields = { repeats: v.form.repeats, corrects: v.form.corrects };
         try {
-          return v.href(
-            `/batches/${(await retryBatch(v.outbox, caller, batchIdOf(v), checked(retryInput, fields))).id}`,
-          );
+          return v.href(`/batches/${(await v.ask("retryBatch", { params: paramsOf(v), body: fields })).id}`);
         } catch (error) {
           if (error instanceof RepeatedBatch) v.result = <Repeated v={v} of={error} does="retry" fields={fields} />;
           throw error;

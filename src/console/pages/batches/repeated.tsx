@@ -1,5 +1,5 @@
 import type { FC } from "hono/jsx";
-import type { RepeatedBatch, RepeatedRow } from "../../../commands/batches/repeats.ts";
+import type { RepeatedBatch, RepeatedRow } from "../../../payouts/repeats.ts";
 import { Act, Check } from "../../forms.tsx";
 import type { Fields, PageRequest } from "../../page-request.ts";
 import { Card, Table } from "../../parts.tsx";

@@ -1,9 +1,8 @@
 import type { FC } from "hono/jsx";
-import { BATCH_ROLES, batchFileInput, COLUMNS } from "../../../commands/batches/columns.ts";
-import { uploadBatch } from "../../../commands/batches/from-file.ts";
-import { RepeatedBatch } from "../../../commands/batches/repeats.ts";
-import { checked, type Problem, Refusal } from "../../../platform/values/refusal.ts";
-import { PROVIDERS } from "../../../providers/registry.ts";
+import { BATCH_ROLES, COLUMNS } from "../../../payouts/columns.ts";
+import { RepeatedBatch } from "../../../payouts/repeats.ts";
+import { type Problem, Refusal } from "../../../platform/values/refusal.ts";
+import { PROVIDERS } from "../../../providers/all.ts";
 import { carry, fileOf } from "../../files.ts";
 import { Accounts, Act, Check, Field } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
@@ -17,9 +16,7 @@ const FIX = "fix:";
 
 const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
   const { t } = v;
-  const sources = [...v.merchant.sources.values()].filter(
-    ({ provider, api }) => api && PROVIDERS[provider].api?.operations,
-  );
+  const sources = [...v.merchant.sources.values()].filter(({ provider, api }) => api && PROVIDERS[provider].commands);
   const cash = accounts.flatMap((name) =>
     sources.some((source) => name.startsWith(`assets:${source.name}:`))
       ? decodeURIComponent(name.split(":")[2] ?? "")
@@ -175,15 +172,15 @@ const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts:
 };
 
 export const uploadingBatch: Action = {
-  scope: "pay",
-  async run(v, caller, chosen) {
+  uploadsTo: "uploadBatch",
+  async run(v, chosen) {
     const file = await fileOf(v, chosen);
     const fixes = Object.entries(v.form).flatMap(([name, value = ""]) =>
       name.startsWith(FIX) ? [[name.slice(FIX.length), value]] : [],
     );
     try {
-      const options = { ...checked(batchFileInput, v.form), corrections: Object.fromEntries(fixes) };
-      return v.href(`/batches/${(await uploadBatch(v.outbox, caller, options, file)).id}`);
+      const options = { ...v.form, corrections: JSON.stringify(Object.fromEntries(fixes)) };
+      return v.href(`/batches/${(await v.ask("uploadBatch", { query: options, file })).id}`);
     } catch (error) {
       const { do: _does, key: _key, confirmed: _confirmed, ...fields } = v.form;
       if (error instanceof RepeatedBatch)

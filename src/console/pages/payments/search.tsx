@@ -1,7 +1,5 @@
-import { checked } from "../../../platform/values/refusal.ts";
 import type { Match } from "../../../timeline/match.ts";
 import { addressOf } from "../../../timeline/resource.ts";
-import { search, searchQuery } from "../../../timeline/search.ts";
 import type { Page, PageRequest } from "../../page-request.ts";
 import type { With } from "../../parts.tsx";
 import { Badge, Card, capital, More, Table } from "../../parts.tsx";
@@ -38,7 +36,7 @@ export const results: Page = {
     const { t } = v;
     const text = v.query.q?.trim() ?? "";
     const { data, is_exact, next_cursor } = text
-      ? v.visible(await search(v.db, v.token, checked(searchQuery, v.query)))
+      ? await v.ask("search", { query: v.query })
       : { data: [], is_exact: false, next_cursor: null };
     if (is_exact && data.length === 1 && data[0] && !next_cursor && !v.query.cursor)
       return v.c.redirect(linkTo(v, data[0]));

@@ -1,26 +1,18 @@
 import type { FC } from "hono/jsx";
-import { checked, Refusal } from "../../../platform/values/refusal.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
 import { readNumbers } from "../../../platform/values/text.ts";
-import { bookingInput, bookLine } from "../../../reconcile/statements/book.ts";
-import { matchByHand, matchInput, unmatch, unmatchInput } from "../../../reconcile/statements/by-hand.ts";
-import { rematch } from "../../../reconcile/statements/matching.ts";
-import {
-  listDifferences,
-  listMatches,
-  type StatementDifference,
-  type StatementMatch,
-} from "../../../reconcile/statements/view.ts";
+import type { StatementDifference, StatementMatch } from "../../../reconcile/statements/view.ts";
 import { Accounts, Act, Field, TICKED_FORM, Tick } from "../../forms.tsx";
 import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
-import { done, idOf, type PageRequest, tickedIds } from "../../page-request.ts";
+import { done, type PageRequest, paramsOf, tickedIds } from "../../page-request.ts";
 import { Badge, Card, More, orBlank, Table } from "../../parts.tsx";
 import { aboutLine, JournalLinks, Proof, statementPage } from "./parts.tsx";
 
 const PAGE = 200;
 
 const Remedy: FC<{ v: PageRequest; of: StatementDifference }> = ({ v, of: { kind, row, journal_ids } }) =>
-  kind === "only_in_statement" && v.can("operate") ? (
+  kind === "only_in_statement" && v.may("bookStatementLine") ? (
     <Act v={v} does="book" fields={{ row: String(row) }} class="inline">
       <input
         name="account"
@@ -49,7 +41,7 @@ const TickFor: FC<{ v: PageRequest; of: StatementDifference }> = ({
     kind === "only_in_books"
       ? v.t(`Tick journal ${journal}`, `Marcar el asiento ${journal}`)
       : v.t(`Tick row ${row}`, `Marcar la fila ${row}`);
-  return kind === "lookalike" || !v.can("operate") ? null : (
+  return kind === "lookalike" || !v.may("matchStatementLines") ? null : (
     <Tick id={id} label={label} checked={Boolean(v.form[`id:${id}`])} />
   );
 };
@@ -58,7 +50,10 @@ export const differences = statementPage(
   "",
   async (v, statement) => {
     const { t } = v;
-    const page = await listDifferences(v.db, v.merchant, idOf(v), { limit: PAGE, cursor: v.query.cursor });
+    const page = await v.ask("listStatementDifferences", {
+      params: paramsOf(v),
+      query: { limit: PAGE, cursor: v.query.cursor },
+    });
     return (
       <>
         {v.result}
@@ -76,7 +71,7 @@ export const differences = statementPage(
               [t("Difference", "Diferencia"), (row) => <Badge v={v} of={row.kind} />],
               [t("Row", "Fila"), (row) => row.row, "num"],
               [t("Date", "Fecha"), (row) => v.day(row.date), "time"],
-              [t("Description", "Descripción"), (row) => aboutLine(v, row)],
+              [t("Description", "Descripción"), (row) => aboutLine(row)],
               [t("Statement", "Extracto"), (row) => orBlank(v, row.statement_amount, statement.currency), "num"],
               [t("Books", "Libros"), (row) => orBlank(v, row.books_amount, statement.currency), "num"],
               [t("Journal", "Asiento"), (row) => <Remedy v={v} of={row} />],
@@ -84,7 +79,7 @@ export const differences = statementPage(
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
-        {v.can("operate") && (
+        {v.may("matchStatementLines") && (
           <div class="bar">
             {page.data.length > 0 && (
               <Act v={v} does="match" id={TICKED_FORM}>
@@ -110,17 +105,14 @@ export const differences = statementPage(
   },
   {
     book: {
-      scope: "operate",
       doubts: async (v) => (v.form.force ? [] : doubtsOfForm(v)),
-      async run(v, caller) {
+      async run(v) {
         const { row, account, force } = v.form;
         try {
-          await bookLine(
-            v.db,
-            caller,
-            idOf(v),
-            checked(bookingInput, { row: Number(row), account, force: Boolean(force) }),
-          );
+          await v.ask("bookStatementLine", {
+            params: paramsOf(v),
+            body: { row: Number(row), account, force: Boolean(force) },
+          });
           return done(v);
         } catch (error) {
           if (error instanceof Refusal && error.code === "may_be_posted")
@@ -136,22 +128,19 @@ export const differences = statementPage(
       },
     },
     match: {
-      scope: "operate",
-      async run(v, caller) {
+      async run(v) {
         const ticked = (kind: string) =>
           tickedIds(v).flatMap((id) => (id.startsWith(`${kind} `) ? Number(id.split(" ")[1]) : []));
         const typed = readNumbers(v.form.journals ?? "");
         if (!typed) throw new Refusal(400, "invalid_field", say.numbers_mistyped({ text: v.form.journals }));
-        await matchByHand(
-          v.db,
-          caller,
-          idOf(v),
-          checked(matchInput, { rows: ticked("row"), journal_ids: [...ticked("journal"), ...typed] }),
-        );
+        await v.ask("matchStatementLines", {
+          params: paramsOf(v),
+          body: { rows: ticked("row"), journal_ids: [...ticked("journal"), ...typed] },
+        });
         return done(v);
       },
     },
-    rematch: { scope: "operate", run: (v) => rematch(v.db, v.merchant, idOf(v)).then(() => done(v)) },
+    rematch: { run: (v) => v.ask("rematchBankStatement", { params: paramsOf(v) }).then(() => done(v)) },
   },
 );
 
@@ -159,7 +148,10 @@ export const matches = statementPage(
   "/matches",
   async (v) => {
     const { t } = v;
-    const page = await listMatches(v.db, v.merchant, idOf(v), { limit: PAGE, cursor: v.query.cursor });
+    const page = await v.ask("listStatementMatches", {
+      params: paramsOf(v),
+      query: { limit: PAGE, cursor: v.query.cursor },
+    });
     const reasons = {
       booking: t("Booked from this line", "Se contabilizó desde esta línea"),
       by_hand: t("Matched by hand", "Se emparejó a mano"),
@@ -171,7 +163,7 @@ export const matches = statementPage(
         <span class="quiet">{t("Reverse its journal", "Reverse su asiento")}</span>
       ) : (
         row !== null &&
-        v.can("operate") && (
+        v.may("unmatchStatementLine") && (
           <Act v={v} does="unmatch" fields={{ row: String(row) }} class="inline">
             <button type="submit" aria-label={t(`Undo row ${row}`, `Deshacer la fila ${row}`)}>
               {t("Undo", "Deshacer")}
@@ -188,7 +180,7 @@ export const matches = statementPage(
           columns={[
             [t("Row", "Fila"), (row) => row.row, "num"],
             [t("Date", "Fecha"), (row) => v.day(row.date), "time"],
-            [t("Description", "Descripción"), (row) => aboutLine(v, row)],
+            [t("Description", "Descripción"), (row) => aboutLine(row)],
             [t("Amount", "Valor"), (row) => v.money(row.statement_amount, row.currency), "num"],
             [t("Journals", "Asientos"), (row) => <JournalLinks v={v} ids={row.journal_ids} />],
             [t("Why", "Por qué"), (row) => row.how && reasons[row.how]],
@@ -201,9 +193,8 @@ export const matches = statementPage(
   },
   {
     unmatch: {
-      scope: "operate",
-      run: (v, caller) =>
-        unmatch(v.db, caller, idOf(v), checked(unmatchInput, { row: Number(v.form.row) })).then(() => done(v)),
+      run: (v) =>
+        v.ask("unmatchStatementLine", { params: paramsOf(v), body: { row: Number(v.form.row) } }).then(() => done(v)),
     },
   },
 );

@@ -1,8 +1,8 @@
 import type { Child, FC } from "hono/jsx";
-import { followReversals } from "../../../reconcile/statements/reversals.ts";
-import { type StatementSummary, toSummary } from "../../../reconcile/statements/view.ts";
+import type { StatementSummary } from "../../../reconcile/statements/view.ts";
 import { JournalLink } from "../../journal-parts.tsx";
-import { idOf, type Page, type PageRequest } from "../../page-request.ts";
+import type { Page, PageRequest } from "../../page-request.ts";
+import { paramsOf } from "../../page-request.ts";
 import { Notices, Tiles } from "../../parts.tsx";
 
 const MAX_LINKS = 12;
@@ -47,8 +47,8 @@ export const JournalLinks: FC<{ v: PageRequest; ids: string[] }> = ({ v, ids }) 
   </>
 );
 
-export const aboutLine = (v: PageRequest, line: { reference?: string | null; description: string | null }): string =>
-  [v.visible(line).reference, v.visible(line).description].filter(Boolean).join(" · ");
+export const aboutLine = (line: { reference?: string | null; description: string | null }): string =>
+  [line.reference, line.description].filter(Boolean).join(" · ");
 
 /** One of a statement's pages, under its totals and the links to the others. */
 export function statementPage(
@@ -62,7 +62,7 @@ export function statementPage(
     ...(actions && { actions }),
     async show(v) {
       const { t } = v;
-      const statement = toSummary(await followReversals(v.db, v.merchant, idOf(v)));
+      const statement = await v.ask("getBankStatement", { params: paramsOf(v) });
       const { id, account, first_day, last_day, lines, matched, difference_count } = statement;
       const tabs = {
         "": t("Differences", "Diferencias"),

@@ -1,8 +1,7 @@
-import { readBankReconciliation } from "../../../reconcile/statements/report.ts";
 import { RECONCILIATION_WORDS } from "../../../reconcile/statements/report-words.ts";
 import { ExportLinks } from "../../exports.tsx";
 import { JournalLink } from "../../journal-parts.tsx";
-import { idOf } from "../../page-request.ts";
+import { paramsOf } from "../../page-request.ts";
 import { Card, Table, Tiles } from "../../parts.tsx";
 import { aboutLine, statementPage } from "./parts.tsx";
 
@@ -10,8 +9,10 @@ const ITEMS_SHOWN = 500;
 
 export const report = statementPage("/report", async (v, { id }) => {
   const { t } = v;
-  const { currency, through, bank_balance, books_balance, unexplained, items, item_count, items_total } =
-    await readBankReconciliation(v.db, v.merchant, idOf(v));
+  const { currency, through, bank_balance, books_balance, unexplained, items, item_count, items_total } = await v.ask(
+    "getBankReconciliation",
+    { params: paramsOf(v) },
+  );
   const words = RECONCILIATION_WORDS[v.language].items;
 
   const unknown = t(
@@ -50,7 +51,7 @@ export const report = statementPage("/report", async (v, { id }) => {
           columns={[
             [t("Item", "Partida"), (item) => words[item.kind]],
             [t("Date", "Fecha"), (item) => v.day(item.date), "time"],
-            [t("Description", "Descripción"), (item) => aboutLine(v, item)],
+            [t("Description", "Descripción"), (item) => aboutLine(item)],
             [t("Journal", "Asiento"), ({ journal_id }) => journal_id && <JournalLink v={v} id={journal_id} />, "time"],
             [t("Amount", "Valor"), (item) => v.money(item.amount, currency), "num"],
           ]}

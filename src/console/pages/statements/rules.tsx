@@ -1,18 +1,8 @@
 import type { FC } from "hono/jsx";
-import { checked } from "../../../platform/values/refusal.ts";
-import { numberInput } from "../../../platform/values/text.ts";
-import {
-  addRule,
-  bookByRules,
-  listRules,
-  type RuleBookings,
-  type RuleView,
-  removeRule,
-  ruleInput,
-} from "../../../reconcile/statements/rules.ts";
+import type { RuleBookings, RuleView } from "../../../reconcile/statements/rules.ts";
 import { Accounts, Act, Check, Field } from "../../forms.tsx";
 import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
-import { done, idOf, type PageRequest } from "../../page-request.ts";
+import { done, type PageRequest, paramsOf } from "../../page-request.ts";
 import { Card, Table } from "../../parts.tsx";
 import { aboutLine, statementPage } from "./parts.tsx";
 
@@ -52,7 +42,7 @@ const Preview: FC<{ v: PageRequest; of: RuleBookings }> = ({ v, of: { booked, ac
           [t("Date", "Fecha"), (line) => v.day(line.date), "time"],
           [
             t("Description", "Descripción"),
-            (line) => [aboutLine(v, line), line.reason && <span class="reason">{v.message(line.reason)}</span>],
+            (line) => [aboutLine(line), line.reason && <span class="reason">{v.message(line.reason)}</span>],
           ],
           [t("Amount", "Valor"), (line) => v.money(line.amount, currency), "num"],
           [t("Account", "Cuenta"), (line) => (line.reason ? t("Left", "Se omite") : line.account), "id"],
@@ -68,14 +58,14 @@ const Preview: FC<{ v: PageRequest; of: RuleBookings }> = ({ v, of: { booked, ac
 export const rules = statementPage(
   "/rules",
   async (v) => {
-    const { t, db, merchant } = v;
-    const { data } = v.visible(await listRules(db, merchant));
+    const { t } = v;
+    const { data } = await v.ask("listBookingRules");
     const preview =
-      v.can("operate") &&
-      (await bookByRules(db, { merchant, token: v.token.name }, idOf(v), { dry_run: true, force: false }));
+      v.may("bookStatementByRules") &&
+      (await v.ask("bookStatementByRules", { params: paramsOf(v), body: { dry_run: true, force: false } }));
     const ways = { both: t("In or out", "Entra o sale"), out: t("Out", "Sale"), in: t("In", "Entra") };
     const remove = ({ id, contains }: RuleView) =>
-      v.can("operate") && (
+      v.may("removeBookingRule") && (
         <Act v={v} does="remove" fields={{ rule: id }} class="inline">
           <button type="submit" aria-label={`${t("Remove", "Quitar")} ${contains ?? id}`}>
             {t("Remove", "Quitar")}
@@ -85,7 +75,7 @@ export const rules = statementPage(
     return (
       <>
         <Card title={t("Rules, for every statement", "Reglas, para todos los extractos")}>
-          {v.can("operate") && (
+          {v.may("addBookingRule") && (
             <Act v={v} does="add" class="row stack">
               <Field
                 label={t("The description has the words", "La descripción tiene las palabras")}
@@ -133,22 +123,21 @@ export const rules = statementPage(
   },
   {
     add: {
-      scope: "operate",
       doubts: doubtsOfForm,
-      async run(v, caller) {
+      async run(v) {
         const { contains, direction, account } = v.form;
-        await addRule(v.db, caller, checked(ruleInput, { contains, direction, account }));
+        await v.ask("addBookingRule", { body: { contains, direction, account } });
         return done(v);
       },
     },
     remove: {
-      scope: "operate",
-      run: (v, caller) => removeRule(v.db, caller, checked(numberInput, v.form.rule)).then(() => done(v)),
+      run: (v) => v.ask("removeBookingRule", { params: { id: v.form.rule } }).then(() => done(v)),
     },
     book: {
-      scope: "operate",
-      run: (v, caller) =>
-        bookByRules(v.db, caller, idOf(v), { dry_run: false, force: Boolean(v.form.force) }).then(() => done(v)),
+      run: (v) =>
+        v
+          .ask("bookStatementByRules", { params: paramsOf(v), body: { dry_run: false, force: Boolean(v.form.force) } })
+          .then(() => done(v)),
     },
   },
 );

@@ -1,11 +1,8 @@
 import type { FC } from "hono/jsx";
 import { readTypedBalance } from "../../../platform/values/money.ts";
-import { checked, Refusal } from "../../../platform/values/refusal.ts";
-import { requirePersonalData } from "../../../privacy/hide.ts";
-import { type LayoutView, listLayouts } from "../../../reconcile/statements/layouts.ts";
-import { statementOptions, uploadOptions } from "../../../reconcile/statements/options.ts";
-import { type PreviewView, previewStatement } from "../../../reconcile/statements/preview.ts";
-import { uploadStatement } from "../../../reconcile/statements/upload.ts";
+import { Refusal } from "../../../platform/values/refusal.ts";
+import type { LayoutView } from "../../../reconcile/statements/layouts.ts";
+import type { PreviewView } from "../../../reconcile/statements/preview.ts";
 import { carry, fileOf } from "../../files.ts";
 import { Accounts, Act, Field } from "../../forms.tsx";
 import { say } from "../../messages.ts";
@@ -109,9 +106,9 @@ const Lines: FC<{ v: PageRequest; preview: PreviewView }> = ({ v, preview }) => 
 
 async function showPreview(v: PageRequest, file: Uint8Array) {
   const { t, form } = v;
-  const preview = await previewStatement(v.db, v.merchant, checked(statementOptions, fieldsOf(v)), file);
+  const preview = await v.ask("previewBankStatement", { query: fieldsOf(v), file });
   const carried = await carry(file);
-  const { data: layouts } = await listLayouts(v.db, v.merchant);
+  const { data: layouts } = await v.ask("listStatementLayouts");
   const headingOf = ({ number, heading, role }: PreviewView["columns"][number]) =>
     `${number}. ${heading}${role ? ` (${v.word(role)})` : ""}`;
   const shown = (
@@ -157,20 +154,18 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
 
 export const uploadActions: Record<string, Action> = {
   preview: {
-    scope: "operate",
-    async run(v, _caller, chosen) {
-      requirePersonalData(v.token);
+    async run(v, chosen) {
       const { shown, problem } = await showPreview(v, await fileOf(v, chosen));
       return { shown: [problem && <Notices v={v} of={[problem]} tone="bad" />, shown] };
     },
   },
   upload: {
-    scope: "operate",
-    async run(v, caller, chosen) {
+    uploadsTo: "uploadBankStatement",
+    async run(v, chosen) {
       const file = await fileOf(v, chosen);
       try {
         return v.href(
-          `/reconciliation/statements/${await uploadStatement(v.db, caller, checked(uploadOptions, fieldsOf(v)), file)}`,
+          `/reconciliation/statements/${(await v.ask("uploadBankStatement", { query: fieldsOf(v), file })).id}`,
         );
       } catch (error) {
         const needsOption = error instanceof Refusal && ["statement_unreadable", "day_shared"].includes(error.code);

@@ -5,19 +5,19 @@ import { verbatim } from "../../../platform/values/message.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
 import type { ItemAnswer, Writes } from "../../api.ts";
 import { label } from "../../fields.ts";
-import { describeFailure, type MonoClient } from "../client.ts";
-import { type CommandKind, OPERATIONS } from "../commands.ts";
+import { describeFailure, type MonoClient, writeOf } from "../client.ts";
+import { MONO_COMMANDS, type MonoKind } from "../commands.ts";
 import { type Check, holds, type Result, untested } from "./finding.ts";
 
 /** Sends one item again and again under one external id, as a command would. */
-function sender(client: MonoClient, kind: CommandKind, params: unknown) {
-  const { channel, path, body, read, params: schema } = OPERATIONS[kind];
+function sender(client: MonoClient, kind: MonoKind, params: unknown) {
+  const { channel, path, body, read, params: schema } = MONO_COMMANDS[kind];
   const external_id = `asiento-check-${randomUUID()}`;
   async function post(key: string, changes: object = {}): Promise<Answer> {
     await client.of(channel).paceFor().takeTurn();
     return client.of(channel).send({
       path,
-      write: { key, body: toJson(body({ ...checked(schema, params), ...changes }, external_id)) },
+      write: writeOf(toJson(body({ ...checked(schema, params), ...changes }, external_id)), key),
     });
   }
   async function create(key: string): Promise<ItemAnswer> {

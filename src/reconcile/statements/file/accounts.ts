@@ -1,8 +1,8 @@
 import { folded } from "../../../platform/values/text.ts";
-import { type Row, textOf } from "./cells.ts";
+import { type Row, textOf } from "../../../sheets/read/cells.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
 import { say } from "./messages.ts";
-import { unreadable } from "./refusals.ts";
-import type { Table } from "./table.ts";
+import type { StatementTable } from "./reading.ts";
 
 const TITLE = /^(?:(?:no|n|nro|numero) (?:de )?)?(?:cuenta|cta|account|producto)\b\D{0,30}(\d[\d ]{4,}\d)/;
 
@@ -12,7 +12,7 @@ const digitsIn = (text: string): string => text.replace(/\D/g, "").replace(/^0+/
  * The rows of one bank account. A file names its accounts in a column, or in a title above each section. With several and
  * none chosen it is in doubt, since the column may also be the other party's.
  */
-export function ofOneAccount(table: Table, rows: readonly Row[], notes: readonly Row[]): readonly Row[] {
+export function ofOneAccount(table: StatementTable, rows: readonly Row[], notes: readonly Row[]): readonly Row[] {
   const titles = notes.flatMap(({ number, cells }) => {
     const [, digits] = TITLE.exec(folded(cells.map(textOf).join(" "))) ?? [];
     return digits ? { number, digits } : [];

@@ -1,14 +1,14 @@
-import { looksLikeAmount } from "./amounts.ts";
-import { type Row, textOf } from "./cells.ts";
-import { columnsNamed, listed } from "./headings.ts";
+import { looksLikeAmount } from "../../../sheets/read/amounts.ts";
+import { type Row, textOf } from "../../../sheets/read/cells.ts";
+import { columnsNamed, listed } from "../../../sheets/read/columns.ts";
 import { say } from "./messages.ts";
-import type { Table } from "./table.ts";
+import type { StatementTable } from "./reading.ts";
 
 /**
  * Accounts for every column that may change an amount. Beside fees, a net column becomes the amount's. Any other such
  * column with a figure in it is a doubt, unless the person named the amount's column. Gives what to take off each row.
  */
-export function accountForFees(table: Table, rows: readonly Row[]): (row: Row) => bigint {
+export function accountForFees(table: StatementTable, rows: readonly Row[]): (row: Row) => bigint {
   const { columns, options, layout } = table;
   const taken = listed(options.fee_columns).flatMap((name) => columnsNamed(layout.header, name));
   const known = [...taken, ...table.moneyColumns, ...columns.balance, ...columns.reference, ...columns.date];

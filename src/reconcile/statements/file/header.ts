@@ -1,18 +1,16 @@
 import { folded } from "../../../platform/values/text.ts";
-import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
-import { findWithoutHeader, HEADER_WITHIN_ROWS, layoutByNumbers } from "./headerless.ts";
-import { columnsNamed, columnsOf, hasMoney, isColumnNumber, listed, NAMED_ROLES } from "./headings.ts";
+import { say as sayOfSheets } from "../../../sheets/messages.ts";
+import { type Grid, HEADER_WITHIN_ROWS, hasDigit, type Row } from "../../../sheets/read/cells.ts";
+import { columnsNamed, headingOf, isColumnNumber, listed } from "../../../sheets/read/columns.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
+import { findWithoutHeader, layoutByNumbers } from "./headerless.ts";
+import { columnsOf, hasMoney, NAMED_ROLES } from "./headings.ts";
 import { say } from "./messages.ts";
 import type { Found, Layout, ReadOptions } from "./reading.ts";
-import { unreadable } from "./refusals.ts";
 
 const scoreOf = ({ columns }: Layout): number =>
   [...NAMED_ROLES, "currency" as const].filter((role) => role !== "account" && columns[role].length).length;
 const byScore = (a: Layout, b: Layout): number => scoreOf(b) - scoreOf(a);
-
-/** A column's heading, or else its number. */
-export const headingOf = ({ header }: Layout, column: number): string =>
-  textOf(header.cells[column]).slice(0, 60) || String(column + 1);
 
 /** Refuses a column that is named and not there, and two that could have one role. */
 export function checkLayout(layout: Layout, options: ReadOptions): Layout {
@@ -29,7 +27,7 @@ export function checkLayout(layout: Layout, options: ReadOptions): Layout {
   for (const role of ["date", "amount", "debit", "credit"] as const) {
     if (columns[role].length < 2) continue;
     const names = columns[role].map((column) => `"${headingOf(layout, column)}"`).join(", ");
-    throw unreadable(say.columns_ambiguous({ row: header.number, names, role }));
+    throw unreadable(sayOfSheets.columns_ambiguous({ row: header.number, names, role }));
   }
   // Two columns say which way the money went, and an amount beside them may have no sign.
   if (columns.debit.length && columns.credit.length) return { ...layout, columns: { ...columns, amount: [], net: [] } };
@@ -53,7 +51,7 @@ function headerAmong(rows: readonly Layout[]): Layout | undefined {
 /** The one that was found, unless another sheet has movements too. */
 function alone([best, other]: readonly Found[]): Found | undefined {
   if (best?.grid.sheet && other)
-    throw unreadable(say.sheets_ambiguous({ first: best.grid.sheet, second: other.grid.sheet }));
+    throw unreadable(sayOfSheets.sheets_ambiguous({ first: best.grid.sheet, second: other.grid.sheet }));
   return best;
 }
 
@@ -67,7 +65,7 @@ function byNumbers(grids: readonly Grid[], options: ReadOptions): Found {
 /** Finds the grid that has the movements, and their columns. A title may stand above the header, and there may be none. */
 export function findLayout(grids: readonly Grid[], options: ReadOptions): Found {
   const wanted = grids.filter(({ sheet }) => !options.sheet || !sheet || folded(sheet) === folded(options.sheet));
-  if (!wanted.length) throw unreadable(say.sheet_not_found({ sheet: options.sheet }));
+  if (!wanted.length) throw unreadable(sayOfSheets.sheet_not_found({ sheet: options.sheet }));
   const money = options.amount_column ? [options.amount_column] : [options.debit_column, options.credit_column];
   if ([options.date_column, ...money].every(isColumnNumber)) return byNumbers(wanted, options);
 

@@ -1,12 +1,10 @@
-import { looksLikeAmount } from "./amounts.ts";
-import { type Cell, type Grid, hasDigit, type Row, textOf } from "./cells.ts";
-import { readDay } from "./dates.ts";
+import { looksLikeAmount } from "../../../sheets/read/amounts.ts";
+import { type Cell, type Grid, HEADER_WITHIN_ROWS, hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { readDay } from "../../../sheets/read/dates.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
 import { columnsOf } from "./headings.ts";
 import { say } from "./messages.ts";
 import type { Found, ReadOptions } from "./reading.ts";
-import { unreadable } from "./refusals.ts";
-
-export const HEADER_WITHIN_ROWS = 100;
 
 const NO_HEADER: Row = { number: 0, cells: [] };
 

@@ -1,5 +1,5 @@
-import { folded } from "../../../platform/values/text.ts";
-import { type Row, textOf } from "./cells.ts";
+import { type Row, textOf } from "../../../sheets/read/cells.ts";
+import { columnsNamed, listed, plainHeading } from "../../../sheets/read/columns.ts";
 import type { ReadOptions } from "./reading.ts";
 
 /** For each role, the headings that mean it, best first. They are matched without case, accents, `de`, a zone or a currency. */
@@ -66,22 +66,6 @@ export const NAMED_ROLES = [
   "balance",
   "account",
 ] as const;
-
-export const isColumnNumber = (name: string | undefined): name is string => /^[1-9]\d{0,2}$/.test(name ?? "");
-
-/** The columns that a person means by a heading, or by a number from 1. */
-export function columnsNamed({ cells }: Row, name: string): number[] {
-  if (isColumnNumber(name)) return [Number(name) - 1];
-  return [...cells.keys()].filter((index) => folded(textOf(cells[index])) === folded(name));
-}
-
-export const listed = (names: string | undefined): string[] =>
-  (names ?? "").split(",").flatMap((name) => name.trim() || []);
-
-export function plainHeading(text: string, currency: string): string {
-  const noise = new RegExp(`\\b(de|del|la|en|pesos|(utc|gmt)( \\d+)*|${currency.toLowerCase()})\\b`, "g");
-  return folded(text).replace(noise, " ").replace(/ +/g, " ").trim();
-}
 
 /** Only the last of the date's patterns fits it, as it would a due date. */
 export const isVagueDate = (heading: string): boolean =>

@@ -1,13 +1,12 @@
 import type { Day } from "../../../platform/values/calendar.ts";
 import { moneyOf } from "../../../platform/values/message.ts";
-import { isBlank } from "./amounts.ts";
-import { type Row, textOf } from "./cells.ts";
+import { isBlank } from "../../../sheets/read/amounts.ts";
+import { type Row, textOf } from "../../../sheets/read/cells.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
 import { say } from "./messages.ts";
-import type { Reading } from "./reading.ts";
-import { unreadable } from "./refusals.ts";
+import type { Reading, StatementTable } from "./reading.ts";
 import type { Signed } from "./signs.ts";
 import type { StatedBalances } from "./stated-balances.ts";
-import type { Table } from "./table.ts";
 
 export interface Movement extends Signed {
   row: Row;
@@ -71,7 +70,7 @@ function possibleOrders(movements: readonly Movement[]): Movement[][] {
 
 /** The walk that fits, or else the one that came furthest. A column with the same figure in every row does not run. */
 function bestWalk(
-  table: Table,
+  table: StatementTable,
   movements: readonly Movement[],
   opening: bigint | undefined,
   side: bigint,
@@ -92,7 +91,7 @@ function bestWalk(
 
 /** With `side` -1, the file's balances are what is owed, as on a credit card. */
 function check(
-  table: Table,
+  table: StatementTable,
   movements: readonly Movement[],
   stated: StatedBalances,
   side: bigint,
@@ -131,7 +130,7 @@ function check(
 }
 
 /** Checks the movements against every balance that is known, and gives them the signs that those show. */
-export function prove(table: Table, movements: readonly Movement[], stated: StatedBalances): Proof {
+export function prove(table: StatementTable, movements: readonly Movement[], stated: StatedBalances): Proof {
   const { account, amount_sign, currency, filtered } = table.options;
   const hasSigns = movements.every(({ has_sign }) => has_sign);
   const mayBeDebt = account.startsWith("liabilities") || amount_sign === "money_out";

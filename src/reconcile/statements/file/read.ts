@@ -1,24 +1,24 @@
 import { Refusal } from "../../../platform/values/refusal.ts";
 import { folded, storable } from "../../../platform/values/text.ts";
+import { type Grid, HEADER_WITHIN_ROWS, hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { readDays } from "../../../sheets/read/days.ts";
+import { gridsOf } from "../../../sheets/read/grid.ts";
+import type { Sample } from "../../../sheets/read/isolated.ts";
+import { refuseIfMiscut } from "../../../sheets/read/miscut.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
+import { withoutUnpaid } from "../../../sheets/read/statuses.ts";
+import { Table } from "../../../sheets/read/table.ts";
 import { ofOneAccount } from "./accounts.ts";
-import { type Grid, hasDigit, type Row, textOf } from "./cells.ts";
-import { readDays } from "./days.ts";
 import { accountForFees } from "./fees.ts";
-import { gridsOf } from "./grid.ts";
 import { checkLayout, findLayout } from "./header.ts";
-import { HEADER_WITHIN_ROWS } from "./headerless.ts";
 import { ROLES } from "./headings.ts";
 import { say } from "./messages.ts";
-import { refuseIfMiscut } from "./miscut.ts";
 import { type Movement, prove } from "./proof.ts";
-import type { Layout, Reading, ReadOptions, Sample } from "./reading.ts";
-import { unreadable } from "./refusals.ts";
-import { sortRows } from "./rows.ts";
+import type { Layout, Reading, ReadOptions, StatementTable } from "./reading.ts";
+import { refuseRivalDates, sortRows } from "./rows.ts";
 import { fits, shapeOf } from "./shape.ts";
 import { readMoney } from "./signs.ts";
 import { balanceLabelIn, statedBalances } from "./stated-balances.ts";
-import { withoutUnpaid } from "./statuses.ts";
-import { Table } from "./table.ts";
 
 const SAMPLE = { rows: 10, columns: 40, characters: 60 };
 
@@ -39,7 +39,7 @@ function sampleOf(grid: Grid | undefined, layout?: Layout): Sample {
   };
 }
 
-function refuseOtherCurrency(table: Table, rows: readonly Row[]): void {
+function refuseOtherCurrency(table: StatementTable, rows: readonly Row[]): void {
   const { currency } = table.options;
   const other = rows.find((row) => {
     const text = folded(textOf(table.cell(row, "currency")));
@@ -49,7 +49,7 @@ function refuseOtherCurrency(table: Table, rows: readonly Row[]): void {
   if (other) throw table.refusal(other, table.column("currency"), say.other_currency({ currency }));
 }
 
-function readTable(table: Table, all: readonly Row[], delimiter: string | undefined): Omit<Reading, "shape"> {
+function readTable(table: StatementTable, all: readonly Row[], delimiter: string | undefined): Omit<Reading, "shape"> {
   const { movements: listed, notes, dated_summaries } = sortRows(table, all);
   for (const row of listed) refuseIfMiscut(row, table.layout.width, delimiter, table.moneyColumns);
   const rows = withoutUnpaid(table, ofOneAccount(table, listed, notes));
@@ -62,6 +62,7 @@ function readTable(table: Table, all: readonly Row[], delimiter: string | undefi
     hasDigit(table.cell(row, "date")) &&
     table.day(table.cell(row, "date"), "dmy", "mdy");
   const dated = [...rows, ...notes.filter(isDatedBalance)].sort((a, b) => a.number - b.number);
+  refuseRivalDates(table, dated);
   const days = readDays(table, dated, notes);
   const feeOf = accountForFees(table, rows);
   const { amounts, question } = readMoney(table, rows);

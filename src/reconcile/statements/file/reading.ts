@@ -1,15 +1,15 @@
 import type { Day } from "../../../platform/values/calendar.ts";
 import type { Message } from "../../../platform/values/message.ts";
+import type { Grid } from "../../../sheets/read/cells.ts";
+import type { Table, TableLayout } from "../../../sheets/read/table.ts";
 import type { LayoutOptions, StatementOptions } from "../options.ts";
-import type { Grid, Row } from "./cells.ts";
-import type { Columns, Role } from "./headings.ts";
+import type { Role } from "./headings.ts";
 
 export type ReadOptions = StatementOptions & {
   time_zone: string;
   /** The columns of the bank's files that have no header. */
   headerless?: LayoutOptions | undefined;
-  /** Of the times that name none. */
-  zone?: string | undefined;
+
   /** The options again under each saved layout that may be meant, latest first. The first that fits the file is used. */
   saved?: SavedReading[] | undefined;
 };
@@ -28,12 +28,8 @@ export interface SavedReading {
   shape: Shape | undefined;
 }
 
-export interface Layout {
-  /** Numbered 0 where there is none. */
-  header: Row;
-  columns: Columns;
-  width: number;
-}
+export type Layout = TableLayout<Role>;
+export type StatementTable = Table<Role, ReadOptions>;
 
 export interface Found {
   grid: Grid;
@@ -60,12 +56,4 @@ export interface Reading {
   closing_day: Day | null;
   warnings: Message[];
   shape: Shape;
-}
-
-/** The top of a file as it stands, for a person who chooses its columns. */
-export interface Sample {
-  /** The name of the layout that it was read with. */
-  layout?: string | undefined;
-  columns: { number: number; heading: string; role: Role | null }[];
-  rows: { row: number; cells: string[] }[];
 }

@@ -1,11 +1,13 @@
 import { folded } from "../../../platform/values/text.ts";
-import { looksLikeAmount } from "./amounts.ts";
-import { hasDigit, type Row, textOf } from "./cells.ts";
-import { columnsOf, hasMoney } from "./headings.ts";
+import { say as sayOfSheets } from "../../../sheets/messages.ts";
+import { looksLikeAmount } from "../../../sheets/read/amounts.ts";
+import { hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { orderOf } from "../../../sheets/read/days.ts";
+import { unreadable } from "../../../sheets/read/refusals.ts";
+import { columnsOf, hasMoney, isVagueDate } from "./headings.ts";
 import { say } from "./messages.ts";
-import { unreadable } from "./refusals.ts";
+import type { StatementTable } from "./reading.ts";
 import { balanceLabelIn } from "./stated-balances.ts";
-import type { Table } from "./table.ts";
 
 const MAY_BE_SUMMARY = /total|saldo|balance|sum|van|vienen|pasan|p.g/i;
 const SUMMARY =
@@ -19,7 +21,10 @@ const FOREIGN = /\ben (dolares|euros)\b/;
 const wordsOf = ({ cells }: Row): string => folded(cells.map(textOf).join(" ").replace(/\d/g, ""));
 
 /** Tells the movements from titles, totals, balances, notes, and the header of each page. `dated_summaries` are the notes that have a date and an amount. */
-export function sortRows(table: Table, rows: readonly Row[]): Record<"movements" | "notes" | "dated_summaries", Row[]> {
+export function sortRows(
+  table: StatementTable,
+  rows: readonly Row[],
+): Record<"movements" | "notes" | "dated_summaries", Row[]> {
   const sorted = { movements: [] as Row[], notes: [] as Row[], dated_summaries: [] as Row[] };
   const { header } = table.layout;
   const { moneyColumns, columns } = table;
@@ -76,4 +81,20 @@ export function sortRows(table: Table, rows: readonly Row[]): Record<"movements"
   for (const [index, row] of rows.entries()) sorted[isMovement(row, rows[index - 1]) ? "movements" : "notes"].push(row);
 
   return sorted;
+}
+
+/** A heading such as "Transfer date" is not trusted while another column gives other dates. */
+export function refuseRivalDates(table: StatementTable, rows: readonly Row[]): void {
+  const order = orderOf(table, rows);
+  const own = table.column("date");
+  if (table.options.date_column || !table.layout.header.number || !isVagueDate(table.plainHeading(own))) return;
+  const dayIn = ({ cells }: Row, column: number) => table.day(cells[column] ?? "", order);
+  const rival = [...table.layout.header.cells.keys()].find(
+    (column) =>
+      rows.every((row) => /\d[/-]\d+[/-]\d|GMT/.test(String(row.cells[column])) && dayIn(row, column)) &&
+      rows.some((row) => dayIn(row, column) !== dayIn(row, own)),
+  );
+  if (rival === undefined) return;
+  const names = `"${table.heading(own)}", "${table.heading(rival)}"`;
+  throw unreadable(sayOfSheets.columns_ambiguous({ row: table.layout.header.number, names, role: "date" }));
 }

@@ -1,7 +1,8 @@
 import { sha256 } from "../../../platform/values/json.ts";
 import { folded } from "../../../platform/values/text.ts";
-import { hasDigit, type Row, textOf } from "./cells.ts";
-import { columnsOf, hasMoney, isColumnNumber, NAMED_ROLES } from "./headings.ts";
+import { hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { isColumnNumber } from "../../../sheets/read/columns.ts";
+import { columnsOf, hasMoney, NAMED_ROLES } from "./headings.ts";
 import type { Layout, ReadOptions, SavedReading, Shape } from "./reading.ts";
 
 const MAX_KINDS = 100;

@@ -3,11 +3,11 @@
 
 import type { Refusal } from "../../../platform/values/refusal.ts";
 import { folded } from "../../../platform/values/text.ts";
-import { isMarkedAsCredit } from "./amounts.ts";
-import { type Cell, type Row, textOf } from "./cells.ts";
-import { listed } from "./headings.ts";
+import { isMarkedAsCredit } from "../../../sheets/read/amounts.ts";
+import { type Cell, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { listed } from "../../../sheets/read/columns.ts";
 import { say } from "./messages.ts";
-import type { Table } from "./table.ts";
+import type { StatementTable } from "./reading.ts";
 
 export interface Signed {
   amount: bigint;
@@ -21,7 +21,7 @@ const WAYS = {
 };
 
 /** Reads a direction. What the person says of a value comes first. */
-function wayReader({ options }: Table): (cell: Cell | undefined) => "in" | "out" | undefined {
+function wayReader({ options }: StatementTable): (cell: Cell | undefined) => "in" | "out" | undefined {
   const given = { out: listed(options.out_values).map(folded), in: listed(options.in_values).map(folded) };
   const ways = ["out", "in"] as const;
   return (cell) => {
@@ -32,7 +32,7 @@ function wayReader({ options }: Table): (cell: Cell | undefined) => "in" | "out"
 }
 
 /** Money in less money out. In its own column money out is written positive or negative, and a reversal the other way. */
-function fromTwoColumns(table: Table, rows: readonly Row[]): bigint[] {
+function fromTwoColumns(table: StatementTable, rows: readonly Row[]): bigint[] {
   const debitOf = (row: Row) => table.amount(row, table.column("debit"));
   const { debit_sign } = table.options;
   const negative = rows.filter((row) => debitOf(row) < 0n);
@@ -44,13 +44,13 @@ function fromTwoColumns(table: Table, rows: readonly Row[]): bigint[] {
 }
 
 /** Beside a column about cards, a "type" of débito or crédito may be the card's. */
-const mayBeOfCards = (table: Table, column: number): boolean =>
+const mayBeOfCards = (table: StatementTable, column: number): boolean =>
   !table.options.direction_column &&
   /^(tipo|type|clase)$/.test(table.plainHeading(column)) &&
   table.layout.header.cells.some((_, each) => /card|tarjeta|franquicia/.test(table.plainHeading(each)));
 
 /** The amounts with their signs, or as they are written with the question that a person must answer. */
-function fromOneColumn(table: Table, rows: readonly Row[]): [bigint[], question?: Refusal] {
+function fromOneColumn(table: StatementTable, rows: readonly Row[]): [bigint[], question?: Refusal] {
   const { columns, options } = table;
   const amounts = rows.map((row) => table.amount(row, table.column("amount")));
   const wayOf = wayReader(table);
@@ -76,7 +76,10 @@ function fromOneColumn(table: Table, rows: readonly Row[]): [bigint[], question?
 }
 
 /** `question` is the file's refusal unless its balances give the signs. */
-export function readMoney(table: Table, rows: readonly Row[]): { amounts: bigint[]; question: Refusal | undefined } {
+export function readMoney(
+  table: StatementTable,
+  rows: readonly Row[],
+): { amounts: bigint[]; question: Refusal | undefined } {
   const { moneyColumns } = table;
   const empty = rows.find(({ cells }) => moneyColumns.every((column) => !textOf(cells[column])));
   if (empty) throw table.refusal(empty, moneyColumns[0] ?? 0, say.amount_empty());

@@ -1,9 +1,9 @@
 import type { Day } from "../../../platform/values/calendar.ts";
 import { Message } from "../../../platform/values/message.ts";
 import { folded } from "../../../platform/values/text.ts";
-import { looksLikeAmount, possibleMarks, readAmount } from "./amounts.ts";
-import { type Cell, type Row, textOf } from "./cells.ts";
-import type { Table } from "./table.ts";
+import { looksLikeAmount, possibleMarks, readAmount } from "../../../sheets/read/amounts.ts";
+import { type Cell, type Row, textOf } from "../../../sheets/read/cells.ts";
+import type { StatementTable } from "./reading.ts";
 
 const LABELS = {
   opening:
@@ -41,7 +41,7 @@ function labelOf(cell: Cell): Label | undefined {
 export const balanceLabelIn = ({ cells }: Row): boolean => cells.some(labelOf);
 
 /** The figure that belongs to a label: after its colon, in the row's own columns, to its right or below it. */
-function amountFor(table: Table, row: Row, column: number, below: Row | undefined): bigint | undefined {
+function amountFor(table: StatementTable, row: Row, column: number, below: Row | undefined): bigint | undefined {
   const { currency } = table.options;
   const isAmongLines = row.number > table.layout.header.number && row.cells.filter(labelOf).length === 1;
   const own = isAmongLines ? [...table.columns.balance, ...table.columns.credit, ...table.moneyColumns] : [];
@@ -58,7 +58,11 @@ function amountFor(table: Table, row: Row, column: number, below: Row | undefine
 }
 
 /** Where each page or day has its own, the oldest opening and the newest closing count. */
-export function statedBalances(table: Table, notes: readonly Row[], days: ReadonlyMap<Row, Day>): StatedBalances {
+export function statedBalances(
+  table: StatementTable,
+  notes: readonly Row[],
+  days: ReadonlyMap<Row, Day>,
+): StatedBalances {
   const found: Record<Label, StatedBalance[]> = { opening: [], closing: [], daily: [] };
   for (const [index, row] of notes.entries()) {
     for (const [column, cell] of row === table.layout.header ? [] : row.cells.entries()) {

@@ -1,0 +1,63 @@
+import { defineOperation, numbered, tagged } from "../merchants/operation.ts";
+import { requireScope } from "../merchants/tokens/token.ts";
+import { pageOf, shortPageInput } from "../platform/db/page.ts";
+import { reclassificationInput, reclassificationView, requestReclassification } from "./allocation/reclassify.ts";
+import { balancesInput, balancesView, listBalances } from "./balances.ts";
+import { closingView, listClosings } from "./closing.ts";
+import { doubtsInput, doubtsView, findDoubts } from "./doubts.ts";
+import { getJournal, journalView } from "./journals.ts";
+import { manualJournalInput, postManualJournal, scopeOfJournal } from "./manual.ts";
+
+const creates = { key: "required", status: 201 } as const;
+
+export const ledgerOperations = tagged("Ledger", {
+  listBalances: defineOperation({
+    route: "GET /v1/balances",
+    summary: "List balances",
+    query: balancesInput,
+    answer: balancesView,
+    run: ({ db, merchant, query }) => listBalances(db, merchant, query),
+  }),
+  getJournal: defineOperation({
+    route: "GET /v1/journals/{id}",
+    summary: "Read a journal",
+    params: numbered,
+    answer: journalView,
+    run: ({ db, merchant, params }) => getJournal(db, merchant, params.id),
+  }),
+  findDoubts: defineOperation({
+    route: "GET /v1/doubts",
+    summary: "See what a person should confirm before posting: a future date, or a new account",
+    scope: ["read", "post"],
+    query: doubtsInput,
+    answer: doubtsView,
+    run: async ({ db, merchant, query }) => ({ doubts: await findDoubts(db, merchant, query) }),
+  }),
+  postJournal: defineOperation({
+    route: "POST /v1/journals",
+    summary: "Post a manual journal",
+    scope: "post",
+    ...creates,
+    body: manualJournalInput,
+    answer: journalView,
+    run: ({ db, token, caller, body }) => {
+      requireScope(token, scopeOfJournal(body));
+      return postManualJournal(db, caller, body);
+    },
+  }),
+  reclassify: defineOperation({
+    route: "POST /v1/reclassifications",
+    summary: "Put a period's movements under today's posting rules",
+    key: "optional",
+    body: reclassificationInput,
+    answer: reclassificationView,
+    run: ({ db, caller, body }) => requestReclassification(db, caller, body),
+  }),
+  listClosings: defineOperation({
+    route: "GET /v1/closings",
+    summary: "List closings, latest first",
+    query: shortPageInput,
+    answer: pageOf(closingView),
+    run: ({ db, merchant, query }) => listClosings(db, merchant, query),
+  }),
+});

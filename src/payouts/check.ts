@@ -1,0 +1,151 @@
+import type { z } from "zod";
+import { type CommandDraft, draftOf, kindAt } from "../commands/draft.ts";
+import { fieldOf } from "../commands/payees.ts";
+import type { Command } from "../commands/schema.ts";
+import type { Caller } from "../merchants/requests/audit.ts";
+import type { Services } from "../merchants/services.ts";
+import { isRecord } from "../platform/values/json.ts";
+import { type Message, moneyOf } from "../platform/values/message.ts";
+import { withoutCheckDigit } from "../platform/values/nit.ts";
+import { describeIssue, Refusal } from "../platform/values/refusal.ts";
+import { inSlices } from "../platform/values/slices.ts";
+import type { Bank, Params, PayeeField } from "../providers/api.ts";
+import { inner, label } from "../providers/fields.ts";
+import type { KindAt } from "../providers/registry.ts";
+import { kindOf } from "../providers/registry.ts";
+import { batchingOf, destinationOf, type Entry, type ItemProblem, itemInput, type Naming, setAt } from "./items.ts";
+import { say } from "./messages.ts";
+import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "./payees.ts";
+
+const MAX_PAIRS_NAMED = 20;
+
+/** An entry with all that is wrong with it by itself and among the others. Only a sound one has a draft. */
+export interface Checked {
+  entry: Entry;
+  reference: string | undefined;
+  problems: ItemProblem[];
+  draft?: CommandDraft & Pick<Command, "counterparty_name" | "counterparty_document">;
+  destination?: string | undefined;
+  /** The same for two items that pay one amount into one place. */
+  payment?: string;
+  source_account?: string;
+}
+
+const problemsIn = ({ issues }: z.ZodError, ...root: string[]): ItemProblem[] =>
+  issues.map((issue) => ({ path: [...root, ...issue.path].join("."), why: describeIssue({ ...issue, path: [] }) }));
+
+/** Also writes Mono's code for the bank into the params, and a NIT without its check digit. `findBank` is undefined while Mono's list cannot be had. */
+function payeeProblems(
+  kind: KindAt,
+  params: Params,
+  findBank: ((text: string) => Bank | undefined) | undefined,
+): ItemProblem[] {
+  const { paths } = batchingOf(kind);
+  const read = (field: PayeeField) => fieldOf(kind, params, field);
+  const named = read("bank");
+  const type = read("account_type");
+  const number = read("account_number");
+  const document = read("document");
+  // A QR code's text goes in the same field.
+  const key = label(inner(params, "query"), "format") === "plain_key" && read("key");
+  const bank = named ? findBank?.(named) : undefined;
+  if (bank && paths.bank) setAt(params, paths.bank, bank.code);
+  const objection = document && objectionToDocument(read("document_type"), document);
+  if (document && !objection && paths.document && read("document_type") === "NIT")
+    setAt(params, paths.document, withoutCheckDigit(document));
+  const isLacking = type && bank?.account_types.length && !bank.account_types.includes(type);
+  const found: Partial<Record<PayeeField, Message | false | "" | 0 | null>> = {
+    bank: named && !bank && (findBank ? say.bank_unknown() : !/^\d+$/.test(named) && say.bank_needs_code()),
+    account_type: isLacking && say.account_type_lacking({ bank: bank.name, types: bank.account_types.join(", ") }),
+    account_number: number && objectionToAccountNumber(number),
+    document: objection,
+    key: key && objectionToKey(key),
+  };
+  return Object.entries(found).flatMap(([field, why]) =>
+    why ? { path: `params.${paths[field as PayeeField]}`, why } : [],
+  );
+}
+
+/** Checks every item of a batch, but for what needs the books. */
+export async function checkEntries(
+  services: Services,
+  caller: Caller,
+  { source, entries, naming }: { source: string; entries: readonly Entry[]; naming: Naming },
+): Promise<{ all: Checked[]; warnings: Message[] }> {
+  const { merchant } = caller;
+  const named = new Set(entries.map(({ item }) => label(item, "kind")));
+  const kinds = itemInput.shape.kind.options
+    .filter((kind) => named.has(kind))
+    .map((kind) => kindAt(merchant, source, kind));
+  const senders = new Map(
+    kinds.map((kind) => [kind, services.connectionOf(merchant, source, kindOf(kind).channel).sender]),
+  );
+  const warnings: Message[] = [];
+  const banks = kinds.some((kind) => batchingOf(kind).paths.bank)
+    ? await services.listBanks(merchant, { source, kind: "transfers", limit: 1000 }).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        warnings.push(say.banks_unchecked());
+      })
+    : undefined;
+  const findBank = banks ? bankFinder(banks.data) : undefined;
+  const references = new Map<string, Entry>();
+  let currency: string | undefined;
+
+  function check(entry: Entry): Checked {
+    const item = itemInput.safeParse(entry.item);
+    const problems = [...(entry.problems ?? []), ...(item.error ? problemsIn(item.error) : [])];
+    const reference = label(entry.item, "reference") ?? undefined;
+    const earlier = references.get(reference ?? "");
+    if (earlier) problems.push({ path: "reference", why: say.item_reference_repeated({ other: naming.of(earlier) }) });
+    else if (reference) references.set(reference, entry);
+
+    const kind = kinds.find((each) => each.kind === label(entry.item, "kind"));
+    const given = inner(entry.item, "params");
+    if (!kind || !isRecord(given)) return { entry, reference, problems };
+    problems.push(...payeeProblems(kind, given, findBank));
+    const { params: shape, amountOf } = kindOf(kind);
+    const params = shape.safeParse(given);
+    if (params.error) problems.push(...problemsIn(params.error, "params"));
+    const money = amountOf(given);
+    const cap = senders.get(kind)?.capOf(kind.kind);
+    currency ??= money?.currency;
+    if (!money) problems.push({ path: "params.amount", why: say.item_missing() });
+    else if (money.currency !== currency)
+      problems.push({ path: "params.amount", why: say.item_other_currency({ currency }) });
+    else if (cap && money.amount > cap)
+      problems.push({ path: "params.amount", why: say.item_over_cap({ cap: moneyOf(cap, money.currency) }) });
+    if (problems.length || !item.data || !params.data) return { entry, reference, problems };
+
+    const read = (field: PayeeField) => fieldOf(kind, params.data, field);
+    const destination = destinationOf(kind, params.data);
+    const draft = {
+      ...draftOf(services, caller, { ...item.data, ...kind, source, params: params.data, priority: "batch" }),
+      counterparty_name: read("name") ?? entry.name ?? null,
+      counterparty_document: read("document") ?? entry.document ?? null,
+    };
+    return {
+      entry,
+      reference,
+      problems,
+      draft,
+      destination,
+      payment: `${destination ?? reference} ${money?.amount}`.toLowerCase(),
+      source_account: read("source_account") ?? "",
+    };
+  }
+
+  const all: Checked[] = [];
+  for await (const slice of inSlices(entries, 200)) all.push(...slice.map(check));
+  return { all, warnings: [...warnings, ...payeesTwice(all, naming)] };
+}
+
+function payeesTwice(all: readonly Checked[], naming: Naming): Message[] {
+  const firsts = new Map<string, Entry>();
+  const pairs = all.flatMap(({ entry, payment }) => {
+    const first = payment && firsts.get(payment);
+    if (payment && !first) firsts.set(payment, entry);
+    return first ? say.payee_twice({ first: naming.of(first), second: naming.of(entry) }) : [];
+  });
+  const more = pairs.length - MAX_PAIRS_NAMED;
+  return more > 0 ? [...pairs.slice(0, MAX_PAIRS_NAMED), say.more_payees_twice({ count: more })] : pairs;
+}

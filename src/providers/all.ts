@@ -1,0 +1,7 @@
+import { mercadopago } from "./mercadopago/provider.ts";
+import { mono } from "./mono/provider.ts";
+import { standard } from "./standard/provider.ts";
+import { stripe } from "./stripe/provider.ts";
+import { wompi } from "./wompi/provider.ts";
+
+export const PROVIDERS = { mono, standard, stripe, wompi, mercadopago };

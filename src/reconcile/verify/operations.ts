@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { defineOperation, numbered, tagged } from "../../merchants/operation.ts";
+import { requestRun } from "../../merchants/runs/runs.ts";
+import { getVerification, verificationView } from "./verify.ts";
+
+export const verificationOperations = tagged("Ledger", {
+  startVerification: defineOperation({
+    route: "POST /v1/verifications",
+    summary: "Derive the books again from the raw events, and compare",
+    key: "optional",
+    status: 202,
+    answer: z.object({ id: z.string() }),
+    run: ({ db, caller }) => requestRun(db, caller, "verification"),
+  }),
+  getVerification: defineOperation({
+    route: "GET /v1/verifications/{id}",
+    summary: "Read a verification",
+    params: numbered,
+    answer: verificationView,
+    run: ({ db, merchant, params }) => getVerification(db, merchant, params.id),
+  }),
+});
