@@ -84,6 +84,6 @@ export const resourceOperations = tagged("Resources", {
     params: z.object({ source: idInput, kind: z.enum(KINDS), id: idInput }),
     query: z.object({ payment_id: idInput.optional() }),
     answer: resourceDetailView,
-    run: ({ db, merchant }) => getResource(db, merchant, { ...params, ...query }),
+    run: ({ db, merchant, params, query }) => getResource(db, merchant, { ...params, ...query }),
   }),
 });
