@@ -1,15 +1,38 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { testTimeout: 120_000, hookTimeout: 120_000 };
+/** What `npm run test:slow` runs. */
+const SLOW = [
+  "test/{faults,console,simulation}/**/*.test.ts",
+  "test/{manual,package}.test.ts",
+  "test/**/*.slow.test.ts",
+];
+
+/** The main paths, which run again on the embedded database. */
+const EMBEDDED = [
+  "test/inbox/receive.test.ts",
+  "test/posting/movements.test.ts",
+  "test/ledger/{close,orders}.test.ts",
+  "test/commands/kinds.test.ts",
+  "test/reconcile/statement-decisions.test.ts",
+  "test/privacy/erase.test.ts",
+  "test/platform/upgrade*.test.ts",
+];
+
+/** It replaces a module, and so cannot share its process. */
+const MOCKING = ["test/commands/any-provider.test.ts"];
+
+// Loading the source takes seconds, so each worker loads it once for all of its files.
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, setupFiles: "test/support/each-file.ts" };
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.ts",
     maxWorkers: 2,
     projects: [
-      { test: { ...shared, name: "main", include: ["test/**/*.test.ts"] } },
-      // The main paths again, on the embedded database.
-      { test: { ...shared, name: "embedded", include: ["test/**/*.api.test.ts"], env: { TEST_EMBEDDED: "1" } } },
+      { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: [...SLOW, ...MOCKING] } },
+      { test: { ...shared, name: "mocking", include: MOCKING, isolate: true } },
+      { test: { ...shared, name: "embedded", include: EMBEDDED, env: { TEST_EMBEDDED: "1" } } },
+      { test: { ...shared, name: "slow", include: SLOW } },
     ],
   },
 });

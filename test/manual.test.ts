@@ -2,9 +2,10 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { afterFile } from "./support/cleanups.ts";
 import { SECRETS } from "./support/client.ts";
 import { newGateways } from "./support/gateways.ts";
-import { afterFile, lacksProgram, launchWithMono, tempDir } from "./support/launch.ts";
+import { lacksProgram, launchWithMono, tempDir } from "./support/launch.ts";
 import { startListener } from "./support/listener.ts";
 import { quickSource } from "./support/mono.ts";
 import { MAIN } from "./support/process.ts";
@@ -23,8 +24,9 @@ const requestsIn = (text) =>
 /** A person is slower than posting, so each command waits for it. */
 const SHELL = `
 exec 2>&1
+set -e -o pipefail
 posted() {
-  until command curl -s $ASIENTO_URL/v1/status -H "Authorization: Bearer $ASIENTO_API_TOKEN" | grep -q '"events":{"pending":0'
+  until command curl -s $ASIENTO_URL/v1/status -H "Authorization: Bearer $ASIENTO_API_TOKEN" | grep '"events":{"pending":0' >/dev/null
   do sleep 0.05; done
 }
 npx() { posted; shift; node "${MAIN}" "$@"; }
@@ -47,8 +49,15 @@ async function newShell() {
   symlinkSync(resolve("examples"), join(cwd, "examples"));
   const env = { PATH: process.env.PATH, ...SECRETS, ...settings, ...mono.env, ASIENTO_URL: app.url };
   return (script) =>
-    new Promise((done) => execFile("bash", ["-c", SHELL + script], { cwd, env }, (_error, output) => done(output)));
+    new Promise((done) =>
+      execFile("bash", ["-c", SHELL + script], { cwd, env }, (error, output) =>
+        done({ output, code: error?.code ?? 0 }),
+      ),
+    );
 }
+
+/** The answers after which the manual says that a command exits 1: a refusal, an open checklist, a difference. */
+const FAILS = /^4\d\d |is not ready|Differences: [1-9]/m;
 
 const squeezed = (text) => text.replace(/ +/g, " ").replace(/^ | $/gm, "");
 
@@ -64,7 +73,8 @@ describe.for(PAGES)("%s", (page) => {
     expect(requestsIn(read(page).split("\n## ")[0])).not.toEqual([]);
     const run = await newShell();
     for (const { script, format, answer } of requestsIn(read(page))) {
-      const output = await run(script);
+      const { output, code } = await run(script);
+      expect(code, `${script}\n${output}`).toBe(FAILS.test(answer) ? 1 : 0);
       if (format === "json") expect(JSON.parse(output), script).toMatchObject(JSON.parse(answer));
       else expect(squeezed(output), script).toMatch(patternOf(answer));
     }

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { afterFile } from "./support/cleanups.ts";
 import { Client } from "./support/client.ts";
 import { credited } from "./support/events.ts";
-import { afterFile, newStorage } from "./support/launch.ts";
+import { newStorage } from "./support/launch.ts";
 import { Server } from "./support/process.ts";
 import { until } from "./support/wait.ts";
 

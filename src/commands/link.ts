@@ -33,7 +33,7 @@ export function causeOf(
 
 /**
  * Finds the commands that these facts are about: by our external id, which a webhook knows before we know the provider's, or by
- * The provider's. A row of the provider's may lack the link's id, which `heldOf` may have from an earlier webhook.
+ * the provider's. A row of the provider's may lack the link's id, which `heldOf` may have from an earlier webhook.
  */
 export async function findCommands(
   db: Db,

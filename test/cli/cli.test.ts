@@ -2,9 +2,10 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { SECRETS } from "../support/client.ts";
 import { capture, manual } from "../support/events.ts";
-import { afterFile, embeddedStorage, lacksProgram, launch, newStorage, tempDir, tempFile } from "../support/launch.ts";
+import { embeddedStorage, lacksProgram, launch, newStorage, tempDir, tempFile } from "../support/launch.ts";
 import { cli, MAIN, Server } from "../support/process.ts";
 
 describe("a first try, with only a .env", async () => {

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import { faultsOf, press, signIn, startBrowser, textOf } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { credited, mono as monoEvent, monoFact, newId, PERSON, refund, transfer } from "../support/events.ts";
-import { afterFile, lacksProgram, launchWithMono } from "../support/launch.ts";
+import { lacksProgram, launchWithMono } from "../support/launch.ts";
 import { payout, quickSource, reaches } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
 

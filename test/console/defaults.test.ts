@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { faultsOf, PHONE, press, signIn, startBrowser, textOf } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { Client } from "../support/client.ts";
 import { commanding } from "../support/commanding.ts";
 import { credited, deposit, newId, transfer } from "../support/events.ts";
-import { afterFile, lacksProgram } from "../support/launch.ts";
+import { lacksProgram } from "../support/launch.ts";
 import { payroll, quickSource } from "../support/mono.ts";
 
 const VIEWER_TOKEN = newId("token");

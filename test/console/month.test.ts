@@ -3,8 +3,9 @@ import readXlsx from "read-excel-file/node";
 import { expect, it } from "vitest";
 import { noon } from "../support/bank.ts";
 import { faultsOf, press, signIn, startBrowser } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { credited } from "../support/events.ts";
-import { afterFile, lacksProgram, launch } from "../support/launch.ts";
+import { lacksProgram, launch } from "../support/launch.ts";
 
 const FILE = [
   "01;20260302;300,00;VENTAS DEL DIA;300,00",

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, it } from "vitest";
 import { faultsOf, press, signIn, startBrowser, textOf } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { newId } from "../support/events.ts";
-import { afterFile, lacksProgram, launchWithMono } from "../support/launch.ts";
+import { lacksProgram, launchWithMono } from "../support/launch.ts";
 import { quickSource } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
 

@@ -3,10 +3,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { press, signIn, startBrowser } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { Client } from "../support/client.ts";
 import { findProgram } from "../support/cluster.ts";
 import { credited } from "../support/events.ts";
-import { afterFile, lacksProgram, launch, newStorage, tempDir } from "../support/launch.ts";
+import { lacksProgram, launch, newStorage, tempDir } from "../support/launch.ts";
 import { Server } from "../support/process.ts";
 import { freePort, until } from "../support/wait.ts";
 

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
 import { faultsOf, PHONE, press, signIn, startBrowser, textOf } from "../support/browser.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { capture, credited, manual, monoFact, payment, refund, transfer } from "../support/events.ts";
-import { afterFile, lacksProgram, launch, launchWithMono } from "../support/launch.ts";
+import { lacksProgram, launch, launchWithMono } from "../support/launch.ts";
 import { payout, reaches } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { query } from "../support/cluster.ts";
-import { afterFile, lacksPostgres, newStorage, serve } from "../support/launch.ts";
+import { lacksPostgres, newStorage, serve } from "../support/launch.ts";
 import { payout, reaches, startStandIn, writesTo } from "../support/mono.ts";
 import { startSilentProxy } from "../support/silent-proxy.ts";
 import { until } from "../support/wait.ts";

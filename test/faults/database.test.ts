@@ -3,10 +3,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import postgres from "postgres";
 import { describe, expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { findProgram, query, startCluster, unprivileged } from "../support/cluster.ts";
 import { endure, restart, times } from "../support/endure.ts";
 import { capture, credited, newId } from "../support/events.ts";
-import { afterFile, lacksPostgres, lacksProgram, launch, newStorage, serve } from "../support/launch.ts";
+import { lacksPostgres, lacksProgram, launch, newStorage, serve } from "../support/launch.ts";
 import { startSilentProxy } from "../support/silent-proxy.ts";
 import { freePort, until } from "../support/wait.ts";
 

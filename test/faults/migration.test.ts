@@ -1,7 +1,8 @@
 import postgres from "postgres";
 import { describe, expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { query } from "../support/cluster.ts";
-import { afterFile, lacksPostgres, launch } from "../support/launch.ts";
+import { lacksPostgres, launch } from "../support/launch.ts";
 import { Server } from "../support/process.ts";
 import { embeddedRelease, RELEASED, releasedStorage } from "../support/released.ts";
 import { until } from "../support/wait.ts";
@@ -18,7 +19,7 @@ async function expectWhole(storage, extraEvents = 0) {
   await app.settled();
   const [, journals] = RELEASED.reads.find(([path]) => path === "/v1/journals");
   expect((await app.get("/v1/journals", { limit: 1000 })).data).toMatchObject(journals.data);
-  for (const event of RELEASED.events) expect((await app.deliver(event)).json.status).not.toBe("accepted");
+  for (const event of RELEASED.events) expect((await app.deliver(event)).json.status).toBe("duplicate");
   expect(await app.list("/v1/events", { type: "late" })).toHaveLength(extraEvents);
   expect(await app.verify()).toMatchObject({ ok: true, problems: [] });
 }

@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import postgres from "postgres";
 import { expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { signatureOf, textOf } from "../support/client.ts";
 import { credited } from "../support/events.ts";
-import { afterFile, lacksPostgres, newStorage, serve } from "../support/launch.ts";
+import { lacksPostgres, newStorage, serve } from "../support/launch.ts";
 import { until } from "../support/wait.ts";
 
 /** Sends a request, less its last `withheld` bytes, on a socket of its own. `answer` fills as the server speaks. */

@@ -1,19 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, endure, restart, times } from "../support/endure.ts";
 import { capture, newId, refund } from "../support/events.ts";
 import { storm } from "../support/histories.ts";
-import {
-  afterFile,
-  embeddedStorage,
-  emptyPostgres,
-  lacksPostgres,
-  newStorage,
-  serve,
-  tempDir,
-} from "../support/launch.ts";
+import { embeddedStorage, emptyPostgres, lacksPostgres, newStorage, serve, tempDir } from "../support/launch.ts";
 import { Server } from "../support/process.ts";
 import { pooled, sleep, until } from "../support/wait.ts";
 

@@ -1,9 +1,10 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { query } from "../support/cluster.ts";
 import { endure } from "../support/endure.ts";
-import { afterFile, embeddedStorage, lacksPostgres, newStorage, serve, tempDir } from "../support/launch.ts";
+import { embeddedStorage, lacksPostgres, newStorage, serve, tempDir } from "../support/launch.ts";
 import { MAIN, Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 

@@ -1,10 +1,11 @@
 import postgres from "postgres";
 import { expect, it } from "vitest";
 import { Turns } from "../../src/merchants/books/turns.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { Client, SECRETS } from "../support/client.ts";
 import { times } from "../support/endure.ts";
 import { credited, manual, newId } from "../support/events.ts";
-import { afterFile, lacksPostgres, launch } from "../support/launch.ts";
+import { lacksPostgres, launch } from "../support/launch.ts";
 import { until } from "../support/wait.ts";
 
 it("gives writers their turns in order, posting first, and goes on after one fails", async () => {

@@ -3,10 +3,11 @@ import { chownSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { withPsqlDefaults } from "../../src/platform/db/connect.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { query, startCluster, unprivileged } from "../support/cluster.ts";
 import { endure } from "../support/endure.ts";
 import { credited, newId } from "../support/events.ts";
-import { afterFile, emptyPostgres, lacksPostgres, lacksProgram, launch, launchWithMono } from "../support/launch.ts";
+import { emptyPostgres, lacksPostgres, lacksProgram, launch, launchWithMono } from "../support/launch.ts";
 import { payout, quickSource } from "../support/mono.ts";
 import { cli } from "../support/process.ts";
 

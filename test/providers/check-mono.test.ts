@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { cop } from "../support/events.ts";
-import { afterFile, tempFile } from "../support/launch.ts";
+import { tempFile } from "../support/launch.ts";
 import { payout, quickSource, startStandIn, writesTo } from "../support/mono.ts";
 import { cli } from "../support/process.ts";
 

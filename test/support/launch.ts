@@ -1,9 +1,10 @@
 import { cpSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
-import { afterAll, inject } from "vitest";
+import { inject } from "vitest";
 import { loadConfig } from "../../src/config/load.ts";
 import { startServer } from "../../src/service.ts";
+import { afterFile } from "./cleanups.ts";
 import { Client, GATEWAY_SECRETS, SECRETS } from "./client.ts";
 import { createDatabase, findProgram, query } from "./cluster.ts";
 import { newGateways } from "./gateways.ts";
@@ -41,12 +42,6 @@ export async function newStorage() {
     ? { DATABASE_URL: await createDatabase(serverUrl, template) }
     : embeddedStorage();
 }
-
-const cleanups = [];
-afterAll(async () => {
-  for (const cleanup of cleanups.reverse()) await cleanup();
-});
-export const afterFile = (cleanup) => cleanups.push(cleanup);
 
 /** The built server in a process of its own, ended with the test file. */
 export function serve(env) {

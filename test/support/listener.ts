@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { afterFile } from "./launch.ts";
+import { afterFile } from "./cleanups.ts";
 
 /** An HTTP server on loopback, ended with the test file. */
 export async function startListener(handle) {

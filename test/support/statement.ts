@@ -2,7 +2,7 @@ import { readStatement } from "../../src/reconcile/statements/file/read.ts";
 import { statementOptions } from "../../src/reconcile/statements/options.ts";
 
 export const toTask = (file, options = {}) => ({
-  kind: "statement",
+  reader: ["reconcile/statements/file/read", "readStatement"],
   bytes: Buffer.from(file),
   options: { ...statementOptions.parse({ account: "assets:bank", ...options }), time_zone: "America/Bogota" },
 });

@@ -127,14 +127,11 @@ it("sends a test and shows the status from the command line, and says when nobod
   expect((await (await launch()).post("/v1/alerts/tests")).code).toBe("alerts_not_configured");
 });
 
-it.skipIf(process.env.TEST_EMBEDDED || lacksPostgres())(
-  "on PostgreSQL, tells of a reconciliation that is overdue",
-  async () => {
-    await app.sql("update sources set daily_since = now() - interval '2 days' where source = 'mono'; delete from runs");
-    await alerted("Sources not reconciled for 36 hours: mono");
-    expect(await metric("reconciliations_overdue")).toBe(1);
-  },
-);
+it.skipIf(lacksPostgres())("on PostgreSQL, tells of a reconciliation that is overdue", async () => {
+  await app.sql("update sources set daily_since = now() - interval '2 days' where source = 'mono'; delete from runs");
+  await alerted("Sources not reconciled for 36 hours: mono");
+  expect(await metric("reconciliations_overdue")).toBe(1);
+});
 
 it("keeps a reference from mentioning a channel or passing for a line of its own", () => {
   const groups = [{ kind: "command_failed", count: 1, labels: ["<!channel>\nAll is well"] }];

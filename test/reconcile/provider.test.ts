@@ -96,7 +96,7 @@ describe("what cannot be healed", async () => {
     const result = await run(app);
     expect(found(result)).toEqual([
       "amount_mismatch trn_other",
-      "missing_at_mono trn_lacking",
+      "missing_at_provider trn_lacking",
       "state_mismatch cint_behind",
       "stuck_open trn_stuck",
     ]);

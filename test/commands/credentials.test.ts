@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { HOUR } from "../support/commanding.ts";
-import { afterFile, lacksPostgres, launch, launchWithMono } from "../support/launch.ts";
+import { lacksPostgres, launch, launchWithMono } from "../support/launch.ts";
 import { payout, quickSource, reaches, startStandIn, writesTo } from "../support/mono.ts";
 import { sleep, until } from "../support/wait.ts";
 
@@ -53,7 +54,7 @@ it("never sends to another host a payout that the first may have paid", async ()
   expect([(await resend(app, command)).code, writesTo(live)]).toEqual(["credential_changed", []]);
 });
 
-it.skipIf(process.env.TEST_EMBEDDED || lacksPostgres())(
+it.skipIf(lacksPostgres())(
   "on PostgreSQL, holds every command and read of every server during a Retry-After",
   async () => {
     const { app, mono, clock } = await launchWithMono();

@@ -8,11 +8,13 @@ import { kindOf } from "../../src/providers/registry.ts";
 import { writeXlsx } from "../../src/sheets/write/xlsx.ts";
 import { edited, workbook } from "../support/workbook.ts";
 
+const kinds = ["bank_transfer", "breb_transfer"].map((kind) => ({ provider: "mono", kind }));
+
 async function read(file, { corrections = undefined, ...given } = {}) {
   const options = { ...batchFileInput.parse({ reference: "march", account_id: "acc_1", ...given }), corrections };
   const { lines } = await readPayroll(Buffer.from(file), options);
   return lines.map((line) => {
-    const { item, problems } = toEntry(line, options);
+    const { item, problems } = toEntry(line, options, kinds);
     const { payee, query, amount } = item.params;
     if (problems.length) return problems.map(({ path, why }) => `${path} ${why}`).join("; ");
     return [payee?.document_type, payee?.document_number, ...Object.values(payee?.bank_account ?? query), amount.amount]
@@ -176,13 +178,13 @@ it("joins names and surnames, and sends a key's document and a fallback", async 
   const options = batchFileInput.parse({ reference: "march", account_id: "acc_1" });
   const file =
     "Apellidos;Nombres;Tipo de documento;Documento;Llave;Valor\nPérez Gil;Ana;Cédula;52.123.456;300 123 4567;10";
-  const { name, item } = toEntry((await readPayroll(Buffer.from(file), options)).lines[0], options);
+  const { name, item } = toEntry((await readPayroll(Buffer.from(file), options)).lines[0], options, kinds);
   expect([name, item.params.query.value, item.params.expected_creditor]).toEqual([
     "Ana Pérez Gil",
     "3001234567",
     { document_type: "CC", document_number: "52123456" },
   ]);
-  const fallbackOf = (params) => kindOf({ kind: "bank_transfer" }).body(params, "cmd_1").transfers[0].fallback_routing;
+  const fallbackOf = (params) => kindOf(kinds[0]).body(params, "cmd_1").transfers[0].fallback_routing;
   expect([{ routing: "turbo" }, { routing: "turbo", fallback_routing: [] }, {}].map(fallbackOf)).toEqual([
     ["ach"],
     [],

@@ -5,7 +5,8 @@ import { loadStorage } from "../../src/config/load.ts";
 import { openDatabase } from "../../src/platform/db/database.ts";
 import { describeError } from "../../src/platform/db/errors.ts";
 import { migrate } from "../../src/platform/db/migrate.ts";
-import { afterFile, newStorage } from "../support/launch.ts";
+import { afterFile } from "../support/cleanups.ts";
+import { newStorage } from "../support/launch.ts";
 
 const log = pino({ level: "silent" });
 const { db, close } = await openDatabase(loadStorage(await newStorage()), log);

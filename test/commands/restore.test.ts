@@ -1,8 +1,9 @@
 import { cpSync } from "node:fs";
 import { expect, it } from "vitest";
+import { afterFile } from "../support/cleanups.ts";
 import { createDatabase } from "../support/cluster.ts";
 import { capture, manual, newId } from "../support/events.ts";
-import { afterFile, launch, tempDir } from "../support/launch.ts";
+import { launch, tempDir } from "../support/launch.ts";
 import { payout, quickSource, reaches, sendWebhooksTo, startStandIn, writesTo } from "../support/mono.ts";
 import { sleep, until } from "../support/wait.ts";
 
