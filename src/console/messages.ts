@@ -17,16 +17,16 @@ export const say = defineMessages({
   },
   not_confirmed: { en: "Tick the box to confirm.", es: "Marque la casilla para confirmar." },
   resolving_paid: {
-    en: "This marks {count} payouts for {total} as paid.",
-    es: "Esto marca como hechos {count} pagos por {total}.",
+    en: "Payouts to mark as paid: {count}, for {total}.",
+    es: "Pagos que se marcan como hechos: {count}, por {total}.",
   },
   resolving_not_paid: {
-    en: "This marks {count} payouts for {total} as not paid, so that they can be paid again.",
-    es: "Esto marca como no hechos {count} pagos por {total}, de modo que se puedan pagar de nuevo.",
+    en: "Payouts to mark as not paid, so that they can be paid again: {count}, for {total}.",
+    es: "Pagos que se marcan como no hechos, para poder pagarlos de nuevo: {count}, por {total}.",
   },
   resolving_resend: {
-    en: "This sends {count} payouts for {total} again.",
-    es: "Esto envía de nuevo {count} pagos por {total}.",
+    en: "Payouts to send again: {count}, for {total}.",
+    es: "Pagos que se envían de nuevo: {count}, por {total}.",
   },
   in_currency: { en: "{amount}", es: "{amount}" },
   page_not_found: { en: "There is no such page.", es: "Esta página no existe." },

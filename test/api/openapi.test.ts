@@ -116,9 +116,9 @@ it("takes and answers what the document says, in every operation", async () => {
     await until("the run's end", async () => (await call(`get${kind}`, { id })).state !== "running");
   }
 
-  mono.faults.push({ status: 429, retry_after: "1" });
+  mono.faults.reads.push({ status: 429, retry_after: "1" });
   await call("cancelReconciliation", await call("startReconciliation", {}, march));
-  mono.faults.length = 0;
+  mono.faults.reads.length = 0;
 
   await call("listBanks");
   const link = {

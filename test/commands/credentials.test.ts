@@ -73,9 +73,10 @@ it.skipIf(lacksPostgres())(
           )
         ).json,
       );
+    const calls = mono.calls.length;
     expect((await other.request("GET", "/v1/banks")).json.message).toContain("asked not to be called");
     await sleep(600);
-    expect(mono.calls.at(-1).method).toBe("POST");
+    expect(mono.calls).toHaveLength(calls);
     expect(writesTo(mono)).toHaveLength(1);
     clock.skip(HOUR);
     for (const command of commands) await reaches(other, command, "accepted");

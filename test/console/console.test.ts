@@ -209,10 +209,11 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     const page = await signIn(browser, app.url, app.token, { locale: "es" });
     await page.goto("/console/commands?state=unknown");
     const later = await leaveUnknown("later");
-    await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "paid", note: "By phone" });
+
     await page.getByLabel("Decisión").selectOption("not_paid");
     await page.getByLabel("Nota").fill("Mono lo confirmó");
     await press(page, "Resolver las marcadas");
+    await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "paid", note: "By phone" });
     await page.getByLabel(/bien así/).check();
     expect(await press(page, "Resolver las marcadas")).toContain(
       `Resueltas: 1 de 2. ${overtaken.id}: La orden ya está`,

@@ -75,7 +75,7 @@ it.for([
   ["Ana;CC;52123456;007;Ahorros;00123456;;", /amount is missing/],
   ["Ana;CC;52123456;007;Ahorros;00123456;;1,23E+06", /may have lost digits/],
   ["Ana;CC;52123456;007;Ahorros;00123456;;1,500", /thousands or decimals/],
-  ["Ana;;;;;;3,00123E+09;5", /shortened by a spreadsheet/],
+
   ["Total Gas SAS;NIT;800197268;007;Ahorros;;;2.400.000,50", /number is missing/],
   ["Totalplay;;;;;;;2.400.000,50", /number is missing/],
 ])("names what is wrong with the row %j", async ([row, problem]) =>
@@ -195,4 +195,5 @@ it("joins names and surnames, and sends a key's document and a fallback", async 
 it("tells a Bre-B key from what a failed lookup leaves", () => {
   expect(["@ana.p", "ana@example.com", "3001234567", "0012345678", "AB123456"].filter(objectionToKey)).toEqual([]);
   expect(["#N/D", "0", "000000", "llave mala!!", "ana"].filter((key) => !objectionToKey(key))).toEqual([]);
+  expect(String(objectionToKey("3,00123E+09"))).toMatch(/shortened by a spreadsheet/);
 });

@@ -13,15 +13,17 @@ it("moves nothing, says once what the new defaults would move, and moves that wh
     return found.length && found;
   });
   expect([notice.message, others]).toEqual([expect.stringContaining("assets:in_transit"), []]);
-  expect(await app.nets()).toMatchObject({ "assets:in_transit": 1400, "liabilities:unapplied": -1397 });
+  expect(await app.nets()).toMatchObject({
+    "assets:in_transit": 1400,
+    "liabilities:unapplied": -1397,
+    "income:refunds": 2000,
+  });
   expect(await movedBy(app, [() => app.replay()])).toEqual({});
   expect(await app.verify()).toMatchObject({ problems: [] });
 
   expect(await movedBy(app, [() => app.post("/v1/reclassifications")])).toEqual({
     "assets:in_transit": -1400,
     "liabilities:unapplied": 1400,
-    "income:refunds": 2000,
-    "assets:wompi:clearing": -2000,
   });
   expect(await app.verify()).toMatchObject({ problems: [] });
 });

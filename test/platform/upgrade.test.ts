@@ -17,9 +17,17 @@ describe("what version 0.1 stored", async () => {
     const kept = JSON.parse(
       JSON.stringify(before, (name, value) => (/^(advice|next_cursor)$/.test(name) ? undefined : value)),
     );
-    // One of its journals is dated in the future.
-    const asked = path === "/v1/balances" ? `${path}?as_of=2998-01-01` : path;
-    expect((await app.request("GET", asked)).json).toMatchObject(kept);
+    const { json } = await app.request("GET", path);
+    if (path === "/v1/balances") {
+      // One of its journals is dated in the future, and what is pending shows only as of now.
+      const { data } = await app.get(path, { as_of: "2998-01-01" });
+      json.data = data.map((row) => {
+        const { pending_in = "0", pending_out = "0" } =
+          json.data.find(({ account, currency }) => account === row.account && currency === row.currency) ?? {};
+        return { ...row, pending_in, pending_out };
+      });
+    }
+    expect(json).toMatchObject(kept);
   });
 
   it("goes on in the feed from a cursor that it gave", async () => {

@@ -24,10 +24,10 @@ it("gives every list in a request a length", async () => {
 });
 
 it.skipIf(lacksPostgres())("gives up on an event that keeps running out of time, and on no other", async () => {
-  await app.sql.unsafe(`
+  await app.sql(`
     create function too_slow() returns trigger language plpgsql as $$ begin raise exception 'canceled' using errcode = '57014'; end $$;
     create trigger too_slow before insert on resources for each row when (new.id = 'pay_slow') execute function too_slow()`);
   for (const event of [capture("pay_slow", 5), capture("pay_quick", 7)]) await app.deliver(event);
   await until("its end", async () => (await app.list("/v1/events", { status: "dead" })).length);
-  expect(await app.net("income:sales")).toBe(-7);
+  expect(await app.net("income:sales")).toBe(-7n);
 });

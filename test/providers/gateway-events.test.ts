@@ -55,7 +55,8 @@ describe("Stripe", () => {
   it.for([
     [event(charge({})), "capture succeeded 1000"],
     [event(charge({ amount_captured: 700 })), "capture succeeded 700"],
-    [event(charge({ captured: false, amount_captured: 400 })), "payment authorized 1000"],
+    [event(charge({ captured: false, amount_captured: 0 })), "payment authorized 1000"],
+    [event(charge({ captured: false, amount_captured: 400 })), "capture succeeded 400"],
     [event(charge({ status: "pending" })), "payment created 1000"],
     [event(charge({ captured: false, amount_captured: 0 }), { type: "charge.expired" }), "payment canceled 1000"],
     [event(charge({ currency: "jpy" })), "capture succeeded 1000"],
@@ -230,7 +231,7 @@ describe("Mercado Pago", () => {
     ],
     [{ status: "charged_back" }, /^capture succeeded 100; chargeback opened 100$/],
     [{ status: "cancelled" }, /^payment canceled/],
-    [{ operation_type: "account_fund" }, /^ignored: .* no sale/],
+    [{ operation_type: "account_fund" }, /^top_up received 100/],
     [{ collector_id: 2 }, /^ignored: .* another account/],
     [{ live_mode: false }, /^ignored: it is a test/],
   ])("reads an answer with %j", ([more, expected]) => expect(told(answer(more))).toMatch(expected));

@@ -34,7 +34,7 @@ describe("Stripe", () => {
       expect(
         (await sales()).map((net, day) => before[day] - net),
         String(order),
-      ).toEqual([400, 700, 1000]);
+      ).toEqual([400n, 700n, 1000n]);
     }
   });
 
@@ -142,7 +142,7 @@ describe("Mercado Pago", () => {
       async () => clock.skip(200) && (await app.list("/v1/exceptions", { kind: "long_wait" }))[0],
     );
     await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "A time, not a wait" });
-    await until("the sale", async () => clock.skip(200) && (await app.net("income:sales")) === before - 700);
+    await until("the sale", async () => clock.skip(200) && (await app.net("income:sales")) === before - 700n);
   });
 
   it("cancels a run", async () => {

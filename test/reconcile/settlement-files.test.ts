@@ -85,7 +85,7 @@ it.for([
   [`${HEADER}t1;;Venta;100;0;0;100`, /Row 2/],
   ["ID;Fecha;Estado;Monto;Neto\nt1;13/03/2026;En revisión;100;100", /En revisión/],
   [HEADER, /no movement/i],
-  [`${HEADER}t1;13/03/2026;Ajuste;100;0;0;100`, /is not a known type.*"Ajuste=sale"/],
+  [`${HEADER}t1;13/03/2026;Ajuste;100;0;0;100`, /is not a known type.*"Ajuste=other"/],
   [`${HEADER}t1;13/03/2026;Reembolso;40;0;0;40\nt2;13/03/2026;Contracargo;-10;0;0;-10`, /^Row 2.*goes the other way/],
   ["ID;Fecha;Monto;Neto\nt1;13/03/2026;-100;-100", /goes the other way/],
   ["ID;Fecha;Monto (centavos);Neto (centavos)\nt1;13/03/2026;100;100", /is not in whole COP/],

@@ -40,20 +40,19 @@ it.for([
     ["2025-12-15 100", "2025-12-30 200"],
   ],
 ])("gives years across New Year, %s", async ([, file, options, lines]) =>
-  expect(await read(file, options)).toEqual(lines),
+  expect(await read(file, { amount_sign: "money_in", ...options })).toEqual(lines),
 );
 
 it.for(["Tipo de tarjeta", "Forma de pago"])("does not take %s for a direction", async (heading) => {
-  expect(await read(`Fecha;Valor;${heading}\n02/03/2026;1;Crédito\n03/03/2026;2;Débito`)).toEqual([
-    "2026-03-02 100",
-    "2026-03-03 200",
-  ]);
+  const file = `Fecha;Valor;${heading}\n02/03/2026;1;Crédito\n03/03/2026;2;Débito`;
+  await expect(read(file)).rejects.toThrow(/has no sign/);
+  expect(await read(file, { amount_sign: "money_in" })).toEqual(["2026-03-02 100", "2026-03-03 200"]);
 });
 
 it("says what it left out, or did not count", async () => {
   const file = "Fecha;Valor;Comisión;Estado\n02/03/2026;5;1;Aprobada\n03/03/2026;7;0;Rechazada";
-  expect((await reading(file, { amount_column: "Valor" })).warnings).toMatch(
-    /Left out.*"Estado".*1, the first in row 3.*"Comisión" is not counted.*all are taken as money in/,
+  expect((await reading(file, { amount_column: "Valor", amount_sign: "money_in" })).warnings).toMatch(
+    /Left out.*"Estado".*1, the first in row 3.*"Comisión" is not counted/,
   );
 });
 
@@ -164,8 +163,9 @@ it.for([
   ["exponents", "date,amount\n2026-03-02,1.2345E3\n2026-03-15,-2E+04"],
   ["DBIT and CRDT", "Date,Amount,Ind\n2026-03-02,1234.5,CRDT\n2026-03-15,20000,DBIT"],
   [
-    "words that begin with the way",
+    "directions that the person lists",
     "Fecha;Valor;Clase\n02/03/2026;1234,5;Consignación local\n15/03/2026;20000;Retiro en cajero",
+    { in_values: "Consignación local", out_values: "retiro en cajero" },
   ],
   ["money out as positive", "Fecha;Valor\n02/03/2026;-1234,5\n15/03/2026;20000", { amount_sign: "money_out" }],
   [
@@ -233,14 +233,11 @@ it.for(
     ["Fecha;Valor\n02/03/2026;1.23E+06", /may have lost digits/],
     [
       "Fecha;Valor;Tipo\n02/03/2026;5;Transferencia\n03/03/2026;5;Compra",
-      /Row 2, column "Tipo": "Transferencia" may say which way/,
+      /Row 2, column "Tipo": "Transferencia" does not say whether/,
     ],
     ["Fecha;Valor;Naturaleza\n02/03/2026;5;D\n03/03/2026;5;X", /Row 3, column "Naturaleza"/],
     ["Fecha;Valor;Tipo;Franquicia\n02/03/2026;5;Débito;Visa", /column "Tipo".* direction_column/],
-    [
-      "Fecha;Concepto;Valor\n02/03/2026;Venta;5\n03/03/2026;GMF 4x1000;5",
-      /Row 3, column "Concepto".* no amount has a sign/,
-    ],
+    ["Fecha;Concepto;Valor\n02/03/2026;Venta;5\n03/03/2026;GMF 4x1000;5", /Row 2, column "Valor": "5" has no sign/],
     ["Fecha;Valor;Estado\n02/03/2026;5;Reversada", /Row 2, column "Estado": "Reversada" is no status/],
     ["Fecha;Valor;Comisión\n02/03/2026;5;0\n03/03/2026;5;1", /Row 3, column "Comisión": "1" may change the amount/],
     ["Date,Amount,Amount Refunded\n2026-03-02,5,2", /column "Amount Refunded"/],
@@ -263,12 +260,12 @@ it.for(
     ],
     [
       "Fecha;Operación;Valor\n01/03/2026;Abono;5\n02/03/2026;Retiro;2\n03/03/2026;Cheque;1",
-      /Row 4, column "Operación"/,
+      /Row 2, column "Valor": "5" has no sign/,
     ],
     ["Fecha;I/E;Valor\n01/03/2026;I;5\n02/03/2026;E;2", /column "I\/E"/],
-    ["Fecha;Concepto;Valor\n01/03/2026;Recarga;5\n02/03/2026;Envío a Juan;2", /Row 3, column "Concepto"/],
-    ["Fecha;Valor\n01/03/2026;50,00\n02/03/2026;30,00 CR", /other amounts have no mark/],
-    ["Fecha;Valor\nABONOS\n01/03/2026;50\nCARGOS\n02/03/2026;30", /Row 4 starts a section of money out/],
+    ["Fecha;Concepto;Valor\n01/03/2026;Recarga;5\n02/03/2026;Envío a Juan;2", /Row 2, column "Valor": "5" has no sign/],
+    ["Fecha;Valor\n01/03/2026;50,00\n02/03/2026;30,00 CR", /"50,00" has no sign/],
+    ["Fecha;Valor\nABONOS\n01/03/2026;50\nCARGOS\n02/03/2026;30", /Row 3, column "Valor": "50" has no sign/],
     ["Fecha;Moneda;Valor\n01/03/2026;Pesos;-1\n02/03/2026;Dólares;-15,99", /Row 3, .* is not COP/],
     [
       "Fecha;Valor\n01/03/2026;-1\nMovimientos en dólares\n02/03/2026;-15,99",

@@ -15,7 +15,7 @@ it.for([
   ["a balance on each day's last line", file("2;A;50;150", "3;B;-10;", "3;C;-20;120")],
   ["no signs, after a balance brought forward", file(";Saldo anterior;;100", "2;A;50;150", "3;B;10;140", "3;C;20;120")],
   ["no signs, newest first", file("3;C;20;120", "3;B;10;140", "2;A;50;150", ";Saldo anterior;;100")],
-  ["no signs, and a first line that says its way", file("2;Abono;50;150", "3;B;10;140", "3;C;20;120")],
+
   [
     "no signs, and the person's opening balance",
     file("2;A;50;150", "3;B;10;140", "3;C;20;120"),
@@ -77,8 +77,9 @@ it.for([
   [file("5;D;-1;99", "4;C;-20;100", "3;B;-10;140", "2;A;50;150"), /Row 3 does not add up/],
   [file("1;Saldo inicial;100;", "2;A;50;", "31;Saldo final;140;"), /Row 4 does not add up/],
   [file("2;A;50;150", "3;B;-10;160"), /Row 3 does not add up/],
-  [file("2;A;50;150", "3;B;10;140"), /Row 2, .* option opening_balance/],
-  [file("2;A;50;150", "3;B;10;7"), /filtered file's balances cannot give/, { filtered: "true" }],
+  [file("2;A;50;150", "3;B;10;140"), /Row 2, .* or opening_balance/],
+  [file("2;Abono;50;150", "3;B;10;140", "3;C;20;120"), /Row 2, .* or opening_balance/],
+  [file("2;A;50;150", "3;B;10;7"), /Row 2, .* has no sign/, { filtered: "true" }],
   [
     file("2;A;50;"),
     /closing balance is 1.00 COP, and the lines give 50.00 COP/,

@@ -83,7 +83,11 @@ it("bounds the answers about a long statement, and lists a large match's journal
     1200,
     "120000",
   ]);
-  expect((await app.get("/v1/exports/reconciliation", { statement: id })).trim().split("\n")).toHaveLength(1204);
+  expect(
+    String(await app.get("/v1/exports/reconciliation", { statement: id }))
+      .trim()
+      .split("\n"),
+  ).toHaveLength(1204);
 
   expect(await app.list(`/v1/statements/${id}/differences`)).toHaveLength(1200);
 

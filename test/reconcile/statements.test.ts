@@ -201,7 +201,7 @@ it("waits for a file that takes longer to arrive than a webhook may", async () =
   async function* slowly() {
     yield "fecha,valor\n";
     await sleep(11_000);
-    yield "2026-03-02,5";
+    yield "2026-03-02,-5";
   }
   const request = { method: "POST", duplex: "half", body: slowly(), headers: { authorization: `Bearer ${app.token}` } };
   expect((await fetch(`${app.url}/v1/statements?account=assets:slow`, request)).status).toBe(200);

@@ -19,7 +19,7 @@ export const booksOf =
     const uploadTo = async (query, ...lines) =>
       (
         await app.post(
-          `/v1/statements?${new URLSearchParams({ account, ...query })}`,
+          `/v1/statements?${new URLSearchParams({ account, amount_sign: "money_in", ...query })}`,
           ["fecha,referencia,concepto,valor", ...lines].join("\n"),
         )
       ).json;
