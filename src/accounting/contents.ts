@@ -12,8 +12,7 @@ import { accountInput } from "../platform/values/account.ts";
 import { dayOf, dayOrInstantInput, endOf, isInOrder, startOf, todayIn, wallTime } from "../platform/values/calendar.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { type Language, languageInput } from "../platform/values/message.ts";
-import type { Cell, Sheet } from "../sheets/write/sheet.ts";
-import { daysOf } from "../sheets/write/sheet.ts";
+import { type Cell, daysOf, type Sheet } from "../sheets/write/sheet.ts";
 import type { Transaction } from "./hledger.ts";
 
 /** What an export holds, as a table and as transactions. Only one of the two is ever read. */

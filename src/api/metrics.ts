@@ -1,10 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, prometheusContentType, Registry } from "prom-client";
-import type { TroubleTotals } from "../merchants/books/trouble.ts";
-import { readTroubleTotals } from "../merchants/books/trouble.ts";
+import { readTroubleTotals, type TroubleTotals } from "../merchants/books/trouble.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import { defineOperation } from "../merchants/operation.ts";
-import type { StatusView } from "../status/status.ts";
-import { readStatus } from "../status/status.ts";
+import { readStatus, type StatusView } from "../status/status.ts";
 
 const buckets = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30, 300];
 

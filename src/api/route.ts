@@ -1,8 +1,7 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import type { Operation } from "../merchants/operation.ts";
-import { authorize, invoke, scopeNeededFor } from "../merchants/operation.ts";
+import { authorize, invoke, type Operation, scopeNeededFor } from "../merchants/operation.ts";
 import { keyFromHeader } from "../merchants/requests/keys.ts";
 import type { Services } from "../merchants/services.ts";
 import {
@@ -17,8 +16,7 @@ import {
 import { describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { MAX_FILE_BYTES } from "../sheets/read/isolated.ts";
-import type { Api, ApiEnv } from "./api.ts";
-import { bearerOf } from "./api.ts";
+import { type Api, type ApiEnv, bearerOf } from "./api.ts";
 import { errorView, headersFor, JSON_HEADERS, requestId } from "./errors.ts";
 import { say } from "./messages.ts";
 import { readQuery, withFilters, withFiltersOfCursor } from "./query.ts";

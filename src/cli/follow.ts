@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Got } from "./client.ts";
-import { Client } from "./client.ts";
+import { Client, type Got } from "./client.ts";
 import { plain } from "./output.ts";
 
 const PROGRESS_EVERY_MS = 2000;

@@ -1,8 +1,16 @@
 import type { Command } from "commander";
 import type { BulkView } from "../merchants/requests/bulk.ts";
 import type { Page } from "../platform/db/page.ts";
-import type { GetRoute, Got, Posted, PostRoute, RowOf, Typed } from "./client.ts";
-import { Client, type Query } from "./client.ts";
+import {
+  Client,
+  type GetRoute,
+  type Got,
+  type Posted,
+  type PostRoute,
+  type Query,
+  type RowOf,
+  type Typed,
+} from "./client.ts";
 import { type Columns, type JsonFlag, jsonOption, print, table } from "./output.ts";
 
 export type Flags = JsonFlag & Query;

@@ -3,8 +3,7 @@ import type { ErasureView } from "../privacy/erase.ts";
 import type { PersonReport } from "../privacy/report.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import type { Flags } from "./lists.ts";
-import { submit } from "./lists.ts";
+import { type Flags, submit } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, shortTime, table } from "./output.ts";
 
 function describeErasure({ dry_run, events, journals, commands, other_records, warnings }: ErasureView): string {

@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import { formatMoney } from "../platform/values/currency.ts";
 import type { SearchView } from "../timeline/search.ts";
 import { Client } from "./client.ts";
-import type { Flags } from "./lists.ts";
-import { fieldsOf, moreRows } from "./lists.ts";
+import { type Flags, fieldsOf, moreRows } from "./lists.ts";
 import { jsonOption, print, shortTime, table } from "./output.ts";
 
 function matchesTable(page: SearchView): string {

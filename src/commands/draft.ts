@@ -10,8 +10,7 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Params } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
-import type { KindAt } from "../providers/registry.ts";
-import { commandsOf, kindOf } from "../providers/registry.ts";
+import { commandsOf, type KindAt, kindOf } from "../providers/registry.ts";
 import { COMMAND_PREFIX } from "./link.ts";
 import { say } from "./messages.ts";
 

@@ -4,8 +4,7 @@ import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import type { KindAt } from "../providers/registry.ts";
-import { commandsOf, kindOf } from "../providers/registry.ts";
+import { commandsOf, type KindAt, kindOf } from "../providers/registry.ts";
 import { type Command, commands } from "./schema.ts";
 
 export const COMMAND_PREFIX = "cmd_";

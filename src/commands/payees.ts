@@ -1,8 +1,7 @@
 import { parseJson } from "../platform/values/json.ts";
 import type { Params, PayeeField } from "../providers/api.ts";
 import { inner, label } from "../providers/fields.ts";
-import type { KindAt } from "../providers/registry.ts";
-import { kindOf } from "../providers/registry.ts";
+import { type KindAt, kindOf } from "../providers/registry.ts";
 import type { Command } from "./schema.ts";
 
 export function fieldOf(kind: KindAt, params: unknown, field: PayeeField): string | null {

@@ -5,8 +5,7 @@ import { startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import type { Loop } from "../platform/values/loop.ts";
 import { PRIORITIES } from "../providers/client.ts";
-import type { PayoutGate } from "./restore/gate.ts";
-import { startPayoutGate } from "./restore/gate.ts";
+import { type PayoutGate, startPayoutGate } from "./restore/gate.ts";
 import { attemptCommand } from "./send.ts";
 import { type Lane, takeCommand } from "./take.ts";
 

@@ -1,13 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Child } from "hono/jsx";
-import { createContext, type FC, useContext } from "hono/jsx";
+import { type Child, createContext, type FC, useContext } from "hono/jsx";
 import { z } from "zod";
 import { sha256 } from "../platform/values/json.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Refusal } from "../platform/values/refusal.ts";
 import type { Fields, PageRequest } from "./page-request.ts";
-import type { With } from "./parts.tsx";
-import { capital } from "./parts.tsx";
+import { capital, type With } from "./parts.tsx";
 
 interface FieldProps {
   label: string;

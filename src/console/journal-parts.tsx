@@ -1,17 +1,14 @@
 import type { Child, FC } from "hono/jsx";
 import { inLanguage } from "../ledger/describe.ts";
 import { doubtAccount, findDoubts } from "../ledger/doubts.ts";
-import type { JournalView } from "../ledger/journals.ts";
-import { debitsOf } from "../ledger/journals.ts";
+import { debitsOf, type JournalView } from "../ledger/journals.ts";
 import { hasScope } from "../merchants/tokens/token.ts";
 import { accountInput } from "../platform/values/account.ts";
-import type { Day } from "../platform/values/calendar.ts";
-import { addDays, dayInput, todayIn } from "../platform/values/calendar.ts";
+import { addDays, type Day, dayInput, todayIn } from "../platform/values/calendar.ts";
 import type { Message } from "../platform/values/message.ts";
 import { Accounts, Check, Field } from "./forms.tsx";
 import type { Fields, PageRequest } from "./page-request.ts";
-import type { With } from "./parts.tsx";
-import { capital, Find, Table } from "./parts.tsx";
+import { capital, Find, Table, type With } from "./parts.tsx";
 
 export const aboutOf = (
   v: PageRequest,

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
-import type { Books } from "../merchants/books/write.ts";
-import { writeBooks } from "../merchants/books/write.ts";
+import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { OnLongWait } from "../merchants/connections.ts";
 import type { Db } from "../platform/db/database.ts";
 import { EPOCH } from "../platform/values/instant.ts";

@@ -1,5 +1,4 @@
-import type { SQL } from "drizzle-orm";
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Fact } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, insertRows, overwrite } from "../platform/db/rows.ts";

@@ -1,5 +1,4 @@
-import type { SQL } from "drizzle-orm";
-import { and, desc, eq, lt, sql } from "drizzle-orm";
+import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { merchants } from "../merchants/books/schema.ts";
 import type { Books } from "../merchants/books/write.ts";
@@ -11,8 +10,7 @@ import { type Page, type PageInput, readCursor, toPage } from "../platform/db/pa
 import { parameter } from "../platform/db/rows.ts";
 import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
 import { type Instant, later, toInstant } from "../platform/values/instant.ts";
-import type { Message } from "../platform/values/message.ts";
-import { coded } from "../platform/values/message.ts";
+import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput } from "../platform/values/text.ts";
 import { say } from "./messages.ts";

@@ -1,5 +1,4 @@
-import type { SQL } from "drizzle-orm";
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import { distance } from "fastest-levenshtein";
 import { z } from "zod";
 import { compareText } from "../lifecycle/order.ts";

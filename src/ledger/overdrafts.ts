@@ -6,8 +6,7 @@ import { sha256 } from "../platform/values/json.ts";
 import { moneyOf } from "../platform/values/message.ts";
 import { effectOf, hasFloor, hasPayoutFloor, readFunds } from "./floors.ts";
 import { say } from "./messages.ts";
-import type { Posting } from "./movements.ts";
-import { UNAPPLIED } from "./movements.ts";
+import { type Posting, UNAPPLIED } from "./movements.ts";
 
 async function isAnyOverdrawn({ tx, merchant }: Books): Promise<boolean> {
   const open = await tx.execute(

@@ -1,5 +1,4 @@
-import type { Instant } from "../platform/values/instant.ts";
-import { later } from "../platform/values/instant.ts";
+import { type Instant, later } from "../platform/values/instant.ts";
 import { labelsOf } from "./advance.ts";
 import { compareText } from "./order.ts";
 import { type Fact, isInOpeningBalance, isSettled, type Resource, type Total } from "./resource.ts";

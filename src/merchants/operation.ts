@@ -8,8 +8,7 @@ import type { Merchant } from "./merchant.ts";
 import { requirePersonalData, visibleTo } from "./personal-data.ts";
 import type { Caller } from "./requests/audit.ts";
 import type { Services } from "./services.ts";
-import type { Needed, Token } from "./tokens/token.ts";
-import { hasScope, requireScope } from "./tokens/token.ts";
+import { hasScope, type Needed, requireScope, type Token } from "./tokens/token.ts";
 
 /** Who asks, and what their request says beside its input. */
 export interface Asker {

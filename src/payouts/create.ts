@@ -23,8 +23,16 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { inSlices } from "../platform/values/slices.ts";
 import { idInput } from "../platform/values/text.ts";
 import { type Checked, checkEntries } from "./check.ts";
-import type { Repetition } from "./items.ts";
-import { batchingOf, type Entry, IN_JSON, itemInput, MAX_ITEMS, type Naming, repetitionInput } from "./items.ts";
+import {
+  batchingOf,
+  type Entry,
+  IN_JSON,
+  itemInput,
+  MAX_ITEMS,
+  type Naming,
+  type Repetition,
+  repetitionInput,
+} from "./items.ts";
 import { say } from "./messages.ts";
 import { checkRepeats, differencesFrom, refuseRepeat, repeatsOf } from "./repeats.ts";
 import { type BatchView, getBatch } from "./view.ts";

@@ -6,8 +6,7 @@ import type { Message } from "../platform/values/message.ts";
 import { type Problem, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Batching, Params, PayeeField } from "../providers/api.ts";
-import type { KindAt, ProviderName } from "../providers/registry.ts";
-import { commandsOf, kindOf, PROVIDER_NAMES } from "../providers/registry.ts";
+import { commandsOf, type KindAt, kindOf, PROVIDER_NAMES, type ProviderName } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 
 export const MAX_ITEMS = 10_000;

@@ -1,11 +1,8 @@
 // A payroll that is uploaded again, under any name and with any references, pays nobody twice.
 
-import type { SQL } from "drizzle-orm";
-import { and, eq, inArray, sql } from "drizzle-orm";
-import type { Batch } from "../commands/approvals/schema.ts";
-import { batches } from "../commands/approvals/schema.ts";
-import type { CommandDraft } from "../commands/draft.ts";
-import { draftOf } from "../commands/draft.ts";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { type Batch, batches } from "../commands/approvals/schema.ts";
+import { type CommandDraft, draftOf } from "../commands/draft.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
 import { fieldOf, paramsOf } from "../commands/payees.ts";
 import { commands } from "../commands/schema.ts";
@@ -16,18 +13,21 @@ import type { Merchant } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import type { Day } from "../platform/values/calendar.ts";
-import { dayOf } from "../platform/values/calendar.ts";
+import { type Day, dayOf } from "../platform/values/calendar.ts";
 import { instantAt } from "../platform/values/clock.ts";
-import type { Message } from "../platform/values/message.ts";
-import { moneyOf, several } from "../platform/values/message.ts";
+import { type Message, moneyOf, several } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { forEachInSlices } from "../platform/values/slices.ts";
 import type { Checked } from "./check.ts";
-import type { Comparison, EarlierPayment, Payment } from "./compare.ts";
-import { compareRows, repeatedBatches, twinsOf } from "./compare.ts";
-import type { ItemProblem, Naming, Repetition } from "./items.ts";
-import { batchingOf, destinationOf, setAt } from "./items.ts";
+import {
+  type Comparison,
+  compareRows,
+  type EarlierPayment,
+  type Payment,
+  repeatedBatches,
+  twinsOf,
+} from "./compare.ts";
+import { batchingOf, destinationOf, type ItemProblem, type Naming, type Repetition, setAt } from "./items.ts";
 import { say } from "./messages.ts";
 
 const WITHIN_MS = 10 * 86_400_000;

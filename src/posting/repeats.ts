@@ -1,26 +1,27 @@
 // The same money under two keys: one payment told to two sources, or a deposit beside the payment that it credits.
 
 import { or, sql } from "drizzle-orm";
-import type { CommandOf } from "../commands/link.ts";
-import { isCommandId } from "../commands/link.ts";
+import { type CommandOf, isCommandId } from "../commands/link.ts";
 import { digitsOf } from "../ledger/allocation/rules.ts";
 import { isWithin } from "../ledger/chart.ts";
 import { isAround } from "../ledger/closing.ts";
-import type { Located, Saved } from "../ledger/resources/load.ts";
-import { loadDeposits, loadNumbered, loadResources, resourceKey } from "../ledger/resources/load.ts";
+import {
+  type Located,
+  loadDeposits,
+  loadNumbered,
+  loadResources,
+  resourceKey,
+  type Saved,
+} from "../ledger/resources/load.ts";
 import { compareText } from "../lifecycle/order.ts";
-import type { Fact } from "../lifecycle/resource.ts";
-import { pathOf } from "../lifecycle/resource.ts";
+import { type Fact, pathOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../merchants/books/write.ts";
-import type { Merchant } from "../merchants/merchant.ts";
-import { sourceOf } from "../merchants/merchant.ts";
+import { type Merchant, sourceOf } from "../merchants/merchant.ts";
 import { arrayOf } from "../platform/db/rows.ts";
-import type { Day } from "../platform/values/calendar.ts";
-import { dayOf, endOf, startOf } from "../platform/values/calendar.ts";
+import { type Day, dayOf, endOf, startOf } from "../platform/values/calendar.ts";
 import { instantAt } from "../platform/values/clock.ts";
-import type { Instant } from "../platform/values/instant.ts";
-import { EPOCH } from "../platform/values/instant.ts";
+import { EPOCH, type Instant } from "../platform/values/instant.ts";
 import { folded } from "../platform/values/text.ts";
 import { PROVIDERS } from "../providers/all.ts";
 import type { ProviderName } from "../providers/registry.ts";

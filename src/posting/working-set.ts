@@ -11,8 +11,7 @@ import {
 import { type NumberOf, newResourceNumbers } from "../ledger/resources/save.ts";
 import type { Calendar, Family } from "../lifecycle/decide.ts";
 import { bearsOnMoney, type Tracked } from "../lifecycle/entries.ts";
-import type { Resource } from "../lifecycle/resource.ts";
-import { type Fact, familyOf, isSettled, isWaiting, pathOf, scopeOf } from "../lifecycle/resource.ts";
+import { type Fact, familyOf, isSettled, isWaiting, pathOf, type Resource, scopeOf } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { dayOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Books } from "../merchants/books/write.ts";
-import { writeBooks } from "../merchants/books/write.ts";
+import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";

@@ -2,18 +2,15 @@
 
 import { eq, or, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { BalanceView } from "../ledger/balances.ts";
-import { listBalances } from "../ledger/balances.ts";
+import { type BalanceView, listBalances } from "../ledger/balances.ts";
 import { cashAccounts, gatewayAccounts, topmost } from "../ledger/cash.ts";
 import { isWithin } from "../ledger/chart.ts";
-import type { DailyTotalsView } from "../ledger/reports/daily-totals.ts";
-import { readDailyTotals } from "../ledger/reports/daily-totals.ts";
+import { type DailyTotalsView, readDailyTotals } from "../ledger/reports/daily-totals.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
-import type { Day } from "../platform/values/calendar.ts";
-import { addDays, startOf, todayIn } from "../platform/values/calendar.ts";
+import { addDays, type Day, startOf, todayIn } from "../platform/values/calendar.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { statements } from "./statements/schema.ts";
 

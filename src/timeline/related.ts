@@ -1,13 +1,10 @@
-import type { CommandView } from "../commands/view.ts";
-import { listCommands } from "../commands/view.ts";
-import type { ResourceView } from "../ledger/resources/find.ts";
-import { findResources } from "../ledger/resources/find.ts";
+import { type CommandView, listCommands } from "../commands/view.ts";
+import { findResources, type ResourceView } from "../ledger/resources/find.ts";
 import { isPartOfPayment } from "../lifecycle/tables.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { lifecycleOf } from "../providers/registry.ts";
-import type { Match } from "./match.ts";
-import { commandMatch, resourceMatch, withoutRepeats } from "./match.ts";
+import { commandMatch, type Match, resourceMatch, withoutRepeats } from "./match.ts";
 
 const MAX_RELATED = 20;
 

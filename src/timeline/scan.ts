@@ -1,5 +1,4 @@
-import type { AnyColumn, SQL } from "drizzle-orm";
-import { and, or, sql } from "drizzle-orm";
+import { type AnyColumn, and, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { commands } from "../commands/schema.ts";
 import { toCommandView } from "../commands/view.ts";
@@ -15,8 +14,7 @@ import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { inIndexOrder } from "../platform/db/snapshot.ts";
 import { folded } from "../platform/values/text.ts";
-import type { Match } from "./match.ts";
-import { journalMatch, withoutRepeats } from "./match.ts";
+import { journalMatch, type Match, withoutRepeats } from "./match.ts";
 import { amountsIn, documentDigitsIn } from "./typed.ts";
 
 /** The rows that one query reads: few enough that the embedded database's one connection is soon free. */

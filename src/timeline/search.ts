@@ -8,11 +8,9 @@ import { findResources } from "../ledger/resources/find.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
-import type { Page } from "../platform/db/page.ts";
-import { pageInput, readCursor, writeCursor } from "../platform/db/page.ts";
+import { type Page, pageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { searchInput } from "../platform/values/text.ts";
-import type { Match } from "./match.ts";
-import { eventMatch, journalMatch, matchView, orderMatch, withoutRepeats } from "./match.ts";
+import { eventMatch, journalMatch, type Match, matchView, orderMatch, withoutRepeats } from "./match.ts";
 import { MAX_MATCHES, scanFor, scanPosition } from "./scan.ts";
 
 export const searchQuery = z.object({

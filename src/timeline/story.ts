@@ -1,21 +1,18 @@
 import { type CommandDetail, getCommand, listCommands } from "../commands/view.ts";
-import type { ExceptionView } from "../exceptions/list.ts";
-import { exceptionsAbout } from "../exceptions/list.ts";
+import { type ExceptionView, exceptionsAbout } from "../exceptions/list.ts";
 import { findEvent, listDeliveries, readRaw } from "../inbox/deliveries.ts";
 import type { EventView } from "../inbox/events.ts";
 import { declineReasonIn } from "../inbox/read.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { findResources, type ResourceView } from "../ledger/resources/find.ts";
 import { isFailure } from "../lifecycle/tables.ts";
-import type { Merchant } from "../merchants/merchant.ts";
-import { sourceOf } from "../merchants/merchant.ts";
+import { type Merchant, sourceOf } from "../merchants/merchant.ts";
 import { decisionsOn } from "../merchants/requests/audit.ts";
 import type { Db } from "../platform/db/database.ts";
 import type { Message } from "../platform/values/message.ts";
 import { lifecycleOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
-import type { Related } from "./related.ts";
-import { findRelated } from "./related.ts";
+import { findRelated, type Related } from "./related.ts";
 import { addressOf, getResource, type ResourceAddress, type ResourceDetail } from "./resource.ts";
 
 const MAX_EVENTS = 50;

@@ -48,7 +48,7 @@ describe.skipIf(lacksProgram("chromium"))("in a browser", async () => {
     await page.getByLabel("Note").fill("x".repeat(1001));
     expect(await press(page, "Resolve the ticked ones")).toContain("at most 1000");
     await page.getByLabel("Note").fill("Asked Mono");
-    expect(await press(page, "Resolve the ticked ones")).toContain("This marks 1 payouts for 15.00 COP as not paid");
+    expect(await press(page, "Resolve the ticked ones")).toContain("paid again: 1, for 15.00 COP");
     await page.getByLabel("It is right as it is").check();
     await press(page, "Resolve the ticked ones");
     expect([(await read(ticked)).state, (await read(unticked)).state]).toEqual(["failed", "unknown"]);

@@ -3,8 +3,7 @@
 import { sql } from "drizzle-orm";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import type { Located } from "../../ledger/resources/load.ts";
-import type { Fact } from "../../lifecycle/resource.ts";
-import { isOpen, isSettled } from "../../lifecycle/resource.ts";
+import { type Fact, isOpen, isSettled } from "../../lifecycle/resource.ts";
 import type { Books } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";

@@ -23,8 +23,7 @@ import { causeOf } from "../link.ts";
 import { say } from "../messages.ts";
 import { accountOfRefund } from "../refunds.ts";
 import { attemptsOf, holderOf, isInDoubt, lockCommand } from "../rows.ts";
-import type { Command } from "../schema.ts";
-import { commands } from "../schema.ts";
+import { type Command, commands } from "../schema.ts";
 
 export const assignmentInput = z.object({
   account: accountInput.optional().describe("For `assign`: the ledger account that the transfer was paid from."),

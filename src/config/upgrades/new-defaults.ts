@@ -1,18 +1,15 @@
 // A new default applies to what is posted from then on. For what was posted before, a person is told what it would move.
 
-import type { SQL } from "drizzle-orm";
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { openExceptions } from "../../exceptions/record.ts";
 import { isReportRow } from "../../ledger/allocation/members.ts";
 import { pairDeposits } from "../../ledger/allocation/payouts-in-transit.ts";
 import { reallocate } from "../../ledger/allocation/plan.ts";
 import { previewReclassification } from "../../ledger/allocation/reclassify.ts";
 import { pairReportRows } from "../../ledger/allocation/report-rows.ts";
-import type { Saved } from "../../ledger/resources/load.ts";
-import { toLocated } from "../../ledger/resources/load.ts";
+import { type Saved, toLocated } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
-import type { Books } from "../../merchants/books/write.ts";
-import { writeBooks } from "../../merchants/books/write.ts";
+import { type Books, writeBooks } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Finish, Job } from "../../merchants/runs/runner.ts";
 import { runs } from "../../merchants/runs/schema.ts";

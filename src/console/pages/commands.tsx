@@ -1,10 +1,8 @@
 import type { FC } from "hono/jsx";
 import { bulkResolutionInput } from "../../commands/resolve.ts";
 import { COMMAND_STATES } from "../../commands/state.ts";
-import type { CommandDetail } from "../../commands/view.ts";
-import { type CommandView, totalsOfCommands } from "../../commands/view.ts";
-import type { Message } from "../../platform/values/message.ts";
-import { moneyOf } from "../../platform/values/message.ts";
+import { type CommandDetail, type CommandView, totalsOfCommands } from "../../commands/view.ts";
+import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { say } from "../messages.ts";

@@ -1,10 +1,8 @@
 import { sql } from "drizzle-orm";
-import type { EventFilter } from "../../inbox/events.ts";
-import { eventFilter } from "../../inbox/events.ts";
+import { type EventFilter, eventFilter } from "../../inbox/events.ts";
 import { STATUSES } from "../../inbox/schema.ts";
 import { startOf } from "../../platform/values/calendar.ts";
-import type { Instant } from "../../platform/values/instant.ts";
-import { instantInput, toInstant } from "../../platform/values/instant.ts";
+import { type Instant, instantInput, toInstant } from "../../platform/values/instant.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { Act, choices, Field, Filters } from "../forms.tsx";
 import { Period } from "../journal-parts.tsx";

@@ -1,6 +1,5 @@
 import type { FC } from "hono/jsx";
-import type { ExceptionKind } from "../../exceptions/kinds.ts";
-import { EXCEPTION_KINDS } from "../../exceptions/kinds.ts";
+import { EXCEPTION_KINDS, type ExceptionKind } from "../../exceptions/kinds.ts";
 import type { ExceptionView } from "../../exceptions/list.ts";
 import { actionsFor } from "../../posting/resolve-exception.ts";
 import { Accounts, Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";

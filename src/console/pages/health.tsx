@@ -2,8 +2,7 @@ import type { StatusView, Stuck } from "../../status/status.ts";
 import { Act } from "../forms.tsx";
 import { Problem } from "../layout.tsx";
 import { done, type Page, type PageRequest } from "../page-request.ts";
-import type { With } from "../parts.tsx";
-import { Badge, Card, Table, Tiles } from "../parts.tsx";
+import { Badge, Card, Table, Tiles, type With } from "../parts.tsx";
 
 /** The answer to whether anything is stuck, and the way to each thing that is. */
 const Verdict: With<{ stuck: StatusView["stuck"] }> = ({ v, stuck }) => {

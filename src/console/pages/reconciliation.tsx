@@ -3,8 +3,7 @@ import { PROVIDERS } from "../../providers/all.ts";
 import { Act, Field } from "../forms.tsx";
 import { accountNames } from "../journal-parts.tsx";
 import { Problem } from "../layout.tsx";
-import type { PageRequest } from "../page-request.ts";
-import { done, type Page, paramsOf, periodOf } from "../page-request.ts";
+import { done, type Page, type PageRequest, paramsOf, periodOf } from "../page-request.ts";
 import { Badge, Card, Find, orBlank, Table, Tiles } from "../parts.tsx";
 import { UploadForm, uploadActions } from "./statements/upload.tsx";
 

@@ -7,8 +7,7 @@ import { ExportButtons, exportAddress } from "../exports.tsx";
 import { Field, Filters } from "../forms.tsx";
 import { About, accountFilter, JournalLink, laterJournals, Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import type { With } from "../parts.tsx";
-import { Card, type Column, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+import { Card, type Column, Find, More, orBlank, Table, Tiles, type With } from "../parts.tsx";
 
 const MAX_ROWS_SHOWN = 3000;
 

@@ -22,10 +22,8 @@ import { type Progress, saveProgress } from "./orders.ts";
 import { BEFORE_VERSIONS, loadRules } from "./rule-sets.ts";
 import { otherAccountOf } from "./rules.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
-import type { Days } from "./share-out.ts";
-import { shareOut, withLines } from "./share-out.ts";
-import type { Difference } from "./wanted.ts";
-import { differenceOf, type Movement, plainLines } from "./wanted.ts";
+import { type Days, shareOut, withLines } from "./share-out.ts";
+import { type Difference, differenceOf, type Movement, plainLines } from "./wanted.ts";
 
 /** How the books differ from what is known of some movements. */
 export interface Plan {

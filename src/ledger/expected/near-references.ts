@@ -2,15 +2,13 @@
 
 import { sql } from "drizzle-orm";
 import { openExceptions } from "../../exceptions/record.ts";
-import type { Fact } from "../../lifecycle/resource.ts";
-import { flowOf } from "../../lifecycle/resource.ts";
+import { type Fact, flowOf } from "../../lifecycle/resource.ts";
 import type { Books } from "../../merchants/books/write.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { loadOrders } from "../allocation/orders.ts";
 import { say } from "../messages.ts";
-import type { Located } from "../resources/load.ts";
-import { loadNumbered, resourceKey } from "../resources/load.ts";
+import { type Located, loadNumbered, resourceKey } from "../resources/load.ts";
 
 /** What an app adds to tell attempts apart, as in `o7-2`. JavaScript and PostgreSQL read it alike. */
 const SUFFIX = "[-_./#: ]+[^-_./#: ]+$";

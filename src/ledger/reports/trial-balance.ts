@@ -9,7 +9,6 @@ import { dayOrInstantInput, endOf, startOf } from "../../platform/values/calenda
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { Sum } from "../as-of.ts";
 import {
   type AccountHistory,
   END_OF_TIME,
@@ -19,6 +18,7 @@ import {
   rowsAtDepth,
   rowsOf,
   type Selection,
+  type Sum,
   sumsOf,
 } from "../as-of.ts";
 import { asOfInput } from "../balances.ts";

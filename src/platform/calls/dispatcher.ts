@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { SQL } from "drizzle-orm";
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { Db } from "../db/database.ts";
 import { loggable } from "../db/errors.ts";

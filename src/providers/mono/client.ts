@@ -3,9 +3,9 @@ import { type Answer, failureOf, isSuccess } from "../../platform/calls/call.ts"
 import { isRecord } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { ApiRequest } from "../client.ts";
 import {
   ApiClient,
+  type ApiRequest,
   bearing,
   type ClientOptions,
   type Endpoint,

@@ -1,5 +1,4 @@
-import type { Day } from "../../platform/values/calendar.ts";
-import { startOf } from "../../platform/values/calendar.ts";
+import { type Day, startOf } from "../../platform/values/calendar.ts";
 import { isCurrency } from "../../platform/values/currency.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { folded, idInput, storable } from "../../platform/values/text.ts";

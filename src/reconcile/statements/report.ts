@@ -14,8 +14,7 @@ import { numberInput } from "../../platform/values/text.ts";
 import { downloadSheet, sheetInput } from "../../sheets/write/download.ts";
 import type { Cell, Sheet } from "../../sheets/write/sheet.ts";
 import { say } from "./messages.ts";
-import type { OpenItem } from "./open-items.ts";
-import { openItems, openItemView, statementsOver } from "./open-items.ts";
+import { type OpenItem, openItems, openItemView, statementsOver } from "./open-items.ts";
 import { RECONCILIATION_WORDS } from "./report-words.ts";
 import { followReversals } from "./reversals.ts";
 

@@ -7,17 +7,14 @@ import { isAround } from "../../ledger/closing.ts";
 import { writeBooks } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
-import type { Page, PageInput } from "../../platform/db/page.ts";
-import { readCursor, toPage } from "../../platform/db/page.ts";
+import { type Page, type PageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { addDays, endOf, startOf } from "../../platform/values/calendar.ts";
 import { isDecidedFor } from "./decided.ts";
 import { rematch } from "./matching.ts";
-import type { Statement } from "./schema.ts";
-import { statements } from "./schema.ts";
-import type { StatementSummary } from "./view.ts";
-import { readStatementRow, toSummary } from "./view.ts";
+import { type Statement, statements } from "./schema.ts";
+import { readStatementRow, type StatementSummary, toSummary } from "./view.ts";
 
 /** The journals of a statement's account and days that were reversed, within its reach, since it was last matched. */
 async function reversedSince(db: Db, merchant: Merchant, statement: Statement): Promise<string[]> {

@@ -6,14 +6,11 @@ import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Day } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import type { KeyedLine } from "./booking-key.ts";
-import { stemOf } from "./booking-key.ts";
+import { type KeyedLine, stemOf } from "./booking-key.ts";
 import { everyItem } from "./items.ts";
 import { say } from "./messages.ts";
-import type { DayLine } from "./overlap.ts";
-import { identicalLines, overlapBySum, twinTaker } from "./overlap.ts";
-import type { Item, Statement } from "./schema.ts";
-import { statementItems, statements } from "./schema.ts";
+import { type DayLine, identicalLines, overlapBySum, twinTaker } from "./overlap.ts";
+import { type Item, type Statement, statementItems, statements } from "./schema.ts";
 import { isStatement } from "./view.ts";
 
 type Upload = Pick<

@@ -5,8 +5,7 @@ import { type Grid, HEADER_WITHIN_ROWS, type Row, textOf } from "./cells.ts";
 import { columnsNamed, listed } from "./columns.ts";
 import { refuseIfMiscut } from "./miscut.ts";
 import { unreadable } from "./refusals.ts";
-import type { TableLayout, TableOptions } from "./table.ts";
-import { TABLE_ROLES, Table } from "./table.ts";
+import { TABLE_ROLES, Table, type TableLayout, type TableOptions } from "./table.ts";
 
 /** A file with a header, whose columns have roles. */
 export interface Headed<Role extends string> {

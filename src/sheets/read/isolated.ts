@@ -1,7 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import type { Message } from "../../platform/values/message.ts";
-import { fromStored } from "../../platform/values/message.ts";
+import { fromStored, type Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { say } from "../messages.ts";
 import { tooLarge } from "./refusals.ts";

@@ -1,5 +1,4 @@
-import type { Range } from "../../platform/values/calendar.ts";
-import { addDays, isDay } from "../../platform/values/calendar.ts";
+import { addDays, isDay, type Range } from "../../platform/values/calendar.ts";
 
 /** Text, a whole number, money, or a time on the merchant's clocks. */
 export type Cell = string | number | null | { amount: string; currency: string } | { wall_time: string };

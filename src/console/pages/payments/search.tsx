@@ -1,8 +1,7 @@
 import type { Match } from "../../../timeline/match.ts";
 import { addressOf } from "../../../timeline/resource.ts";
 import type { Page, PageRequest } from "../../page-request.ts";
-import type { With } from "../../parts.tsx";
-import { Badge, Card, capital, More, Table } from "../../parts.tsx";
+import { Badge, Card, capital, More, Table, type With } from "../../parts.tsx";
 
 function linkTo(v: PageRequest, match: Match): string {
   const { type, id } = match;

@@ -1,8 +1,7 @@
 import type { Child, FC } from "hono/jsx";
 import type { StatementSummary } from "../../../reconcile/statements/view.ts";
 import { JournalLink } from "../../journal-parts.tsx";
-import type { Page, PageRequest } from "../../page-request.ts";
-import { paramsOf } from "../../page-request.ts";
+import { type Page, type PageRequest, paramsOf } from "../../page-request.ts";
 import { Notices, Tiles } from "../../parts.tsx";
 
 const MAX_LINKS = 12;
