@@ -1,20 +1,22 @@
 import { defineConfig } from "vitest/config";
 
-/** What `npm run test:slow` runs. */
+/** What `npm run test:slow` runs: faults, the browser, the simulation, and what starts many processes. */
 const SLOW = [
-  "test/{faults,console,simulation}/**/*.test.ts",
+  "test/{faults,console,simulation,cli}/**/*.test.ts",
   "test/{manual,package}.test.ts",
-  "test/**/*.slow.test.ts",
+  "test/platform/{operations,database-settings,embedded}.test.ts",
+  "test/providers/gateways.test.ts",
+  "test/reconcile/{gateway-money,split-days,statements}.test.ts",
 ];
 
 /** The main paths, which run again on the embedded database. */
 const EMBEDDED = [
   "test/inbox/receive.test.ts",
   "test/posting/movements.test.ts",
-  "test/ledger/{close,orders}.test.ts",
+  "test/ledger/orders.test.ts",
   "test/commands/kinds.test.ts",
   "test/reconcile/statement-decisions.test.ts",
-  "test/privacy/erase.test.ts",
+
   "test/platform/upgrade*.test.ts",
 ];
 

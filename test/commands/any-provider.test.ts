@@ -26,7 +26,7 @@ for (const [provider, { webhooks }] of Object.entries(REFUNDERS)) {
 const { app, mono, clock } = await launchWithMono({ merchants, ...secrets });
 
 async function deliver(source, { body }) {
-  const headers = signatureOf({ source, body }, { at: new Date(clock()) });
+  const headers = signatureOf({ source, body });
   expect((await app.request("POST", `/webhooks/${source}`, body, headers)).status).toBe(200);
   await app.settled();
 }

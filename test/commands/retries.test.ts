@@ -36,8 +36,17 @@ it.for([
   ],
   [{}, Array(6).fill([0, 503]), 1, "cut short"],
 ])("a queued command with %j and the attempts %j, at hour %d, is held for: %s", ([change, tries, now, objection]) => {
-  const command = { created_at: at(0), resent_at: null, credential: "live", forgiven_attempts: 0, ...change };
-  const sent = tries.map(([hour, http_status]) => ({
+  const command = {
+    provider: "mono",
+    kind: "bank_transfer",
+    created_at: at(0),
+    resent_at: null,
+    credential: "live",
+    forgiven_attempts: 0,
+    ...change,
+  };
+  const sent = tries.map(([hour, http_status], index) => ({
+    number: index + 1,
     started_at: at(hour),
     http_status,
     may_have_acted: http_status >= 500,

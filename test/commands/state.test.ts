@@ -44,7 +44,7 @@ describe("a command's state", () => {
     ["ended unclear", {}, "failed", "ended"],
     ["paid open unclear", {}, "settled", "paid"],
     ["paid", { is_displaced: true }, "settled", "paid"],
-    ["open", { is_displaced: true }, "failed", "Mono may still pay it, and another command has its reference"],
+    ["open", { is_displaced: true }, "failed", "The provider may still pay it, and another command has its reference"],
   ])("with the records [%s] and %j is %s, in either order", ([fates, known, state, reason]) => {
     const outcomes = fates.split(" ").flatMap((fate) => (fate ? { fate, reason: fate } : []));
     for (const order of [outcomes, outcomes.toReversed()])

@@ -4,7 +4,7 @@ import { afterFile } from "../support/cleanups.ts";
 import { query } from "../support/cluster.ts";
 import { lacksPostgres, launch } from "../support/launch.ts";
 import { Server } from "../support/process.ts";
-import { embeddedRelease, RELEASED, releasedStorage } from "../support/released.ts";
+import { embeddedRelease, expectAllKnown, RELEASED, releasedStorage } from "../support/released.ts";
 import { until } from "../support/wait.ts";
 
 async function spawned(storage) {
@@ -19,7 +19,7 @@ async function expectWhole(storage, extraEvents = 0) {
   await app.settled();
   const [, journals] = RELEASED.reads.find(([path]) => path === "/v1/journals");
   expect((await app.get("/v1/journals", { limit: 1000 })).data).toMatchObject(journals.data);
-  for (const event of RELEASED.events) expect((await app.deliver(event)).json.status).toBe("duplicate");
+  await expectAllKnown(app);
   expect(await app.list("/v1/events", { type: "late" })).toHaveLength(extraEvents);
   expect(await app.verify()).toMatchObject({ ok: true, problems: [] });
 }

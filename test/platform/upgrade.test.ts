@@ -6,7 +6,7 @@ import { HOUR } from "../support/commanding.ts";
 import { capture, transfer } from "../support/events.ts";
 import { lacksPostgres, launch } from "../support/launch.ts";
 import { payout, quickSource, reaches, startStandIn, writesTo } from "../support/mono.ts";
-import { RELEASED, releasedStorage } from "../support/released.ts";
+import { expectAllKnown, RELEASED, releasedStorage } from "../support/released.ts";
 
 const storage = await releasedStorage();
 
@@ -42,7 +42,7 @@ describe("what version 0.1 stored", async () => {
 
   it("knows every event again, is moved by no replay, and passes a verification", async () => {
     const journals = await app.list("/v1/journals");
-    for (const event of RELEASED.events) expect((await app.deliver(event)).json.status).toBe("duplicate");
+    await expectAllKnown(app);
     await app.replay();
     expect(await app.list("/v1/journals")).toEqual(journals);
     expect(await app.verify()).toMatchObject({ ok: true, problems: [] });

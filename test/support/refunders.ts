@@ -19,7 +19,7 @@ const accepted = ({ id }) => ({
 const refundKind = (repeating) => ({
   spanish: "reembolso",
   channel: "api",
-  sendsMoney: false,
+  sendsMoney: true,
   refunds: "own_payment",
   repeating,
   canLookUp: true,

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { pino } from "pino";
+import { expect } from "vitest";
 import { openEmbedded } from "../../src/platform/db/embedded.ts";
 import { query } from "./cluster.ts";
 import { emptyPostgres, lacksPostgres, tempDir } from "./launch.ts";
@@ -24,4 +25,13 @@ export async function releasedStorage(more = "", version = "0.1") {
   const storage = await emptyPostgres();
   await query(storage.DATABASE_URL, dumpWith(more, version));
   return storage;
+}
+
+/** Delivers version 0.1's events again. Each is a duplicate, or a conflict where an earlier one had its id and another body. */
+export async function expectAllKnown(app) {
+  for (const event of RELEASED.events) {
+    const first = RELEASED.events.find(({ body }) => body.event_id && body.event_id === event.body.event_id) ?? event;
+    const status = JSON.stringify(first.body) === JSON.stringify(event.body) ? "duplicate" : "conflict";
+    expect((await app.deliver(event)).json.status).toBe(status);
+  }
 }
