@@ -13,7 +13,7 @@ const SLOW = [
 const EMBEDDED = [
   "test/inbox/receive.test.ts",
   "test/posting/movements.test.ts",
-  "test/ledger/orders.test.ts",
+  "test/ledger/{corrections,orders}.test.ts",
   "test/commands/kinds.test.ts",
   "test/reconcile/statement-decisions.test.ts",
 

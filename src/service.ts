@@ -31,6 +31,7 @@ import { openDatabase } from "./platform/db/database.ts";
 import type { Clock } from "./platform/values/clock.ts";
 import { startFetching } from "./posting/fetches.ts";
 import { startWorkerThread } from "./posting/thread.ts";
+import { runVoiding } from "./posting/voiding/voiding.ts";
 import { startWorker } from "./posting/worker.ts";
 import { expire, startRetention } from "./privacy/retention.ts";
 import { startAging } from "./reconcile/gateways/aging.ts";
@@ -108,6 +109,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(services, job) }),
     startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
+    startRunner({ db, log, merchants, kind: "voiding", work: (job) => runVoiding(db, job) }),
     startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
     startDailyReconciliation(services, merchants, log),
     startFetching(merchants, { db, log, clock, connectionOf, onStored: worker.wake }),

@@ -2,17 +2,19 @@ import type { Command } from "commander";
 import type { Checklist } from "../status/checklist.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import { type Flags, showing, submit, withKey } from "./lists.ts";
+import { type Flags, fieldsOf, showing, submit, withKey } from "./lists.ts";
 import { jsonOption, plain, print, shortTime, table } from "./output.ts";
 
 const fetchChecklist = (through: string) => new Client().get("/v1/closings/checklist", { query: { through } });
 
-function describeChecklist({ from, through, ready, checks }: Checklist): string {
+function describeChecklist({ from, through, ready, checks, warnings }: Checklist): string {
   const lines = checks.flatMap(({ check, ok, problems }) => [
     `${ok ? "ok  " : "TODO"}  ${check.replaceAll("_", " ")}`,
     ...problems.map((problem) => `      ${plain(problem)}`),
   ]);
-  return [...lines, `${from} to ${through} is ${ready ? "ready to close" : "not ready"}.`].join("\n");
+  return [...lines, ...warnings.map(plain), `${from} to ${through} is ${ready ? "ready to close" : "not ready"}.`].join(
+    "\n",
+  );
 }
 
 export function closingCommands(program: Command): void {
@@ -26,7 +28,7 @@ export function closingCommands(program: Command): void {
       if (!checklist.ready) process.exitCode = 1;
     });
 
-  withKey(program.command("close <day>").description("close the books through a day, for good"))
+  withKey(program.command("close <day>").description("close the books through a day"))
     .option("--force", "close though the checklist has not passed; needs --note")
     .option("--note <text>")
     .option("--yes", "do not ask")
@@ -35,8 +37,7 @@ export function closingCommands(program: Command): void {
         const checklist = await fetchChecklist(through);
         console.error(describeChecklist(checklist));
         // Otherwise the server refuses, and says what to do.
-        if (checklist.ready || flags.force)
-          await confirm(`Closing cannot be undone. Close the books from ${checklist.from} through ${through}?`);
+        if (checklist.ready || flags.force) await confirm(`Close the books from ${checklist.from} through ${through}?`);
       }
       await submit(
         flags,
@@ -45,6 +46,18 @@ export function closingCommands(program: Command): void {
         (closing) => `The books are closed through ${closing.through}.`,
       );
     });
+
+  withKey(program.command("reopen").description("reopen the period of the latest closing; needs the scope admin"))
+    .requiredOption("--note <text>", "why, for the history")
+    .option("--through <day>", "do it only if the latest closing ends on this day")
+    .action((flags: Flags) =>
+      submit(
+        flags,
+        "/v1/reopenings",
+        { body: fieldsOf(flags) },
+        ({ through }) => `The closing through ${through} is reopened.`,
+      ),
+    );
 
   showing(program.command("closings").description("list closings, latest first"), "/v1/closings", ({ data }) =>
     table(
@@ -55,6 +68,8 @@ export function closingCommands(program: Command): void {
         By: (row) => row.closed_by,
         Forced: (row) => (row.forced ? "yes" : ""),
         Note: (row) => row.note,
+        Reopened: ({ reopening }) =>
+          reopening && `${shortTime(reopening.at)} by ${reopening.by}: ${reopening.note ?? ""}`,
       },
       "No period is closed.",
     ),

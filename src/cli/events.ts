@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { STATUSES } from "../inbox/schema.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { Client } from "./client.ts";
 import { type Flags, fieldsOf, listing, withRange } from "./lists.ts";
@@ -7,7 +8,7 @@ import { jsonOption, print, shortTime } from "./output.ts";
 function withFilters(command: Command): Command {
   return withRange(command, "received")
     .option("--source <name>")
-    .option("--status <status>", "pending, applied, stale, waiting, ignored, invalid, conflict or dead")
+    .option("--status <status>", STATUSES.join(", "))
     .option("--type <type>")
     .option("--resource-id <id>")
     .option("--event-id <id>");

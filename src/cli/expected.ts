@@ -5,7 +5,8 @@ import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
-import { type Flags, fieldsOf, listing, submit, withKey, withRange } from "./lists.ts";
+import { asCorrection, correct } from "./corrections.ts";
+import { type Flags, listing, submit, withKey, withRange } from "./lists.ts";
 import { type Columns, jsonOption, moneyOrBlank, print, shortTime, table } from "./output.ts";
 
 const COLUMNS: Columns<ExpectedPaymentView> = {
@@ -44,7 +45,20 @@ export function describeExpected(order: ExpectedPaymentView & Partial<ExpectedPa
     },
     "",
   );
-  return [table([order], COLUMNS), shares, movements].filter(Boolean).join("\n\n");
+  const versions = table(
+    order.versions?.[1] ? order.versions : [],
+    {
+      ">Version": (row) => row.version,
+      When: (row) => shortTime(row.at),
+      ">Amount": (row) => (row.is_canceled ? "canceled" : formatMoney(row.amount, order.currency)),
+      Splits: (row) =>
+        row.splits.map(({ account, amount }) => `${account} ${formatMoney(amount, order.currency)}`).join("; "),
+      By: (row) => row.by,
+      Note: (row) => row.note,
+    },
+    "",
+  );
+  return [table([order], COLUMNS), shares, movements, versions].filter(Boolean).join("\n\n");
 }
 
 function toSplit(text: string, currency: unknown): { account: string; amount: string } {
@@ -53,6 +67,16 @@ function toSplit(text: string, currency: unknown): { account: string; amount: st
     throw new SetupError(`--split ${text} must be an account and an amount, such as income:commission=1500.`);
   return { account, amount: typedAmount("--split", amount, currency) };
 }
+
+const withSplits = (command: Command): Command =>
+  command.option(
+    "--split <account=amount>",
+    "whose money it is; once for each share",
+    (each, all: string[]) => [...all, each],
+    [],
+  );
+
+const describeState = (order: ExpectedPaymentView): string => table([order], COLUMNS);
 
 export function expectedCommands(program: Command): void {
   const expected = program.command("expected").description("register orders, and see what was paid of them");
@@ -74,14 +98,8 @@ export function expectedCommands(program: Command): void {
         describeExpected,
       ),
     );
-  withKey(expected.command("add <reference> <amount>").description("register an order"))
+  withSplits(withKey(expected.command("add <reference> <amount>").description("register an order")))
     .option("--currency <code>", "", "COP")
-    .option(
-      "--split <account=amount>",
-      "whose money it is; once for each share",
-      (each, all: string[]) => [...all, each],
-      [],
-    )
     .action(
       (
         reference: string,
@@ -98,15 +116,36 @@ export function expectedCommands(program: Command): void {
         );
       },
     );
-  withKey(expected.command("apply <reference> <resource-id>").description("count a deposit towards an order"))
-    .requiredOption("--note <text>")
+  const correction = (usage: string, description: string) =>
+    asCorrection(expected.command(usage).description(description), { mayOverdraw: true });
+
+  correction("apply <reference> <resource-id>", "count a payment or a deposit towards an order")
+    .option("--source <name>", "if several sources have that id")
+    .option("--move", "take it from the order that it pays now")
     .option("--undo", "take that back")
     .action((reference: string, resource_id: string, flags: Flags) =>
-      submit(
+      correct(
         flags,
         "/v1/expected-payments/{reference}/applications",
-        { path: { reference }, body: { resource_id, ...fieldsOf(flags) } },
+        { path: { reference }, body: { resource_id } },
         describeExpected,
       ),
     );
+
+  withSplits(correction("amend <reference> <amount>", "change an order, or bring back one that was canceled"))
+    .option("--without-splits", "take its splits off")
+    .action(
+      async (reference: string, typed: string, { split, withoutSplits, ...flags }: Flags & { split: string[] }) => {
+        const path = { reference };
+        const { currency } = await new Client().get("/v1/expected-payments/{reference}", { path });
+        const splits = split.length || withoutSplits ? split.map((each) => toSplit(each, currency)) : undefined;
+        const body = { amount: typedAmount("The amount", typed, currency), splits };
+        await correct(flags, "/v1/expected-payments/{reference}/amendments", { path, body }, describeState);
+      },
+    );
+
+  correction("cancel <reference>", "cancel an order, so that what is paid of it is owed back").action(
+    (reference: string, flags: Flags) =>
+      correct(flags, "/v1/expected-payments/{reference}/cancellation", { path: { reference } }, describeState),
+  );
 }

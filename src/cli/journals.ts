@@ -53,7 +53,7 @@ function twoLines({ debit, credit, amount, currency = "COP", ...rest }: Flags): 
   };
 }
 
-function describeReclassification({ matched, moved, moves, dry_run }: ReclassificationView): string {
+function describeReclassification({ matched, moved, moves, dry_run, warnings }: ReclassificationView): string {
   const rows = table(
     moves,
     {
@@ -67,7 +67,7 @@ function describeReclassification({ matched, moved, moves, dry_run }: Reclassifi
   const outcome = dry_run
     ? `${moved} would move. Nothing was done.`
     : `${moved} are being moved; "asiento status" counts them until then.`;
-  return `${rows && `${rows}\n`}Movements in the period: ${matched}. ${outcome}`;
+  return [rows, ...warnings.map(plain), `Movements in the period: ${matched}. ${outcome}`].filter(Boolean).join("\n");
 }
 
 const doubtable = z.object({

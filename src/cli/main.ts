@@ -10,6 +10,7 @@ import { batchCommands } from "./batches.ts";
 import { checkMonoCommand } from "./check-mono.ts";
 import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
+import { correctionCommands } from "./corrections.ts";
 import { eventCommands } from "./events.ts";
 import { expectedCommands } from "./expected.ts";
 import { gatewayCommands } from "./gateways.ts";
@@ -44,6 +45,7 @@ for (const register of [
   balanceCommands,
   journalCommands,
   expectedCommands,
+  correctionCommands,
   closingCommands,
   reportCommands,
   reviewCommands,

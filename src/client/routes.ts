@@ -276,7 +276,7 @@ export interface Routes {
         query?: {
           source?: string;
           event_id?: string;
-          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead" | "voided";
           type?: string;
           /**
            * A payment's id also finds its captures and refunds.
@@ -316,7 +316,7 @@ export interface Routes {
         source: string;
         event_id: string;
         type: string | null;
-        status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+        status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead" | "voided";
         reason: string | null;
         delivery_count: number;
         origin: "webhook" | "reconciliation";
@@ -525,7 +525,7 @@ export interface Routes {
         /**
          * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
          */
-        posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
+        posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
         /**
          * Payments only.
          */
@@ -543,6 +543,15 @@ export interface Routes {
          */
         history: Event[];
         journals: Journal[];
+        /**
+         * The voidings, moves, applications and amendments that bore on it.
+         */
+        decisions: {
+          at: string;
+          action: "void" | "unvoid" | "move" | "unmove" | "apply" | "unapply" | "amend" | "cancel_order";
+          by: string;
+          note: string | null;
+        }[];
       };
     };
     /**
@@ -608,7 +617,7 @@ export interface Routes {
            * The `next_cursor` of the page before.
            */
           cursor?: string;
-          state?: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+          state?: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
           /**
            * Registered at or after.
            */
@@ -636,7 +645,7 @@ export interface Routes {
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
         /**
          * Minor units.
          */
@@ -718,7 +727,7 @@ export interface Routes {
           /**
            * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
            */
-          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
           /**
            * Payments only.
            */
@@ -731,6 +740,30 @@ export interface Routes {
            * A person applied it.
            */
           is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+          }[];
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
         }[];
       };
     };
@@ -811,7 +844,7 @@ export interface Routes {
       };
     };
     /**
-     * List closings, latest first
+     * List closings, latest first, with those that were reopened
      */
     "/v1/closings": {
       input: {
@@ -1904,7 +1937,7 @@ export interface Routes {
         body?: {
           source?: string;
           event_id?: string;
-          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+          status?: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead" | "voided";
           type?: string;
           /**
            * A payment's id also finds its captures and refunds.
@@ -1924,6 +1957,77 @@ export interface Routes {
       answer: {
         matched: number;
         dry_run: boolean;
+      };
+    };
+    /**
+     * Void events, so that the books are as if they had never come; or take that back
+     */
+    "/v1/voidings": {
+      input: {
+        body: {
+          source: string;
+          /**
+           * @minItems 1
+           * @maxItems 1000
+           */
+          event_ids?: string[];
+          /**
+           * A payment, with the events of its captures, refunds and settlement rows.
+           */
+          resource_id?: string;
+          /**
+           * Received at or after.
+           */
+          from?: string;
+          /**
+           * Received before.
+           */
+          to?: string;
+          /**
+           * The rows of settlement reports that are dated at or after.
+           */
+          rows_from?: string;
+          /**
+           * And before.
+           */
+          rows_to?: string;
+          /**
+           * Takes the voiding of these events back.
+           */
+          undo?: boolean;
+          note: string;
+          dry_run?: boolean;
+        };
+      };
+      answer: {
+        /**
+         * The events that are voided, or with `undo` brought back.
+         */
+        matched: number;
+        dry_run: boolean;
+        /**
+         * How many of them `effects` covers: in a dry run the first 1000, and otherwise none.
+         */
+        previewed: number;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
       };
     };
     /**
@@ -2064,7 +2168,7 @@ export interface Routes {
       answer: ExpectedPayment;
     };
     /**
-     * Count a deposit towards an order
+     * Count a payment or a deposit towards an order
      */
     "/v1/expected-payments/{reference}/applications": {
       input: {
@@ -2072,11 +2176,24 @@ export interface Routes {
           reference: string;
         };
         body: {
+          note: string;
+          dry_run?: boolean;
           /**
-           * The provider's id of a deposit, or of a PSE or Bre-B payment.
+           * Does it even if it takes money that a seller has already withdrawn.
+           */
+          allow_overdraft?: boolean;
+          /**
+           * The provider's id of a payment or a deposit.
            */
           resource_id: string;
-          note: string;
+          /**
+           * Needed only if several sources have that id.
+           */
+          source?: string;
+          /**
+           * Takes it from the order that it pays now.
+           */
+          move?: boolean;
           /**
            * Takes an earlier application back.
            */
@@ -2085,7 +2202,7 @@ export interface Routes {
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
         /**
          * Minor units.
          */
@@ -2167,7 +2284,7 @@ export interface Routes {
           /**
            * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
            */
-          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
           /**
            * Payments only.
            */
@@ -2180,6 +2297,382 @@ export interface Routes {
            * A person applied it.
            */
           is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+          }[];
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
+        }[];
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
+      };
+    };
+    /**
+     * Change an order's amount or splits, or bring back one that was canceled
+     */
+    "/v1/expected-payments/{reference}/amendments": {
+      input: {
+        path: {
+          reference: string;
+        };
+        body: {
+          note: string;
+          dry_run?: boolean;
+          /**
+           * Does it even if it takes money that a seller has already withdrawn.
+           */
+          allow_overdraft?: boolean;
+          amount: number | string;
+          /**
+           * They must add up to the amount. Needed if the order has splits; `[]` takes them off.
+           *
+           * @maxItems 100
+           */
+          splits?: {
+            account: string;
+            amount: number | string;
+          }[];
+        };
+      };
+      answer: {
+        reference: string;
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+          }[];
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
+        }[];
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
+      };
+    };
+    /**
+     * Cancel an order, so that what is paid of it is owed back
+     */
+    "/v1/expected-payments/{reference}/cancellation": {
+      input: {
+        path: {
+          reference: string;
+        };
+        body: {
+          note: string;
+          dry_run?: boolean;
+          /**
+           * Does it even if it takes money that a seller has already withdrawn.
+           */
+          allow_overdraft?: boolean;
+        };
+      };
+      answer: {
+        reference: string;
+        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+          }[];
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
+        }[];
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
         }[];
       };
     };
@@ -2325,10 +2818,80 @@ export interface Routes {
           amount: string;
           count: number;
         }[];
+        /**
+         * Manual journals that may have made the same correction already.
+         */
+        warnings: string[];
       };
     };
     /**
-     * Close the books through a day, for good
+     * Move one payment to another account, or back
+     */
+    "/v1/moves": {
+      input: {
+        body: {
+          note: string;
+          dry_run?: boolean;
+          /**
+           * Does it even if it takes money that a seller has already withdrawn.
+           */
+          allow_overdraft?: boolean;
+          source: string;
+          /**
+           * The provider's id of a payment, a deposit or a transfer.
+           */
+          resource_id: string;
+          /**
+           * Its new account opposite cash.
+           */
+          account?: string;
+          /**
+           * In place of `account`: puts it back where its rules have it.
+           */
+          undo?: boolean;
+        };
+      };
+      answer: {
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
+        warnings: string[];
+      };
+    };
+    /**
+     * Reopen the period of the latest closing
+     */
+    "/v1/reopenings": {
+      input: {
+        body: {
+          note: string;
+          /**
+           * The last day of the closing that is meant. If the latest is another, nothing is done.
+           */
+          through?: string;
+        };
+      };
+      answer: Closing;
+    };
+    /**
+     * Close the books through a day
      */
     "/v1/closings": {
       input: {
@@ -2765,6 +3328,52 @@ export interface Routes {
         layout: string | null;
         uploaded_by: string;
         uploaded_at: string;
+      };
+    };
+    /**
+     * Remove a statement, with or without what was booked from it
+     */
+    "/v1/statements/{id}/removal": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          note: string;
+          /**
+           * Also reverses the journals that were booked from its lines.
+           */
+          reverse_bookings?: boolean;
+          dry_run?: boolean;
+        };
+      };
+      answer: {
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
+        id: string;
+        /**
+         * The journals that were booked from lines that no other statement has.
+         */
+        bookings: number;
+        reversed: number;
       };
     };
     /**
@@ -3253,7 +3862,7 @@ export interface CommandChange {
 }
 export interface ExpectedPaymentChange {
   id: string;
-  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
   previous_state: string | null;
   reference: string;
   /**
@@ -3285,7 +3894,7 @@ export interface Event {
   source: string;
   event_id: string;
   type: string | null;
-  status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead";
+  status: "pending" | "applied" | "stale" | "waiting" | "ignored" | "invalid" | "conflict" | "dead" | "voided";
   reason: string | null;
   delivery_count: number;
   origin: "webhook" | "reconciliation";
@@ -3365,7 +3974,7 @@ export interface Resource {
   /**
    * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
    */
-  posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "none";
+  posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
   /**
    * Payments only.
    */
@@ -3377,7 +3986,7 @@ export interface Resource {
 }
 export interface ExpectedPayment {
   reference: string;
-  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded";
+  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
   /**
    * Minor units.
    */
@@ -3534,6 +4143,14 @@ export interface Closing {
    */
   forced: boolean;
   note: string | null;
+  /**
+   * Set once it has been reopened, and no longer holds.
+   */
+  reopening: {
+    at: string;
+    by: string;
+    note: string | null;
+  } | null;
 }
 export interface BankStatement {
   id: string;
@@ -3686,6 +4303,7 @@ export interface Checklist {
    */
   from: string;
   through: string;
+  warnings: string[];
   /**
    * Every check passes. Otherwise a closing must be forced.
    */
@@ -4150,7 +4768,7 @@ export interface Settlement {
   dry_run: boolean;
   rows: number;
   /**
-   * Those that no earlier upload had in the same words. None in a dry run.
+   * Those that no earlier upload had in the same words, or that were voided. None in a dry run.
    */
   new_rows: number;
   first_day: string;
@@ -4271,6 +4889,7 @@ export interface PersonReport {
       | "statement"
       | "booking_rule"
       | "closing"
+      | "decision"
       | "change"
       | "stored_answer"
       | "audit_entry"

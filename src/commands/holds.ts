@@ -1,7 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { loadOrders } from "../ledger/allocation/orders.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
-import { sharesBetween } from "../ledger/allocation/shares.ts";
+import { isSharedOut, sharesBetween } from "../ledger/allocation/shares.ts";
 import { effectOf, hasPayoutFloor } from "../ledger/floors.ts";
 import { type Posting, postingsOf, type Share, signedAmountOf } from "../ledger/movements.ts";
 import { addingToBalances } from "../ledger/pending.ts";
@@ -33,7 +33,7 @@ async function refundShares({ tx, merchant }: Books, { id, refund_of, amount }: 
     from resources r join allocations a on a.resource = r.number
     where r.merchant = ${merchant.id} and r.id = ${refund_of} and a.expected_payment is not null`);
   const [order] = found ? await loadOrders(tx, merchant, [], [Number(found.id)]) : [];
-  return found && order?.splits.length
+  return found && order && isSharedOut(order)
     ? sharesBetween(order, order.paid - order.refunded - BigInt(found.underway), -(amount ?? 0n))
     : undefined;
 }

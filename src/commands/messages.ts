@@ -182,4 +182,8 @@ export const say = defineMessages({
     en: "All of the batch may have reached the provider, so it cannot be canceled.",
     es: "Todo el lote pudo llegar al proveedor, así que no se puede cancelar.",
   },
+  payment_voided: {
+    en: "The event that reported its payment was voided. Take that back if the money left, or resolve it as not paid if it never did.",
+    es: "Se anuló el evento que informó su pago. Deshaga la anulación si el dinero salió, o resuélvala como no pagada si nunca salió.",
+  },
 });

@@ -1,13 +1,19 @@
 import { sql } from "drizzle-orm";
+import { loadVoidedStates } from "../ledger/resources/decisions.ts";
+import type { Saved } from "../ledger/resources/load.ts";
+import { isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import type { Outcome } from "../providers/api.ts";
 import { BATCH_STATES } from "../providers/provider.ts";
 import { kindOf } from "../providers/registry.ts";
 import { loadRecorded } from "./link.ts";
+import { say } from "./messages.ts";
 import type { Command, ProviderRecord } from "./schema.ts";
 
 export type RecordOutcome = Outcome & { record: ProviderRecord };
+
+export const PAYMENT_VOIDED = { fate: "unclear", reason: say.payment_voided() } as const;
 
 /** The last state that events have told of each of these batches at the provider. */
 async function loadBatchStates({ tx, merchant }: Books, ids: readonly string[]): Promise<Map<string, string>> {
@@ -30,9 +36,23 @@ export async function loadOutcomes(
     books,
     all.flatMap(({ records }) => records.flatMap(({ batch_id }) => batch_id ?? [])),
   );
+  const paying = all.filter((command) => kindOf(command).sendsMoney);
+  const voided = await loadVoidedStates(
+    books.tx,
+    paying.flatMap((command) =>
+      command.records.flatMap(({ id }) => resourcesOf(command, id).map(({ number }) => number)),
+    ),
+  );
+  const wasPaid = ({ number, lifecycle }: Saved) =>
+    voided.get(number)?.some((state) => isSettled({ lifecycle, state }));
   return (command) =>
     command.records.map((record) => {
       const batchState = told.get(record.batch_id ?? "") ?? record.batch_state ?? null;
-      return { ...kindOf(command).outcomeOf(resourcesOf(command, record.id), command, batchState), record };
+      const resources = resourcesOf(command, record.id);
+      const standing = resources.filter(({ is_voided }) => !is_voided);
+      const outcome = kindOf(command).outcomeOf(standing, command, batchState);
+      // Voiding an event does not bring money back, so it must not free the command to be sent again.
+      const isInDoubt = outcome.fate !== "paid" && resources.some(wasPaid);
+      return { ...(isInDoubt ? PAYMENT_VOIDED : outcome), record };
     });
 }

@@ -3,9 +3,10 @@
 import { and, eq, inArray, sql, sum } from "drizzle-orm";
 import { loadBooked } from "../ledger/allocation/booked.ts";
 import { allocations, expectedPayments } from "../ledger/allocation/schema.ts";
+import { isSharedOut } from "../ledger/allocation/shares.ts";
 import { isUnder } from "../ledger/chart.ts";
 import { type Located, loadHeads, type Saved } from "../ledger/resources/load.ts";
-import { isSettled } from "../lifecycle/resource.ts";
+import { isLeftOut, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { type Message, moneyOf } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -32,7 +33,7 @@ async function findRefunded({ tx, merchant }: Books, refund: Refund): Promise<Lo
   const found = (await loadHeads(tx, merchant, [id])).filter((each) =>
     isOfOwnSource
       ? each.source === source && each.resource.totals?.length
-      : each.resource.lifecycle.isRefundable && isSettled(each.resource) && !each.resource.repeats,
+      : each.resource.lifecycle.isRefundable && isSettled(each.resource) && !isLeftOut(each.resource),
   );
   const payment = found.find((each) => each.source === source) ?? found[0];
   if (!payment) throw refuse("not_refundable", say.nothing_to_refund({ id }));
@@ -54,11 +55,15 @@ export async function accountOfRefund(books: Books, refund: Refund): Promise<str
   const { tx, merchant } = books;
   const { resource: payment } = await findRefunded(books, refund);
   const [order] = await tx
-    .select({ reference: expectedPayments.reference, splits: expectedPayments.splits })
+    .select({
+      reference: expectedPayments.reference,
+      splits: expectedPayments.splits,
+      is_canceled: expectedPayments.is_canceled,
+    })
     .from(allocations)
     .innerJoin(expectedPayments, eq(expectedPayments.id, allocations.expected_payment))
     .where(eq(allocations.resource, payment.number));
-  if (order?.splits.length) {
+  if (order && isSharedOut(order)) {
     if (refund.account) throw Refusal.field(422, "invalid_field", "account", say.refund_is_of_shares(order));
     return REFUNDS;
   }

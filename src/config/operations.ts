@@ -6,7 +6,7 @@ import { ledgerOperations } from "../ledger/operations.ts";
 import { reportOperations } from "../ledger/reports/operations.ts";
 import { tokenOperations } from "../merchants/tokens/operations.ts";
 import { batchOperations } from "../payouts/operations.ts";
-import { exceptionOperations } from "../posting/operations.ts";
+import { exceptionOperations, voidingOperations } from "../posting/operations.ts";
 import { privacyOperations } from "../privacy/operations.ts";
 import { gatewayOperations } from "../reconcile/gateways/operations.ts";
 import { reconciliationOperations } from "../reconcile/provider/operations.ts";
@@ -21,6 +21,7 @@ export const OPERATIONS = {
   ...commandOperations,
   ...feedOperations,
   ...eventOperations,
+  ...voidingOperations,
   ...journalOperations,
   ...resourceOperations,
   ...exceptionOperations,

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { listClosings } from "../ledger/closing.ts";
+import { lastClosing } from "../ledger/closing.ts";
 import { merchants, sources } from "../merchants/books/schema.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Merchant, Source } from "../merchants/merchant.ts";
@@ -30,7 +30,7 @@ const zoneNamed = (timeZone: string): string => new Intl.DateTimeFormat("en", { 
 /** Another zone would move journals into and out of the closed days. Version 0.1 kept no zone, only where a closing ends. */
 async function changeZone({ tx, merchant }: Books, before: string | null): Promise<void> {
   const { id, time_zone } = merchant;
-  const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
+  const last = await lastClosing(tx, merchant);
   if (
     last &&
     (before ? zoneNamed(before) !== zoneNamed(time_zone) : endOf(last.through, time_zone) !== last.open_from)

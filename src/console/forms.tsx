@@ -155,6 +155,32 @@ export const Act: With<{ does: string; fields?: Fields; id?: string; class?: str
   </form>
 );
 
+/** A folded form for a correction, with its note. The first press only shows what it would do. */
+export const Correction: With<{ does: string; title: string; button: string; fields?: Fields }> = ({
+  v,
+  does,
+  title,
+  button,
+  fields = {},
+  children,
+}) => {
+  const isSent = Object.entries({ do: does, ...fields }).every(([name, value]) => v.form[name] === value);
+  return (
+    <details class="card stack" open={isSent}>
+      <summary>{title}</summary>
+      <Act v={v} does={does} fields={fields} class="stack">
+        {children}
+        <div class="row">
+          <Field label={v.t("Why", "Motivo")} name="note" from={isSent ? v.form : {}} required />
+          <button type="submit" class={isSent && v.doubts ? "primary" : undefined}>
+            {isSent && v.doubts ? button : v.t("See what would change", "Ver qué cambiaría")}
+          </button>
+        </div>
+      </Act>
+    </details>
+  );
+};
+
 export const Accounts: FC<{ names: readonly string[]; id?: string }> = ({ names, id = "accounts" }) => (
   <datalist id={id}>
     {[...new Set(names)].map((name) => (

@@ -80,7 +80,7 @@ export async function accountFilter(v: PageRequest, from: Fields): Promise<Child
 /** For an action that posts to the accounts in the form's fields `account`, or `account_0` and so on. */
 export function doubtsOfForm({ db, merchant, form }: PageRequest): Promise<Message[]> {
   const accounts = Object.entries(form).flatMap(
-    ([name, value]) => (/^account(_\d)?$/.test(name) && accountInput.safeParse(value).data) || [],
+    ([name, value]) => (/^account(_\d+)?$/.test(name) && accountInput.safeParse(value).data) || [],
   );
   return findDoubts(db, merchant, { accounts, effective_at: dayInput.safeParse(form.effective_at).data });
 }

@@ -35,4 +35,32 @@ export const say = defineMessages({
     es: "«{text}» no es un valor como 1.234,50",
   },
   form_unreadable: { en: "The form cannot be read.", es: "No se puede leer el formulario." },
+  no_balance_changes: {
+    en: "No balance changes.",
+    es: "Ningún saldo cambia.",
+  },
+  more_accounts_change: {
+    en: "Further accounts that change: {count}.",
+    es: "Otras cuentas que cambian: {count}.",
+  },
+  events_to_void: {
+    en: "Events to void: {count}. You can take this back.",
+    es: "Eventos que se anulan: {count}. Esto se puede deshacer.",
+  },
+  events_to_bring_back: {
+    en: "Events to bring back: {count}.",
+    es: "Eventos que se recuperan: {count}.",
+  },
+  preview_is_partial: {
+    en: "What follows covers only the first {count}.",
+    es: "Lo que sigue cubre solo los primeros {count}.",
+  },
+  reopening_period: {
+    en: "The closing through {through} will no longer hold. What was posted on the first open day in the meantime stays there.",
+    es: "El cierre del {through} dejará de regir. Lo que se registró entretanto en el primer día abierto se queda allí.",
+  },
+  removing_statement: {
+    en: "The statement is removed, and uploading its file brings it back. Its bookings: {reversed} reversed, {kept} kept.",
+    es: "El extracto se elimina, y se recupera al subir de nuevo su archivo. Sus asientos: {reversed} se reversan, {kept} se conservan.",
+  },
 });

@@ -5,6 +5,7 @@ import type { exceptions } from "../exceptions/schema.ts";
 import type { Status } from "../inbox/schema.ts";
 import type { Receipt } from "../inbox/store.ts";
 import type { ExpectedState } from "../ledger/allocation/shares.ts";
+import type { DecisionAction } from "../ledger/resources/schema.ts";
 import type { Run } from "../merchants/runs/runs.ts";
 import type { RunKind } from "../merchants/runs/schema.ts";
 import type { TokenView } from "../merchants/tokens/manage.ts";
@@ -22,6 +23,7 @@ type Word =
   | CommandState
   | ExceptionKind
   | RunKind
+  | DecisionAction
   | RecordKind
   | Role
   | ReportRole
@@ -139,6 +141,17 @@ export const SPANISH: Record<Word, string> = {
   partly_paid: "pagado en parte",
   partly_refunded: "reembolsado en parte",
   reclassification: "reclasificación",
+  voiding: "anulación",
+  voided: "anulado",
+  decision: "decisión",
+  void: "anular",
+  unvoid: "deshacer la anulación",
+  move: "mover a otra cuenta",
+  unmove: "deshacer el traslado",
+  apply: "aplicar a un pedido",
+  unapply: "retirar del pedido",
+  amend: "modificar su pedido",
+  cancel_order: "cancelar su pedido",
   resource_id: "id del pago",
   splits: "repartos",
   fee_iva: "IVA de la comisión",

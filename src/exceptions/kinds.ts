@@ -7,12 +7,12 @@ const TABLE = {
     es: "Se contabiliza solo cuando llegue su captura. Si la captura es anterior a Asiento, contabilícelo; si el reembolso nunca ocurrió, recházelo. Al descartar, sigue en espera.",
   },
   delivery_conflict: {
-    en: "The first delivery stands. Compare the two bodies, ask the sender which is true, post a manual journal if the books need one, then dismiss.",
-    es: "Vale la primera entrega. Compare las dos, pregunte al remitente cuál es cierta, ajuste con un asiento manual si hace falta y descarte.",
+    en: "The first delivery stands. Compare the two bodies, and ask the sender which is true. If it is the second, void the event and have it sent under a new id. Otherwise dismiss.",
+    es: "Vale la primera entrega. Compare las dos, y pregunte al remitente cuál es cierta. Si es la segunda, anule el evento y pida que lo envíen con otro id. Si no, descarte.",
   },
   movement_conflict: {
-    en: "What was said first stands. Ask the provider which is true, post a manual journal for any difference, then dismiss.",
-    es: "Vale lo que llegó primero. Pregunte al proveedor cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
+    en: "What was said first stands. Ask the provider which is true, and void the event that is wrong.",
+    es: "Vale lo que llegó primero. Pregunte al proveedor cuál es cierto y anule el evento equivocado.",
   },
   contradiction: {
     en: "The books follow the later state. Confirm it with the provider, check that nobody paid or was paid again, then dismiss.",
@@ -27,8 +27,8 @@ const TABLE = {
     es: "No se contabilizó nada. Corrija la causa y reprocese el evento.",
   },
   dated_ahead: {
-    en: "An earlier event's time is wrong, and hides the later ones. Ask the provider what is true, post a manual journal for any difference, then dismiss.",
-    es: "La fecha de un evento anterior es errónea y oculta los siguientes. Pregunte al proveedor qué es cierto, ajuste la diferencia con un asiento manual y descarte.",
+    en: "An earlier event's time is wrong, and hides the later ones. Ask the provider what is true, and void the event with the wrong time.",
+    es: "La fecha de un evento anterior es errónea y oculta los siguientes. Pregunte al proveedor qué es cierto y anule el evento con la fecha errónea.",
   },
   opening_undone: {
     en: "The opening balance still holds this money. Post a manual journal that takes it out, then dismiss.",
@@ -91,12 +91,12 @@ const TABLE = {
     es: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte a Mono, y descarte.",
   },
   posted_before_answer: {
-    en: "Move the amount to the command's account with a manual journal, then dismiss.",
-    es: "Traslade el valor a la cuenta de la orden con un asiento manual y descarte.",
+    en: "Move the payment to the command's account, from its own page, then dismiss.",
+    es: "Mueva el pago a la cuenta de la orden, desde su propia página, y descarte.",
   },
   overpaid: {
-    en: "What was paid too much is in liabilities:unapplied, if the order has splits. Refund it, or apply the payment to another order. This then closes by itself.",
-    es: "Lo pagado de más está en liabilities:unapplied, si el pedido tiene repartos. Reembólselo, o aplique el pago a otro pedido. Luego se cierra sola.",
+    en: "What was paid too much is in liabilities:unapplied, if the order has splits or is canceled. Refund it, apply the payment to another order, or amend this one. This then closes by itself.",
+    es: "Lo pagado de más está en liabilities:unapplied, si el pedido tiene repartos o está cancelado. Reembólselo, aplique el pago a otro pedido o modifique este. Luego se cierra sola.",
   },
   overdrawn: {
     en: "The money has moved, so it was posted. Collect it from the account's owner, or cover it with a journal. This then closes by itself.",
@@ -107,8 +107,8 @@ const TABLE = {
     es: "Los libros quedan como están. Pregunte al proveedor cuál es cierto, ajuste la diferencia con un asiento manual y descarte.",
   },
   missing_at_provider: {
-    en: "Check that the API key and the webhook belong to one account. If the money never moved, undo it with a manual journal. Then dismiss.",
-    es: "Revise que la llave de API y el webhook sean de la misma cuenta. Si el dinero no se movió, deshágalo con un asiento manual. Luego descarte.",
+    en: "Check that the API key and the webhook belong to one account. If the money never moved, void the payment. Otherwise dismiss.",
+    es: "Revise que la llave de API y el webhook sean de la misma cuenta. Si el dinero no se movió, anule el pago. Si no, descarte.",
   },
   fetch_failing: {
     en: "Check the gateway's key, and that the webhook has every event that the manual lists. This closes by itself once the gateway answers.",
@@ -127,8 +127,8 @@ const TABLE = {
     es: "Pregunte al proveedor, o apruebe su lote si está pendiente. Se cierra sola cuando una conciliación lo encuentre terminado.",
   },
   lookalike: {
-    en: "If both are the same money, take one out with a manual journal; if an order was paid twice, refund one. Then dismiss.",
-    es: "Si es el mismo dinero, retire uno con un asiento manual; si un pedido se pagó dos veces, reembolse uno. Luego descarte.",
+    en: "If both are the same money, void one, or reverse it if it is a journal; if an order was paid twice, refund one. Then dismiss.",
+    es: "Si es el mismo dinero, anule uno, o revérselo si es un asiento; si un pedido se pagó dos veces, reembolse uno. Luego descarte.",
   },
 } as const;
 

@@ -149,8 +149,9 @@ export async function changesAt(
 
   function describe(change: Change): Pick<ChangeView, "type"> & { data: object } {
     if (change[0] === "expected_payment") {
-      const [, order_id, state, previous_state, paid, refunded] = change;
-      const { reference, amount, currency } = orders.get(order_id) ?? {};
+      const [, order_id, state, previous_state, paid, refunded, amount_then] = change;
+      const { reference, first_amount, amount: latest, currency } = orders.get(order_id) ?? {};
+      const amount = amount_then ?? first_amount ?? latest;
       return {
         type: "expected_payment.changed",
         data: { id: reference, reference, state, previous_state, amount: `${amount}`, currency, paid, refunded },

@@ -2,7 +2,17 @@ import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique } from "drizzle-orm/pg-core";
 import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 
-export const STATUSES = ["pending", "applied", "stale", "waiting", "ignored", "invalid", "conflict", "dead"] as const;
+export const STATUSES = [
+  "pending",
+  "applied",
+  "stale",
+  "waiting",
+  "ignored",
+  "invalid",
+  "conflict",
+  "dead",
+  "voided",
+] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** Each event as it first arrived. Only an erasure changes it, so the wide row is written only once. */

@@ -1,4 +1,5 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { Merchant } from "../merchants/merchant.ts";
 import { parameter } from "../platform/db/rows.ts";
 
 const percentEncoded = (character: string): string =>
@@ -34,3 +35,7 @@ export const isUnder = (account: string, root: string): boolean => account === r
 export function codeOf(account: string, codes: Record<string, string>): string | null {
   return [...ancestorsOf(account), account].map((name) => codes[name]).findLast(Boolean) ?? null;
 }
+
+/** It is one of the accounts that only a source's own events move. */
+export const isSourceAccount = ({ sources }: Merchant, account: string): boolean =>
+  account.startsWith("assets:") && sources.has(account.split(":")[1] ?? "");

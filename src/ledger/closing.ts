@@ -1,4 +1,4 @@
-import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { merchants } from "../merchants/books/schema.ts";
 import type { Books } from "../merchants/books/write.ts";
@@ -7,9 +7,8 @@ import type { Caller } from "../merchants/requests/audit.ts";
 import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../platform/db/page.ts";
-import { parameter } from "../platform/db/rows.ts";
 import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
-import { type Instant, later, toInstant } from "../platform/values/instant.ts";
+import { type Instant, later } from "../platform/values/instant.ts";
 import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput } from "../platform/values/text.ts";
@@ -24,6 +23,13 @@ export const closingInput = z
   })
   .refine(({ force, note }) => !force || note, { error: coded(say.force_needs_note()), path: ["note"] });
 
+export const reopeningInput = z.strictObject({
+  note: noteInput,
+  through: dayInput
+    .optional()
+    .describe("The last day of the closing that is meant. If the latest is another, nothing is done."),
+});
+
 export const closingView = z
   .object({
     through: z.string(),
@@ -32,12 +38,31 @@ export const closingView = z
     closed_by: z.string(),
     forced: z.boolean().describe("Its checklist had not passed."),
     note: z.string().nullable(),
+    reopening: z
+      .object({ at: z.string(), by: z.string(), note: z.string().nullable() })
+      .nullable()
+      .describe("Set once it has been reopened, and no longer holds."),
   })
   .meta({ id: "Closing" });
 export type ClosingView = z.infer<typeof closingView>;
 
-const { through, open_from, closed_at, closed_by, forced, note } = closings;
-const FIELDS = { through, open_from, closed_at, closed_by, forced, note };
+type Closing = typeof closings.$inferSelect;
+
+function toView(closing: Closing): ClosingView {
+  const {
+    through,
+    open_from,
+    closed_at,
+    closed_by,
+    forced,
+    note,
+    reopened_at: at,
+    reopened_by,
+    reopening_note,
+  } = closing;
+  const reopening = at ? { at, by: reopened_by ?? "", note: reopening_note } : null;
+  return { through, open_from, closed_at, closed_by, forced, note, reopening };
+}
 
 /** Latest first. */
 export async function listClosings(
@@ -45,34 +70,48 @@ export async function listClosings(
   merchant: Merchant,
   { limit, cursor }: PageInput,
 ): Promise<Page<ClosingView>> {
-  const before = readCursor(cursor, dayInput);
+  const before = readCursor(cursor, z.int());
   const rows = await db
-    .select(FIELDS)
+    .select()
     .from(closings)
-    .where(and(eq(closings.merchant, merchant.id), before ? lt(through, before) : undefined))
-    .orderBy(desc(through))
+    .where(and(eq(closings.merchant, merchant.id), before ? lt(closings.id, before) : undefined))
+    .orderBy(desc(closings.id))
     .limit(limit + 1);
-  return toPage(rows, limit, (closing) => closing.through);
+  const page = toPage(rows, limit, ({ id }) => id);
+  return { ...page, data: page.data.map(toView) };
+}
+
+/** The closing that reaches furthest of those that hold, or of those that end `before` a day. */
+export async function lastClosing(
+  db: Db,
+  merchant: Merchant,
+  { before, countsReopened }: { before?: Day; countsReopened?: boolean } = {},
+): Promise<Closing | undefined> {
+  const holds = countsReopened ? undefined : isNull(closings.reopened_at);
+  const where = and(eq(closings.merchant, merchant.id), holds, before ? lt(closings.through, before) : undefined);
+  return (await db.select().from(closings).where(where).orderBy(desc(closings.through)).limit(1))[0];
 }
 
 /** Gives the day on which a moment counts. All that is dated in a closed period counts on the first open day. */
-export async function openDayOf(db: Db, merchant: Merchant): Promise<(at: Instant) => Day> {
-  const open_from = (await listClosings(db, merchant, { limit: 1 })).data[0]?.open_from ?? "";
+export async function openDayOf(
+  db: Db,
+  merchant: Merchant,
+  options?: { countsReopened: boolean },
+): Promise<(at: Instant) => Day> {
+  const open_from = (await lastClosing(db, merchant, options))?.open_from ?? "";
   return (at) => dayOf(later(at, open_from), merchant.time_zone);
 }
 
 /** Gives a function that has the refusal for a moment in a closed period. */
 export async function closingGuard({ tx, merchant }: Books): Promise<(moment: Instant) => Refusal | undefined> {
-  const [last] = await tx.execute<{ through: string; open_from: string }>(
-    sql`select through::text, open_from from closings where merchant = ${parameter(merchant.id)} order by open_from desc limit 1`,
-  );
+  const last = await lastClosing(tx, merchant);
   return (moment) =>
-    last && moment < toInstant(last.open_from)
+    last && moment < last.open_from
       ? Refusal.field(422, "period_closed", "effective_at", say.period_closed({ through: last.through }))
       : undefined;
 }
 
-/** Closes the books through a day, for good. `left` is what the checklist still has. */
+/** Closes the books through a day. `left` is what the checklist still has. */
 export function closePeriod(
   db: Db,
   caller: Caller,
@@ -97,7 +136,7 @@ export function closePeriod(
         const why = say.time_zone_changed({ own: merchant.time_zone, newer: stored?.time_zone });
         throw new Refusal(409, "time_zone_changed", why);
       }
-      const [last] = (await listClosings(tx, merchant, { limit: 1 })).data;
+      const last = await lastClosing(tx, merchant);
       if (last && last.through >= input.through) {
         throw Refusal.field(409, "period_closed", "through", say.period_closed_already({ through: last.through }));
       }
@@ -112,8 +151,33 @@ export function closePeriod(
           forced: left.length > 0,
           note: input.note,
         })
-        .returning(FIELDS);
-      return closing as ClosingView;
+        .returning();
+      return toView(closing as Closing);
+    },
+  );
+}
+
+/** Cancels the latest closing that holds. It moves no journal. */
+export function reopenPeriod(
+  db: Db,
+  caller: Caller,
+  { note, through }: z.infer<typeof reopeningInput>,
+): Promise<ClosingView> {
+  return writeOnce(
+    db,
+    caller,
+    { action: "period.reopen", subject: through, detail: note },
+    async ({ tx, merchant }) => {
+      const last = await lastClosing(tx, merchant);
+      if (!last) throw new Refusal(409, "nothing_closed", say.nothing_closed());
+      if (through && through !== last.through)
+        throw Refusal.field(409, "not_latest", "through", say.not_latest_closing({ through: last.through }));
+      const [reopened] = await tx
+        .update(closings)
+        .set({ reopened_at: sql`now()`, reopened_by: caller.token, reopening_note: note })
+        .where(and(eq(closings.merchant, merchant.id), eq(closings.id, last.id)))
+        .returning();
+      return toView(reopened as Closing);
     },
   );
 }

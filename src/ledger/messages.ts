@@ -15,8 +15,8 @@ export const say = defineMessages({
     es: "no se puede indicar junto con otro documento",
   },
   period_closed: {
-    en: "the books are closed through {through}; date the journal after that",
-    es: "los libros están cerrados hasta el {through}; use una fecha posterior",
+    en: "the books are closed through {through}; date the journal after that, or reopen the period",
+    es: "los libros están cerrados hasta el {through}; use una fecha posterior, o reabra el periodo",
   },
   period_not_over: {
     en: "{through} has not ended yet in {time_zone}",
@@ -44,8 +44,8 @@ export const say = defineMessages({
     es: "no debe ser anterior al asiento que reversa, {effective_at}",
   },
   posted_by_event: {
-    en: "An event posted journal {number}, and a later one may reverse it. Correct it with a new manual journal.",
-    es: "Un evento contabilizó el asiento {number}, y otro podría reversarlo. Corríjalo con un nuevo asiento manual.",
+    en: "An event posted journal {number}, and a later one may reverse it. Void the event if it never happened, or move its payment if the account is wrong.",
+    es: "Un evento contabilizó el asiento {number}, y otro podría reversarlo. Anule el evento si nunca ocurrió, o mueva su pago si la cuenta está mal.",
   },
   journal_is_reversal: {
     en: "Journal {number} is itself a reversal. Post a new manual journal.",
@@ -97,8 +97,8 @@ export const say = defineMessages({
     es: "Un reporte de liquidación devuelve {amount} del pago {id}, al que le queda menos; la fila sigue en {account}",
   },
   nothing_to_apply: {
-    en: "no deposit, PSE or Bre-B payment in {currency} that is in the books has the id {id}",
-    es: "ningún depósito, pago PSE o Bre-B en {currency} que esté en los libros tiene el id {id}",
+    en: "no payment or deposit in {currency} that is in the books has the id {id}",
+    es: "ningún pago ni depósito en {currency} que esté en los libros tiene el id {id}",
   },
   reference_is_dots: {
     en: "must not be . or .., which no URL can name",
@@ -115,4 +115,64 @@ export const say = defineMessages({
   },
   ends_before_start: { en: "must not be before from", es: "no debe ser anterior a la fecha inicial" },
   reference_or_search: { en: "give either reference or search", es: "indique reference o search, y solo uno" },
+  account_rises: {
+    en: "{account} goes up by {amount}.",
+    es: "{account} sube {amount}.",
+  },
+  account_falls: {
+    en: "{account} goes down by {amount}.",
+    es: "{account} baja {amount}.",
+  },
+  account_overdrawn_by: {
+    en: "{account} goes down by {amount}, which it no longer has: it is left with {available}.",
+    es: "{account} baja {amount}, que ya no tiene: queda con {available}.",
+  },
+  needs_overdraft: {
+    en: "{effect} To do it all the same, give allow_overdraft.",
+    es: "{effect} Para hacerlo de todos modos, indique allow_overdraft.",
+  },
+  paid_though_canceled: {
+    en: "The order {reference} is canceled, and {net} is paid of it. That is owed back to the buyer.",
+    es: "El pedido {reference} está cancelado y tiene {net} pagados. Se le deben al comprador.",
+  },
+  splits_needed: {
+    en: "The order {reference} has splits. Give the new ones, or an empty list to take them off.",
+    es: "El pedido {reference} tiene repartos. Indique los nuevos, o una lista vacía para quitarlos.",
+  },
+  id_at_two_sources: {
+    en: "Both {first} and {second} have a payment {id}. Give the source.",
+    es: "Tanto {first} como {second} tienen un pago {id}. Indique la fuente.",
+  },
+  pays_another_order: {
+    en: "{id} already pays the order {reference}. To take it from that order, give move.",
+    es: "{id} ya paga el pedido {reference}. Para quitárselo a ese pedido, indique que se traslada (move).",
+  },
+  account_or_undo: {
+    en: "give either an account or undo",
+    es: "indique una cuenta o undo, pero no ambos",
+  },
+  move_to_cash: {
+    en: "{account} is a source's own account, and only its events move it.",
+    es: "{account} es una cuenta de una fuente, y solo sus eventos la mueven.",
+  },
+  nothing_to_move: {
+    en: "The source {source} has no posted payment, deposit or transfer {id}.",
+    es: "La fuente {source} no tiene ningún pago, depósito ni transferencia {id} contabilizado.",
+  },
+  move_is_of_order: {
+    en: "The order {reference} decides where {id} goes. Amend that order, or apply the payment to another.",
+    es: "El pedido {reference} decide a dónde va {id}. Modifique ese pedido, o aplique el pago a otro.",
+  },
+  manual_twin: {
+    en: "Journal {number} already moves {amount} between {first} and {second} by hand. If it is the same correction, reverse it.",
+    es: "El asiento {number} ya mueve {amount} a mano entre {first} y {second}. Si es la misma corrección, revérselo.",
+  },
+  nothing_closed: {
+    en: "No period is closed.",
+    es: "Ningún periodo está cerrado.",
+  },
+  not_latest_closing: {
+    en: "Only the latest closing can be reopened, and that is the one through {through}.",
+    es: "Solo se puede reabrir el último cierre, que es el del {through}.",
+  },
 });

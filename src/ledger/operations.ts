@@ -1,9 +1,10 @@
 import { defineOperation, numbered, tagged } from "../merchants/operation.ts";
 import { requireScope } from "../merchants/tokens/token.ts";
 import { pageOf, shortPageInput } from "../platform/db/page.ts";
+import { moveInput, moveResource, moveView } from "./allocation/move.ts";
 import { reclassificationInput, reclassificationView, requestReclassification } from "./allocation/reclassify.ts";
 import { balancesInput, balancesView, listBalances } from "./balances.ts";
-import { closingView, listClosings } from "./closing.ts";
+import { closingView, listClosings, reopeningInput, reopenPeriod } from "./closing.ts";
 import { doubtsInput, doubtsView, findDoubts } from "./doubts.ts";
 import { getJournal, journalView } from "./journals.ts";
 import { manualJournalInput, postManualJournal, scopeOfJournal } from "./manual.ts";
@@ -53,9 +54,27 @@ export const ledgerOperations = tagged("Ledger", {
     answer: reclassificationView,
     run: ({ db, caller, body }) => requestReclassification(db, caller, body),
   }),
+  moveResource: defineOperation({
+    route: "POST /v1/moves",
+    summary: "Move one payment to another account, or back",
+    key: "optional",
+    body: moveInput,
+    answer: moveView,
+    run: ({ db, caller, body }) => moveResource(db, caller, body),
+  }),
+  reopenPeriod: defineOperation({
+    route: "POST /v1/reopenings",
+    summary: "Reopen the period of the latest closing",
+    scope: "admin",
+    key: "optional",
+    status: 201,
+    body: reopeningInput,
+    answer: closingView,
+    run: ({ db, caller, body }) => reopenPeriod(db, caller, body),
+  }),
   listClosings: defineOperation({
     route: "GET /v1/closings",
-    summary: "List closings, latest first",
+    summary: "List closings, latest first, with those that were reopened",
     query: shortPageInput,
     answer: pageOf(closingView),
     run: ({ db, merchant, query }) => listClosings(db, merchant, query),

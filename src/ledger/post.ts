@@ -1,7 +1,7 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, arrayText, executeText, insertRows, writeTogether } from "../platform/db/rows.ts";
-import { EPOCH, type Instant, toInstant } from "../platform/values/instant.ts";
+import { EPOCH, type Instant, later, toInstant } from "../platform/values/instant.ts";
 import { type PostingView, postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { watchFloors } from "./overdrafts.ts";
@@ -78,6 +78,7 @@ interface Head {
   now: string;
   last_number: string | null;
   open_from: string | null;
+  was_reopened: boolean;
   keys: Record<string, number>;
 }
 
@@ -92,7 +93,8 @@ const PREPARE = `
     returning account, currency, account_key
   )
   select now(), (select max(number) from journal_rows where merchant = $1::text) as last_number,
-    (select max(open_from) from closings where merchant = $1::text) as open_from,
+    (select max(open_from) from closings where merchant = $1::text and reopened_at is null) as open_from,
+    exists (select from closings where merchant = $1::text and reopened_at is not null) as was_reopened,
     json_object_agg(account || ' ' || currency, account_key) as keys
   from (table known union all table added) both_kinds where account_key is not null`;
 
@@ -108,8 +110,21 @@ async function prepare({ tx, merchant }: Books, accounts: readonly Posting[]) {
     first: Number(head?.last_number ?? 0) + 1,
     recorded_at: toInstant(head?.now ?? EPOCH),
     open_from: head?.open_from ? toInstant(head.open_from) : "",
+    was_reopened: head?.was_reopened ?? false,
     accountKeys: head?.keys ?? {},
   };
+}
+
+/**
+ * The day to which a closing has moved a journal of each of these resources. That journal stays there if the period is
+ * reopened, so whatever corrects it must go there too.
+ */
+async function loadMovedTo({ tx }: Books, drafts: readonly Draft[]): Promise<Map<number, Instant>> {
+  const numbers = drafts.flatMap(({ key }) => (typeof key === "string" ? [] : key.resource));
+  const rows = await tx.execute<{ resource: number; at: string }>(sql`
+    select resource::float8, max(effective_at) as at from journal_rows
+    where resource = any(${arrayOf(numbers, "bigint")}) and original_at is not null group by 1`);
+  return new Map(rows.map(({ resource, at }) => [resource, toInstant(at)]));
 }
 
 export interface Numbered {
@@ -139,11 +154,12 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
     "reverses" in draft ? [draft.reverses] : "repeats" in draft ? [draft.repeats] : [],
   );
   const originals = await loadOriginals(books, named);
-  const { first, recorded_at, open_from, accountKeys } = await prepare(
+  const { first, recorded_at, open_from, was_reopened, accountKeys } = await prepare(
     books,
     accountsOf([...drafts, ...originals.values()]),
   );
 
+  const movedTo = was_reopened ? await loadMovedTo(books, drafts) : undefined;
   const lines: Omit<typeof postingRows.$inferInsert, "merchant">[] = [];
   const journals = drafts.map((draft, index) => {
     const { key } = draft;
@@ -153,8 +169,9 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
     const postings = original ? mirror(original.postings) : own?.postings;
     const own_date = draft.effective_at ?? original?.effective_at;
     if (!postings || !own_date) throw new Error(`journal ${textOf(key)} names a journal that is not in the ledger`);
-    const isClosed = own_date < open_from;
-    const effective_at = isClosed ? open_from : own_date;
+    const earliest = later(open_from, (typeof key !== "string" && movedTo?.get(key.resource)) || "");
+    const isClosed = own_date < earliest;
+    const effective_at = isClosed ? earliest : own_date;
     if (named.length) originals.set(textOf(key), { number, effective_at, postings });
     for (const [place, posting] of postings.entries()) {
       const account_key = accountKeys[`${posting.account} ${posting.currency}`] as number;

@@ -159,6 +159,14 @@ export const closings = pgTable(
     /** Its checklist had not passed. */
     forced: boolean().notNull().default(false),
     note: text(),
+    id: counter().generatedByDefaultAsIdentity(),
+    /** Set once, by a reopening. The closing then no longer holds. */
+    reopened_at: instant(),
+    reopened_by: text(),
+    reopening_note: text(),
   },
-  (table) => [primaryKey({ columns: [table.merchant, table.through] })],
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    uniqueIndex("closings_once").on(table.merchant, table.through).where(sql`reopened_at is null`),
+  ],
 );

@@ -80,6 +80,7 @@ function firstSeen(fact: Fact, event_seq: number, before_start: Position | null)
     is_posted: false,
     is_rejected: false,
     repeats: null,
+    is_voided: false,
     totals: fact.kind === "payment" ? [] : null,
     history: undefined,
   };
@@ -89,6 +90,11 @@ function firstSeen(fact: Fact, event_seq: number, before_start: Position | null)
 export function advance(held: Resource | undefined, fact: Fact, eventSeq: number, booksStart: Instant | null): Step {
   const before_start = greatestBeforeStart(held?.before_start ?? null, fact, booksStart);
   if (!held) return { outcome: "applied", resource: firstSeen(fact, eventSeq, before_start) };
+  if (held.is_voided) {
+    const { first_seq, times_posted, is_rejected } = held;
+    const resource = { ...firstSeen(fact, eventSeq, before_start), first_seq, times_posted, is_rejected };
+    return { outcome: "applied", resource };
+  }
 
   const conflict = conflictOf(held, fact);
   if (conflict) return { outcome: "conflict", reason: conflict };

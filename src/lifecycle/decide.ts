@@ -58,7 +58,7 @@ export interface Decision {
   effects: Effect[];
 }
 
-interface Work {
+export interface Work {
   before: Family;
   family: Map<string, Tracked>;
   effects: Effect[];
@@ -93,13 +93,13 @@ function put({ family }: Work, resource: Tracked): void {
   family.set(path, resource);
 }
 
-function historyOf({ history, is_posted, times_posted, occurred_at, event_seq }: Tracked): History {
+export function historyOf({ history, is_posted, times_posted, occurred_at, event_seq }: Tracked): History {
   if (history || !is_posted) return history ?? NO_HISTORY;
   return { reports: [], entries: [{ at: occurred_at, is_reversal: false, event_seq }], standing: times_posted };
 }
 
 /** Posts the difference between the entries that a resource has and those that it should have. */
-function book(work: Work, held: Tracked, wanted: readonly Entry[], like = held.times_posted || null): Tracked {
+export function book(work: Work, held: Tracked, wanted: readonly Entry[], like: number | null = null): Tracked {
   const history = historyOf(held);
   const { corrections, standing } = correctionsFor(history, held.times_posted, wanted, work.calendar.dayOf);
   if (!corrections.length) return held;
@@ -115,7 +115,7 @@ function book(work: Work, held: Tracked, wanted: readonly Entry[], like = held.t
   return resource;
 }
 
-function wantedEntries({ calendar }: Work, resource: Tracked): Entry[] {
+export function wantedEntries({ calendar }: Work, resource: Tracked): Entry[] {
   if (isLeftOut(resource) || isInOpeningBalance(resource)) return [];
   return entriesFor(resource, historyOf(resource).reports, calendar.books_start);
 }
@@ -131,11 +131,13 @@ function settle(work: Work): void {
   for (const [path, held] of [...work.family]) {
     if (!bearsOnMoney(held)) continue;
     const before = work.before.get(path);
+    // Otherwise its last journal may be of a voided event, with other terms.
+    const last = (before?.settled_terms && !isLeftOut(before) && held.times_posted) || null;
     if (held.kind === "refund" && isWaiting(held)) refunds.push(held);
     else if (held === before) continue;
     // What was posted while no fact named the account is taken out of `main`, and posted afresh.
-    else if (hasLearntAccount(before, held)) book(work, book(work, held, []), wantedEntries(work, held), null);
-    else book(work, held, wantedEntries(work, held));
+    else if (hasLearntAccount(before, held)) book(work, book(work, held, [], last), wantedEntries(work, held));
+    else book(work, held, wantedEntries(work, held), last);
   }
   for (const refund of refunds.sort((a, b) => compareText(a.occurred_at + a.id, b.occurred_at + b.id))) {
     if (isCovered(refund, work.family)) book(work, refund, wantedEntries(work, refund));
@@ -147,7 +149,7 @@ function isUndoneSinceStart(resource: Resource | undefined): boolean {
 }
 
 /** What a person must hear about a resource's change. */
-function alarms(before: Resource | undefined, resource: Resource, family: Family): Effect[] {
+export function alarms(before: Resource | undefined, resource: Resource, family: Family): Effect[] {
   const effects: Effect[] = [];
   const wasWaiting = before !== undefined && isWaiting(before);
   const waits = isWaiting(resource);
@@ -200,11 +202,11 @@ function followPayment(work: Work, event_seq: number): void {
 
 /**
  * Decides one event. Its first fact gives the outcome; any other is what that fact implies about the payment. `repeats` is
- * the key of a movement that may be the same money.
+ * the key of a movement that may be the same money, and `is_rejected` is a person's earlier decision on a refund.
  */
 export function decide(
   before: Family,
-  event: { seq: number; facts: readonly [Fact, ...Fact[]]; repeats?: string | undefined },
+  event: { seq: number; facts: readonly [Fact, ...Fact[]]; repeats?: string | undefined; is_rejected?: boolean },
   calendar: Calendar,
 ): Decision {
   const [fact, ...implied] = event.facts;
@@ -219,6 +221,7 @@ export function decide(
     if (side.outcome !== "conflict") work.family.set(pathOf(other), side.resource);
   }
   if (event.repeats) step.resource.repeats = event.repeats;
+  if (event.is_rejected) step.resource.is_rejected = true;
   put(work, withReport(held, step.resource, fact, event.seq));
   followPayment(work, event.seq);
   const { family, effects } = conclude(work);

@@ -105,6 +105,12 @@ export interface PaymentSummary {
   refunded: bigint;
 }
 
+/** A resource's state as people and apps are told it. */
+export function shownState(resource: Resource): string {
+  if (resource.is_voided) return "voided";
+  return resource.kind === "payment" ? summaryOf(resource).state : resource.state;
+}
+
 /** A payment as people see it. Its totals are in the currency of its first capture. */
 export function summaryOf(payment: Resource): PaymentSummary {
   const [total] = payment.totals ?? [];

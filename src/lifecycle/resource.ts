@@ -70,6 +70,8 @@ export interface Resource extends Fact {
   is_rejected: boolean;
   /** The key of another movement that may be the same money. Only that one is posted. */
   repeats: string | null;
+  /** A person has voided every event about it. It is kept for its journals, and the next fact starts it afresh. */
+  is_voided: boolean;
   /** The version of the posting rules that it is under, once it is stored. */
   rules_version?: number | null;
   /** A payment's, for each currency. */
@@ -138,7 +140,8 @@ export function isWaiting(resource: Resource): boolean {
 }
 
 /** Whatever its state, it has no place in the books. */
-export const isLeftOut = ({ is_rejected, repeats }: Resource): boolean => is_rejected || repeats !== null;
+export const isLeftOut = ({ is_rejected, repeats, is_voided }: Resource): boolean =>
+  is_rejected || repeats !== null || is_voided;
 
 /** Its money is expected, or has moved and is not in the books yet. */
 export const isPending = (resource: Resource): boolean =>

@@ -1,9 +1,10 @@
 import type { SQL } from "drizzle-orm";
+import { appliedAmong } from "../ledger/allocation/members.ts";
 import { loadOrders, type Progress, referencesOf, saveProgress } from "../ledger/allocation/orders.ts";
 import { reallocate, savingAllocations } from "../ledger/allocation/plan.ts";
 import { pairReportRows } from "../ledger/allocation/report-rows.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
-import { sharesBetween } from "../ledger/allocation/shares.ts";
+import { isSharedOut, sharesBetween } from "../ledger/allocation/shares.ts";
 import { reportNearReferences, type Unmatched } from "../ledger/expected/near-references.ts";
 import { type Share, signedAmountOf } from "../ledger/movements.ts";
 import { familyKey, loadParts, resourceKey } from "../ledger/resources/load.ts";
@@ -83,6 +84,14 @@ export async function chooseAccounts(
     found.map((order) => [order.reference, { order, net: order.paid - order.refunded, keys: [] as string[] }]),
   );
 
+  const applied = await appliedAmong(
+    tx,
+    posting.flatMap(([, each]) => {
+      const key = familyKey({ source: each.source, resource: each.after });
+      return scopeOf(each.after) && changed.get(key)?.before ? numberOf(key) : [];
+    }),
+  );
+
   const shares = new Map<string, Share[]>();
   const unsure = new Set<string>();
   const unmatched: Unmatched[] = [];
@@ -98,13 +107,17 @@ export async function chooseAccounts(
       otherAccountOf(settled, merchant.posting_rules, { source, payment, is_expected: expected !== undefined });
     shares.set(
       key,
-      expected?.order.splits.length ? sharesBetween(expected.order, expected.net, amount) : [{ account, amount }],
+      expected && isSharedOut(expected.order)
+        ? sharesBetween(expected.order, expected.net, amount)
+        : [{ account, amount }],
     );
     if (!named.length && !before?.times_posted && amount > 0n)
       unmatched.push({ source, resource: settled, references: referencesOf(after, payment) });
     if (expected) expected.net += amount;
     expected?.keys.push(key);
-    if (before?.times_posted || entries > 1 || command?.refund_of || (named.length && !expected)) unsure.add(key);
+    const isApplied = applied.size > 0 && applied.has(numberOf(familyKey({ source, resource: after })));
+    if (isApplied || before?.times_posted || entries > 1 || command?.refund_of || (named.length && !expected))
+      unsure.add(key);
   }
 
   const firsts: (Progress & { resource: number })[] = [];

@@ -33,7 +33,7 @@ export async function recordFailure(books: Books, event: Claimed, cause: string)
   // Another server may have processed it since.
   if (!removed.length) return;
   const reason = say.processing_failed({ times: event.failures + 1, error: last_error });
-  if (event.lane !== LANES.conflict && !isTaken(event.status))
+  if (event.lane !== LANES.conflict && !isTaken(event.status) && event.status !== "voided")
     await books.tx.execute(savingOutcomes(books, [toOutcome(event, { status: "dead", reason })]));
   await openExceptions(books, [
     {

@@ -59,4 +59,24 @@ export const say = defineMessages({
     en: 'the id of its {kind} is "{id}", which no URL can name',
     es: 'el id de su {kind:word} es "{id}", que ninguna URL puede nombrar',
   },
+  one_selector: {
+    en: "give exactly one of: event_ids; resource_id; from and to; rows_from and rows_to",
+    es: "indique solo uno de: event_ids; resource_id; from y to; rows_from y rows_to",
+  },
+  nothing_to_void: {
+    en: "The source {source} has no event or payment {id}.",
+    es: "La fuente {source} no tiene ningún evento ni pago {id}.",
+  },
+  no_such_source: {
+    en: "There is no source {source}.",
+    es: "No existe la fuente {source}.",
+  },
+  voiding_stopped: {
+    en: "Voiding {id} stopped on an error, and only a part of it may be done. Ask for it again, and it does what is left.",
+    es: "La anulación {id} se detuvo por un error y puede haber quedado a medias. Pídala de nuevo y hará lo que falta.",
+  },
+  voiding_running: {
+    en: "A voiding is still under way. Upload the report once it has ended.",
+    es: "Aún hay una anulación en curso. Suba el reporte cuando termine.",
+  },
 });

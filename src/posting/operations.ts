@@ -3,6 +3,7 @@ import { defineOperation, numbered, tagged } from "../merchants/operation.ts";
 import { bulkView } from "../merchants/requests/bulk.ts";
 import { pageOf } from "../platform/db/page.ts";
 import { resolutionInput, resolutionsInput, resolveException, resolveExceptions } from "./resolve-exception.ts";
+import { requestVoiding, voidingInput, voidingView } from "./voiding/voiding.ts";
 
 export const exceptionOperations = tagged("Exceptions", {
   listExceptions: defineOperation({
@@ -28,5 +29,16 @@ export const exceptionOperations = tagged("Exceptions", {
     body: resolutionsInput,
     answer: bulkView,
     run: ({ db, caller, body }) => resolveExceptions(db, caller, body),
+  }),
+});
+
+export const voidingOperations = tagged("Events", {
+  voidEvents: defineOperation({
+    route: "POST /v1/voidings",
+    summary: "Void events, so that the books are as if they had never come; or take that back",
+    key: "optional",
+    body: voidingInput,
+    answer: voidingView,
+    run: ({ db, caller, body }) => requestVoiding(db, caller, body),
   }),
 });

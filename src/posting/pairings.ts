@@ -12,8 +12,10 @@ import type { Instant } from "../platform/values/instant.ts";
 import { BALANCE, IN_TRANSIT } from "../providers/settlement.ts";
 import type { Decided } from "./decided.ts";
 
-const isPayout = ({ lifecycle, legs }: Resource): boolean =>
-  lifecycle.account === IN_TRANSIT || Boolean(legs?.some((leg) => "account" in leg && leg.account === IN_TRANSIT));
+/** A stored row of a gateway's ledger does not keep its legs, and so may be one. */
+const mayBePayout = (resource: Resource): boolean =>
+  resource.lifecycle.account === IN_TRANSIT ||
+  (resource.legs?.some((leg) => "account" in leg && leg.account === IN_TRANSIT) ?? isReportRow(resource));
 
 /** Pairs the deposits that these decisions bear on with their payouts, and gives those whose payout has changed. */
 export function followPayouts(books: Books, decisions: readonly Decided[]): Promise<number[]> | number[] {
@@ -21,7 +23,7 @@ export function followPayouts(books: Books, decisions: readonly Decided[]): Prom
   const times: Instant[] = [];
   for (const { effects } of decisions)
     for (const effect of effects) {
-      if (effect.type !== "post" || (effect.resource.kind !== "deposit" && !isPayout(effect.resource))) continue;
+      if (effect.type !== "post" || (effect.resource.kind !== "deposit" && !mayBePayout(effect.resource))) continue;
       amounts.push(readTerms(effect.resource.settled_terms ?? "").amount ?? 0n);
       times.push(effect.at);
     }

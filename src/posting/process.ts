@@ -53,7 +53,11 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   for (const event of claimed.filter(({ lane }) => lane === LANES.conflict))
     opened.push(await deliveryConflict(books, sourceOf(merchant, event.source), event));
   // An event may be in the queue twice, as when a replay is asked for before it was first processed.
-  const distinct = new Map(claimed.filter(({ lane }) => lane !== LANES.conflict).map((event) => [event.seq, event]));
+  const distinct = new Map(
+    claimed
+      .filter(({ lane, status }) => lane !== LANES.conflict && status !== "voided")
+      .map((event) => [event.seq, event]),
+  );
   const events = [...distinct.values()].map((event) => ({
     event,
     reading: readEvent(sourceOf(merchant, event.source), event.body),

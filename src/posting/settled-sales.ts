@@ -24,13 +24,13 @@ export async function checkSettledSales(books: Books, ids: readonly string[]): P
         where j.resource = s.number and (p.merchant, p.journal_number) = (j.merchant, j.number) and a.account = ${FEES} offset 0
       ) as is_fee_twice, (
       select sum(amount) from (select * from resources where ${hasText(sql`parent_id`, sql`s.id`)} offset 0) rows
-      where (merchant, source, kind, state) = (s.merchant, s.source, 'settlement', 'credited')
+      where (merchant, source, kind, state) = (s.merchant, s.source, 'settlement', 'credited') and not is_voided
     ) as credited
     from unnest(${arrayOf(ids, "text")}) as wanted (id),
-      lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' offset 0) s,
+      lateral (select * from resources where merchant = ${parameter(books.merchant.id)} and id = wanted.id and kind = 'settlement' and not is_voided offset 0) s,
       lateral (
         select sum(amount) as captured, sum(fee) as fee from (select * from resources where ${hasText(sql`parent_id`, sql`s.id`)} offset 0) parts
-        where (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency)
+        where (merchant, source, kind, currency) = (s.merchant, s.source, 'capture', s.currency) and not is_voided
       ) c
     where c.captured is not null`);
   const exceptions = pairs.map(({ source, id, currency, gross, captured, credited, is_fee_twice }) => ({

@@ -104,6 +104,11 @@ export class WorkingSet {
     return set;
   }
 
+  /** One that has no resources yet, for deciding events as if for the first time. */
+  static empty(calendar: Calendar): WorkingSet {
+    return new WorkingSet(calendar, () => 0);
+  }
+
   get({ source, resource }: Located): Tracked | undefined {
     return this.#resources.get(resourceKey(source, resource));
   }
@@ -133,7 +138,7 @@ export class WorkingSet {
   #put(source: string, resource: Tracked): void {
     const key = resourceKey(source, resource);
     this.#resources.set(key, resource);
-    if (!scopeOf(resource)) return;
+    if (!scopeOf(resource) || resource.is_voided) return;
     const payment = familyKey({ source, resource });
     this.#parts.set(payment, (this.#parts.get(payment) ?? new Set<string>()).add(key));
     if (resource.kind !== "refund") return;

@@ -30,7 +30,7 @@ function readStanding(db: Db, merchant: Merchant, root: string, since: Instant):
           select number from resources where (merchant, id, source, kind) = (e.merchant, e.resource_id, e.source, e.resource_kind) offset 0) r
         where e.merchant = ${merchant.id} and resolved_at is null
         union select a.resource from expected_payments o join allocations a on a.expected_payment = o.id
-        where o.merchant = ${merchant.id} and o.state = 'overpaid'
+        where o.merchant = ${merchant.id} and o.state in ('overpaid', 'canceled')
       )
       select account, currency, credits - debits as balance, (
         select coalesce(sum(net), 0) from (

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type AccountHistory, minus, NOTHING, sumsBefore } from "../ledger/as-of.ts";
 import { isNamedForBank } from "../ledger/cash.ts";
 import { ancestorsOf } from "../ledger/chart.ts";
-import { type ClosingView, closePeriod, type closingInput, listClosings } from "../ledger/closing.ts";
+import { type ClosingView, closePeriod, type closingInput, lastClosing } from "../ledger/closing.ts";
 import { listJournals } from "../ledger/journals.ts";
 import { compareText } from "../lifecycle/order.ts";
 import type { Merchant } from "../merchants/merchant.ts";
@@ -40,6 +40,7 @@ export const checklistView = z
       .string()
       .describe("The first open day, or before any closing the first of the month in which the books begin."),
     through: z.string(),
+    warnings: z.array(wordingOutput),
     ready: z.boolean().describe("Every check passes. Otherwise a closing must be forced."),
     checks: z.array(z.object({ check: z.enum(CHECKS), ok: z.boolean(), problems: z.array(wordingOutput) })),
   })
@@ -142,7 +143,7 @@ async function unverified(db: Db, merchant: Merchant, { end }: Period): Promise<
 
 /** The first day that a closing through this one would lock. */
 async function firstDayOf(db: Db, merchant: Merchant, through: Day): Promise<Day> {
-  const closed = (await listClosings(db, merchant, { limit: 1000 })).data.find((closing) => closing.through < through);
+  const closed = await lastClosing(db, merchant, { before: through });
   if (closed) return addDays(closed.through, 1);
   const [first] = (await listJournals(db, merchant, { order: "asc", limit: 1 })).data;
   const day = first ? dayOf(first.effective_at, merchant.time_zone) : through;
@@ -175,7 +176,9 @@ export async function readChecklist(
     last_verification: await unverified(db, merchant, period),
   };
   const checks = CHECKS.map((check) => ({ check, ok: !problems[check].length, problems: problems[check] }));
-  return { from, through, ready: checks.every(({ ok }) => ok), checks };
+  const isSeveralMonths = from.slice(0, 7) < through.slice(0, 7);
+  const warnings = isSeveralMonths ? [say.closes_several_months({ from, through })] : [];
+  return { from, through, warnings, ready: checks.every(({ ok }) => ok), checks };
 }
 
 /** Closes the books through a day, if the checklist passes or a person forces it. */

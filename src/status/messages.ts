@@ -39,4 +39,8 @@ export const say = defineMessages({
     en: "Journal {number} was posted after verification {id}. Verify again.",
     es: "El asiento {number} se registró después de la verificación {id}. Verifique de nuevo.",
   },
+  closes_several_months: {
+    en: "This closes several months at once, from {from} through {through}. A reopening would open all of them again.",
+    es: "Esto cierra varios meses a la vez, del {from} al {through}. Una reapertura los abriría todos de nuevo.",
+  },
 });

@@ -13,7 +13,7 @@ const creates = { key: "required", status: 201 } as const;
 export const closingOperations = tagged("Ledger", {
   closePeriod: defineOperation({
     route: "POST /v1/closings",
-    summary: "Close the books through a day, for good",
+    summary: "Close the books through a day",
     ...creates,
     body: closingInput,
     answer: closingView,

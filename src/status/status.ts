@@ -123,8 +123,8 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
   const [status] = await db.execute<Figures>(sql`
     select json_build_object(
         'pending', count(*) + (
-          select coalesce(sum((input::json ->> 'matched')::bigint), 0) from runs
-          where merchant = ${merchant.id} and kind = 'reclassification' and state = 'running'), 'waiting', ${rows("event_outcomes", sql`status = 'waiting'`)}, 'dead', ${rows("event_outcomes", sql`status = 'dead'`)},
+          select coalesce(sum(greatest(1, (input::json ->> 'matched')::bigint)), 0) from runs
+          where merchant = ${merchant.id} and kind in ('reclassification', 'voiding') and state = 'running'), 'waiting', ${rows("event_outcomes", sql`status = 'waiting'`)}, 'dead', ${rows("event_outcomes", sql`status = 'dead'`)},
         'oldest_pending_seconds', coalesce(greatest(0, date_part('epoch', now() - min(queued_at) filter (where lane = 0))), 0)) as events,
       json_build_object('open', ${rows("exceptions", sql`resolved_at is null`)}) as exceptions,
       json_build_object('dismissed_and_waiting', greatest(0, ${rows("event_outcomes", sql`status = 'waiting'`)}

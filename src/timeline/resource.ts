@@ -4,6 +4,7 @@ import { among, eventView, matching, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
 import { addReportedRefunds } from "../ledger/allocation/report-rows.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
+import { decisionsAbout, decisionView } from "../ledger/resources/decisions.ts";
 import { type ResourceView, resourceView, toResourceView } from "../ledger/resources/find.ts";
 import { completeTotals, loadParts, loadSettlements, toLocated } from "../ledger/resources/load.ts";
 import { resources } from "../ledger/resources/schema.ts";
@@ -20,6 +21,7 @@ export const resourceDetailView = resourceView.extend({
   parts: z.array(resourceView).describe(`A payment's first ${MAX_HISTORY} captures, refunds and disputes.`),
   history: z.array(eventView).describe(`Its last ${MAX_HISTORY} events in order of arrival, refused ones too.`),
   journals: z.array(journalView),
+  decisions: z.array(decisionView).describe("The voidings, moves, applications and amendments that bore on it."),
 });
 export type ResourceDetail = z.infer<typeof resourceDetailView>;
 
@@ -82,5 +84,6 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
     parts: parts.slice(0, MAX_HISTORY).map((part) => toResourceView(source, part)),
     history: history.map(({ view }) => view).reverse(),
     journals: await journalsOfResources(db, merchant, numbers),
+    decisions: await decisionsAbout(db, numbers),
   };
 }

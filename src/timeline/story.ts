@@ -133,6 +133,7 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
       steps.push({ at: received_at, type: "redelivery", event, number, status });
   }
   for (const journal of resource?.journals ?? []) steps.push({ at: journal.recorded_at, type: "journal", journal });
+  for (const decision of resource?.decisions ?? []) steps.push({ ...decision, type: "decision" });
   steps.push(...(await troubleOf(db, merchant, resource, command)));
   return {
     resource,

@@ -147,6 +147,19 @@ it("takes and answers what the document says, in every operation", async () => {
   clock.skip(3_600_000);
   await call("resendNotifications", {}, {});
 
+  const terms = { reference: "order-9" };
+  await call("expectPayment", {}, { ...terms, ...cop(5) });
+  await call("amendExpectedPayment", terms, { amount: 6, note });
+  await call("cancelExpectedPayment", terms, { note });
+  await call(
+    "moveResource",
+    {},
+    { source: "mono", resource_id: "cint_1", account: "income:other", note, dry_run: true },
+  );
+  await call("voidEvents", {}, { source: "mono", resource_id: "cint_1", note, dry_run: true });
+  await call("removeBankStatement", { id: 1 }, { note, dry_run: true });
+  await call("reopenPeriod", {}, { note });
+
   await call("reportPersonalData", {}, { document: "1000000009" });
   await call("erasePerson", {}, { document: "1000000009" });
 

@@ -57,7 +57,7 @@ it.skipIf(lacksProgram("chromium"))(
     await page.goto("/console/close?through=2026-03-31");
     await press(page, "Verificar ahora");
     await page.getByRole("row", { name: /Listo .*Los libros están verificados/ }).waitFor();
-    await page.getByLabel(/no se puede deshacer/).check();
+    await page.getByLabel(/no se podrá registrar/).check();
     expect(await step("Cerrar el periodo")).not.toContain("Falta ");
     expect(await app.list("/v1/closings")).toMatchObject([{ through: "2026-03-31" }]);
     await page.getByLabel("Un comprobante por").selectOption("day");

@@ -94,6 +94,26 @@ async function withdrawEagerly(servers, owed) {
   );
 }
 
+/** Some orders are first registered for the wrong seller and amount, or canceled, and then put right. */
+async function register(server, order, index) {
+  const path = `/v1/expected-payments/${order.reference}`;
+  const wrong = { ...order, amount: 7, splits: [{ account: "liabilities:sellers:nobody", amount: 7 }] };
+  const note = "Put right";
+  const requests = [
+    ["/v1/expected-payments", index % 3 ? order : wrong],
+    ...(index % 4 ? [] : [[`${path}/cancellation`, { note, allow_overdraft: true }]]),
+    [`${path}/amendments`, { amount: order.amount, splits: order.splits, note, allow_overdraft: true }],
+  ];
+  for (const [route, body] of requests) assert.ok((await insistOn(server, route, body)).status < 300, route);
+}
+
+async function closeAndReopen(server) {
+  const note = "Too soon";
+  assert.equal((await insistOn(server, "/v1/closings", { through: "2026-03-31", force: true, note })).status, 201);
+  await sleep(300);
+  assert.equal((await insistOn(server, "/v1/reopenings", { note })).status, 201);
+}
+
 export async function runMarket(servers, mono, faults, seed, size) {
   const [first] = servers;
   const plans = fc.sample(fc.noBias(anyOrder), { seed, numRuns: size }).map(plan);
@@ -101,12 +121,8 @@ export async function runMarket(servers, mono, faults, seed, size) {
   const [deliveries] = fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), { seed, numRuns: 1 });
   await Promise.all([
     deliverThrough(servers, deliveries, faults),
-    pooled(
-      2,
-      plans,
-      async ({ order }) =>
-        order && assert.equal((await insistOn(servers.at(-1), "/v1/expected-payments", order)).status, 201),
-    ),
+    pooled(2, [...plans.entries()], ([index, { order }]) => order && register(servers.at(-1), order, index)),
+    closeAndReopen(first),
   ]);
   await first.settled();
   const owed = tally(plans.flatMap((each) => each.owed));

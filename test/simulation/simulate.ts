@@ -7,7 +7,7 @@ import { query } from "../support/cluster.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, restart } from "../support/endure.ts";
 import { assertSettled, newGateways, trade } from "../support/gateways.ts";
-import { storm } from "../support/histories.ts";
+import { stormWithMistakes, voidMistakes } from "../support/mistakes.ts";
 import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
@@ -54,9 +54,12 @@ async function assertDeliveries(app, deliveries, receipts) {
 const PAYOUTS = 12;
 
 async function receive(servers, storage, seed, size) {
-  const { histories, deliveries } = storm(size, seed);
+  const storm = stormWithMistakes(size, seed);
+  const { histories, deliveries } = storm;
   const receipts = await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed));
   await assertDeliveries(servers[0], deliveries, receipts);
+  await servers[0].settled();
+  await voidMistakes(servers[0], storm, seed);
   await assertBooks(servers[0], histories);
   return deliveries.length;
 }
@@ -76,7 +79,7 @@ async function sellByCard(servers, storage, gateways, seed, size) {
   await assertSettled(servers[0], gateways, totals);
 }
 
-/** One round: webhooks, payouts, a marketplace, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+/** One round: webhooks with mistakes among them, payouts, a marketplace, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
 export async function simulate({ seed, newStorage, size }) {
   const mono = await startStandIn();
   const gateways = newGateways();

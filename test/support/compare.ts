@@ -9,6 +9,8 @@ export function tally(rows) {
   return Object.fromEntries(Object.entries(sums).filter(([, sum]) => sum !== 0n));
 }
 
+const isStanding = ({ status }) => status !== "voided";
+
 const netsOfMoves = (moves) =>
   moves.flatMap(([debited, credited, amount, fee = 0]) => [
     [debited, amount - fee],
@@ -42,7 +44,7 @@ export async function assertResources(app, histories) {
   await pooled(8, histories, async ({ source, kind, id, state, cash, moves, flows, events }) => {
     const { journals, history, ...resource } = await app.get(`/v1/resources/${source}/${kind}/${id}`);
     assert.equal(resource.state, state, `the state of ${id}`);
-    assert.equal(history.length, events.length, `the events of ${id}`);
+    assert.equal(history.filter(isStanding).length, events.length, `the events of ${id}`);
     const standing = journals.filter(
       (journal) => !journal.reverses && !journals.some(({ reverses }) => reverses === journal.id),
     );
@@ -55,7 +57,7 @@ export async function assertResources(app, histories) {
 /** All of a merchant's books against the model. */
 export async function assertBooks(app, histories) {
   await app.settled();
-  const events = await app.list("/v1/events");
+  const events = (await app.list("/v1/events")).filter(isStanding);
   assert.equal(events.length, histories.flatMap((history) => history.events).length, "the number of events");
   assert.deepEqual(
     events.filter(({ status }) => status !== "applied" && status !== "stale"),

@@ -6,6 +6,7 @@ import type { BankReconciliation } from "../../reconcile/statements/report.ts";
 import { RECONCILIATION_WORDS } from "../../reconcile/statements/report-words.ts";
 import type { StatementMatch } from "../../reconcile/statements/view.ts";
 import { Client } from "../client.ts";
+import { asCorrection, correct } from "../corrections.ts";
 import { saveDownload } from "../files.ts";
 import { type Flags, fieldsOf, moreRows, submit, withKey, withPaging } from "../lists.ts";
 import { jsonOption, print, table } from "../output.ts";
@@ -78,6 +79,17 @@ export function matchingCommands(reconcile: Command): void {
     (id: string, row: string, flags: Flags) =>
       submit(flags, "/v1/statements/{id}/unmatches", { path: { id }, body: { row: Number(row) } }, describeCounts),
   );
+  asCorrection(reconcile.command("remove <statement>").description("remove a statement"))
+    .option("--reverse-bookings", "also reverse the journals that were booked from it")
+    .action((id: string, flags: Flags) =>
+      correct(
+        flags,
+        "/v1/statements/{id}/removal",
+        { path: { id } },
+        ({ dry_run, bookings, reversed }) =>
+          `Statement ${id} ${dry_run ? "would be" : "is"} removed. Its bookings: ${reversed} reversed, ${bookings - reversed} kept.`,
+      ),
+    );
   reconcile
     .command("rematch <statement>")
     .description("match a statement again, with today's journals")

@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Checklist } from "../../status/checklist.ts";
-import { Act, Check, Field, Filters } from "../forms.tsx";
+import { Act, Check, Correction, Field, Filters } from "../forms.tsx";
 import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Card, Notices, Table } from "../parts.tsx";
@@ -110,8 +110,9 @@ export const close: Page = {
       : undefined;
     if (run?.state === "running") v.c.header("refresh", "1");
     const checklist = await v.ask("getChecklist", { query: { through } });
-    const { data: closings } = await v.ask("listClosings", { query: { limit: 12 } });
-    const isOpen = through > (closings[0]?.through ?? "");
+    const { data: closings } = await v.ask("listClosings", { query: { limit: 50 } });
+    const latest = closings.find(({ reopening }) => !reopening);
+    const isOpen = through > (latest?.through ?? "");
     const body = (
       <>
         {run?.state === "running" && <p class="notice">{t("Verifying the books…", "Verificando los libros…")}</p>}
@@ -137,6 +138,7 @@ export const close: Page = {
         </Card>
         {v.may("closePeriod") && isOpen && (
           <Act v={v} does="close" class="card stack" fields={{ through }}>
+            <Notices v={v} of={checklist.warnings} tone="warn" />
             {!checklist.ready && (
               <>
                 <p class="notice warn">{t("Some checks have not passed.", "Aún faltan revisiones.")}</p>
@@ -146,8 +148,8 @@ export const close: Page = {
             )}
             <Check
               label={t(
-                `I understand that closing through ${v.day(through)} cannot be undone`,
-                `Entiendo que cerrar hasta el ${v.day(through)} no se puede deshacer`,
+                `I understand that nothing more can be posted through ${v.day(through)}`,
+                `Entiendo que no se podrá registrar nada más hasta el ${v.day(through)}`,
               )}
               name="confirmed"
               from={{}}
@@ -175,9 +177,23 @@ export const close: Page = {
               [t("Closed", "Se cerró"), (row) => v.time(row.closed_at), "time"],
               [t("By", "Por"), (row) => row.closed_by],
               [t("Note", "Nota"), (row) => [row.forced && t("Forced", "Forzado"), row.note].filter(Boolean).join(": ")],
+              [
+                t("Reopened", "Se reabrió"),
+                ({ reopening }) =>
+                  reopening && [v.time(reopening.at), reopening.by, reopening.note].filter(Boolean).join(" · "),
+              ],
             ]}
           />
         </Card>
+        {latest && v.may("reopenPeriod") && (
+          <Correction
+            v={v}
+            does="reopen"
+            fields={{ through: latest.through }}
+            title={t("Reopen the latest closing", "Reabrir el último cierre")}
+            button={t("Reopen", "Reabrir")}
+          />
+        )}
       </>
     );
     return { body };
@@ -186,6 +202,13 @@ export const close: Page = {
     verify: {
       run: async (v) =>
         v.href(v.path, { through: v.query.through, verification: (await v.ask("startVerification")).id }),
+    },
+    reopen: {
+      doubts: async ({ form }) => [say.reopening_period({ through: form.through })],
+      async run(v) {
+        const { through } = await v.ask("reopenPeriod", { body: { through: v.form.through, note: v.form.note } });
+        return v.href(v.path, { through, done: 1 });
+      },
     },
     close: {
       async run(v) {

@@ -4,10 +4,12 @@ import { STATUSES } from "../../inbox/schema.ts";
 import { startOf } from "../../platform/values/calendar.ts";
 import { type Instant, instantInput, toInstant } from "../../platform/values/instant.ts";
 import { checked } from "../../platform/values/refusal.ts";
+import { voiding } from "../correcting.ts";
 import { Act, choices, Field, Filters } from "../forms.tsx";
 import { Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Badge, Card, More, Table } from "../parts.tsx";
+import { VoidPeriod } from "../void-period.tsx";
 
 const filterOf = ({ query }: PageRequest) => checked(eventFilter, { ...query, ...periodOf(query) });
 
@@ -80,8 +82,18 @@ export const events: Page = {
         <More v={v} cursor={page.next_cursor} />
       </Card>
     );
-    return { body };
+    const sources = [...v.merchant.sources.keys()];
+    const title = t("Void what a source received in a period", "Anular lo que una fuente recibió en un periodo");
+    return {
+      body: (
+        <>
+          {body}
+          {v.may("voidEvents") && <VoidPeriod v={v} title={title} sources={sources} />}
+        </>
+      ),
+    };
   },
+  actions: { void: voiding(({ form }) => ({ source: form.source, ...periodOf(form) })) },
 };
 
 /** What a replay covers, a line for each condition. */

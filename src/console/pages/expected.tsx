@@ -1,13 +1,12 @@
 import type { FC } from "hono/jsx";
 import { EXPECTED_STATES } from "../../ledger/allocation/shares.ts";
-import { UNAPPLIED } from "../../ledger/movements.ts";
+import { addressOf } from "../../timeline/resource.ts";
 import { amountIn } from "../amounts.ts";
 import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
 import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
-import { done, type Page, type PageRequest } from "../page-request.ts";
+import type { Page, PageRequest } from "../page-request.ts";
 import { Badge, Card, capital, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
-
-const SPLITS = [0, 1, 2, 3];
+import { OrderChanges, orderActions, SplitFields, splitsIn } from "./order-changes.tsx";
 
 const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
   const { t } = v;
@@ -21,21 +20,7 @@ const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =
           <Field label={t("Amount", "Valor")} name="amount" from={from} required />
           <Field label={t("Currency", "Moneda")} name="currency" from={from} required />
         </div>
-        {SPLITS.map((line) => (
-          <div class="row">
-            <Field
-              label={t(`Split ${line + 1}: account`, `Reparto ${line + 1}: cuenta`)}
-              name={`account_${line}`}
-              list="accounts"
-              from={from}
-            />
-            <Field
-              label={t(`Split ${line + 1}: amount`, `Reparto ${line + 1}: valor`)}
-              name={`amount_${line}`}
-              from={from}
-            />
-          </div>
-        ))}
+        <SplitFields v={v} from={from} />
         <Accounts names={accounts} />
         <p>
           <button type="submit" class="primary">
@@ -103,10 +88,7 @@ export const expectedList: Page = {
       async run(v) {
         const { reference, currency: typed = "" } = v.form;
         const currency = typed.toUpperCase();
-        const splits = SPLITS.map((line) => ({
-          account: v.form[`account_${line}`],
-          amount: amountIn(v, `amount_${line}`, currency),
-        })).filter(({ account, amount }) => account || amount);
+        const splits = splitsIn(v, currency);
         await v.ask("expectPayment", {
           body: { reference, currency, amount: amountIn(v, "amount", currency), splits },
         });
@@ -128,12 +110,16 @@ export const expectedOrder: Page = {
         list.reduce((sum, share) => sum + (share.account === account ? BigInt(share.amount) : 0n), 0n),
         currency,
       );
-    const undo = (resource_id: string) =>
+    const undo = ({ source, kind, id, parent_id }: (typeof movements)[number]) =>
       v.may("applyToExpectedPayment") && (
         <Act
           v={v}
-          does="apply"
-          fields={{ resource_id, undo: "true", note: t("Undone in the console", "Deshecho en la consola") }}
+          does="unapply"
+          fields={{
+            source,
+            resource_id: addressOf({ source, kind, id, parent_id }).id,
+            note: t("Undone in the console", "Deshecho en la consola"),
+          }}
         >
           <button type="submit">{t("Take it back", "Retirarlo")}</button>
         </Act>
@@ -148,7 +134,7 @@ export const expectedOrder: Page = {
             [t("Refunded", "Reembolsado"), v.money(refunded, currency)],
           ]}
         />
-        {splits.length > 0 && (
+        {splits.length + shares.length > 0 && (
           <Card title={t("Whose money it is", "De quién es el dinero")}>
             <Table
               name={t("Splits", "Repartos")}
@@ -181,43 +167,16 @@ export const expectedOrder: Page = {
                 t("Counted", "Se cuenta"),
                 (row) =>
                   row.is_applied
-                    ? undo(row.id) || t("By a person", "Por una persona")
+                    ? undo(row) || t("By a person", "Por una persona")
                     : t("By its reference", "Por su referencia"),
               ],
             ]}
           />
         </Card>
-        {v.may("applyToExpectedPayment") && (
-          <Card
-            title={t(
-              "Apply a deposit that came without this reference",
-              "Aplicar un depósito que llegó sin esta referencia",
-            )}
-          >
-            <Act v={v} does="apply" class="row stack">
-              <Field label={t("The deposit's id", "Id del depósito")} name="resource_id" from={v.form} required />
-              <Field label={t("Note", "Nota")} name="note" from={v.form} required />
-              <button type="submit">{t("Apply", "Aplicar")}</button>
-              <a href={v.href("/statement", { account: UNAPPLIED, currency, order: "desc" })}>
-                {t("See unapplied money", "Ver el dinero sin aplicar")}
-              </a>
-            </Act>
-          </Card>
-        )}
+        <OrderChanges v={v} order={order} accounts={await accountNames(v)} />
       </>
     );
     return { title: `${t("Order", "Pedido")} ${order.reference}`, body };
   },
-  actions: {
-    apply: {
-      async run(v) {
-        const { resource_id, note, undo } = v.form;
-        await v.ask("applyToExpectedPayment", {
-          params: { reference: v.query.reference },
-          body: { resource_id: resource_id?.trim(), note, undo: Boolean(undo) },
-        });
-        return done(v);
-      },
-    },
-  },
+  actions: orderActions,
 };

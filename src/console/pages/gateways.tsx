@@ -4,10 +4,12 @@ import { untilProcessed } from "../../posting/queue.ts";
 import { REPORT_ROLES } from "../../reconcile/gateways/options.ts";
 import type { GatewaysView } from "../../reconcile/gateways/report.ts";
 import type { SettlementView } from "../../reconcile/gateways/upload.ts";
+import { voiding } from "../correcting.ts";
 import { fileOf } from "../files.ts";
 import { Act, Field, Filters } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Card, type Column, capital, Notices, orBlank, Table, Tiles } from "../parts.tsx";
+import { VoidPeriod } from "../void-period.tsx";
 import { TextOptions } from "./statements/options.tsx";
 
 type Row = GatewaysView["data"][number];
@@ -166,11 +168,25 @@ export const gateways: Page = {
           />
         </Card>
         {v.may("uploadSettlement") && <UploadReport v={v} />}
+        {v.may("voidEvents") && (
+          <VoidPeriod
+            v={v}
+            title={t(
+              "A report was wrong: void its rows, by their dates",
+              "Un reporte estaba mal: anular sus filas, por sus fechas",
+            )}
+            sources={settlingSources(v.merchant).map((source) => source.name)}
+          />
+        )}
       </>
     );
     return { body };
   },
   actions: {
+    void: voiding(({ form }) => {
+      const { from, to } = periodOf(form);
+      return { source: form.source, rows_from: from, rows_to: to };
+    }),
     upload: {
       uploadsTo: "uploadSettlement",
       async run(v, file) {

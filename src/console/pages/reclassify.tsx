@@ -2,12 +2,13 @@ import type { FC } from "hono/jsx";
 import type { ReclassificationView } from "../../ledger/allocation/reclassify.ts";
 import { Act, Field } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Card, capital, Table } from "../parts.tsx";
+import { Card, capital, Notices, Table } from "../parts.tsx";
 
 const inputOf = ({ form }: PageRequest, dry_run: boolean) => ({ ...periodOf(form), dry_run });
 
-const Preview: FC<{ v: PageRequest; of: ReclassificationView }> = ({ v, of: { matched, moved, moves } }) => (
+const Preview: FC<{ v: PageRequest; of: ReclassificationView }> = ({ v, of: { matched, moved, moves, warnings } }) => (
   <>
+    <Notices v={v} of={warnings} tone="warn" />
     <Card
       title={v.t(
         `Would move: ${v.count(moved)} of ${v.count(matched)}`,

@@ -18,6 +18,8 @@ export interface Member {
   seen_as: Fact;
   payment: Fact | undefined;
   allocation: Allocation | undefined;
+  /** The order that a person has applied it, or its payment, to. */
+  applied_to: number | null;
   order: ExpectedPayment | undefined;
   /** An order that it names, and that is in another currency. */
   missed_order?: ExpectedPayment | undefined;
@@ -34,6 +36,12 @@ const among = (column: string, values: readonly unknown[], type = "bigint"): SQL
 export async function allocationsOf(db: Db, numbers: readonly number[]): Promise<Map<number, Allocation>> {
   const known = await loadAllocations(db, among("resource", numbers));
   return new Map(known.map((allocation) => [allocation.resource, allocation]));
+}
+
+/** Those of these resources that a person has applied to an order. */
+export async function appliedAmong(db: Db, numbers: readonly number[]): Promise<Set<number>> {
+  const known = numbers.length ? await allocationsOf(db, numbers) : [];
+  return new Set([...known].flatMap(([number, { is_applied }]) => (is_applied ? number : [])));
 }
 
 export const isReportRow = ({ kind }: Fact): boolean => kind === "settlement";
@@ -56,11 +64,22 @@ async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Sav
     movements.flatMap(({ resource }) => paymentIdOf(resource) || []),
   );
   const payments = new Map(heads.map(({ source, resource }) => [resourceKey(source, resource), resource]));
+  const ofPayments = heads.length
+    ? await allocationsOf(
+        db,
+        heads.map(({ resource }) => resource.number),
+      )
+    : known;
   return movements.map(({ source, resource: saved }) => {
-    const resource = { ...saved, ...(!isSettled(saved) && readTerms(saved.settled_terms ?? "")) };
+    const resource = { ...saved, ...(!isSettled(saved) && saved.settled_terms && readTerms(saved.settled_terms)) };
     const allocation = known.get(resource.number);
     const isRefund = isReportRow(resource) && !allocation?.account;
     const payment_id = paymentIdOf(resource);
+    const payment = payment_id
+      ? payments.get(resourceKey(source, { kind: "payment", id: payment_id, parent_id: null }))
+      : undefined;
+    const followsPayment = payment && (isRefund || resource.kind === "capture" || resource.kind === "refund");
+    const application = followsPayment ? ofPayments.get(payment.number) : allocation;
     return {
       source,
       resource,
@@ -72,10 +91,9 @@ async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Sav
             account_id: clearingOf(sourceOf(merchant, source)),
           }
         : resource,
-      payment: payment_id
-        ? payments.get(resourceKey(source, { kind: "payment", id: payment_id, parent_id: null }))
-        : undefined,
+      payment,
       allocation,
+      applied_to: application?.is_applied ? application.expected_payment : null,
       order: undefined,
     };
   });
@@ -129,13 +147,14 @@ export async function loadMembers(
   const orders = await loadOrders(db, merchant, named, [
     ...left,
     ...asked.flatMap(({ allocation }) => allocation?.expected_payment ?? []),
+    ...asked.flatMap(({ applied_to }) => applied_to ?? []),
   ]);
   const byId = new Map(orders.map((order) => [order.id, order]));
   const byReference = new Map(orders.map((order) => [order.reference, order]));
   for (const member of asked) {
-    const { resource, seen_as, payment, allocation } = member;
-    const candidates = allocation?.is_applied
-      ? [byId.get(allocation.expected_payment ?? 0)]
+    const { resource, seen_as, payment, applied_to } = member;
+    const candidates = applied_to
+      ? [byId.get(applied_to)]
       : referencesOf(seen_as, payment).map((text) => byReference.get(text));
     member.order = candidates.find((order) => order?.currency === resource.currency);
     if (!member.order) member.missed_order = candidates.find(Boolean);

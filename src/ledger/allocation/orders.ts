@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import type { NewException } from "../../exceptions/record.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
 import type { Books } from "../../merchants/books/write.ts";
@@ -8,7 +9,7 @@ import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
 import { canonicalJson } from "../../platform/values/json.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { say } from "../messages.ts";
-import { type ExpectedPayment, expectedPayments } from "./schema.ts";
+import { type ExpectedPayment, expectedPayments, orderVersions } from "./schema.ts";
 import type { NetByDay } from "./share-out.ts";
 import { stateOfOrder } from "./shares.ts";
 
@@ -24,6 +25,19 @@ export async function loadOrders(
       lateral (select * from expected_payments where merchant = ${parameter(merchant.id)} and reference = wanted.reference limit 1) found
     union all select * from expected_payments where id = any(${arrayOf(ids, "bigint")})`);
   return [...new Map(rows.map((row) => decodeRow(expectedPayments, row)).map((order) => [order.id, order])).values()];
+}
+
+/** Oldest first. An order that was never changed has none. */
+export async function loadVersions(
+  db: Db,
+  orders: readonly ExpectedPayment[],
+): Promise<(typeof orderVersions.$inferSelect)[]> {
+  if (!orders.length) return [];
+  const isTheirs = sql`expected_payment = any(${arrayOf(
+    orders.map(({ id }) => id),
+    "bigint",
+  )})`;
+  return db.select().from(orderVersions).where(isTheirs).orderBy(orderVersions.version);
 }
 
 /** The references under which a movement may be expected, the likeliest first. A payout is no part of an order. */
@@ -48,10 +62,12 @@ export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean
   order.paid === paid && order.refunded === refunded && order.movements === movements;
 
 /** Stores what was paid of each order, and tells the app, and of an overpayment a person. */
-export async function saveProgress(books: Books, all: readonly Progress[]): Promise<void> {
+export async function saveProgress(books: Books, all: readonly Progress[], { isAmended = false } = {}): Promise<void> {
   const changed = all
-    .filter((each) => !isKnown(each) || canonicalJson(each.net_by_day) !== canonicalJson(each.order.net_by_day))
-    .map((each) => ({ ...each, state: stateOfOrder(each.order.amount, each.paid, each.refunded) }));
+    .filter(
+      (each) => isAmended || !isKnown(each) || canonicalJson(each.net_by_day) !== canonicalJson(each.order.net_by_day),
+    )
+    .map((each) => ({ ...each, state: stateOfOrder(each.order, each.paid, each.refunded) }));
   if (!changed.length) return;
   const column = (read: (each: (typeof changed)[number]) => unknown, type: string) => arrayOf(changed.map(read), type);
   const ids = column(({ order }) => order.id, "bigint");
@@ -63,24 +79,36 @@ export async function saveProgress(books: Books, all: readonly Progress[]): Prom
       ${column(({ net_by_day }) => net_by_day && JSON.stringify(net_by_day), "text")}) as w (id, paid, refunded, movements, state, nets)
     where e.id = any(${ids}) and e.id = w.id`);
   for (const { order, paid, refunded, state } of changed)
-    if (paid !== order.paid || refunded !== order.refunded)
-      books.changes.push(["expected_payment", order.id, state, order.state, `${paid}`, `${refunded}`]);
+    if (isAmended || paid !== order.paid || refunded !== order.refunded)
+      books.changes.push([
+        "expected_payment",
+        order.id,
+        state,
+        order.state,
+        `${paid}`,
+        `${refunded}`,
+        `${order.amount}`,
+      ]);
 
-  const overpayment = ({ order: { id, reference, amount, currency }, paid, refunded, movements: count }: Progress) => ({
-    kind: "overpaid" as const,
-    subject: `expected_payment/${id}`,
-    facts: `${paid - refunded}`,
-    message: say.overpaid({
-      reference,
-      net: moneyOf(paid - refunded, currency),
-      count,
-      amount: moneyOf(amount, currency),
-    }),
-    about: { kind: "expected_payment", id: reference, amount: paid - refunded - amount, currency },
-  });
-  await openExceptions(books, changed.filter(({ state }) => state === "overpaid").map(overpayment));
+  const owesBack = ({ state, paid, refunded }: (typeof changed)[number]) =>
+    state === "overpaid" || (state === "canceled" && paid > refunded);
+  await openExceptions(books, changed.filter(owesBack).map(overpayment));
   await clearExceptions(
     books,
-    changed.filter(({ order, state }) => order.state === "overpaid" && state !== "overpaid").map(overpayment),
+    changed.filter((each) => ["overpaid", "canceled"].includes(each.order.state) && !owesBack(each)).map(overpayment),
   );
+}
+
+function overpayment({ order, paid, refunded, movements: count }: Progress): NewException {
+  const { id, reference, amount, currency, is_canceled } = order;
+  const net = paid - refunded;
+  return {
+    kind: "overpaid",
+    subject: `expected_payment/${id}`,
+    facts: is_canceled ? `${net} canceled` : `${net}`,
+    message: is_canceled
+      ? say.paid_though_canceled({ reference, net: moneyOf(net, currency) })
+      : say.overpaid({ reference, net: moneyOf(net, currency), count, amount: moneyOf(amount, currency) }),
+    about: { kind: "expected_payment", id: reference, amount: is_canceled ? net : net - amount, currency },
+  };
 }

@@ -23,6 +23,7 @@ import { BEFORE_VERSIONS, loadRules } from "./rule-sets.ts";
 import { otherAccountOf } from "./rules.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
 import { type Days, shareOut, withLines } from "./share-out.ts";
+import { isSharedOut } from "./shares.ts";
 import { type Difference, differenceOf, type Movement, plainLines } from "./wanted.ts";
 
 /** How the books differ from what is known of some movements. */
@@ -41,6 +42,8 @@ interface Options {
   asked_by?: string;
   /** Whether to read all of an order's movements, and not trust what is stored of it. */
   needsAll?: (order: ExpectedPayment) => boolean;
+  /** Days that were closed and then reopened count as one, as they did while they were closed. */
+  countsReopened?: boolean;
 }
 
 /** Finding a day in a zone is slow, and a journal's lines all have one moment. */
@@ -54,7 +57,7 @@ export async function planAllocation(
   db: Db,
   merchant: Merchant,
   numbers: readonly number[],
-  { version, orders: left = [], needsAll = () => false }: Options = {},
+  { version, orders: left = [], needsAll = () => false, countsReopened = false }: Options = {},
 ): Promise<Plan> {
   const loaded = await loadMembers(db, merchant, numbers, left, needsAll);
   const asked = new Set(numbers);
@@ -64,7 +67,10 @@ export async function planAllocation(
   const members = loaded.members.filter((member) =>
     isReportRow(member.resource)
       ? hasDefaults(rulesOf(versionOf(member)))
-      : versionOf(member) !== BEFORE_VERSIONS || member.order || member.allocation?.expected_payment,
+      : versionOf(member) !== BEFORE_VERSIONS ||
+        member.order ||
+        member.allocation?.expected_payment ||
+        member.allocation?.moved_to,
   );
   if (!members.length) return { movements: [], orders: [] };
   const booked = await loadBooked(db, merchant, new Map(members.map(({ resource }) => [resource.number, resource])));
@@ -80,9 +86,9 @@ export async function planAllocation(
       is_expected: order !== undefined,
       brings_payout: Boolean(allocation?.payout),
     };
-    const isPinned =
-      versionOf(member) === BEFORE_VERSIONS && order && !allocation?.is_applied && booked_to !== UNAPPLIED;
+    const isPinned = versionOf(member) === BEFORE_VERSIONS && order && !member.applied_to && booked_to !== UNAPPLIED;
     const account =
+      allocation?.moved_to ??
       allocation?.account ??
       (isPinned ? booked_to : undefined) ??
       otherAccountOf(seen_as, rulesOf(versionOf(member)), circumstances);
@@ -91,7 +97,7 @@ export async function planAllocation(
 
   const days: Days = {
     of: remembering((at: Instant) => dayOf(at, merchant.time_zone)),
-    openAt: remembering(await openDayOf(db, merchant)),
+    openAt: remembering(await openDayOf(db, merchant, { countsReopened })),
     startOf: remembering((day: string) => startOf(day, merchant.time_zone)),
   };
   const groups = new Map(loaded.orders.map((order) => [order, [] as Member[]]));
@@ -117,7 +123,7 @@ export async function planAllocation(
       return journals.slice(counted).flat();
     });
     const before = (!isWhole && order.net_by_day) || {};
-    if (order.splits.length) {
+    if (isSharedOut(order)) {
       const named = group.filter(({ resource }) => asked.has(resource.number));
       const takers = named.length ? named : group.slice(-1);
       const own = takers.map((member) => ({ movement: toMovement(member), lines: bookedOf(member).lines }));

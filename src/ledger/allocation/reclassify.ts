@@ -10,9 +10,11 @@ import { arrayOf } from "../../platform/db/rows.ts";
 import { inIndexOrder, inSnapshot } from "../../platform/db/snapshot.ts";
 import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/calendar.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import { wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { END_OF_TIME } from "../as-of.ts";
 import { signedAmountOf } from "../movements.ts";
+import { findManualTwins } from "./manual-twins.ts";
 import { planAllocation, reallocate } from "./plan.ts";
 
 const PAGE = 500;
@@ -35,6 +37,7 @@ export const reclassificationView = z.object({
     .describe(
       `What goes where, for the first ${MAX_MOVES} pairs of accounts. An undone movement moves only for the days on which it stood.`,
     ),
+  warnings: z.array(wordingOutput).describe("Manual journals that may have made the same correction already."),
 });
 export type ReclassificationView = z.infer<typeof reclassificationView>;
 
@@ -92,7 +95,8 @@ export async function previewReclassification(
       });
     }
   }
-  return { matched, moved, moves: [...moves.values()].slice(0, MAX_MOVES) };
+  const listed = [...moves.values()].slice(0, MAX_MOVES);
+  return { matched, moved, moves: listed, warnings: await findManualTwins(db, merchant, listed) };
 }
 
 /** Says what today's rules would move in a period, and unless it is a dry run has that done. */

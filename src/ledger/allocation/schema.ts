@@ -34,7 +34,7 @@ export const ruleSets = pgTable(
 
 const sum = () => numeric({ mode: "bigint" }).notNull().default(sql`0`);
 
-/** The user's orders. What was paid follows from their movements, and is kept for lists. */
+/** The user's orders, each in its latest version. What was paid follows from their movements, and is kept for lists. */
 export const expectedPayments = pgTable(
   "expected_payments",
   {
@@ -52,6 +52,9 @@ export const expectedPayments = pgTable(
     state: key().$type<ExpectedState>().notNull(),
     /** Null until its movements are next planned together. */
     net_by_day: jsonb().$type<NetByDay>(),
+    is_canceled: boolean().notNull().default(false),
+    /** What it was registered for, once it has been changed. */
+    first_amount: minorUnits(),
   },
   (table) => [
     unique("expected_payments_once").on(table.merchant, table.reference),
@@ -62,6 +65,27 @@ export const expectedPayments = pgTable(
 );
 export type ExpectedPayment = typeof expectedPayments.$inferSelect;
 
+/** Every version of an order that has been changed, the first included. */
+export const orderVersions = pgTable(
+  "order_versions",
+  {
+    merchant: key().notNull(),
+    id: counter().generatedByDefaultAsIdentity(),
+    expected_payment: counter().notNull(),
+    version: integer().notNull(),
+    at: instant().notNull().default(sql`now()`),
+    amount: minorUnits().notNull(),
+    splits: jsonb().$type<{ account: string; amount: string }[]>().notNull(),
+    is_canceled: boolean().notNull(),
+    changed_by: text(),
+    note: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    unique("order_versions_once").on(table.expected_payment, table.version),
+  ],
+);
+
 /** What is known of a movement beside its facts. Most have no row. */
 export const allocations = pgTable(
   "allocations",
@@ -69,7 +93,7 @@ export const allocations = pgTable(
     resource: counter().primaryKey(),
     /** The one that it counts towards. */
     expected_payment: counter(),
-    /** A person chose that one, whatever the movement's reference. */
+    /** A person chose that one, whatever the movement's reference. A payment's captures and refunds follow its row. */
     is_applied: boolean().notNull().default(false),
     merchant: key().notNull(),
     /** As its command gave them. A report's row has an account unless it counts as a refund of its payment. */
@@ -79,6 +103,8 @@ export const allocations = pgTable(
     payout: counter(),
     /** How many of its journals its order's `net_by_day` counts. */
     counted: integer(),
+    /** The account that a person has moved it to. */
+    moved_to: text(),
   },
   (table) => [
     index("allocations_by_expected_payment").on(table.expected_payment).where(sql`expected_payment is not null`),

@@ -1,14 +1,32 @@
 import { type Share, UNAPPLIED } from "../movements.ts";
-export const EXPECTED_STATES = ["awaiting", "partly_paid", "paid", "overpaid", "partly_refunded", "refunded"] as const;
+export const EXPECTED_STATES = [
+  "awaiting",
+  "partly_paid",
+  "paid",
+  "overpaid",
+  "partly_refunded",
+  "refunded",
+  "canceled",
+] as const;
 export type ExpectedState = (typeof EXPECTED_STATES)[number];
 
 export interface Order {
   amount: bigint;
   splits: readonly { account: string; amount: string }[];
+  is_canceled?: boolean;
 }
 
+/** The order itself says where its money goes, and the posting rules do not. */
+export const isSharedOut = ({ splits, is_canceled }: Omit<Order, "amount">): boolean =>
+  Boolean(splits.length || is_canceled);
+
 /** A refund of no more than was paid too much leaves an order paid. */
-export function stateOfOrder(amount: bigint, paid: bigint, refunded: bigint): ExpectedState {
+export function stateOfOrder(
+  { amount, is_canceled }: Omit<Order, "splits">,
+  paid: bigint,
+  refunded: bigint,
+): ExpectedState {
+  if (is_canceled) return "canceled";
   const net = paid - refunded;
   if (net >= amount) return net > amount ? "overpaid" : "paid";
   if (refunded) return net > 0n ? "partly_refunded" : "refunded";
@@ -26,7 +44,8 @@ export const negated = (shares: readonly Share[]): Share[] =>
   shares.map(({ account, amount }) => ({ account, amount: -amount }));
 
 /** The net of an order's payments and refunds, in proportion: by largest remainder, and on a tie to the earlier split. */
-export function sharesOf({ amount, splits }: Order, net: bigint): Share[] {
+export function sharesOf({ amount, splits, is_canceled }: Order, net: bigint): Share[] {
+  if (is_canceled) return merged([{ account: UNAPPLIED, amount: net }]);
   if (net < 0n) return negated(sharesOf({ amount, splits }, -net));
   const shared = net < amount ? net : amount;
   const parts = splits.map((split) => {

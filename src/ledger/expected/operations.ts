@@ -2,6 +2,8 @@ import { z } from "zod";
 import { defineOperation, tagged } from "../../merchants/operation.ts";
 import { pageOf } from "../../platform/db/page.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { correctionInput } from "../effects.ts";
+import { amendmentInput, amendOrder, cancelOrder, correctedOrderView } from "./amend.ts";
 import { applicationInput, applyToOrder } from "./apply.ts";
 import { expectedPaymentInput, expectPayment } from "./register.ts";
 import {
@@ -41,11 +43,29 @@ export const orderOperations = tagged("Expected payments", {
   }),
   applyToExpectedPayment: defineOperation({
     route: "POST /v1/expected-payments/{reference}/applications",
-    summary: "Count a deposit towards an order",
+    summary: "Count a payment or a deposit towards an order",
     key: "optional",
     params,
     body: applicationInput,
-    answer: expectedPaymentDetailView,
+    answer: correctedOrderView,
     run: ({ db, caller, params, body }) => applyToOrder(db, caller, params.reference, body),
+  }),
+  amendExpectedPayment: defineOperation({
+    route: "POST /v1/expected-payments/{reference}/amendments",
+    summary: "Change an order's amount or splits, or bring back one that was canceled",
+    key: "optional",
+    params,
+    body: amendmentInput,
+    answer: correctedOrderView,
+    run: ({ db, caller, params, body }) => amendOrder(db, caller, params.reference, body),
+  }),
+  cancelExpectedPayment: defineOperation({
+    route: "POST /v1/expected-payments/{reference}/cancellation",
+    summary: "Cancel an order, so that what is paid of it is owed back",
+    key: "optional",
+    params,
+    body: correctionInput,
+    answer: correctedOrderView,
+    run: ({ db, caller, params, body }) => cancelOrder(db, caller, params.reference, body),
   }),
 });

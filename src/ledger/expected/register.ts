@@ -14,9 +14,11 @@ import { coded, moneyOf } from "../../platform/values/message.ts";
 import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { idInput, isDotSegment } from "../../platform/values/text.ts";
-import { loadOrders } from "../allocation/orders.ts";
+import { loadOrders, loadVersions } from "../allocation/orders.ts";
 import { reallocate } from "../allocation/plan.ts";
+import type { ExpectedPayment } from "../allocation/schema.ts";
 import { expectedPayments } from "../allocation/schema.ts";
+import { isSourceAccount } from "../chart.ts";
 import { say } from "../messages.ts";
 import { loadParts, loadSettlements } from "../resources/load.ts";
 import { reportEarlierNearReferences } from "./near-references.ts";
@@ -37,8 +39,11 @@ export const expectedPaymentInput = z.strictObject({
 });
 export type ExpectedPaymentInput = z.infer<typeof expectedPaymentInput>;
 
-function objectionToSplits(
-  { sources }: Merchant,
+export const storedSplits = (splits: ExpectedPaymentInput["splits"]): ExpectedPayment["splits"] =>
+  splits.map(({ account, amount }) => ({ account, amount: `${amount}` }));
+
+export function objectionToSplits(
+  merchant: Merchant,
   { amount, currency, splits }: ExpectedPaymentInput,
 ): Refusal | undefined {
   const sum = splits.reduce((total, split) => total + split.amount, 0n);
@@ -49,9 +54,7 @@ function objectionToSplits(
       "splits",
       say.splits_differ({ sum: moneyOf(sum, currency), amount: moneyOf(amount, currency) }),
     );
-  const index = splits.findIndex(
-    ({ account }) => account.startsWith("assets:") && sources.has(account.split(":")[1] ?? ""),
-  );
+  const index = splits.findIndex(({ account }) => isSourceAccount(merchant, account));
   return index < 0
     ? undefined
     : Refusal.field(
@@ -85,7 +88,7 @@ export async function registerOrders(
     reference,
     amount,
     currency,
-    splits: splits.map((split) => ({ account: split.account, amount: `${split.amount}` })),
+    splits: storedSplits(splits),
     state: "awaiting" as const,
   }));
   const sound = rows.filter((_, index) => !objections[index]);
@@ -110,11 +113,19 @@ export async function registerOrders(
       )
     ).map((order) => [order.reference, order]),
   );
+  // An app may register an order again after a person has amended it.
+  const earlier = await loadVersions(
+    tx,
+    [...stored.values()].filter(({ first_amount }) => first_amount),
+  );
   return rows.map(({ reference, amount, currency, splits }, index) => {
     const order = stored.get(reference);
     if (objections[index] || !order) return objections[index] as Refusal;
-    if (order.amount === amount && order.currency === currency && canonicalJson(order.splits) === canonicalJson(splits))
-      return toExpectedView(order);
+    const versions = [order, ...earlier.filter(({ expected_payment }) => expected_payment === order.id)];
+    const isKnown = versions.some(
+      (each) => each.amount === amount && canonicalJson(each.splits) === canonicalJson(splits),
+    );
+    if (isKnown && order.currency === currency) return toExpectedView(order);
     return Refusal.field(
       409,
       "reference_in_use",

@@ -1,16 +1,15 @@
 import { and, asc, desc, eq, gte, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
-
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { loadOrders } from "../allocation/orders.ts";
+import { loadOrders, loadVersions } from "../allocation/orders.ts";
 import { allocations, type ExpectedPayment, expectedPayments } from "../allocation/schema.ts";
-import { EXPECTED_STATES, sharesOf } from "../allocation/shares.ts";
+import { EXPECTED_STATES, isSharedOut, sharesOf } from "../allocation/shares.ts";
 import { say } from "../messages.ts";
 import { resourceView, toResourceView } from "../resources/find.ts";
 import { toLocated } from "../resources/load.ts";
@@ -37,12 +36,25 @@ export const expectedPaymentDetailView = expectedPaymentView.extend({
   movements: z
     .array(resourceView.extend({ is_applied: z.boolean().describe("A person applied it.") }))
     .describe("Its first 1,000 payments and refunds."),
+  versions: z
+    .array(
+      z.object({
+        version: z.int(),
+        at: z.string(),
+        amount: amountOutput,
+        splits: z.array(shareView),
+        is_canceled: z.boolean(),
+        by: z.string().nullable().describe("Null for the first."),
+        note: z.string().nullable(),
+      }),
+    )
+    .describe("Oldest first."),
 });
 export type ExpectedPaymentDetail = z.infer<typeof expectedPaymentDetailView>;
 
 export function toExpectedView(order: ExpectedPayment): ExpectedPaymentView {
   const { reference, state, amount, currency, paid, refunded, splits, created_at } = order;
-  const shares = splits.length
+  const shares = isSharedOut(order)
     ? sharesOf(order, paid - refunded).map((share) => ({ ...share, amount: `${share.amount}` }))
     : [];
   return {
@@ -81,11 +93,24 @@ export async function readExpectedPayment(
     .where(eq(allocations.expected_payment, order.id))
     .orderBy(asc(resources.occurred_at), asc(resources.number))
     .limit(1000);
+  const movements = rows.filter(({ row }) => row.kind !== "payment");
+  const appliedPayments = new Set(rows.flatMap(({ row }) => (row.kind === "payment" ? `${row.source} ${row.id}` : [])));
+  const first = { ...order, version: 1, at: order.created_at, changed_by: null, note: null };
+  const versions = order.first_amount ? await loadVersions(tx, [order]) : [first];
   return {
     ...toExpectedView(order),
-    movements: rows.map(({ row, is_applied }) => ({
+    movements: movements.map(({ row, is_applied }) => ({
       ...toResourceView(row.source, toLocated(row).resource),
-      is_applied,
+      is_applied: is_applied || appliedPayments.has(`${row.source} ${row.scope}`),
+    })),
+    versions: versions.map(({ version, at, amount, splits, is_canceled, changed_by, note }) => ({
+      version,
+      at,
+      amount: `${amount}`,
+      splits,
+      is_canceled,
+      by: changed_by,
+      note,
     })),
   };
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { isOrIsPartOf } from "../../inbox/events.ts";
-import { summaryOf } from "../../lifecycle/payment.ts";
+import { shownState, summaryOf } from "../../lifecycle/payment.ts";
 import { isInOpeningBalance, isWaiting, type Resource } from "../../lifecycle/resource.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import { merchantHasText } from "../../platform/db/columns.ts";
@@ -36,7 +36,7 @@ export const resourceView = z
     counterparty_name: text,
     counterparty_document: text,
     posting: z
-      .enum(["posted", "waiting", "opening_balance", "rejected", "repeated", "none"])
+      .enum(["posted", "waiting", "opening_balance", "rejected", "repeated", "voided", "none"])
       .describe(
         "Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.",
       ),
@@ -48,6 +48,7 @@ export type ResourceView = z.infer<typeof resourceView>;
 
 function postingOf(resource: Resource): ResourceView["posting"] {
   if (resource.is_posted) return "posted";
+  if (resource.is_voided) return "voided";
   if (resource.is_rejected) return "rejected";
   if (resource.repeats) return "repeated";
   if (isInOpeningBalance(resource)) return "opening_balance";
@@ -59,7 +60,6 @@ export function toResourceView(source: string, resource: Resource): ResourceView
     kind,
     id,
     parent_id,
-    state,
     occurred_at,
     currency,
     external_id,
@@ -72,7 +72,7 @@ export function toResourceView(source: string, resource: Resource): ResourceView
     kind,
     id,
     parent_id,
-    state,
+    state: shownState(resource),
     occurred_at,
     amount: resource.amount?.toString() ?? null,
     fee: String(resource.fee),
@@ -90,7 +90,7 @@ export function toResourceView(source: string, resource: Resource): ResourceView
   const refunded = String(totals.refunded);
   return {
     ...view,
-    state: totals.state,
+
     currency: totals.currency,
     amount: totals.captured ? captured : view.amount,
     captured,

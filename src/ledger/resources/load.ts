@@ -83,6 +83,14 @@ export function loadSettlements(db: Db, merchant: Merchant, ids: readonly string
   );
 }
 
+/** The resources of one source with this id, their parts, and the rows of its ledger that are about any of them. */
+export async function loadWhole(db: Db, merchant: Merchant, source: string, id: string): Promise<Saved[]> {
+  const own = (found: Located<Saved>[]) => found.flatMap((each) => (each.source === source ? each.resource : []));
+  const named = own([...(await loadHeads(db, merchant, [id])), ...(await loadParts(db, merchant, [id]))]);
+  const rows = own(await loadSettlements(db, merchant, [id, ...named.map((each) => each.id)]));
+  return [...new Map([...named, ...rows].map((each) => [each.number, each])).values()];
+}
+
 /** Of those payments, only the refunds that are not in the books yet. */
 export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(

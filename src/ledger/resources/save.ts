@@ -1,6 +1,6 @@
 import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import type { Family } from "../../lifecycle/decide.ts";
-import { summaryOf } from "../../lifecycle/payment.ts";
+import { shownState } from "../../lifecycle/payment.ts";
 import { flowOf, isPending, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../merchants/books/write.ts";
@@ -57,6 +57,7 @@ function toRow(source: string, resource: Resource, number: number, rules_version
     totals: resource.totals,
     description: resource.description,
     repeats: resource.repeats,
+    is_voided: resource.is_voided,
     rules_version,
   };
 }
@@ -77,9 +78,6 @@ function pendingOf(source: string, resource: Resource): PendingChange | undefine
   const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];
   return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out, held: 0n };
 }
-
-const shownState = (resource: Resource): string =>
-  resource.kind === "payment" ? summaryOf(resource).state : resource.state;
 
 /** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */
 export function savingResources(books: Books, transitions: readonly Transition[], numberOf: NumberOf): SQL[] {

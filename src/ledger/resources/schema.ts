@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { boolean, index, integer, jsonb, pgTable, text, unique } from "drizzle-orm/pg-core";
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
 import type { Fact, Position, Total } from "../../lifecycle/resource.ts";
 import { byHash, counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 
@@ -46,10 +46,12 @@ export const resources = pgTable(
     /** The rules that it was first posted under, or last reclassified to. Null for no rules, and see `BEFORE_VERSIONS`. */
     rules_version: integer(),
     repeats: text(),
+    is_voided: boolean().notNull().default(false),
   },
   (table) => [
     unique("resources_once").on(table.merchant, table.id, table.source, table.kind, table.scope),
     index("resources_pending").on(table.merchant, table.scope, table.id).where(sql`is_pending`),
+    index("resources_repeating").on(table.merchant, table.repeats).where(sql`repeats is not null`),
     index("resources_deposits").on(table.merchant, table.occurred_at).where(sql`kind = 'deposit'`),
     index("resources_by_parent").on(byHash("parent_id")).where(sql`parent_id is not null`),
     index("resources_by_external_id").on(byHash("external_id")).where(sql`external_id is not null`),
@@ -57,3 +59,33 @@ export const resources = pgTable(
     index("resources_by_reference").on(byHash("reference"), table.first_seq).where(sql`reference is not null`),
   ],
 );
+
+/** What people have decided that bears on a resource, for its timeline. */
+export const decisions = pgTable(
+  "decisions",
+  {
+    merchant: key().notNull(),
+    id: counter().generatedByDefaultAsIdentity(),
+    resource: counter().notNull(),
+    at: instant().notNull().default(sql`now()`),
+    action: key().$type<DecisionAction>().notNull(),
+    decided_by: text().notNull(),
+    note: text(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.id] }),
+    unique("decisions_once").on(table.resource, table.at, table.action),
+  ],
+);
+
+export const DECISION_ACTIONS = [
+  "void",
+  "unvoid",
+  "move",
+  "unmove",
+  "apply",
+  "unapply",
+  "amend",
+  "cancel_order",
+] as const;
+export type DecisionAction = (typeof DECISION_ACTIONS)[number];

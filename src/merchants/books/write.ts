@@ -9,7 +9,15 @@ import { Turns } from "./turns.ts";
 export type Change =
   | [type: "journal", number: number]
   | [type: "exception", id: number]
-  | [type: "expected_payment", id: number, state: string, previous: string | null, paid: string, refunded: string]
+  | [
+      type: "expected_payment",
+      id: number,
+      state: string,
+      previous: string | null,
+      paid: string,
+      refunded: string,
+      amount?: string,
+    ]
   | [type: "command", id: string, state: string, previous: string | null, reason: string | null]
   | [type: "resource", source: string, kind: string, id: string, scope: string, state: string, previous: string | null];
 

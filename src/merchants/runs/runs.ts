@@ -4,6 +4,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../../platform/db/page.ts";
 import { nullableWordingOutput } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import type { Books } from "../books/write.ts";
 import type { Merchant } from "../merchant.ts";
 import { say } from "../messages.ts";
 import type { Caller } from "../requests/audit.ts";
@@ -38,18 +39,21 @@ export function toRunView({
 
 const ofKind = (merchant: Merchant, kind: RunKind) => and(eq(runs.merchant, merchant.id), eq(runs.kind, kind));
 
+/** Gives the new run's id. */
+export async function addRun({ tx, merchant }: Books, by: string, kind: RunKind, input: object): Promise<string> {
+  if ((await tx.$count(runs, and(ofKind(merchant, kind), eq(runs.state, "running")))) >= MAX_UNFINISHED)
+    throw new Refusal(429, "too_many_runs", say.too_many_runs({ limit: MAX_UNFINISHED }));
+  const [run] = await tx
+    .insert(runs)
+    .values({ merchant: merchant.id, kind, input: JSON.stringify(input), requested_by: by })
+    .returning();
+  return String(run?.id);
+}
+
 export function requestRun(db: Db, caller: Caller, kind: RunKind, input: object = {}): Promise<{ id: string }> {
-  const text = JSON.stringify(input);
-  return writeOnce(db, caller, { action: `${kind}.start`, detail: text }, async ({ tx, merchant }) => {
-    if ((await tx.$count(runs, and(ofKind(merchant, kind), eq(runs.state, "running")))) >= MAX_UNFINISHED) {
-      throw new Refusal(429, "too_many_runs", say.too_many_runs({ limit: MAX_UNFINISHED }));
-    }
-    const [run] = await tx
-      .insert(runs)
-      .values({ merchant: merchant.id, kind, input: text, requested_by: caller.token })
-      .returning();
-    return { id: String(run?.id) };
-  });
+  return writeOnce(db, caller, { action: `${kind}.start`, detail: JSON.stringify(input) }, async (books) => ({
+    id: await addRun(books, caller.token, kind, input),
+  }));
 }
 
 export async function getRun(db: Db, merchant: Merchant, kind: RunKind, id: number): Promise<Run> {

@@ -32,11 +32,11 @@ async function* newestFirst(db: Db, merchant: Merchant, account_key: number, unt
         select p.effective_at, journal_number, p.amount, is_debit, r.source,
           j.reverses is not null or exists (select from journal_rows where merchant = j.merchant and reverses = j.number) as is_undone,
           case when r.kind in ('settlement', 'conversion')
-            then exists (select from resources where (merchant, id, source) = (r.merchant, r.parent_id, r.source) and kind <> r.kind)
+            then exists (select from resources where (merchant, id, source) = (r.merchant, r.parent_id, r.source) and kind <> r.kind and not is_voided)
             else exists (
               select from (
                 select * from resources where ${hasText(sql`parent_id`, sql`case when r.kind = 'capture' then r.parent_id else r.id end`)} offset 0
-              ) parts where (merchant, source, kind) = (r.merchant, r.source, 'settlement'))
+              ) parts where (merchant, source, kind) = (r.merchant, r.source, 'settlement') and not is_voided)
           end as is_paired
         from (
           select * from posting_rows where account_key = ${account_key} and ${before}

@@ -12,6 +12,7 @@ import { wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
+import { hasVoidedEvents, unvoidBodies } from "../../posting/voiding/voiding.ts";
 import { PROVIDERS } from "../../providers/all.ts";
 import { factsEvent } from "../../providers/own-events.ts";
 import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
@@ -26,7 +27,9 @@ export const settlementView = z
     source: z.string(),
     dry_run: z.boolean(),
     rows: z.int(),
-    new_rows: z.int().describe("Those that no earlier upload had in the same words. None in a dry run."),
+    new_rows: z
+      .int()
+      .describe("Those that no earlier upload had in the same words, or that were voided. None in a dry run."),
     first_day: z.string(),
     last_day: z.string(),
     totals: z.array(
@@ -104,22 +107,28 @@ export async function uploadSettlement(
   const dry_run = input.dry_run === "true";
   let new_rows = 0;
   if (!dry_run) {
+    const mayHaveVoidedRows = await hasVoidedEvents(db, merchant);
     await writeOnce(
       db,
       caller,
       { action: "settlement.upload", subject: source.name, detail: `${period.first_day} to ${period.last_day}` },
       async () => ({}),
     );
+    const eventsOf = (slice: Lines) =>
+      slice
+        .flatMap((line) => toSettlement({ ...line, accounts: { clearing: clearingOf(source) } }) ?? [])
+        .map((part) => ({ source, body: factsEvent(part) }));
     // One commit, so that an upload that is cut short leaves no part of its report. It takes no lock on the books.
     await db.transaction(async (tx) => {
-      for await (const slice of inSlices(lines, 500)) {
-        const parts = slice.flatMap(
-          (line) => toSettlement({ ...line, accounts: { clearing: clearingOf(source) } }) ?? [],
-        );
-        const events = parts.map((part) => ({ source, body: factsEvent(part) }));
-        new_rows += await storeOwnEvents(tx, merchant, events, { is_from_reconciliation: true });
-      }
+      for await (const slice of inSlices(lines, 500))
+        new_rows += await storeOwnEvents(tx, merchant, eventsOf(slice), { is_from_reconciliation: true });
     });
+    for await (const slice of inSlices(mayHaveVoidedRows ? lines : [], 500))
+      new_rows += await unvoidBodies(
+        db,
+        caller,
+        eventsOf(slice).map(({ body }) => ({ source: source.name, body })),
+      );
   }
   return { source: source.name, dry_run, rows: lines.length, new_rows, ...period, totals: totalsOf(lines), warnings };
 }

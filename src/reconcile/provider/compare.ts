@@ -1,6 +1,7 @@
 import { storeHealing, storeOwnEvents } from "../../inbox/heal.ts";
 import { readEvent } from "../../inbox/read.ts";
-import { loadResources, resourceKey } from "../../ledger/resources/load.ts";
+import { loadVoidedStates } from "../../ledger/resources/decisions.ts";
+import { familyKey, loadResources, resourceKey } from "../../ledger/resources/load.ts";
 import { conflictOf } from "../../lifecycle/advance.ts";
 import { comparePositions } from "../../lifecycle/order.ts";
 import { type Fact, isOpen, isSettled, type Resource, type Staged } from "../../lifecycle/resource.ts";
@@ -81,6 +82,25 @@ async function loadHeld(
   return (fact) => held.get(resourceKey(source.name, fact));
 }
 
+/** Leaves out the rows that would bring back what a person has voided. */
+async function withoutVoided({ db, merchant, source }: Comparison, rows: readonly Row[]): Promise<Row[]> {
+  const located = (fact: Fact) => ({ source: source.name, resource: fact });
+  const held = await loadResources(
+    db,
+    merchant,
+    rows.map(({ fact }) => located(fact)),
+  );
+  const voided = await loadVoidedStates(
+    db,
+    [...held.values()].map(({ number }) => number),
+  );
+  return rows.filter(({ fact }) => {
+    const ours = held.get(resourceKey(source.name, fact));
+    if (ours?.is_voided || held.get(familyKey(located(fact)))?.is_voided) return false;
+    return !ours || ours.state === fact.state || !voided.get(ours.number)?.includes(fact.state);
+  });
+}
+
 /** A payer who walks away from a checkout leaves one of these, and that needs nobody. */
 export const isAbandoned = ({ lifecycle, state }: Staged): boolean => state === lifecycle.abandoned;
 
@@ -123,7 +143,8 @@ function disagreement(
 /** Heals what the books lack or hold in an older state, then reports what still differs. */
 export async function compareRows(comparison: Comparison, all: readonly Row[], complete?: Complete): Promise<void> {
   const { db, merchant, source } = comparison;
-  const rows = source.ignore.length ? all.filter(({ body }) => readEvent(source, body).outcome === "facts") : all;
+  const taken = source.ignore.length ? all.filter(({ body }) => readEvent(source, body).outcome === "facts") : all;
+  const rows = await withoutVoided(comparison, taken);
   const before = await loadHeld(comparison, rows);
   const isAhead = (fact: Fact, held: Resource | undefined) =>
     !held || (comparePositions(fact.lifecycle, fact, held) > 0 && !conflictOf(held, fact));

@@ -46,7 +46,9 @@ async function* changedResources(
       events.flatMap(({ resource }) => resource ?? []),
     );
     yield found.flatMap((each) =>
-      each.resource.occurred_at >= from && each.resource.occurred_at < to ? each.resource : [],
+      !each.resource.is_voided && each.resource.occurred_at >= from && each.resource.occurred_at < to
+        ? each.resource
+        : [],
     );
     const last = events[PAGE - 1];
     if (!last) return;

@@ -11,6 +11,7 @@ import { layoutView, listLayouts, removeLayout } from "./layouts.ts";
 import { rematch } from "./matching.ts";
 import { statementOptions, uploadOptions } from "./options.ts";
 import { previewStatement, previewView } from "./preview.ts";
+import { removalInput, removalView, removeStatement } from "./remove.ts";
 import {
   bankReconciliationView,
   downloadReconciliation,
@@ -132,6 +133,14 @@ export const statementOperations = tagged("Bank statements", {
     params: numbered,
     answer: statementSummaryView,
     run: ({ db, merchant, params }) => rematch(db, merchant, params.id),
+  }),
+  removeBankStatement: defineOperation({
+    route: "POST /v1/statements/{id}/removal",
+    summary: "Remove a statement, with or without what was booked from it",
+    ...changes,
+    body: removalInput,
+    answer: removalView,
+    run: ({ db, caller, params, body }) => removeStatement(db, caller, params.id, body),
   }),
   bookStatementLine: defineOperation({
     route: "POST /v1/statements/{id}/bookings",

@@ -22,6 +22,7 @@ export async function verifyAllocation(
 ): Promise<void> {
   const { movements, orders } = await planAllocation(tx, merchant, numbers, {
     needsAll: ({ id }) => !large_orders.has(id),
+    countsReopened: true,
   });
   for (const { order } of orders) if (order.movements > LARGE_FROM) large_orders.add(order.id);
   const asked = new Set(numbers);
@@ -40,7 +41,7 @@ export async function verifyAllocation(
   }
   for (const progress of orders) {
     const { order, paid, refunded } = progress;
-    if (isKnown(progress) && order.state === stateOfOrder(order.amount, paid, refunded)) continue;
+    if (isKnown(progress) && order.state === stateOfOrder(order, paid, refunded)) continue;
     findings.add(
       "allocation",
       order.reference,

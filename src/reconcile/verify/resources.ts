@@ -158,13 +158,17 @@ async function verifyPage(
   const decisions = await readDecisions(tx, merchant, keys);
   await verifyAllocation(tx, merchant, numbers, findings, large_orders);
   const describe = (resource: Resource) =>
-    `${resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
+    `${resource.is_voided ? "voided" : resource.state}${isSettled(resource) ? ` ${formatMoney(resource.amount ?? 0n, resource.currency ?? "")}` : ""}`;
 
   for (const { source, stored } of families.values()) {
     const family = stored.flatMap((held) => {
       findings.checked.resources++;
       const key = resourceKey(source, held);
       const resource = derived.get(key);
+      if (held.is_voided && !resource) {
+        checkCash(source, { ...held, is_posted: false }, booked.get(held.number) ?? [], findings);
+        return [];
+      }
       if (!resource || describe(resource) !== describe(held)) {
         findings.add(
           "state",

@@ -58,6 +58,7 @@ function ofPart(v: Locale, part: ResourceView, journals: readonly JournalView[])
   const { kind, state, posting } = part;
   const sum = v.money(part.amount, part.currency);
   const when = v.minute(part.occurred_at);
+  if (posting === "voided") return undefined;
   if (kind === "capture") return ofMovement(v, part, journals);
   if (kind === "dispute" || kind === "chargeback")
     return t(
@@ -181,6 +182,17 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
       unread ||
       `${v.t("This event moved no money.", "Este evento no movió dinero.")} ${v.message(events[0]?.event.reason ?? null)}`.trim()
     );
+
+  if (resource?.posting === "voided")
+    return [
+      v.t(
+        "A person has voided it, so the books are as if it had never been reported.",
+        "Una persona lo anuló, así que los libros están como si nunca se hubiera informado.",
+      ),
+      command && ofCommand(v, command, steps),
+    ]
+      .filter(Boolean)
+      .join(" ");
 
   const standing = [resource, ...(resource?.parts ?? [])];
   const decline = events.findLast(

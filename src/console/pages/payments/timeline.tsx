@@ -8,10 +8,11 @@ import { idInput } from "../../../platform/values/text.ts";
 import { KINDS } from "../../../providers/registry.ts";
 import type { Match } from "../../../timeline/match.ts";
 import { readStory, type Step } from "../../../timeline/story.ts";
-import { JournalLink, Reversal } from "../../journal-parts.tsx";
+import { accountNames, JournalLink, Reversal } from "../../journal-parts.tsx";
 import type { Page, PageRequest } from "../../page-request.ts";
 import { Badge, Card, capital, Postings, Tiles } from "../../parts.tsx";
 import { CommandDecision, commandActions } from "../commands.tsx";
+import { Corrections, correctionActions } from "./corrections.tsx";
 import { payloadOf } from "./payload.tsx";
 import { Matches } from "./search.tsx";
 import { summarize } from "./summary.ts";
@@ -203,6 +204,7 @@ export const timeline: Page = {
         <Card title={t("Timeline", "Historia")}>
           <ol class="timeline">{items}</ol>
         </Card>
+        <Corrections v={v} story={story} accounts={v.may("moveResource") ? await accountNames(v) : []} />
       </>
     );
     return {
@@ -210,5 +212,5 @@ export const timeline: Page = {
       body,
     };
   },
-  actions: commandActions,
+  actions: { ...commandActions, ...correctionActions },
 };

@@ -2,7 +2,8 @@ import type { FC } from "hono/jsx";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import { readNumbers } from "../../../platform/values/text.ts";
 import type { StatementDifference, StatementMatch } from "../../../reconcile/statements/view.ts";
-import { Accounts, Act, Field, TICKED_FORM, Tick } from "../../forms.tsx";
+import { correcting } from "../../correcting.ts";
+import { Accounts, Act, Check, Correction, Field, TICKED_FORM, Tick } from "../../forms.tsx";
 import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type PageRequest, paramsOf, tickedIds } from "../../page-request.ts";
@@ -100,6 +101,20 @@ export const differences = statementPage(
           </div>
         )}
         <Accounts names={await accountNames(v)} />
+        {v.may("removeBankStatement") && (
+          <Correction
+            v={v}
+            does="remove"
+            title={t("Remove this statement", "Eliminar este extracto")}
+            button={t("Remove", "Eliminar")}
+          >
+            <Check
+              label={t("Also reverse what was booked from it", "Reversar también lo que se contabilizó desde él")}
+              name="reverse_bookings"
+              from={v.form}
+            />
+          </Correction>
+        )}
       </>
     );
   },
@@ -140,6 +155,11 @@ export const differences = statementPage(
         return done(v);
       },
     },
+    remove: correcting("removeBankStatement", {
+      inputOf: (v) => ({ params: paramsOf(v), body: { reverse_bookings: Boolean(v.form.reverse_bookings) } }),
+      introduce: ({ bookings, reversed }) => [say.removing_statement({ reversed, kept: bookings - reversed })],
+      next: (v) => v.href("/reconciliation", { done: 1 }),
+    }),
     rematch: { run: (v) => v.ask("rematchBankStatement", { params: paramsOf(v) }).then(() => done(v)) },
   },
 );

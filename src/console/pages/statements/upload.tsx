@@ -5,6 +5,7 @@ import type { LayoutView } from "../../../reconcile/statements/layouts.ts";
 import type { PreviewView } from "../../../reconcile/statements/preview.ts";
 import { carry, fileOf } from "../../files.ts";
 import { Accounts, Act, Field } from "../../forms.tsx";
+import { doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { type Action, type Fields, type PageRequest, periodOf } from "../../page-request.ts";
 import { Card, type Column, Notices, Table, Tiles } from "../../parts.tsx";
@@ -60,7 +61,7 @@ export const UploadForm: FC<{ v: PageRequest; accounts: string[]; layouts: Layou
   layouts,
 }) => {
   const cash = accounts.filter((name) => name.startsWith("assets"));
-  const from = { account: cash[0], currency: "COP", ...v.form };
+  const from = { currency: "COP", ...v.form };
   return (
     <Act v={v} does="upload" class="stack" hasFile>
       <div class="row">
@@ -111,8 +112,10 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
   const { data: layouts } = await v.ask("listStatementLayouts");
   const headingOf = ({ number, heading, role }: PreviewView["columns"][number]) =>
     `${number}. ${heading}${role ? ` (${v.word(role)})` : ""}`;
+  const doubts = await doubtsOfForm(v);
   const shown = (
     <>
+      <Notices v={v} of={doubts} tone="warn" />
       {!preview.problem && <Lines v={v} preview={preview} />}
       {preview.rows.length > 0 && (
         <Card title={t("The file, as it stands", "El archivo, tal como viene")}>
@@ -133,7 +136,7 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
           />
         </Card>
       )}
-      <Act v={v} does="upload" class="card stack" fields={{ carried }} hasFile>
+      <Act v={v} does="upload" class="card stack" fields={{ carried, previewed_account: form.account }} hasFile>
         <h2>{t("Nothing is stored yet", "Aún no se ha guardado nada")}</h2>
         <div class="row">
           <Target v={v} from={form} layouts={layouts} />
@@ -161,8 +164,12 @@ export const uploadActions: Record<string, Action> = {
   },
   upload: {
     uploadsTo: "uploadBankStatement",
+    // A preview asks about a new account and keeps the file. A token that cannot see one chooses the file again.
+    doubts: async (v) => (v.token.personal_data ? [] : doubtsOfForm(v)),
     async run(v, chosen) {
       const file = await fileOf(v, chosen);
+      const isUnconfirmed = v.token.personal_data && v.form.account !== v.form.previewed_account;
+      if (isUnconfirmed && (await doubtsOfForm(v)).length) return { shown: (await showPreview(v, file)).shown };
       try {
         return v.href(
           `/reconciliation/statements/${(await v.ask("uploadBankStatement", { query: fieldsOf(v), file })).id}`,
