@@ -13,7 +13,10 @@ import type { Command, ProviderRecord } from "./schema.ts";
 
 export type RecordOutcome = Outcome & { record: ProviderRecord };
 
-export const PAYMENT_VOIDED = { fate: "unclear", reason: say.payment_voided() } as const;
+const PAYMENT_VOIDED = { fate: "unclear", reason: say.payment_voided() } as const;
+
+/** It is unknown only because a person voided the event that reported its payment. */
+export const isPaymentVoided = ({ reason }: Command): boolean => reason?.code === PAYMENT_VOIDED.reason.code;
 
 /** The last state that events have told of each of these batches at the provider. */
 async function loadBatchStates({ tx, merchant }: Books, ids: readonly string[]): Promise<Map<string, string>> {

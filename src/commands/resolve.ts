@@ -15,6 +15,7 @@ import { kindOf } from "../providers/registry.ts";
 import { withdrawBatch } from "./approvals/withdraw.ts";
 import { subjectOf, updateCommand, updateCommands } from "./change.ts";
 import { say } from "./messages.ts";
+import { isPaymentVoided } from "./outcomes.ts";
 import { isUnposted } from "./overdue.ts";
 import { hasMemberThatMustNotBeSent, isForAnother, riskOfRepeat } from "./retries.ts";
 import { attemptsOf, isCommand, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
@@ -52,6 +53,7 @@ async function resend(
   const due_ms = Math.max(clock(), command.not_before ? Date.parse(command.not_before) : 0);
 
   if (command.erased_hash) throw new Refusal(409, "erased", say.resend_erased());
+  if (isPaymentVoided(command)) throw new Refusal(409, "payment_voided", say.payment_voided());
   const risk = riskOfRepeat(command, sent, due_ms);
   if (risk)
     throw new Refusal(409, risk, risk === "key_expired" ? say.resend_key_expired() : say.resend_not_repeatable());
@@ -60,7 +62,7 @@ async function resend(
   const call = command.call_id ? await lockCommands(books, "call_id", [command.call_id]) : [command];
   if (command.call_id && hasMemberThatMustNotBeSent(call, ["queued", "unknown"]))
     throw new Refusal(409, "call_changed", say.resend_call_changed());
-  const unknown = call.filter(({ state }) => state === "unknown");
+  const unknown = call.filter((each) => each.state === "unknown" && !isPaymentVoided(each));
   await updateCommands(books, unknown, () => ({
     records: [],
     stop: null,

@@ -15,7 +15,7 @@ import { kindOf } from "../providers/registry.ts";
 import { type CommandUpdate, updateCommand, updateCommands, withRecord } from "./change.ts";
 import { loadRecorded } from "./link.ts";
 import { say } from "./messages.ts";
-import { PAYMENT_VOIDED } from "./outcomes.ts";
+import { isPaymentVoided } from "./outcomes.ts";
 import { afterFailure, itemAnswersOf, mayHaveActed, repeatingOf } from "./retries.ts";
 import { attemptedAs, attemptsOf, isInDoubt, lockCommands } from "./rows.ts";
 import { type Attempt, attempts, type Command } from "./schema.ts";
@@ -156,8 +156,7 @@ async function lookUp(lane: Lane, { command: taken }: Task, attempt: Attempt, si
   const now_ms = lane.clock();
   await record(lane, [taken], signal, async (books, [command = taken]) => {
     await finish(books, kindOf(command), attempt, answer, { finished_at: instantAt(now_ms) });
-    if (command.reason?.code !== PAYMENT_VOIDED.reason.code)
-      await storeHealing(books.tx, lane.merchant, lane.source, events);
+    if (!isPaymentVoided(command)) await storeHealing(books.tx, lane.merchant, lane.source, events);
     let after = command;
     for (const said of found) after = await updateCommand(books, after, acceptance(after, said));
     await allocateEarlier(

@@ -164,6 +164,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await press(page, "Conciliación", "link");
     const buffer = Buffer.from("Fecha;Referencia;Valor\n10/03/2026;order-1042;1.234,50\n11/03/2026;GMF;-4,00");
     await page.getByLabel("Archivo (CSV").setInputFiles({ name: "extracto.csv", mimeType: "text/csv", buffer });
+    await page.getByLabel("Cuenta", { exact: true }).fill("assets:mono:acc_1");
     expect(await press(page, "Subir y conciliar")).toContain("Solo en el extracto");
     await page.getByLabel("Cuenta para la fila 3").fill("expenses:gmf");
     expect(await press(page, "Contabilizar")).toContain("aún no tienen la cuenta expenses:gmf");

@@ -116,7 +116,7 @@ it("keeps a payout's reference and its money held until a person says that it wa
   const funds = async () => (await app.list("/v1/balances", { account })).map((row) => [row.balance, row.available]);
   expect([(await read(command)).state, await funds()]).toEqual(["unknown", [["1500", "0"]]]);
   expect((await app.post("/v1/commands", body)).code).toBe("reference_in_use");
-  await resolve(command, "resend");
+  expect((await resolve(command, "resend")).code).toBe("payment_voided");
   expect([(await app.verify()).problems, writesTo(mono).length]).toEqual([[], 1]);
 
   await voided({ source: "mono", resource_id: command.provider_id, undo: true });

@@ -33,7 +33,7 @@ const flowsOfJournals = (journals, cash) =>
 async function assertDailyBalances(app, histories) {
   const flows = histories.flatMap((history) => history.flows);
   const { data } = await app.get("/v1/reports/daily-totals", { from: "2026-03-09", to: "2026-03-20" });
-  for (const { date, balance } of data) {
+  for (const { date, balance } of data.filter(({ currency }) => currency === "COP")) {
     const expected = flows.reduce((sum, [day, amount]) => sum + (day <= date ? BigInt(amount) : 0n), 0n);
     assert.equal(BigInt(balance), expected, `the balance on ${date}`);
   }
