@@ -9,7 +9,7 @@ import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
 import type { Config } from "../config/config.ts";
 import { type AnswerOf, OPERATIONS } from "../config/operations.ts";
-import { type Asker, invoke, mayInvoke } from "../merchants/operation.ts";
+import { type Asker, authorize, invoke, mayInvoke } from "../merchants/operation.ts";
 import { visibleTo } from "../merchants/personal-data.ts";
 import type { Services } from "../merchants/services.ts";
 import { hasScope, requireScope } from "../merchants/tokens/token.ts";
@@ -69,6 +69,7 @@ export function createConsole(options: {
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
 
+    if (action.needs) authorize(OPERATIONS[action.needs], v.token);
     const doubts = (await action.doubts?.(v)) ?? [];
     if (doubts.length) v.doubts = doubts;
     if (doubts.length && form.confirmed_doubts !== sha256(doubts.join())) return undefined;

@@ -50,6 +50,8 @@ export interface PageRequest extends PageContext {
 export interface Action {
   /** The operation that it sends a file to. Only a token that may do so can send a large form. */
   uploadsTo?: OperationId;
+  /** The operation that it will ask for, so that a token without its scope is refused before it is asked to confirm. */
+  needs?: OperationId;
   /** What a person must confirm before it runs. */
   doubts?(visit: PageRequest): Promise<Message[]>;
   /** Resolves to the address to show next, or to what to show on this page. */

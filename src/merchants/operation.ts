@@ -130,14 +130,7 @@ export async function invoke(operation: Operation, services: Services, asker: As
     file: raw.file ?? new Uint8Array(),
   };
   const { merchant, name, stands_for } = token;
-  const caller = {
-    merchant,
-    token: name,
-    stands_for,
-    request_id,
-    key: operation.key && asker.key,
-    content: asker.content,
-  };
+  const caller = { merchant, token: name, stands_for, request_id, key: asker.key, content: asker.content };
   const answer = await operation.run({
     ...services,
     services,

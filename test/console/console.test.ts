@@ -214,7 +214,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByLabel("Decisión").selectOption("not_paid");
     await page.getByLabel("Nota").fill("Mono lo confirmó");
     await press(page, "Resolver las marcadas");
-    await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "paid", note: "By phone" });
+    await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "not_paid", note: "By phone" });
     await page.getByLabel(/bien así/).check();
     expect(await press(page, "Resolver las marcadas")).toContain(
       `Resueltas: 1 de 2. ${overtaken.id}: La orden ya está`,

@@ -32,6 +32,7 @@ it.skipIf(lacksProgram("chromium"))(
     await page
       .getByLabel("Archivo (CSV o Excel)")
       .setInputFiles({ name: "marzo.csv", mimeType: "text/csv", buffer: Buffer.from(FILE) });
+    await page.getByLabel("Cuenta", { exact: true }).fill("assets:mono:acc_1");
     expect(await step("Subir y conciliar")).toMatch(/no tiene encabezado.*VENTAS DEL DIA/);
     for (const [role, column] of Object.entries({ fecha: "2", valor: "3", descripción: "4", saldo: "5" }))
       await page.getByLabel(`Columna: ${role}`).selectOption(column);

@@ -21,7 +21,7 @@ describe.concurrent("a command", () => {
     const { mono, server } = await start(await newStorage());
     mono.faults.writes.push(fault);
     const { json } = await server.post("/v1/commands", payout("order-1"));
-    await until("the call", () => mono.calls.length);
+    await until("the call", () => writesTo(mono).length);
     await server.kill();
     await server.start();
     expect((await server.post("/v1/commands", payout("order-1"))).status).toBe(409);
@@ -56,5 +56,5 @@ it("sends interactive commands on their own key", async () => {
   const server = await serve({ ...(await newStorage()), ...mono.env, MONO_INTERACTIVE_API_KEY });
   for (const priority of ["batch", "interactive"])
     await reaches(server, (await server.post("/v1/commands", payout(priority, 1, { priority }))).json, "accepted");
-  expect(mono.calls.map(({ bearer }) => bearer)).toEqual([mono.env.MONO_API_KEY, MONO_INTERACTIVE_API_KEY]);
+  expect(writesTo(mono).map(({ bearer }) => bearer)).toEqual([mono.env.MONO_API_KEY, MONO_INTERACTIVE_API_KEY]);
 });

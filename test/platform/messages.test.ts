@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { localeOf } from "../../src/console/locale.ts";
@@ -43,4 +45,19 @@ it.for([
 it("has no message whose Spanish is its English", () => {
   const untranslated = [...TEMPLATES].filter(([, { en, es }]) => en === es && /[a-z]/.test(en.replace(/\{\w+\}/g, "")));
   expect([TEMPLATES.size > 100, untranslated]).toEqual([true, []]);
+});
+
+it("loads every message in the server, those of the readers' own process too", () => {
+  const loaded = new Set();
+  function load(file) {
+    if (loaded.has(file)) return;
+    loaded.add(file);
+    for (const [, path] of readFileSync(file, "utf8").matchAll(/(?:from|import) "(\.[^"]+)"/g))
+      load(join(dirname(file), path));
+  }
+  load("dist/service.js");
+  const all = readdirSync("dist", { recursive: true }).flatMap((name) =>
+    name.endsWith("messages.js") ? join("dist", name) : [],
+  );
+  expect([all.length > 0, all.filter((file) => !loaded.has(file))]).toEqual([true, []]);
 });

@@ -6,6 +6,7 @@ import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
 import { sellByCard } from "./card-sale.ts";
 import { sellForOthers } from "./marketplace.ts";
+import { undoMistake } from "./mistake.ts";
 import { leaveLooseEnds, loseWebhook, openBooks, playMonth, uploadBankFile } from "./month.ts";
 import { runPayroll } from "./payroll.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
@@ -59,6 +60,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("A marketplace's sale, and its seller's withdrawals", await sellForOthers(demo));
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
+    show("A test payment that is voided", await undoMistake(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
     show("Where the money is", overviewTable(await demo.client.get("/v1/reports/overview")));
     if (!serve) return;

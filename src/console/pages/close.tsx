@@ -204,6 +204,7 @@ export const close: Page = {
         v.href(v.path, { through: v.query.through, verification: (await v.ask("startVerification")).id }),
     },
     reopen: {
+      needs: "reopenPeriod",
       doubts: async ({ form }) => [say.reopening_period({ through: form.through })],
       async run(v) {
         const { through } = await v.ask("reopenPeriod", { body: { through: v.form.through, note: v.form.note } });

@@ -179,6 +179,7 @@ export const commands: Page = {
   },
   actions: {
     "resolve-ticked": {
+      needs: "resolveCommands",
       doubts: summarizeTicked,
       run: (v) => v.ask("resolveCommands", { body: tickedDecisionOf(v) }),
     },

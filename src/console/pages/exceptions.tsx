@@ -190,10 +190,12 @@ export const exceptions: Page = {
   },
   actions: {
     resolve: {
+      needs: "resolveException",
       doubts: doubtsOfForm,
       run: (v) => v.ask("resolveException", { params: paramsOf(v), body: resolutionOf(v) }).then(() => done(v)),
     },
     "resolve-ticked": {
+      needs: "resolveException",
       doubts: doubtsOfForm,
       run(v) {
         const { all, shown } = v.form;

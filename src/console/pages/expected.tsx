@@ -84,6 +84,7 @@ export const expectedList: Page = {
   },
   actions: {
     add: {
+      needs: "expectPayment",
       doubts: doubtsOfForm,
       async run(v) {
         const { reference, currency: typed = "" } = v.form;

@@ -101,6 +101,7 @@ export const newJournal: Page = {
   },
   actions: {
     post: {
+      needs: "postJournal",
       doubts: doubtsOfForm,
       async run(v) {
         const { description, effective_at, reference, counterparty_name, cost_center, document } = v.form;

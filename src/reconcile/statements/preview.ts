@@ -1,3 +1,5 @@
+// The reader runs in a process of its own, and its messages are worded in this one.
+import "./file/messages.ts";
 import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";

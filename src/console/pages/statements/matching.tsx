@@ -120,6 +120,7 @@ export const differences = statementPage(
   },
   {
     book: {
+      needs: "bookStatementLine",
       doubts: async (v) => (v.form.force ? [] : doubtsOfForm(v)),
       async run(v) {
         const { row, account, force } = v.form;

@@ -123,6 +123,7 @@ export const rules = statementPage(
   },
   {
     add: {
+      needs: "addBookingRule",
       doubts: doubtsOfForm,
       async run(v) {
         const { contains, direction, account } = v.form;
