@@ -52,7 +52,8 @@ export function correctionCommands(program: Command): void {
           const { matched, previewed, dry_run } = answer;
           const counted = `Events to ${flags.undo ? "bring back" : "void"}: ${matched}.`;
           if (!dry_run) return `${counted} "asiento status" counts them as pending until that is done.`;
-          return previewed < matched ? `${counted} The first ${previewed} would do this:` : counted;
+          if (previewed < matched) return `${counted} The first ${previewed} would do this:`;
+          return answer.effects.length ? counted : `${counted} No balance would change.`;
         },
       ),
     );

@@ -24,7 +24,7 @@ export async function lockCommand({ tx, merchant }: Books, id: string): Promise<
 /** The commands whose `column` has one of these values, in the order in which they were made. */
 export async function lockCommands(
   { tx, merchant }: Books,
-  column: "id" | "reference" | "call_id" | "batch_id",
+  column: "id" | "reference" | "call_id" | "batch_id" | "refund_of",
   values: readonly string[],
 ): Promise<Command[]> {
   if (!values.length) return [];

@@ -79,4 +79,8 @@ export const say = defineMessages({
     en: "A voiding is still under way. Upload the report once it has ended.",
     es: "Aún hay una anulación en curso. Suba el reporte cuando termine.",
   },
+  refunded_payment_voided: {
+    en: "The payment that it refunds was voided.",
+    es: "Se anuló el pago que reembolsa.",
+  },
 });

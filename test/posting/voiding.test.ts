@@ -8,7 +8,7 @@ import { payout, writesTo } from "../support/mono.ts";
 import { movedBy, orderOf } from "../support/orders.ts";
 import { pooled } from "../support/wait.ts";
 
-const { app, mono, submit, ends, move, read, resolve, lookedUp } = await commanding();
+const { app, mono, submit, ends, move, read, resolve, attempted, lookedUp } = await commanding();
 const ANA = "liabilities:sellers:ana";
 
 async function voided(body) {
@@ -121,6 +121,15 @@ it("keeps a payout's reference and its money held until a person says that it wa
 
   await voided({ source: "mono", resource_id: command.provider_id, undo: true });
   expect([(await read(command)).state, await funds()]).toEqual(["settled", [["0", "0"]]]);
+});
+
+it("holds back a refund that is still to be sent when its payment is voided", async () => {
+  const id = newId("cint");
+  await app.play(credited({ id, amount: 1500 }));
+  const command = await submit({ ...payout(newId("ref")), refund_of: id }, { status: 429, retry_after: "600" });
+  await attempted(command);
+  await voided({ source: "mono", resource_id: id });
+  expect(await read(command)).toMatchObject({ state: "unknown", reason: expect.stringContaining("was voided") });
 });
 
 it("corrects a late event where its journal stands, after its period is reopened", async () => {

@@ -12,6 +12,7 @@ import type { Books } from "../../merchants/books/write.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { eventSubject } from "../conflicts.ts";
 import { setRepeats } from "../leave-out.ts";
+import { say } from "../messages.ts";
 import { type Derived, deriveAgain } from "./derive-again.ts";
 import { loadPartsOf, type StoredEvent } from "./stored.ts";
 
@@ -73,6 +74,16 @@ async function followCommands(books: Books, { stored }: Derived): Promise<void> 
   );
 }
 
+/** A refund of a payment that is gone is not sent by itself. One that still waits for approval is canceled. */
+async function stopRefunds(books: Books, { stored, gone }: Derived): Promise<void> {
+  const ids = stored.flatMap(({ source, resource }) => (gone.has(resourceKey(source, resource)) ? resource.id : []));
+  const why = say.refunded_payment_voided();
+  await updateCommands(books, await lockCommands(books, "refund_of", ids), ({ state }) => {
+    if (state === "awaiting_approval") return { decision: "cancel", decision_note: why };
+    return state === "queued" ? { stop: "held", last_result: why } : undefined;
+  });
+}
+
 /** Makes events pending again, and gives them as a claim would. */
 async function forget({ tx, merchant }: Books, events: readonly StoredEvent[]): Promise<StoredEvent[]> {
   await tx.execute(
@@ -99,6 +110,7 @@ export async function voidEvents(
   await clearTheirExceptions(books, events, derived);
   await postEchoes(books, derived.gone);
   await followCommands(books, derived);
+  await stopRefunds(books, derived);
   await recordDecision(books, resourcesOf(events), decision);
 
   const stillReported = new Set((await loadPartsOf(books, derived.remaining)).map(({ seq }) => seq));

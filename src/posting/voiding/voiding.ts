@@ -185,15 +185,15 @@ export function unvoidBodies(
   });
 }
 
-/** Waits for the voidings that are under way, and says whether any event of the merchant's is voided. */
-export async function hasVoidedEvents(db: Db, merchant: Merchant): Promise<boolean> {
+/** Waits a little for the voidings that are under way, and refuses if they go on. */
+export async function untilVoidingsEnd(db: Db, merchant: Merchant): Promise<void> {
   const isRunning = sql`select from runs where merchant = ${merchant.id} and kind = 'voiding' and state = 'running'`;
   for (let waited_ms = 0; (await db.execute(isRunning)).length; waited_ms += 100) {
     if (waited_ms > 10_000) throw new Refusal(409, "voiding_running", say.voiding_running());
     await sleep(100);
   }
-  return (
-    (await db.execute(sql`select from event_outcomes where merchant = ${merchant.id} and status = 'voided' limit 1`))
-      .length > 0
-  );
 }
+
+export const hasVoidedEvents = async (db: Db, merchant: Merchant): Promise<boolean> =>
+  (await db.execute(sql`select from event_outcomes where merchant = ${merchant.id} and status = 'voided' limit 1`))
+    .length > 0;

@@ -12,7 +12,7 @@ import { wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
-import { hasVoidedEvents, unvoidBodies } from "../../posting/voiding/voiding.ts";
+import { hasVoidedEvents, untilVoidingsEnd, unvoidBodies } from "../../posting/voiding/voiding.ts";
 import { PROVIDERS } from "../../providers/all.ts";
 import { factsEvent } from "../../providers/own-events.ts";
 import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
@@ -107,6 +107,7 @@ export async function uploadSettlement(
   const dry_run = input.dry_run === "true";
   let new_rows = 0;
   if (!dry_run) {
+    await untilVoidingsEnd(db, merchant);
     const mayHaveVoidedRows = await hasVoidedEvents(db, merchant);
     await writeOnce(
       db,
