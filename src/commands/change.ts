@@ -19,7 +19,7 @@ import {
 import type { Command, ProviderRecord } from "./schema.ts";
 import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
-/** What can be learnt of a command. Its state is not among it. */
+/** The facts about a command that can be updated. Its state is derived from them. */
 export type CommandUpdate = Partial<
   Omit<Changing, "state" | "reason" | "holds_reference" | "is_holding" | "provider_id" | "batch_id">
 >;
@@ -105,7 +105,7 @@ async function passReferencesOn(books: Books, freed: readonly Command[]): Promis
     if (!ids.has(id) && records.length) await updateCommand(books, await lockCommand(books, id));
 }
 
-/** A command with what follows from all that is known of it. */
+/** The command with its state, reference and hold worked out from everything known about it. */
 function concluded(
   before: Command,
   command: Command,
@@ -117,7 +117,7 @@ function concluded(
   const needs_answer = !sendsMoney && command.answer === null;
   const { state, reason } = stateOf({ ...command, outcomes, needs_answer, is_in_doubt, is_displaced });
   const outcome = decisiveOutcome(outcomes);
-  // A duplicate's id is not the command's: the original is still to be found. One that is loosely linked has only the one.
+  // An unclear record may be a duplicate, so its id is not taken as the command's. A loosely linked command has no other.
   const record = outcome?.fate === "unclear" && !isLooselyLinked ? undefined : outcome?.record;
   const isLookupDue = state === "unknown" && before.state !== "unknown";
   return {
@@ -133,7 +133,7 @@ function concluded(
   };
 }
 
-/** The one way in which commands change: each learns something, and its state, reference and schedule follow. */
+/** Every change to a command goes through here: the update is applied, and its state, reference and schedule are worked out again. */
 async function applyUpdates(books: Books, updates: readonly [Command, CommandUpdate][]): Promise<Command[]> {
   if (!updates.length) return [];
   const known = updates.map(([before, update]) => ({ before, command: { ...before, ...update } }));

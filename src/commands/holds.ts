@@ -105,7 +105,7 @@ async function holdUnheld(db: Db, merchant: Merchant): Promise<void> {
 
 const adopted = new WeakSet<Merchant>();
 
-/** Once in a server's life, and before it counts what a payout may take. */
+/** Runs once in each server, before its first check of a payout's funds. */
 export async function adoptHolds(db: Db, merchant: Merchant): Promise<void> {
   if (adopted.has(merchant)) return;
   await holdUnheld(db, merchant);

@@ -62,7 +62,7 @@ export const commands = pgTable(
     reason: message(),
     /** When it entered its state. */
     changed_at: instant(),
-    /** Of the record that counts. */
+    /** The ids of the provider's record that decides its state. */
     provider_id: key(),
     batch_id: key(),
     /** The provider's answer, as JSON. */

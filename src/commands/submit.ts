@@ -121,7 +121,7 @@ export async function submitCommand(
         );
       }
       if (refund) await refuseOverRefund(books, refund);
-      // A buyer is owed her money back, even where its seller has withdrawn it.
+      // A buyer's refund is sent even if the seller has already withdrawn the money.
       const isOwed = refund && !input.account;
       const refusal = !isOwed && (await Funds.load(books, holds, hasPayoutFloor)).take(holds, "account");
       if (refusal) throw refusal;

@@ -63,7 +63,7 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): 
     (isInCall && hasMemberThatMustNotBeSent(call, ["queued"])
       ? say.held_for_call()
       : (reasonToHold(command, earlier, now_ms, pace.fingerprint) ??
-        // Whoever has it sent again has seen the objection.
+        // A person who asked for it to be sent again has already seen the objection.
         (!earlier.length && !command.last_result && (await reasonToHoldAsRecovered(tx, lane.merchant, call)))));
   if (objection) return [{ command, call, objection }];
   const made = await tx

@@ -21,7 +21,7 @@ export const bankView = z.object({
 
 export type ListBanks = (merchant: Merchant, input: z.infer<typeof banksInput>) => Promise<Page<Bank>>;
 
-/** Mono's list of banks, asked for once however many want it. When Mono is away, the last list is served. */
+/** Caches the provider's list of banks. Concurrent callers share one request, and if it fails they get the last list. */
 export function cacheBanks(connectionOf: ConnectionOf, clock: Clock): ListBanks {
   const cache = new Map<string, { until_ms: number; banks: Promise<Bank[]> }>();
   async function whole(merchant: Merchant, source: string, kind: string): Promise<Bank[]> {

@@ -12,7 +12,7 @@ import { say } from "./messages.ts";
 /** The connection of a merchant's source. Refuses, saying what to set, when that source cannot reach the channel. */
 export type ConnectionOf = (merchant: Merchant, source: string, channel?: string) => Connection;
 
-/** Hears that a source's provider has asked for a wait of over an hour. It must not throw. */
+/** Called when a source's provider has asked for a wait of over an hour. It must not throw. */
 export type OnLongWait = (
   merchant: Merchant,
   wait: { source: string; fingerprint: string; until: Instant },

@@ -25,7 +25,7 @@ export interface Source {
   /** After how many days money that has not moved on needs a person. */
   limits?: { clearing_days: number; in_transit_days: number } | undefined;
   api?: SourceApi | undefined;
-  /** Which of "." and ".." a stored event has as its id, and so keeps. Any other such event is known by its hash. */
+  /** The ids "." and "..", if stored events already have them. New events with such an id get their hash in its place. */
   dot_ids?: string[];
 }
 
@@ -37,7 +37,7 @@ export interface Merchant {
   sources: Map<string, Source>;
   /** The config file's, and then the defaults. */
   posting_rules: PostingRule[];
-  /** Their version, once they are stored. */
+  /** The version of the posting rules, once they are stored. */
   rules_version: number | null;
   /** No request may take an account under one of these below zero. */
   no_overdraft: string[];

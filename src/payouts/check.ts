@@ -65,7 +65,7 @@ function payeeProblems(
   );
 }
 
-/** Checks every item of a batch, but for what needs the books. */
+/** Checks every item of a batch, except for the checks that need the books. */
 export async function checkEntries(
   services: Services,
   caller: Caller,

@@ -62,7 +62,7 @@ export const TEMPLATE_ROLES = BATCH_ROLES.filter((role) => role !== "currency");
 
 export const templateHeadings = (language: Language): string[] => TEMPLATE_ROLES.map((role) => COLUMNS[role][language]);
 
-/** Headings alone, since an example that is left in would be paid. */
+/** The template has no example row, since one that was left in would be paid. */
 export const template = (language: Language): Sheet => ({
   name: language === "es" ? "Plantilla de pagos" : "Batch template",
   headings: templateHeadings(language),

@@ -59,7 +59,7 @@ export function repeatedBatches(
     const twins = twinsOf(open, payments);
     const count = twins.filter(Boolean).length;
     if (count && !named.has(batch)) counts.set(batch, count);
-    // Each row is held against its latest twin only.
+    // Each row is compared only with the latest earlier payment of its person and amount.
     open = open.filter((_, index) => !twins[index]);
   }
   const total = [...counts.values()].reduce((sum, count) => sum + count, 0);

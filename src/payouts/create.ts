@@ -136,7 +136,7 @@ async function cashWarnings({ tx, merchant }: Books, source: string, all: readon
   });
 }
 
-/** Gives each item the first of the fewest calls that Mono allows: of one kind, from one account, and not too many. */
+/** Groups items into as few calls as the provider allows: one kind and one account in each, up to its limit. */
 function callsOf(all: readonly Checked[]): CommandDraft[] {
   const open = new Map<string, { first: CommandDraft; count: number }>();
   return all.flatMap(({ draft, source_account }) => {

@@ -50,7 +50,7 @@ async function refuseUncovered(books: Books, items: readonly Command[]): Promise
     );
 }
 
-/** Sets a batch going. Its commands' 23 hours start now. Approving it again changes nothing. */
+/** Queues a batch's commands. The 23 hours in which they may be sent start now. Approving it again changes nothing. */
 export async function approveBatch(
   services: Services,
   caller: Caller,

@@ -100,7 +100,7 @@ export async function uploadBatch(
   const unchecked = lines.filter(({ texts }) => texts.key && !texts.document);
   if (unchecked[0]) warnings.push(say.keys_without_document({ count: unchecked.length, row: unchecked[0].row }));
   const hash = sha256(bytes);
-  // References of their own keep payments from ever being made twice. Those that we give depend on the batch's name.
+  // Only the file's own references prevent a second payment. Generated ones change with the batch's name.
   const file_hash = lines.some(({ texts }) => !texts.reference) && !options.corrects ? hash : undefined;
   const { source, reference, repeats, corrects } = options;
   return storeBatch(

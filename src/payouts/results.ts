@@ -108,7 +108,7 @@ export const batchResultsInput = sheetInput.extend(batchItemsFilter.shape);
 
 const RESULT_HEADINGS = { en: ["Row", "State", "Reason"], es: ["Fila", "Estado", "Motivo"] };
 
-/** A batch's items with what became of each, in the template's columns, so that unpaid ones can be mended and sent again. */
+/** A batch's items with what became of each, in the template's columns, so that unpaid ones can be corrected and sent again. */
 export async function batchResults(
   db: Db,
   token: Token,

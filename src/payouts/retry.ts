@@ -55,7 +55,7 @@ export async function retryBatch(
     name: command.counterparty_name,
     document: command.counterparty_document,
   }));
-  // A batch that was never approved no longer keeps its file from being paid again, so its retry must.
+  // A batch that was never approved no longer blocks its file from being paid again, so its retry takes that over.
   const file_hash = (!batch.approved_at && !input.corrects && batch.file_hash) || undefined;
   const reference = input.reference ?? (await nextReference(db, batch));
   return storeBatch(

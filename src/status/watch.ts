@@ -15,7 +15,7 @@ const REMIND_AFTER = "4 hours";
 
 type Standing = { commands: number; references: string[]; sources: string[]; pushes: number; told: TroubleKind[] };
 
-/** The lasting trouble that is to be told of now, and the kinds that were told of and have ended. */
+/** The lasting conditions that are due for an alert, and those that were alerted and have ended. */
 async function look(db: Db, merchant: Merchant): Promise<{ due: Trouble[]; ended: TroubleKind[] }> {
   const overdue = sql`from commands where merchant = ${merchant.id} and ${isOverdue}`;
   const [row] = await db.execute<Standing>(sql`

@@ -48,7 +48,7 @@ export interface BatchLabels {
 const sourceAccountOf = (command: Pick<Command, "provider" | "kind" | "body" | "amount">): string =>
   kindOf(command).askedBy(command).account_id ?? "";
 
-/** The last batch that counts, among those that pass the test. */
+/** The latest batch that matches and was not canceled before sending. */
 async function lastWhere({ tx, merchant }: Books, test: SQL | undefined): Promise<Batch | undefined> {
   const counts = sql`(canceled_at is null or approved_at is not null)`;
   const [batch] = await tx

@@ -24,7 +24,7 @@ export const batches = pgTable(
     warnings: text().notNull(),
     /** Of its payments. */
     content_hash: key(),
-    /** Only where items have no references of their own to keep them from being paid twice. The two hashes then do. */
+    /** Set where items have no references of their own. The two hashes then prevent a second payment. */
     file_hash: key(),
     /** The ids of the batches whose payments it knowingly makes again, joined by commas. */
     repeats: key().notNull(),

@@ -6,11 +6,11 @@ import type { TroubleKind } from "./trouble.ts";
 export const merchants = pgTable("merchants", {
   merchant: key().primaryKey(),
   books_start: instant(),
-  /** The zone that its closed days were cut in. */
+  /** The time zone in which its closed days begin and end. */
   time_zone: text(),
 });
 
-/** Keys and accounts contain a source's name, so it belongs to one merchant and one provider for good. */
+/** Keys and accounts contain a source's name, so it can never move to another merchant or provider. */
 export const sources = pgTable("sources", {
   source: key().primaryKey(),
   merchant: key()

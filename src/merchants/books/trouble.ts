@@ -3,7 +3,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import type { Merchant } from "../merchant.ts";
 
-/** The first six happen at a moment; the others last. */
+/** The first six are single events; the others are conditions that last. */
 export type TroubleKind =
   | "command_failed"
   | "command_rejected"

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 /** A key as a header's value, which is bytes: its UTF-8, as curl sends it. */
 export const keyToHeader = (key: string): string => Buffer.from(key).toString("latin1");
 
-/** The way back. Browsers and Node send an accent as one byte of Latin-1, which is then no UTF-8. */
+/** Reads a key from a header. Browsers and Node send an accent as one byte of Latin-1, which is then no UTF-8. */
 export function keyFromHeader(value: string): string {
   const bytes = Buffer.from(value, "latin1");
   return isUtf8(bytes) ? bytes.toString() : value;

@@ -22,7 +22,7 @@ interface Request<Input, Answer> {
   caller: Caller;
   audited: AuditAction;
   input: Input;
-  /** It goes by itself, since a commit that it was part of has failed. */
+  /** It gets a commit of its own, because a shared one that it was in has failed. */
   is_alone?: boolean;
   resolve(answer: Answer): void;
   reject(error: unknown): void;

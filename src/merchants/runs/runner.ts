@@ -16,7 +16,7 @@ const LEASE = sql`now() + interval '20 seconds'`;
 const HEARTBEAT_MS = 500;
 const POLL_MS = 500;
 const MAX_TRIES = 5;
-/** Each of another merchant or source, so that one whose provider is slow holds up no other. */
+/** Runs that go at once are of different merchants or sources, so a slow provider delays only its own. */
 const RUNS_AT_ONCE = 4;
 
 export interface Job {

@@ -110,7 +110,7 @@ export async function createToken(
   const values = { name, scopes, personal_data, expires_at, stands_for: standsFor(name, maker) };
   const { salt, ...view } = await writeOnce(
     db,
-    // Another token's request under the same key is no repeat.
+    // The same key from another token counts as a different request.
     { ...caller, content: canonicalJson([caller.content ?? null, maker.hash]) },
     { action: "token.create", subject: name, detail: scopes.join(", ") },
     async ({ tx }) => {

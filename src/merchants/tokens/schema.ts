@@ -3,7 +3,7 @@ import { boolean, jsonb, pgTable, primaryKey, text, unique } from "drizzle-orm/p
 import { instant, key } from "../../platform/db/columns.ts";
 import type { Scope } from "./token.ts";
 
-/** Those that were made at run time. A revoked one stays, so that its name in the audit means one token for good. */
+/** Those that were made at run time. A revoked one stays, so that a name in the audit always means the same token. */
 export const tokens = pgTable(
   "tokens",
   {

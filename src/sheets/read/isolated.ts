@@ -54,7 +54,7 @@ async function run<Read extends FileReader>(
   const lines: unknown[] = [];
   const said: Answer = {};
   child.on("message", (answer: Answer) => (answer.lines ? lines.push(...answer.lines) : Object.assign(said, answer)));
-  // If it cannot be sent, the process has ended, and that says why.
+  // Sending fails only if the process has ended, and its exit is reported separately.
   child.send(task, () => {});
   const [[code, signal]] = await Promise.all([once(child, "exit"), once(child, "disconnect")]);
 

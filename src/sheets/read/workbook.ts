@@ -12,7 +12,7 @@ const EMPTY_CELL = /<(?:\w+:)?c\b[^<>]*?(?:\/>|>\s*<\/(?:\w+:)?c>)/g;
 const EMPTY_ROW = /<(?:\w+:)?row\b[^<>]*?(?:\/>|>\s*<\/(?:\w+:)?row>)/g;
 const DIMENSION = /<(?:\w+:)?dimension\b[^<>]*\/>/;
 
-/** No more comes out of a part than it declares, so the declared sizes bound the whole. */
+/** Unzipping stops at each part's declared size, so the declared sizes limit the total. */
 function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
   let size = 0;
   return unzipSync(bytes, {

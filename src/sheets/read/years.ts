@@ -35,7 +35,7 @@ export function datesIn(rows: readonly Row[], order: DateOrder): Day[] {
 }
 
 /**
- * Gives years to a file's dates, in the file's order. A leap of over half a year between neighbours is New Year. `year` is
+ * Gives years to a file's dates, in the file's order. A jump of over half a year between neighbouring dates is a change of year. `year` is
  * that of the oldest; without it, just one choice must put them all among the `known` dates, or near them.
  */
 export function withYears(

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { formatAmount } from "../../platform/values/currency.ts";
 import type { Cell, Sheet } from "./sheet.ts";
 
-/** The quote is never closed, so no CSV reader takes the file for whole. */
+/** An unclosed quote makes every CSV reader reject the incomplete file. */
 export const CSV_FAILURE = '"THIS EXPORT FAILED HERE AND IS INCOMPLETE\r\n';
 
 /** With the decimal mark `comma`, fields are separated by semicolons, as a Colombian Excel expects. */
