@@ -221,7 +221,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     );
     const states = await Promise.all([shown, later].map(async ({ id }) => (await app.get(`/v1/commands/${id}`)).state));
     expect(states).toEqual(["failed", "unknown"]);
-    expect(await press(page, /^Estado/, "link")).toMatch(/Órdenes fallidas 1/);
+    expect(await press(page, /^Estado/, "link")).toMatch(/Órdenes fallidas 2/);
   });
 
   it("ticked refunds are rejected together", async () => {

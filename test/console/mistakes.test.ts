@@ -75,7 +75,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium, a person undoes", async 
     await correct(page, "Bring the order back", "Amend");
     expect([
       await app.net(BETO),
-      await page.getByRole("table", { name: "Its versions" }).locator("tbody tr").count(),
+      await page.getByRole("region", { name: "Its versions" }).locator("tbody tr").count(),
     ]).toEqual([-123_450n, 4]);
   });
 

@@ -123,6 +123,16 @@ it("keeps a payout's reference and its money held until a person says that it wa
   expect([(await read(command)).state, await funds()]).toEqual(["settled", [["0", "0"]]]);
 });
 
+it("leaves nothing for the month's checklist", async () => {
+  const books = await launch();
+  await books.play(credited({ account: "acc_test" }), deposit({ account: "acc_test", amount: 5 }));
+  await voidOn(books, { source: "mono", from: "2020-01-01" });
+  await books.settled();
+  await books.verify();
+  const { checks } = await books.get("/v1/closings/checklist", { through: "2026-03-31" });
+  expect(checks.flatMap(({ problems }) => problems)).toEqual([]);
+});
+
 it("holds back a refund that is still to be sent when its payment is voided", async () => {
   const id = newId("cint");
   await app.play(credited({ id, amount: 1500 }));
