@@ -157,7 +157,7 @@ it("takes and answers what the document says, in every operation", async () => {
     { source: "mono", resource_id: "cint_1", account: "income:other", note, dry_run: true },
   );
   await call("voidEvents", {}, { source: "mono", resource_id: "cint_1", note, dry_run: true });
-  await call("removeBankStatement", { id: 1 }, { note, dry_run: true });
+  await call("removeBankStatement", { id: "1" }, { note, dry_run: true });
   await call("reopenPeriod", {}, { note });
 
   await call("reportPersonalData", {}, { document: "1000000009" });

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { booksOf } from "../support/bank.ts";
 import { Client } from "../support/client.ts";
 import { capture, deposit, manual, newId, refund } from "../support/events.ts";
-import { lacksPostgres, launchWithGateways } from "../support/launch.ts";
+import { launchWithGateways } from "../support/launch.ts";
 import { voidOn } from "../support/mistakes.ts";
 import { everyOrder, movedBy, orderOf } from "../support/orders.ts";
 
@@ -99,10 +99,13 @@ describe("an order", () => {
     expect(await movedBy(app, [() => apply({ undo: true })])).toEqual({ [ana]: -700, [beto]: 700 });
   });
 
-  it.skipIf(lacksPostgres())("on PostgreSQL, changes only by a version, which itself never changes", async () => {
-    await expect(app.sql("update expected_payments set amount = amount + 1")).rejects.toThrow(/new version/);
-    await expect(app.sql("delete from order_versions")).rejects.toThrow();
-  });
+  it.skipIf(!app.storage.DATABASE_URL)(
+    "on PostgreSQL, changes only by a version, which itself never changes",
+    async () => {
+      await expect(app.sql("update expected_payments set amount = amount + 1")).rejects.toThrow(/new version/);
+      await expect(app.sql("delete from order_versions")).rejects.toThrow();
+    },
+  );
 });
 
 describe("one payment", () => {

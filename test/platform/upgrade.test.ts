@@ -20,12 +20,12 @@ describe("what version 0.1 stored", async () => {
     const { json } = await app.request("GET", path);
     if (path === "/v1/balances") {
       // One of its journals is dated in the future, and what is pending shows only as of now.
-      const { data } = await app.get(path, { as_of: "2998-01-01" });
-      json.data = data.map((row) => {
-        const { pending_in = "0", pending_out = "0" } =
-          json.data.find(({ account, currency }) => account === row.account && currency === row.currency) ?? {};
-        return { ...row, pending_in, pending_out };
-      });
+      const later = await app.get(path, { as_of: "2998-01-01" });
+      for (const list of ["data", "totals"])
+        json[list] = later[list].map((row) => {
+          const now = json[list].find(({ account, currency }) => account === row.account && currency === row.currency);
+          return { ...row, pending_in: now?.pending_in ?? "0", pending_out: now?.pending_out ?? "0" };
+        });
     }
     expect(json).toMatchObject(kept);
   });

@@ -71,7 +71,7 @@ export async function launch({ merchants = undefined, options = {}, ...env } = {
     stop,
     logged,
     storage: DATABASE_URL ? { DATABASE_URL } : { ASIENTO_DATA_DIR },
-    sql: (text) => query(DATABASE_URL, text),
+    sql: DATABASE_URL && ((text) => query(DATABASE_URL, text)),
   });
 }
 
