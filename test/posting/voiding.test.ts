@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { commanding } from "../support/commanding.ts";
 import { assertBooks } from "../support/compare.ts";
 import { capture, credited, deposit, newId, refund } from "../support/events.ts";
-import { launch } from "../support/launch.ts";
+import { stripeEvent, stripePayout } from "../support/gateways.ts";
+import { launch, launchWithGateways } from "../support/launch.ts";
 import { stormWithMistakes, voidMistakes, voidOn } from "../support/mistakes.ts";
 import { payout, writesTo } from "../support/mono.ts";
 import { movedBy, orderOf } from "../support/orders.ts";
@@ -87,6 +88,15 @@ describe("a test payment", () => {
   });
 });
 
+it("asks again about a deposit that a person had called other money, when it is brought back", async () => {
+  const [id, account] = [newId("tx"), newId("acc")];
+  await app.play(credited({ account, amount: 444 }), deposit({ id, account, amount: 444 }));
+  const [asked] = await app.exceptionsOf(id);
+  await app.post(`/v1/exceptions/${asked.id}/resolution`, { action: "post", note: "Another payer" });
+  for (const undo of [false, true]) await voided({ source: "mono", resource_id: id, undo });
+  expect([await app.exceptionsOf(id), (await app.verify()).problems]).toMatchObject([[{ kind: "same_money" }], []]);
+});
+
 it("makes a refund wait again when only its capture is voided", async () => {
   const id = newId("pay");
   const [{ event_id }, refunded] = await app.play(capture(id, 1000), refund(id, "r_waits", 300));
@@ -121,6 +131,67 @@ it("keeps a payout's reference and its money held until a person says that it wa
 
   await voided({ source: "mono", resource_id: command.provider_id, undo: true });
   expect([(await read(command)).state, await funds()]).toEqual(["settled", [["0", "0"]]]);
+});
+
+describe("at Stripe", async () => {
+  const { app: books } = await launchWithGateways({ keys: false });
+  const charge = (id, type, more, day = 0) =>
+    stripeEvent(
+      type,
+      { id, amount: 1000, amount_captured: 1000, captured: true, status: "succeeded", ...more },
+      day * 86_400,
+    );
+  const voiding =
+    ({ body }, more = {}) =>
+    () =>
+      voidOn(books, { source: "stripe", event_ids: [body.id], ...more });
+
+  it("a refund that came inside other events goes with the last of them, and comes back with any", async () => {
+    const id = newId("ch");
+    const inner = {
+      id: newId("re"),
+      object: "refund",
+      charge: id,
+      amount: 300,
+      currency: "cop",
+      status: "succeeded",
+      created: 1_773_200_000,
+    };
+    const [first, second] = ["charge.refunded", "charge.updated"].map((type) =>
+      charge(id, type, { refunds: { data: [inner] } }),
+    );
+    await books.play(charge(id, "charge.succeeded"), first, second);
+    expect(await movedBy(books, [voiding(first)])).toEqual({});
+    expect(await movedBy(books, [voiding(second)])).toEqual({ "assets:stripe:clearing": 300, "income:refunds": -300 });
+    expect(await movedBy(books, [voiding(first, { undo: true })])).toEqual({
+      "assets:stripe:clearing": -300,
+      "income:refunds": 300,
+    });
+  });
+
+  it("a multicapture falls back on the total before the one that is voided", async () => {
+    const id = newId("ch");
+    const totals = [400, 700].map((amount_captured, day) =>
+      charge(id, "charge.updated", { amount_captured, captured: false }, day + 1),
+    );
+    await books.play(...totals);
+    expect(await movedBy(books, [voiding(totals[1])])).toEqual({ "assets:stripe:clearing": -300, "income:sales": 300 });
+    expect(await movedBy(books, [voiding(totals[1], { undo: true })])).toEqual({
+      "assets:stripe:clearing": 300,
+      "income:sales": -300,
+    });
+    expect((await books.verify()).problems).toEqual([]);
+  });
+
+  it("a deposit is unapplied again once the payout that explained it is voided", async () => {
+    const sent = stripePayout(4321);
+    await books.play(sent, deposit({ amount: 4321, time: 86_400 }));
+    expect(await movedBy(books, [voiding(sent)])).toEqual({
+      "assets:stripe:clearing": 4321,
+      "liabilities:unapplied": -4321,
+    });
+    expect((await books.verify()).problems).toEqual([]);
+  });
 });
 
 it("leaves nothing for the month's checklist", async () => {

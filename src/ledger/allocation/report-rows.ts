@@ -114,7 +114,7 @@ export async function pairReportRows(books: Books, payment_ids: readonly string[
     const parts = partsOf.get(key)?.map(({ resource }) => resource) ?? [];
     const captured = parts.reduce((sum, part) => sum + (part.kind === "capture" ? settledAmount(part) : 0n), 0n);
     // Until its sale is known, a row stays where its report put it.
-    if (!captured) return [];
+    if (!captured && !parts.some(({ is_voided }) => is_voided)) return [];
     const returned = rows.map(({ resource }) => ({
       amount: -signedAmountOf(resource),
       is_dispute: resource.purpose === "dispute",

@@ -42,10 +42,10 @@ async function clearTheirExceptions(
     where merchant = ${merchant.id} and resolved_at is null and kind <> 'command_lost' and kind || ' ' || subject <> all(${texts(holding)})
       and (event_seq = any(${seqsOf(events)}) or source || ' ' || resource_id = any(${texts(goneIds)})
         or subject = any(${texts(keys)}) and kind in ('refund_waiting', 'contradiction', 'same_money', 'opening_undone', 'dated_ahead'))`);
-  // If a refund that a person had posted comes back uncovered, they are asked again.
+  // If what a person had posted by their own decision is brought back, they are asked again.
   await tx.execute(sql`
     update exceptions set action = 'cleared', decided_facts = '{}'
-    where merchant = ${merchant.id} and subject = any(${texts(gone)}) and kind = 'refund_waiting' and action = 'post'`);
+    where merchant = ${merchant.id} and subject = any(${texts(gone)}) and kind in ('refund_waiting', 'same_money') and action = 'post'`);
 }
 
 /** Posts the movements that were left out as the same money as one that is gone. */
