@@ -31,7 +31,15 @@ describe("a line", () => {
   it("is dated in the merchant's zone", async () => {
     const { account } = await books([0, 10, { time: "2026-03-11T03:00:00Z" }]);
     expect(
-      found((await app.request("POST", `/v1/statements?account=${account}&days=0`, "date,amount\n2026-03-10,10")).json),
+      found(
+        (
+          await app.request(
+            "POST",
+            `/v1/statements?account=${account}&days=0&amount_sign=money_in`,
+            "date,amount\n2026-03-10,10",
+          )
+        ).json,
+      ),
     ).toEqual([1]);
   });
 
@@ -93,7 +101,7 @@ describe("a line", () => {
     const started = await launch({ merchants: { default: { books_start: "2026-03-01" } } });
     const { json } = await started.request(
       "POST",
-      "/v1/statements?account=assets:x",
+      "/v1/statements?account=assets:x&amount_sign=money_in",
       "date,amount\n2026-02-28,1\n2026-03-01,2",
     );
     expect(found(json)).toEqual([0, "only_in_statement 3"]);
@@ -108,7 +116,7 @@ describe("a line", () => {
       found(await upload(other)),
       found(await upload(other, out, back)),
       found(await upload(other, out)),
-    ]).toEqual([[1], [3], [2, "only_in_books null"]]);
+    ]).toEqual([[1], [3], [1, "only_in_statement 3"]]);
   });
 });
 
@@ -190,8 +198,8 @@ it("previews a file without storing it, and remembers a saved layout for its acc
   ]).toEqual([id, 2]);
   for (const query of [{ account: "assets:bank:b" }, { layout: "none" }])
     expect((await send("/v1/statements", query)).message).toContain("no header");
-  expect((await send("/v1/statements", { layout: "citibank" })).message).toContain(
-    "must be one of mi-banco, bancolombia",
+  expect((await send("/v1/statements", { layout: "citibank" })).message).toMatch(
+    /must be one of mi-banco, .*bancolombia/,
   );
   await app.post("/v1/statement-layouts/mi-banco/removal");
   expect((await send("/v1/statements")).message).toContain("no header");
