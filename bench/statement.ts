@@ -53,7 +53,7 @@ export async function timeStatement(server, file, count) {
   }
   const sending = sendWebhooks();
   const upload_ms = await timed(async () => {
-    const { json } = await server.request("POST", `/v1/statements?account=${CASH}`, file);
+    const { json } = await server.request("POST", `/v1/statements?account=${CASH}&amount_sign=money_in`, file);
     assert.ok(json.lines === count && json.matched >= count / 2, json.message);
   });
   isBusy = false;
