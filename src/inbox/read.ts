@@ -64,6 +64,10 @@ export function readEvent(source: Source, body: Uint8Array, opened = open(source
   return { ...translation, apparent_id: label(data, "payment_id") ?? label(data, "id") };
 }
 
+/** Reads an event that the books have taken, even if its source would ignore it today. */
+export const readTakenEvent = (source: Source, body: Uint8Array, opened?: Opened): Reading =>
+  readEvent({ ...source, ignore: [], mode: undefined }, body, opened);
+
 export function declineReasonIn(source: Source, body: Uint8Array): string | undefined {
   return webhooksOf(source.provider).declineReason(open(source, body).envelope?.data);
 }

@@ -170,6 +170,14 @@ async function reversalDate(books: Books, original: JournalView, given: string):
   return moment;
 }
 
+/** The draft that reverses a journal with a key of its own. The key is stored, so its derivation must never change. */
+export const reversalOf = (key: string, number: number | string, description = `Reversal of journal ${number}`) => ({
+  key: `${key}/reversal`,
+  reverses: key,
+  effective_at: null,
+  description,
+});
+
 export function reverseJournal(
   db: Db,
   caller: Caller,
@@ -189,10 +197,9 @@ export function reverseJournal(
       if (original.reverses) throw new Refusal(409, "is_reversal", say.journal_is_reversal({ number }));
       const { source_key, reference, counterparty_name, counterparty_document, cost_center } = original;
       const draft = {
-        key: `${source_key}/reversal`,
-        reverses: source_key,
+        ...reversalOf(source_key, number, input.description),
         effective_at: input.effective_at ? await reversalDate(books, original, input.effective_at) : null,
-        description: input.description ?? `Reversal of journal ${number}`,
+
         reference,
         counterparty_name,
         counterparty_document,

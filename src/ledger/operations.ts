@@ -1,4 +1,4 @@
-import { defineOperation, numbered, tagged } from "../merchants/operation.ts";
+import { creates, defineOperation, numbered, tagged } from "../merchants/operation.ts";
 import { requireScope } from "../merchants/tokens/token.ts";
 import { pageOf, shortPageInput } from "../platform/db/page.ts";
 import { moveInput, moveResource, moveView } from "./allocation/move.ts";
@@ -8,8 +8,6 @@ import { closingView, listClosings, reopeningInput, reopenPeriod } from "./closi
 import { doubtsInput, doubtsView, findDoubts } from "./doubts.ts";
 import { getJournal, journalView } from "./journals.ts";
 import { manualJournalInput, postManualJournal, scopeOfJournal } from "./manual.ts";
-
-const creates = { key: "required", status: 201 } as const;
 
 export const ledgerOperations = tagged("Ledger", {
   listBalances: defineOperation({

@@ -94,6 +94,9 @@ export function tagged<T extends Record<string, { tag?: string }>>(tag: string, 
   return operations;
 }
 
+/** For a write that makes something new, once for each idempotency key. */
+export const creates = { key: "required", status: 201 } as const;
+
 /** The path of something that Asiento numbers. */
 export const numbered = z.object({ id: numberInput });
 

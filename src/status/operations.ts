@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { sendTestAlert } from "../exceptions/alerts/send.ts";
 import { closingInput, closingView } from "../ledger/closing.ts";
-import { defineOperation, tagged } from "../merchants/operation.ts";
+import { creates, defineOperation, tagged } from "../merchants/operation.ts";
 import { auditView, listAudit } from "../merchants/requests/audit.ts";
 import { pageInput, pageOf } from "../platform/db/page.ts";
 import { overviewView, readOverview } from "../reconcile/overview.ts";
 import { checklistInput, checklistView, closeIfReady, readChecklist } from "./checklist.ts";
 import { readStatus, statusView } from "./status.ts";
-
-const creates = { key: "required", status: 201 } as const;
 
 export const closingOperations = tagged("Ledger", {
   closePeriod: defineOperation({

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { findCommands, withCommand } from "../../commands/link.ts";
-import { type Reading, readEvent } from "../../inbox/read.ts";
+import { readTakenEvent } from "../../inbox/read.ts";
 import { reallocate } from "../../ledger/allocation/plan.ts";
 import { openDayOf } from "../../ledger/closing.ts";
 import {
@@ -63,11 +63,7 @@ async function decideAlone(
 ): Promise<{ wanted: WorkingSet; outcomes: EventOutcome[]; effects: Effect[] }> {
   const { tx, merchant } = books;
   const read = events.flatMap((event) => {
-    // What the source ignores today was still taken then.
-    const reading: Reading = readEvent(
-      { ...sourceOf(merchant, event.source), ignore: [], mode: undefined },
-      event.body,
-    );
+    const reading = readTakenEvent(sourceOf(merchant, event.source), event.body);
     return reading.outcome === "facts" ? { event, reading, source: event.source, resource: reading.facts[0] } : [];
   });
   const storedAs = ({ source, resource }: Located) => stored.get(resourceKey(source, resource))?.resource;

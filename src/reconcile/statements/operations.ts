@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { journalView } from "../../ledger/journals.ts";
 import { reversalInput, scopeOfJournal } from "../../ledger/manual.ts";
-import { defineOperation, numbered, tagged } from "../../merchants/operation.ts";
+import { creates, defineOperation, numbered, tagged } from "../../merchants/operation.ts";
 import { requireScope } from "../../merchants/tokens/token.ts";
 import { pageInput, pageOf } from "../../platform/db/page.ts";
 import { idInput } from "../../platform/values/text.ts";
@@ -40,7 +40,6 @@ import {
   statementSummaryView,
 } from "./view.ts";
 
-const creates = { key: "required", status: 201 } as const;
 const upload = "A CSV, XLSX or HTML file.";
 const changes = { key: "optional", params: numbered, answer: statementSummaryView } as const;
 const named = z.object({ name: idInput });

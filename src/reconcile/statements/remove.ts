@@ -1,7 +1,8 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import { correct, correctionView } from "../../ledger/effects.ts";
-import { type Draft, postJournals } from "../../ledger/post.ts";
+import { reversalOf } from "../../ledger/manual.ts";
+import { postJournals } from "../../ledger/post.ts";
 import type { Caller } from "../../merchants/requests/audit.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
@@ -69,14 +70,7 @@ export async function removeStatement(
         select * from journal_rows where merchant = ${merchant.id} and own_key = line.key
         union all select * from journal_rows where merchant = ${merchant.id} and own_key > line.key || '~' and own_key < line.key || '~~' offset 0) j
       where j.reverses is null and not exists (select from journal_rows r where (r.merchant, r.reverses) = (j.merchant, j.number)) order by 2`);
-    const reversals = (reverse_bookings ? booked : []).map(
-      ({ own_key, number }): Draft => ({
-        key: `${own_key}/reversal`,
-        reverses: own_key,
-        effective_at: null,
-        description: `Reversal of journal ${number}`,
-      }),
-    );
+    const reversals = (reverse_bookings ? booked : []).map(({ own_key, number }) => reversalOf(own_key, number));
     await postJournals(books, reversals);
     await tx.execute(sql`
       with own as (select member, match_id from statement_matches where ${isDecidedFor(merchant, statement)} and member in (${ownKeys}))

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { identify, open, type Reading, readEvent } from "../../inbox/read.ts";
+import { identify, open, type Reading, readTakenEvent } from "../../inbox/read.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import { advance } from "../../lifecycle/advance.ts";
 import { impliedBy, superseded } from "../../lifecycle/payment.ts";
@@ -13,10 +13,10 @@ import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
 
-/** What the source ignores today was still applied then. A fault in reading is a finding, and does not end the run. */
+/** A fault in reading is a finding, and does not end the run. */
 function readAsApplied(source: Source, body: Uint8Array, opened: Opened): Reading | undefined {
   try {
-    return readEvent({ ...source, ignore: [], mode: undefined }, body, opened);
+    return readTakenEvent(source, body, opened);
   } catch {
     return undefined;
   }
