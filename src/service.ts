@@ -6,6 +6,7 @@ import { startBodyReader } from "./api/body.ts";
 import { startMetrics } from "./api/metrics.ts";
 import { type Receive, receiver } from "./api/receive.ts";
 import { listen } from "./api/server.ts";
+import { startWatchingAttempts } from "./commands/checkouts/watch.ts";
 import { adoptHolds } from "./commands/holds.ts";
 import { startOutbox } from "./commands/start.ts";
 import type { Config } from "./config/config.ts";
@@ -13,6 +14,7 @@ import { registerMerchant } from "./config/register.ts";
 import { merchantsUpgrading, reviewUpgrade } from "./config/upgrades/new-defaults.ts";
 import { adoptOldCommands } from "./config/upgrades/old-commands.ts";
 import { createConsole } from "./console/app.tsx";
+import { createPayPage } from "./console/pay-page.tsx";
 import { startAlerting } from "./exceptions/alerts/send.ts";
 import { reportLongWait } from "./exceptions/long-waits.ts";
 import { registerPushing, startPushing } from "./feed/push.ts";
@@ -68,7 +70,18 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const tokens = tokenFinder(db, merchants, config.tokens);
   const connectionOf = startConnections(db, { clock, timeout_ms, call }, reportLongWait(db));
   const listBanks = cacheBanks(connectionOf, clock);
-  const services: Services = { db, log, clock, call, connectionOf, listBanks, tokens, wake: () => outbox.wake() };
+  const public_url = config.public_url && config.public_url.origin + config.public_url.path;
+  const services: Services = {
+    db,
+    log,
+    clock,
+    call,
+    connectionOf,
+    listBanks,
+    tokens,
+    public_url,
+    wake: () => outbox.wake(),
+  };
 
   async function register(): Promise<void> {
     for (const merchant of merchants) {
@@ -113,6 +126,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
     startDailyReconciliation(services, merchants, log),
     startFetching(merchants, { db, log, clock, connectionOf, onStored: worker.wake }),
+    startWatchingAttempts(services, merchants),
     startAging(merchants, { db, log, clock }),
     startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
     startRetention(retaining, { db, log, clock }),
@@ -123,6 +137,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
 
   const checkToken = tokenChecker(tokens, log);
   const { api, openApi } = createApp({ config, database, receive, bodies, metricsOf, services, checkToken });
+  api.route("/pay", createPayPage(services, merchants));
   api.route("/console", createConsole({ public_url: config.public_url, checkToken, services, bodies, openApi }));
   return {
     app: api,

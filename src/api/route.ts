@@ -79,6 +79,10 @@ function describe(operation: Operation): NonNullable<RouteConfig["request"]> {
   };
 }
 
+/** The request's address, up to the path of Asiento's own that starts with `root`. */
+export const baseUrlOf = (c: Context, root: string): string =>
+  new URL(c.req.url).origin + c.req.path.slice(0, Math.max(0, c.req.path.indexOf(root)));
+
 /** Serves an operation to those who have a token, and documents it. */
 export function addRoute(api: Api, services: Services, id: string, operation: Operation): void {
   const [method, path] = operation.route.toLowerCase().split(" ") as ["get" | "post", string];
@@ -111,6 +115,7 @@ export function addRoute(api: Api, services: Services, id: string, operation: Op
       key: readKey(c, operation.key),
       content: operation.body && json,
       secret: bearerOf(c),
+      base_url: baseUrlOf(c, "/v1/"),
       prefer: c.req.header("prefer"),
     };
     const file = upload ? await c.get("readBody")(MAX_FILE_BYTES) : undefined;

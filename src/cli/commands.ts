@@ -11,7 +11,7 @@ const COLUMNS: Columns<CommandView> = {
   Reference: (row) => row.reference,
   ">Amount": (row) => moneyOrBlank(row.amount, row.currency),
   State: (row) => row.state,
-  "Mono's id": (row) => row.provider_id,
+  "Provider's id": (row) => row.provider_id,
   Reason: (row) => row.reason,
 };
 
@@ -23,19 +23,27 @@ export function describeCommand(command: CommandDetail): string {
       Started: (row) => shortTime(row.started_at),
       Key: (row) => row.idempotency_key,
       Result: (row) => row.error ?? row.http_status ?? "no answer yet",
-      "Mono's log": (row) => row.request_id,
+      "Request id": (row) => row.request_id,
     },
     "",
   );
   const journals = command.journals.map(({ id }) => `#${id}`).join(", ");
-  const answer = command.answer && `Mono's answer: ${plain(JSON.stringify(command.answer))}`;
+  const answer = command.answer && `The answer: ${plain(JSON.stringify(command.answer))}`;
   return [table([command], COLUMNS), attempts, answer, journals && `Journals: ${journals}`]
     .filter(Boolean)
     .join("\n\n");
 }
 
+/** Prints a command that was sent. Where it was waited for, fails unless its provider has taken it. */
+export function printCommand(flags: Flags, command: CommandDetail, describe = describeCommand, isAwaited = true): void {
+  print(flags, command, describe);
+  if (command.state === "awaiting_approval")
+    console.error(`A second person must approve it: asiento batches show ${command.batch}`);
+  if (isAwaited && command.state !== "accepted" && command.state !== "settled") process.exitCode = 1;
+}
+
 export function commandCommands(program: Command): void {
-  const commands = program.command("commands").description("send commands to Mono, and follow them");
+  const commands = program.command("commands").description("send commands to a provider, and follow them");
   listing(
     commands
       .command("list", { isDefault: true })
@@ -50,17 +58,14 @@ export function commandCommands(program: Command): void {
   );
 
   withKey(commands.command("send <file>").description("send the command in a JSON file, or - for standard input"))
-    .option("--wait", "wait for Mono's answer; exit 1 unless it accepts")
+    .option("--wait", "wait for the provider's answer; exit 1 unless it accepts")
     .action(async (file: string, flags: Flags) => {
       const command = await new Client().post("/v1/commands", {
         body: await readInput(file),
         key: flags.key?.toString(),
         wait_s: flags.wait ? 25 : 0,
       });
-      print(flags, command, describeCommand);
-      if (command.state === "awaiting_approval")
-        console.error(`A second person must approve it: asiento batches show ${command.batch}`);
-      if (flags.wait && command.state !== "accepted" && command.state !== "settled") process.exitCode = 1;
+      printCommand(flags, command, describeCommand, Boolean(flags.wait));
     });
 
   commands

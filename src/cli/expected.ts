@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import type { OrderWithAttempts } from "../commands/checkouts/attempts.ts";
 import { EXPECTED_STATES } from "../ledger/allocation/shares.ts";
-import type { ExpectedPaymentDetail, ExpectedPaymentView } from "../ledger/expected/view.ts";
+import type { ExpectedPaymentView } from "../ledger/expected/view.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
@@ -18,7 +19,7 @@ const COLUMNS: Columns<ExpectedPaymentView> = {
   Registered: (row) => shortTime(row.created_at),
 };
 
-export function describeExpected(order: ExpectedPaymentView & Partial<ExpectedPaymentDetail>): string {
+export function describeExpected(order: ExpectedPaymentView & Partial<OrderWithAttempts>): string {
   const amountIn = (shares: ExpectedPaymentView["shares"], account: string) =>
     moneyOrBlank(
       String(shares.reduce((sum, share) => sum + (share.account === account ? BigInt(share.amount) : 0n), 0n)),
@@ -58,17 +59,28 @@ export function describeExpected(order: ExpectedPaymentView & Partial<ExpectedPa
     },
     "",
   );
-  return [table([order], COLUMNS), shares, movements, versions].filter(Boolean).join("\n\n");
+  const attempts = table(
+    order.attempts ?? [],
+    {
+      "Attempt at": (row) => row.source,
+      State: (row) => row.state,
+      Payment: (row) => row.payment_id,
+      Link: (row) => row.url,
+    },
+    "",
+  );
+  const retry = attempts && `Another attempt is ${order.safe_to_retry ? "safe" : "refused"}.`;
+  return [table([order], COLUMNS), shares, attempts, retry, movements, versions].filter(Boolean).join("\n\n");
 }
 
-function toSplit(text: string, currency: unknown): { account: string; amount: string } {
+export function toSplit(text: string, currency: unknown): { account: string; amount: string } {
   const [account = "", amount] = text.split("=");
   if (!amount)
     throw new SetupError(`--split ${text} must be an account and an amount, such as income:commission=1500.`);
   return { account, amount: typedAmount("--split", amount, currency) };
 }
 
-const withSplits = (command: Command): Command =>
+export const withSplits = (command: Command): Command =>
   command.option(
     "--split <account=amount>",
     "whose money it is; once for each share",

@@ -7,7 +7,8 @@ import { SetupError } from "../platform/values/refusal.ts";
 import { VERSION } from "../platform/version.ts";
 import { balanceCommands } from "./balances.ts";
 import { batchCommands } from "./batches.ts";
-import { checkMonoCommand } from "./check-mono.ts";
+import { checkCommand } from "./check.ts";
+import { checkoutCommands } from "./checkouts.ts";
 import { closingCommands } from "./closing.ts";
 import { commandCommands, feedCommands } from "./commands.ts";
 import { correctionCommands } from "./corrections.ts";
@@ -49,6 +50,7 @@ for (const register of [
   closingCommands,
   reportCommands,
   reviewCommands,
+  checkoutCommands,
   commandCommands,
   batchCommands,
   tokenCommands,
@@ -56,7 +58,7 @@ for (const register of [
   reconcileCommands,
   gatewayCommands,
   privacyCommands,
-  checkMonoCommand,
+  checkCommand,
 ])
   register(program);
 

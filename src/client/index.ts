@@ -16,7 +16,7 @@ interface Stoppable {
 interface Writing extends Stoppable {
   /** An idempotency key of your own, which also covers a restart of your program. By default, a new one for each call. */
   key?: string;
-  /** For a command: the seconds to wait for Mono's answer, up to 25. */
+  /** For a command: the seconds to wait for the provider's answer, up to 25. */
   wait_s?: number;
 }
 
@@ -35,6 +35,7 @@ interface ChangeData {
   "resource.changed": Api.ResourceChange;
   "command.changed": Api.CommandChange;
   "expected_payment.changed": Api.ExpectedPaymentChange;
+  "attempt.failed": Api.FailedAttempt;
 }
 
 /** A change whose `type` tells its `data`. */

@@ -131,6 +131,27 @@ export interface Routes {
       };
     };
     /**
+     * See what is left to refund of a payment
+     */
+    "/v1/refundable": {
+      input: {
+        query: {
+          /**
+           * The source that would send the refund.
+           */
+          source: string;
+          payment_id: string;
+        };
+      };
+      answer: {
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+      };
+    };
+    /**
      * Read a command with its attempts and journals
      */
     "/v1/commands/{id}": {
@@ -145,7 +166,17 @@ export interface Routes {
          */
         id: string;
         source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        kind:
+          | "bank_transfer"
+          | "breb_transfer"
+          | "disbursement"
+          | "collection_link"
+          | "breb_collection"
+          | "checkout"
+          | "card"
+          | "refund"
+          | "capture"
+          | "cancel";
         reference: string;
         state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
         reason: string | null;
@@ -161,6 +192,14 @@ export interface Routes {
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
          */
         batch: string | null;
+        /**
+         * The gateway's payment that it refunds, captures or cancels.
+         */
+        payment_id: string | null;
+        /**
+         * When a checkout's link expires.
+         */
+        expires_at: string | null;
         provider_id: string | null;
         /**
          * The provider's answer, without personal details.
@@ -187,6 +226,24 @@ export interface Routes {
           error: string | null;
         }[];
         lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        /**
+         * The calls to end a checkout's link.
+         */
+        endings: {
           number: number;
           started_at: string;
           /**
@@ -577,6 +634,7 @@ export interface Routes {
             | "opening_undone"
             | "opening_redone"
             | "command_unknown"
+            | "attempt_pending"
             | "command_lost"
             | "history_unchecked"
             | "long_wait"
@@ -635,7 +693,7 @@ export interface Routes {
       };
     };
     /**
-     * See what was paid of an order
+     * See what was paid of an order, its attempts, and whether another is safe
      */
     "/v1/expected-payments/{reference}": {
       input: {
@@ -765,6 +823,14 @@ export interface Routes {
           by: string | null;
           note: string | null;
         }[];
+        /**
+         * Oldest first: its latest 100 checkouts, and as many payments without one.
+         */
+        attempts: OrderAttempt[];
+        /**
+         * A checkout would be taken now: it is not paid, and no attempt is in flight.
+         */
+        safe_to_retry: boolean;
       };
     };
     /**
@@ -1621,19 +1687,29 @@ export interface Routes {
       input: {
         body: {
           source: string;
-          kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+          kind:
+            | "bank_transfer"
+            | "breb_transfer"
+            | "disbursement"
+            | "collection_link"
+            | "breb_collection"
+            | "checkout"
+            | "card"
+            | "refund"
+            | "capture"
+            | "cancel";
           /**
            * Your own identity for the payment.
            */
           reference: string;
           /**
-           * The provider's own fields for one item, with the account's id.
+           * A checkout: `amount`, `description`, `return_url`, `expires_at`. A refund: `amount`, by default all that is left. A capture or a cancel: `payment_id`, `amount`. Any other: Mono's own fields for one item, with the account's id.
            */
-          params: {
+          params?: {
             [k: string]: unknown;
           };
           /**
-           * The id of a posted PSE intent, Bre-B attempt or deposit.
+           * The id of the gateway's payment; for a transfer, of a posted PSE intent, Bre-B attempt or deposit.
            */
           refund_of?: string;
           /**
@@ -1641,7 +1717,7 @@ export interface Routes {
            */
           account?: string;
           /**
-           * For a link or a collection: registers its reference as an expected payment.
+           * For a checkout, a link or a collection: whose money its order is.
            *
            * @maxItems 100
            */
@@ -1661,7 +1737,17 @@ export interface Routes {
          */
         id: string;
         source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        kind:
+          | "bank_transfer"
+          | "breb_transfer"
+          | "disbursement"
+          | "collection_link"
+          | "breb_collection"
+          | "checkout"
+          | "card"
+          | "refund"
+          | "capture"
+          | "cancel";
         reference: string;
         state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
         reason: string | null;
@@ -1677,6 +1763,14 @@ export interface Routes {
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
          */
         batch: string | null;
+        /**
+         * The gateway's payment that it refunds, captures or cancels.
+         */
+        payment_id: string | null;
+        /**
+         * When a checkout's link expires.
+         */
+        expires_at: string | null;
         provider_id: string | null;
         /**
          * The provider's answer, without personal details.
@@ -1703,6 +1797,24 @@ export interface Routes {
           error: string | null;
         }[];
         lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        /**
+         * The calls to end a checkout's link.
+         */
+        endings: {
           number: number;
           started_at: string;
           /**
@@ -1721,7 +1833,7 @@ export interface Routes {
       };
     };
     /**
-     * Cancel a command that has not reached the provider
+     * Cancel a command that has not reached the provider, or end a checkout's link
      */
     "/v1/commands/{id}/cancellation": {
       input: {
@@ -1735,7 +1847,17 @@ export interface Routes {
          */
         id: string;
         source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        kind:
+          | "bank_transfer"
+          | "breb_transfer"
+          | "disbursement"
+          | "collection_link"
+          | "breb_collection"
+          | "checkout"
+          | "card"
+          | "refund"
+          | "capture"
+          | "cancel";
         reference: string;
         state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
         reason: string | null;
@@ -1751,6 +1873,14 @@ export interface Routes {
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
          */
         batch: string | null;
+        /**
+         * The gateway's payment that it refunds, captures or cancels.
+         */
+        payment_id: string | null;
+        /**
+         * When a checkout's link expires.
+         */
+        expires_at: string | null;
         provider_id: string | null;
         /**
          * The provider's answer, without personal details.
@@ -1777,6 +1907,24 @@ export interface Routes {
           error: string | null;
         }[];
         lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        /**
+         * The calls to end a checkout's link.
+         */
+        endings: {
           number: number;
           started_at: string;
           /**
@@ -1817,7 +1965,17 @@ export interface Routes {
          */
         id: string;
         source: string;
-        kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+        kind:
+          | "bank_transfer"
+          | "breb_transfer"
+          | "disbursement"
+          | "collection_link"
+          | "breb_collection"
+          | "checkout"
+          | "card"
+          | "refund"
+          | "capture"
+          | "cancel";
         reference: string;
         state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
         reason: string | null;
@@ -1833,6 +1991,14 @@ export interface Routes {
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
          */
         batch: string | null;
+        /**
+         * The gateway's payment that it refunds, captures or cancels.
+         */
+        payment_id: string | null;
+        /**
+         * When a checkout's link expires.
+         */
+        expires_at: string | null;
         provider_id: string | null;
         /**
          * The provider's answer, without personal details.
@@ -1859,6 +2025,24 @@ export interface Routes {
           error: string | null;
         }[];
         lookups: {
+          number: number;
+          started_at: string;
+          /**
+           * Null during the call, and for good after a crash.
+           */
+          finished_at: string | null;
+          idempotency_key: string | null;
+          http_status: number | null;
+          /**
+           * The id that the provider's support asks for.
+           */
+          request_id: string | null;
+          error: string | null;
+        }[];
+        /**
+         * The calls to end a checkout's link.
+         */
+        endings: {
           number: number;
           started_at: string;
           /**
@@ -3704,7 +3888,17 @@ export interface Command {
    */
   id: string;
   source: string;
-  kind: "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+  kind:
+    | "bank_transfer"
+    | "breb_transfer"
+    | "disbursement"
+    | "collection_link"
+    | "breb_collection"
+    | "checkout"
+    | "card"
+    | "refund"
+    | "capture"
+    | "cancel";
   reference: string;
   state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
   reason: string | null;
@@ -3720,6 +3914,14 @@ export interface Command {
    * The id of the batch that it is in. A single payout that needs approval is a batch of one.
    */
   batch: string | null;
+  /**
+   * The gateway's payment that it refunds, captures or cancels.
+   */
+  payment_id: string | null;
+  /**
+   * When a checkout's link expires.
+   */
+  expires_at: string | null;
   provider_id: string | null;
   /**
    * The provider's answer, without personal details.
@@ -3776,12 +3978,18 @@ export interface Journal {
 }
 export interface Change {
   id: string;
-  type: "journal.posted" | "resource.changed" | "exception.opened" | "command.changed" | "expected_payment.changed";
+  type:
+    | "journal.posted"
+    | "resource.changed"
+    | "exception.opened"
+    | "command.changed"
+    | "expected_payment.changed"
+    | "attempt.failed";
   timestamp: string;
   /**
-   * The journal, the exception, or the old and new state of the resource, the command or the expected payment.
+   * The journal, the exception, the attempt, or the old and new state of the resource, the command or the expected payment.
    */
-  data: Journal | Exception | ResourceChange | CommandChange | ExpectedPaymentChange;
+  data: Journal | Exception | ResourceChange | CommandChange | ExpectedPaymentChange | FailedAttempt;
 }
 export interface Exception {
   id: string;
@@ -3796,6 +4004,7 @@ export interface Exception {
     | "opening_undone"
     | "opening_redone"
     | "command_unknown"
+    | "attempt_pending"
     | "command_lost"
     | "history_unchecked"
     | "long_wait"
@@ -3878,6 +4087,19 @@ export interface ExpectedPaymentChange {
    * Minor units.
    */
   refunded: string;
+}
+export interface FailedAttempt {
+  /**
+   * The payment's id, or else the checkout's.
+   */
+  id: string;
+  /**
+   * The order's.
+   */
+  reference: string;
+  source: string;
+  state: "failed" | "expired";
+  payment_id: string | null;
 }
 export interface Notification {
   /**
@@ -4017,6 +4239,30 @@ export interface ExpectedPayment {
      */
     amount: string;
   }[];
+  created_at: string;
+}
+export interface OrderAttempt {
+  source: string;
+  state:
+    "creating" | "open" | "pending" | "authorized" | "unknown" | "paid" | "failed" | "expired" | "ended" | "abandoned";
+  /**
+   * Its checkout.
+   */
+  command_id: string | null;
+  /**
+   * The provider's id of the payment that decides its state.
+   */
+  payment_id: string | null;
+  /**
+   * Minor units.
+   */
+  amount: string | null;
+  currency: string | null;
+  /**
+   * Only while the link is offered.
+   */
+  url: string | null;
+  expires_at: string | null;
   created_at: string;
 }
 export interface Gateways {

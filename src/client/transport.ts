@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { keyToHeader } from "../merchants/requests/keys.ts";
 import { RETRIED_STATUSES, RETRIES_S, retryAt } from "../platform/calls/retry.ts";
 
-/** Longer than the longest wait for Mono's answer. */
+/** Longer than the longest wait for the provider's answer. */
 const TIMEOUT_MS = 60_000;
 
 export interface ClientOptions {

@@ -1,5 +1,6 @@
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
 import type { Books } from "../merchants/books/write.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import { EPOCH } from "../platform/values/instant.ts";
 import { type Message, toStored } from "../platform/values/message.ts";
 import { kindOf } from "../providers/registry.ts";
@@ -17,6 +18,7 @@ import {
   saveCommands,
 } from "./rows.ts";
 import type { Command, ProviderRecord } from "./schema.ts";
+import type { CommandState } from "./state.ts";
 import { decisiveOutcome, STATES, stateOf } from "./state.ts";
 
 /** The facts about a command that can be updated. Its state is derived from them. */
@@ -53,6 +55,13 @@ export function withRecord(records: readonly ProviderRecord[], record: ProviderR
   );
 }
 
+/** Tells the app of a checkout that gave no link, or whose link expired. It knows of one that it replaced. */
+function reportFailedCheckout({ changes }: Books, { id, source, state, link_state, answer }: Command): void {
+  if (state !== "rejected" && state !== "failed") return;
+  if (link_state === "expired" || !answer)
+    changes.push(["attempt", source, link_state === "expired" ? "expired" : "failed", id, null, null]);
+}
+
 /** Tells the app, and where need be a person, of what the changes mean. */
 async function report(books: Books, changes: readonly Changed[]): Promise<void> {
   const opened: NewException[] = [];
@@ -61,9 +70,12 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
     const { state, reason } = after;
     if (state !== before.state) {
       books.changes.push(["command", after.id, state, before.state, reason && toStored(reason)]);
-      if (state === "failed" || state === "rejected" || state === "unknown")
+      // A link that nobody used, or nobody saw, has no money at stake.
+      const isLink = after.link_state !== null;
+      if (state === "rejected" || (!isLink && (state === "failed" || state === "unknown")))
         books.trouble.push({ kind: `command_${state}`, label: after.reference });
-      if (state === "unknown" || before.state === "unknown")
+      if (isLink) reportFailedCheckout(books, after);
+      else if (state === "unknown" || before.state === "unknown")
         (state === "unknown" ? opened : cleared).push(
           exceptionAbout(after, "command_unknown", say.command_in_doubt({ reason })),
         );
@@ -71,7 +83,9 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
     if (after.journal_number && before.reason && decisiveOutcome(outcomes)?.fate === "paid")
       opened.push(exceptionAbout(after, "lookalike", say.posted_by_both({ number: after.journal_number })));
     if (outcomes.length < 2 || !kindOf(after).sendsMoney) continue;
-    const [first, ...others] = outcomes.flatMap(({ fate, record }) => (fate === "paid" ? record.id : []));
+    const [first, ...others] = outcomes.flatMap(({ fate, record }) =>
+      fate === "paid" && !record.is_row ? record.id : [],
+    );
     (others.length ? opened : cleared).push(
       exceptionAbout(after, "paid_twice", say.paid_twice({ first, others: others.join(", ") })),
     );
@@ -105,6 +119,23 @@ async function passReferencesOn(books: Books, freed: readonly Command[]): Promis
     if (!ids.has(id) && records.length) await updateCommand(books, await lockCommand(books, id));
 }
 
+/** A link needs no ending if it was never made, or has taken its one payment. */
+function linkStateOf(command: Command, state: CommandState): Command["link_state"] {
+  if (command.link_state !== "live") return command.link_state;
+  if (!STATES[state].is_live) return "ended";
+  return state === "settled" && kindOf(command).link?.isSingleUse ? "used" : "live";
+}
+
+/** When it is next sent, looked up or ended. */
+function dueAt(before: Command, after: Command): Instant | null {
+  const { state, link_state, due_at } = after;
+  if (link_state === "ending") return before.link_state === "ending" ? due_at : EPOCH;
+  if (state === "unknown" && before.state !== "unknown") return EPOCH;
+  if (state === "queued" || state === "unknown") return due_at;
+  if (link_state === "live") return after.expires_at;
+  return state === "accepted" && kindOf(after).isFollowedUp ? due_at : null;
+}
+
 /** The command with its state, reference and hold worked out from everything known about it. */
 function concluded(
   before: Command,
@@ -119,7 +150,7 @@ function concluded(
   const outcome = decisiveOutcome(outcomes);
   // An unclear record may be a duplicate, so its id is not taken as the command's. A loosely linked command has no other.
   const record = outcome?.fate === "unclear" && !isLooselyLinked ? undefined : outcome?.record;
-  const isLookupDue = state === "unknown" && before.state !== "unknown";
+  const link_state = linkStateOf(command, state);
   return {
     ...command,
     state,
@@ -129,7 +160,8 @@ function concluded(
     holds_reference: sendsMoney && STATES[state].is_live && !is_displaced,
     is_holding:
       command.holds.length > 0 && STATES[state].is_live && outcome?.fate !== "paid" && !command.journal_number,
-    due_at: isLookupDue ? EPOCH : state === "queued" || state === "unknown" ? command.due_at : null,
+    link_state,
+    due_at: dueAt(before, { ...command, state, link_state }),
   };
 }
 

@@ -1,5 +1,6 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { Merchant } from "../merchants/merchant.ts";
+import { sourceOf } from "../merchants/merchant.ts";
 import { say as sayOfMerchants } from "../merchants/messages.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
@@ -10,18 +11,18 @@ import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Params } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
+import { newCommandId } from "../providers/command-ids.ts";
 import { commandsOf, type KindAt, kindOf } from "../providers/registry.ts";
-import { COMMAND_PREFIX } from "./link.ts";
 import { say } from "./messages.ts";
 
 export const referenceInput = idInput.refine((text) => text === text.trim(), coded(say.spaces_around()));
 
 /** A kind of command at a source's provider. Refuses one that the provider does not take. */
-export function kindAt({ sources }: Merchant, source: string, kind: string): KindAt {
+export function kindAt({ sources }: Merchant, source: string, kind: string, params: Params = {}): KindAt {
   const provider = sources.get(source)?.provider;
   if (!provider) throw Refusal.field(422, "source_unknown", "source", sayOfMerchants.source_without_api({ source }));
-  const kinds = commandsOf(provider).map(([name]) => name);
-  if (kinds.includes(kind)) return { provider, kind };
+  const kinds = commandsOf(provider).flatMap(([name, { shownAs }]) => (shownAs ? [] : name));
+  if (kinds.includes(kind)) return { provider, kind: kindOf({ provider, kind }).variantFor?.(params) ?? kind };
   const about = { source, kind, kinds: kinds.join(", ") };
   throw Refusal.field(
     422,
@@ -45,7 +46,7 @@ export interface Asked extends KindAt {
 export function draftOf({ clock, connectionOf }: Services, { merchant, token }: Caller, asked: Asked) {
   const { source, provider, kind, reference, params, priority, refund_of = null } = asked;
   const { channel, sendsMoney, amountOf, body } = kindOf(asked);
-  const id = COMMAND_PREFIX + randomBytes(12).toString("hex");
+  const id = newCommandId();
   const money = amountOf(params);
   const now = instantAt(clock());
   return {
@@ -60,7 +61,7 @@ export function draftOf({ clock, connectionOf }: Services, { merchant, token }: 
     amount: money?.amount ?? null,
     currency: money?.currency ?? null,
     account: asked.account ?? null,
-    body: toJson(body(params, id)),
+    body: toJson(body(params, { id, reference, refund_of, settings: sourceOf(merchant, source).settings })),
     credential: connectionOf(merchant, source, channel).paceFor(channel, priority).fingerprint,
     holds_reference: sendsMoney,
     idempotency_key: randomUUID() as string,

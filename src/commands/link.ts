@@ -1,18 +1,16 @@
 import { and, eq, or, sql } from "drizzle-orm";
+import { isReportRow } from "../ledger/allocation/members.ts";
 import { type Located, loadWithParts, type Saved } from "../ledger/resources/load.ts";
 import type { Fact, Resource } from "../lifecycle/resource.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
+import { groupBy } from "../platform/values/list.ts";
+import { COMMAND_PREFIX } from "../providers/command-ids.ts";
+import type { Facts } from "../providers/provider.ts";
 import { commandsOf, type KindAt, kindOf } from "../providers/registry.ts";
+import type { ProviderRecord } from "./schema.ts";
 import { type Command, commands } from "./schema.ts";
-
-export const COMMAND_PREFIX = "cmd_";
-
-const COMMAND_ID = new RegExp(`^${COMMAND_PREFIX}[0-9a-f]{24}$`);
-
-/** It is spelt as Asiento spells its commands' ids. */
-export const isCommandId = (text: string | null): text is string => text !== null && COMMAND_ID.test(text);
 
 export type CommandOf = (located: Located<Fact>) => Command | undefined;
 
@@ -23,8 +21,8 @@ export function causeOf(
 ): (KindAt & { provider_id: string | null }) | undefined {
   const provider = sources.get(source)?.provider;
   if (!provider) return undefined;
-  for (const [kind, { linkOf }] of commandsOf(provider)) {
-    const field = linkOf(fact);
+  for (const [kind, { linkOf, actsOn }] of commandsOf(provider)) {
+    const field = !actsOn && linkOf(fact);
     if (field) return { provider, kind, provider_id: fact[field] };
   }
   return undefined;
@@ -57,15 +55,12 @@ export async function findCommands(
     .select()
     .from(commands)
     .where(and(eq(commands.merchant, merchant.id), or(sql`id = any(${ids})`, sql`provider_id = any(${ids})`)));
-  const byId = new Map(
-    found.flatMap((command) =>
-      [command.id, command.provider_id].map((id) => [`${command.source} ${command.kind} ${id}`, command]),
-    ),
-  );
+  const named = found.flatMap((command) => [command.id, command.provider_id].map((id) => ({ id, command })));
+  const byId = groupBy(named, ({ id, command }) => `${command.source} ${id}`);
   return (located) =>
     idsOf(located)
-      .map((id) => byId.get(`${located.source} ${causeOf(merchant, located)?.kind} ${id}`))
-      .find(Boolean);
+      .flatMap((id) => byId.get(`${located.source} ${id}`) ?? [])
+      .find(({ command }) => !kindOf(command).actsOn && kindOf(command).linkOf(located.resource))?.command;
 }
 
 /** The account that a command named, where its movements can be told to be of that account. */
@@ -75,7 +70,7 @@ export function accountAskedBy(command: Command): string | null {
 }
 
 /** A fact with what its command knows: the business's own reference, where the provider has the command's id, and the account. */
-export function withCommand(fact: Fact, command: Command, held: Resource | undefined): Fact {
+function withCommand(fact: Fact, command: Command, held: Resource | undefined): Fact {
   return {
     ...fact,
     external_id: command.reference,
@@ -86,19 +81,32 @@ export function withCommand(fact: Fact, command: Command, held: Resource | undef
   };
 }
 
-export type ResourcesOf = (command: Command, provider_id: string) => Saved[];
+/** An event's facts with what its command knows. A sale's payment has the same labels as its capture. */
+export function factsWithCommand(facts: Facts, command: Command | undefined, held: Resource | undefined): Facts {
+  if (!command) return facts;
+  const [first, ...implied] = facts;
+  const own = withCommand(first, command, held);
+  const { external_id, reference } = own;
+  return [own, ...implied.map((each) => (first.kind === "capture" ? { ...each, external_id, reference } : each))];
+}
+
+export type ResourcesOf = (command: Command, record: ProviderRecord) => Saved[];
 
 /** Finds the resources that belong to each of these commands' records. */
 export async function loadRecorded(db: Db, merchant: Merchant, all: readonly Command[]): Promise<ResourcesOf> {
-  const byRecord = new Map<string, Saved[]>();
-  for (const { source, resource } of await loadWithParts(
-    db,
-    merchant,
-    all.flatMap(({ records }) => records.map(({ id }) => id)),
-  )) {
-    const cause = causeOf(merchant, { source, resource });
-    const key = `${source} ${cause?.kind} ${cause?.provider_id}`;
-    byRecord.get(key)?.push(resource) ?? byRecord.set(key, [resource]);
-  }
-  return ({ source, kind }, provider_id) => byRecord.get(`${source} ${kind} ${provider_id}`) ?? [];
+  const ids = all.flatMap(({ records }) => records.map(({ id }) => id));
+  const named = (await loadWithParts(db, merchant, ids)).flatMap((each) =>
+    (["id", "parent_id"] as const).map((field) => ({ ...each, field })),
+  );
+  const byId = groupBy(named, ({ source, resource, field }) => `${source} ${resource[field]}`);
+  return (command, { id, is_row }) =>
+    (byId.get(`${command.source} ${id}`) ?? [])
+      .filter(
+        ({ resource, field }) => field === (is_row ? isReportRow(resource) && "id" : kindOf(command).linkOf(resource)),
+      )
+      .map(({ resource }) => resource);
 }
+
+/** All the resources of a command's records. */
+export const recordedBy = (resourcesOf: ResourcesOf, command: Command): Saved[] =>
+  command.records.flatMap((record) => resourcesOf(command, record));

@@ -145,13 +145,16 @@ export const say = defineMessages({
     en: "a {kind} debits no account",
     es: "una orden de tipo «{kind:word}» no debita ninguna cuenta",
   },
-  only_transfers_refund: { en: "only a transfer can be a refund", es: "solo una transferencia puede ser un reembolso" },
+  only_transfers_refund: {
+    en: "is only for a refund or a transfer",
+    es: "solo sirve para un reembolso o una transferencia",
+  },
   needed_for_floor: {
     en: "is needed, since {account} may not be overdrawn",
     es: "hace falta, pues {account} no puede sobregirarse",
   },
   only_collections_split: {
-    en: "only a link or a collection has splits",
+    en: "only a checkout, a link or a collection has splits",
     es: "solo un enlace o un recaudo tiene repartos",
   },
   refund_is_of_shares: {
@@ -185,5 +188,69 @@ export const say = defineMessages({
   payment_voided: {
     en: "The event that reported its payment was voided. Take that back if the money left, or resolve it as not paid if it never did.",
     es: "Se anuló el evento que informó su pago. Deshaga la anulación si el dinero salió, o resuélvala como no pagada si nunca salió.",
+  },
+  link_expired: {
+    en: "its link expired",
+    es: "su enlace venció",
+  },
+  link_ended: {
+    en: "its link is no longer offered",
+    es: "su enlace ya no se ofrece",
+  },
+  link_never_shown: {
+    en: "no link was shown to anyone: {cause}",
+    es: "no se mostró ningún enlace: {cause}",
+  },
+  link_not_live: {
+    en: "Its link has ended already.",
+    es: "Su enlace ya terminó.",
+  },
+  earlier_link_used: {
+    en: "the buyer has used the earlier link, at {source}",
+    es: "el comprador ya usó el enlace anterior, en {source}",
+  },
+  attempt_in_flight: {
+    en: "The attempt {id} at {source} is {state}, so another could charge the buyer twice. Wait until it is decided.",
+    es: "El intento {id} en {source} está en «{state:word}», así que otro podría cobrarle dos veces al comprador. Espere a que se decida.",
+  },
+  attempt_stays: {
+    en: "The payment {id} at {source}, for the order {reference}, is still {state}",
+    es: "El pago {id} en {source}, del pedido {reference}, sigue en «{state:word}»",
+  },
+  order_is_paid: {
+    en: "the order {reference} is paid already",
+    es: "el pedido {reference} ya está pagado",
+  },
+  order_is_canceled: {
+    en: "the order {reference} is canceled; amend it to bring it back",
+    es: "el pedido {reference} está cancelado; modifíquelo para recuperarlo",
+  },
+  order_lacks_other_amount: {
+    en: "{left} is left to pay of the order {reference}; ask for that, or amend the order",
+    es: "del pedido {reference} faltan {left} por pagar; cobre ese valor, o modifique el pedido",
+  },
+  expiry_out_of_range: {
+    en: "must be more than {least} minutes and at most {hours} hours from now",
+    es: "debe ser dentro de más de {least} minutos y máximo {hours} horas",
+  },
+  no_such_payment: {
+    en: "{source} has no payment {id}",
+    es: "{source} no tiene un pago {id}",
+  },
+  no_captured_payment: {
+    en: "{source} has no captured payment {id}; give the id that Asiento shows for it",
+    es: "{source} no tiene un pago capturado {id}; indique el id con el que aparece en Asiento",
+  },
+  payment_not_authorized: {
+    en: "{id} is {state}, and no authorisation that waits",
+    es: "{id} está en «{state:word}», y no es una autorización en espera",
+  },
+  authorized_for_other_amount: {
+    en: "{id} is authorised for {amount}; a capture takes at most that, and a cancellation all of it",
+    es: "{id} está autorizado por {amount}; una captura toma máximo eso, y una cancelación todo",
+  },
+  authorization_in_use: {
+    en: "the command {id} for it is {state}",
+    es: "su orden {id} está en «{state:word}»",
   },
 });

@@ -3,6 +3,8 @@ import { banksInput, bankView } from "../merchants/banks.ts";
 import { defineOperation, tagged } from "../merchants/operation.ts";
 import { pageOf } from "../platform/db/page.ts";
 import { idInput } from "../platform/values/text.ts";
+import { getOrderWithAttempts, orderWithAttemptsView } from "./checkouts/attempts.ts";
+import { getRefundable, refundableInput, refundableView } from "./refunds.ts";
 import {
   bulkResolutionInput,
   bulkResolutionView,
@@ -38,7 +40,15 @@ export const commandOperations = tagged("Commands", {
     status: 202,
     body: commandInput,
     answer,
-    run: ({ services, caller, body, prefer }) => submitCommand(services, caller, body, waitOf(prefer)),
+    run: ({ services, caller, body, prefer, base_url }) =>
+      submitCommand(services, caller, body, { wait_s: waitOf(prefer), base_url }),
+  }),
+  getRefundable: defineOperation({
+    route: "GET /v1/refundable",
+    summary: "See what is left to refund of a payment",
+    query: refundableInput,
+    answer: refundableView,
+    run: ({ db, merchant, query }) => getRefundable(db, merchant, query),
   }),
   listCommands: defineOperation({
     route: "GET /v1/commands",
@@ -56,7 +66,7 @@ export const commandOperations = tagged("Commands", {
   }),
   cancelCommand: defineOperation({
     route: "POST /v1/commands/{id}/cancellation",
-    summary: "Cancel a command that has not reached the provider",
+    summary: "Cancel a command that has not reached the provider, or end a checkout's link",
     ...decides,
     params,
     answer,
@@ -85,5 +95,15 @@ export const commandOperations = tagged("Commands", {
     query: banksInput,
     answer: pageOf(bankView),
     run: ({ services, merchant, query }) => services.listBanks(merchant, query),
+  }),
+});
+
+export const attemptOperations = tagged("Expected payments", {
+  getExpectedPayment: defineOperation({
+    route: "GET /v1/expected-payments/{reference}",
+    summary: "See what was paid of an order, its attempts, and whether another is safe",
+    params: z.object({ reference: idInput }),
+    answer: orderWithAttemptsView,
+    run: ({ services, merchant, params }) => getOrderWithAttempts(services, merchant, params.reference),
   }),
 });

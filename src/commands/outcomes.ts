@@ -1,13 +1,13 @@
 import { sql } from "drizzle-orm";
 import { loadVoidedStates } from "../ledger/resources/decisions.ts";
 import type { Saved } from "../ledger/resources/load.ts";
-import { isSettled } from "../lifecycle/resource.ts";
+import { isOpen, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import type { Outcome } from "../providers/api.ts";
 import { BATCH_STATES } from "../providers/provider.ts";
 import { kindOf } from "../providers/registry.ts";
-import { loadRecorded } from "./link.ts";
+import { loadRecorded, recordedBy } from "./link.ts";
 import { say } from "./messages.ts";
 import type { Command, ProviderRecord } from "./schema.ts";
 
@@ -29,31 +29,38 @@ async function loadBatchStates({ tx, merchant }: Books, ids: readonly string[]):
   return new Map(rows.map(({ id, state }) => [id, state]));
 }
 
+/** Where a checkout's link takes no more payments. One that was used waits to hear of its payment. */
+function endOfLink({ link_state }: Command, payments: readonly Saved[]): Outcome | undefined {
+  if (link_state === "expired") return { fate: "ended", reason: say.link_expired() };
+  const hasEnded = link_state === "ended" || (link_state === "used" && payments.length > 0);
+  return hasEnded ? { fate: "ended", reason: say.link_ended() } : undefined;
+}
+
 /** Gives what became of each thing that the provider made for one of these commands. */
 export async function loadOutcomes(
   books: Books,
   all: readonly Command[],
 ): Promise<(command: Command) => RecordOutcome[]> {
   const resourcesOf = await loadRecorded(books.tx, books.merchant, all);
-  const told = await loadBatchStates(
+  const batchStates = await loadBatchStates(
     books,
     all.flatMap(({ records }) => records.flatMap(({ batch_id }) => batch_id ?? [])),
   );
   const paying = all.filter((command) => kindOf(command).sendsMoney);
   const voided = await loadVoidedStates(
     books.tx,
-    paying.flatMap((command) =>
-      command.records.flatMap(({ id }) => resourcesOf(command, id).map(({ number }) => number)),
-    ),
+    paying.flatMap((command) => recordedBy(resourcesOf, command).map(({ number }) => number)),
   );
   const wasPaid = ({ number, lifecycle }: Saved) =>
     voided.get(number)?.some((state) => isSettled({ lifecycle, state }));
   return (command) =>
     command.records.map((record) => {
-      const batchState = told.get(record.batch_id ?? "") ?? record.batch_state ?? null;
-      const resources = resourcesOf(command, record.id);
+      const batchState = batchStates.get(record.batch_id ?? "") ?? record.batch_state ?? null;
+      const resources = resourcesOf(command, record);
       const standing = resources.filter(({ is_voided }) => !is_voided);
-      const outcome = kindOf(command).outcomeOf(standing, command, batchState);
+      const told = kindOf(command).outcomeOf(standing, command, batchState);
+      const isIdle = told.fate === "open" && !standing.some(isOpen);
+      const outcome = (isIdle && endOfLink(command, recordedBy(resourcesOf, command))) || told;
       // Voiding an event does not bring money back, so it must not free the command to be sent again.
       const isInDoubt = outcome.fate !== "paid" && resources.some(wasPaid);
       return { ...(isInDoubt ? PAYMENT_VOIDED : outcome), record };

@@ -1,100 +1,195 @@
-// A transfer that sends a payment's money back.
+// A command that sends a payment's money back: a gateway's refund, or a transfer.
 
-import { and, eq, inArray, sql, sum } from "drizzle-orm";
+import { and, eq, inArray, max, sql } from "drizzle-orm";
+import { z } from "zod";
+import { fetches } from "../inbox/schema.ts";
 import { loadBooked } from "../ledger/allocation/booked.ts";
-import { allocations, expectedPayments } from "../ledger/allocation/schema.ts";
+import { allocationsOf, isReportRow } from "../ledger/allocation/members.ts";
+import { loadOrders } from "../ledger/allocation/orders.ts";
 import { isSharedOut } from "../ledger/allocation/shares.ts";
 import { isUnder } from "../ledger/chart.ts";
-import { type Located, loadHeads, type Saved } from "../ledger/resources/load.ts";
-import { isLeftOut, isSettled } from "../lifecycle/resource.ts";
+import type { Located, Saved } from "../ledger/resources/load.ts";
+import { completeTotals, loadHeads, loadWhole } from "../ledger/resources/load.ts";
+import { isLeftOut, isOpen, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
-import { type Message, moneyOf } from "../platform/values/message.ts";
+import type { Merchant } from "../merchants/merchant.ts";
+import type { Db } from "../platform/db/database.ts";
+import { arrayOf } from "../platform/db/rows.ts";
+import type { Message } from "../platform/values/message.ts";
+import { moneyOf } from "../platform/values/message.ts";
+import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
-import { type KindAt, kindOf } from "../providers/registry.ts";
+import { idInput } from "../platform/values/text.ts";
+import type { Money } from "../providers/gateway-commands.ts";
+import type { KindAt } from "../providers/registry.ts";
+import { commandsOf, kindOf } from "../providers/registry.ts";
+import { kindAt } from "./draft.ts";
 import { say } from "./messages.ts";
 import { commands } from "./schema.ts";
 import { LIVE_STATES } from "./state.ts";
 
 const REFUNDS = "income:refunds";
 
-interface Refund extends KindAt {
+export interface Refund extends KindAt {
   source: string;
   refund_of: string;
-  account: string | undefined;
-  money: { amount: bigint; currency: string };
+  account?: string | undefined;
 }
 
 const refuse = (code: string, why: Message) => Refusal.field(422, code, "refund_of", why);
 
-/** The payment, with what it brought less the refunds that its provider has reported. Its own source's comes first. */
-async function findRefunded({ tx, merchant }: Books, refund: Refund): Promise<Located<Saved> & { refundable: bigint }> {
-  const { source, refund_of: id, money } = refund;
+/** Money that has gone back from a gateway's payment, or is on its way. */
+export interface Returned {
+  id: string;
+  number: number;
+  amount: bigint;
+  /** Only a settlement report tells of it. */
+  is_row: boolean;
+}
+
+/** A gateway's payment's refunds, wherever they were made, and the highest number among all of its resources. */
+export async function loadReturns(
+  db: Db,
+  merchant: Merchant,
+  source: string,
+  id: string,
+): Promise<{ returns: Returned[]; known_through: number }> {
+  const all = await loadWhole(db, merchant, source, id);
+  const rows = await allocationsOf(
+    db,
+    all.filter(isReportRow).map(({ number }) => number),
+  );
+  const returns = all
+    .filter(
+      (each) =>
+        !isLeftOut(each) &&
+        (each.kind === "refund" ? isSettled(each) || isOpen(each) : rows.get(each.number)?.account === null),
+    )
+    .map((each) => ({ id: each.id, number: each.number, amount: each.amount ?? 0n, is_row: isReportRow(each) }))
+    .sort((a, b) => a.number - b.number);
+  return { returns, known_through: all.reduce((last, { number }) => Math.max(last, number), 0) };
+}
+
+/** The payment. For a transfer, one at the command's own source comes first. */
+async function findRefunded(db: Db, merchant: Merchant, refund: Refund): Promise<Located<Saved>> {
+  const { source, refund_of: id } = refund;
   const isOfOwnSource = kindOf(refund).refunds === "own_payment";
-  const found = (await loadHeads(tx, merchant, [id])).filter((each) =>
+  const heads = await loadHeads(db, merchant, [id]);
+  await completeTotals(db, merchant, heads);
+  const found = heads.filter((each) =>
     isOfOwnSource
       ? each.source === source && each.resource.totals?.length
       : each.resource.lifecycle.isRefundable && isSettled(each.resource) && !isLeftOut(each.resource),
   );
   const payment = found.find((each) => each.source === source) ?? found[0];
-  if (!payment) throw refuse("not_refundable", say.nothing_to_refund({ id }));
+  if (!payment)
+    throw refuse(
+      "not_refundable",
+      isOfOwnSource ? say.no_captured_payment({ source, id }) : say.nothing_to_refund({ id }),
+    );
   if (payment.source !== source && found.length > 1)
     throw refuse("not_refundable", say.refund_of_several({ id, source }));
-  const { amount, currency, totals } = payment.resource;
-  const paid = totals?.find((total) => total.currency === money.currency) ??
-    totals?.[0] ?? { currency, captured: amount ?? 0n, refunded: 0n };
-  if (paid.currency !== money.currency)
-    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: paid.currency }));
-  return { ...payment, refundable: BigInt(paid.captured) - BigInt(paid.refunded) };
+  return payment;
+}
+
+const sumOf = (all: readonly { amount: bigint | null }[]): bigint =>
+  all.reduce((sum, { amount }) => sum + (amount ?? 0n), 0n);
+
+/** What the gateway has said that a payment's refunds come to, while they are still being fetched. */
+async function toldRefunded(db: Db, merchant: Merchant, source: string, id: string): Promise<bigint> {
+  const [row] = await db
+    .select({ most: max(fetches.refunded) })
+    .from(fetches)
+    .where(and(eq(fetches.merchant, merchant.id), eq(fetches.source, source), eq(fetches.payment_id, id)));
+  return row?.most ?? 0n;
+}
+
+/** What is left to refund of a payment, after the refunds that are made, in flight or unknown. Right while the merchant's lock is held. */
+export async function readRefundable(
+  db: Db,
+  merchant: Merchant,
+  refund: Refund,
+): Promise<Money & { payment: Saved; known_through?: number }> {
+  const { refund_of: id } = refund;
+  const { source, resource: payment } = await findRefunded(db, merchant, refund);
+  const isOfPayment = and(
+    eq(commands.merchant, merchant.id),
+    eq(commands.refund_of, id),
+    inArray(commands.state, LIVE_STATES),
+  );
+  const live = await db.select().from(commands).where(isOfPayment);
+  const atLeastZero = (amount: bigint) => (amount > 0n ? amount : 0n);
+  const [total] = payment.totals ?? [];
+  if (!total)
+    return { amount: atLeastZero((payment.amount ?? 0n) - sumOf(live)), currency: payment.currency ?? "", payment };
+
+  const { returns, known_through } = await loadReturns(db, merchant, source, id);
+  const reported = new Set(returns.map((each) => each.id));
+  const unreported = live.filter(
+    (each) => each.source === source && !each.records.some((record) => reported.has(record.id)),
+  );
+  const told = await toldRefunded(db, merchant, source, id);
+  const gone = sumOf(returns) + atLeastZero(told - sumOf(returns)) + sumOf(unreported);
+  return { amount: atLeastZero(BigInt(total.captured) - gone), currency: total.currency, payment, known_through };
+}
+
+/** The amount of a refund: what was asked, or else all that is left. Refuses more than that. */
+export function amountToRefund(id: string, asked: Money | undefined, left: Money): Money {
+  if (asked && asked.currency !== left.currency)
+    throw refuse("not_refundable", say.paid_in_other_currency({ id, currency: left.currency }));
+  if (!left.amount || (asked && asked.amount > left.amount))
+    throw refuse("refund_too_large", say.refund_too_large({ left: moneyOf(left.amount, left.currency), id }));
+  return asked ?? { amount: left.amount, currency: left.currency };
 }
 
 /**
- * The account that a refund debits, unless its order has splits. By default the money comes from where the payment put it,
- * and from `income:refunds` if that was income.
+ * The account that a refund debits, unless its order has splits. By default the money comes from where the payment put it.
+ * If that was income, a transfer debits `income:refunds`, and a gateway's refund goes where one from its dashboard would.
  */
-export async function accountOfRefund(books: Books, refund: Refund): Promise<string> {
-  const { tx, merchant } = books;
-  const { resource: payment } = await findRefunded(books, refund);
-  const [order] = await tx
-    .select({
-      reference: expectedPayments.reference,
-      splits: expectedPayments.splits,
-      is_canceled: expectedPayments.is_canceled,
-    })
-    .from(allocations)
-    .innerJoin(expectedPayments, eq(expectedPayments.id, allocations.expected_payment))
-    .where(eq(allocations.resource, payment.number));
+export async function accountOfRefund({ tx, merchant }: Books, refund: Refund): Promise<string | undefined> {
+  const { source, resource: head } = await findRefunded(tx, merchant, refund);
+  const parts = head.totals ? await loadWhole(tx, merchant, source, head.id) : [];
+  const payment = parts.find(({ kind, is_posted }) => kind === "capture" && is_posted) ?? head;
+  const usual = head.totals ? undefined : REFUNDS;
+  const paid = (await allocationsOf(tx, [payment.number])).get(payment.number)?.expected_payment;
+  const [order] = await loadOrders(tx, merchant, [], paid ? [paid] : []);
   if (order && isSharedOut(order)) {
     if (refund.account) throw Refusal.field(422, "invalid_field", "account", say.refund_is_of_shares(order));
-    return REFUNDS;
+    return usual;
   }
   if (refund.account) return refund.account;
   const booked = (await loadBooked(tx, merchant, new Map([[payment.number, payment]]))).get(payment.number);
-  return booked?.account && !isUnder(booked.account, "income") ? booked.account : REFUNDS;
+  return booked?.account && !isUnder(booked.account, "income") ? booked.account : usual;
 }
 
-/** Called once the refund is inserted, under the merchant's lock, so that it counts itself and every other. */
-export async function refuseOverRefund(books: Books, refund: Refund): Promise<void> {
-  const { refund_of: id, money } = refund;
-  const payment = await findRefunded(books, refund);
-  // The provider's own totals already count a refund that its events have settled.
-  const isUncounted = payment.resource.totals
-    ? sql`source = ${payment.source} and (state <> 'settled' or reason is not null)`
-    : undefined;
-  const [refunds] = await books.tx
-    .select({ total: sum(commands.amount) })
-    .from(commands)
-    .where(
-      and(
-        eq(commands.merchant, books.merchant.id),
-        eq(commands.refund_of, id),
-        inArray(commands.state, LIVE_STATES),
-        isUncounted,
-      ),
-    );
-  const left = payment.refundable - BigInt(refunds?.total ?? 0) + money.amount;
-  if (money.amount > left)
-    throw refuse(
-      "refund_too_large",
-      say.refund_too_large({ left: moneyOf(left > 0n ? left : 0n, money.currency), id }),
-    );
+export const refundableInput = z.strictObject({
+  source: idInput.describe("The source that would send the refund."),
+  payment_id: idInput,
+});
+
+export const refundableView = z.object({ amount: amountOutput, currency: z.string() });
+
+export async function getRefundable(
+  db: Db,
+  merchant: Merchant,
+  { source, payment_id }: z.infer<typeof refundableInput>,
+): Promise<z.infer<typeof refundableView>> {
+  const provider = merchant.sources.get(source)?.provider;
+  const kind = (provider && commandsOf(provider).find(([, { refunds }]) => refunds)?.[0]) || "refund";
+  const { amount, currency } = await readRefundable(db, merchant, {
+    ...kindAt(merchant, source, kind),
+    source,
+    refund_of: payment_id,
+  });
+  return { amount: `${amount}`, currency };
+}
+
+/** What the refunds of these payments come to that are asked for, and not yet in the books. */
+export async function sumOfRefundsUnderWay(db: Db, merchant: Merchant, ids: readonly string[]): Promise<bigint> {
+  const isUnderWay = and(
+    eq(commands.merchant, merchant.id),
+    sql`refund_of = any(${arrayOf(ids, "text")})`,
+    inArray(commands.state, ["awaiting_approval", "queued", "unknown", "accepted"]),
+  );
+  return sumOf(await db.select({ amount: commands.amount }).from(commands).where(isUnderWay));
 }

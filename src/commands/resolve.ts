@@ -14,6 +14,7 @@ import { idInput, noteInput, numberInput } from "../platform/values/text.ts";
 import { kindOf } from "../providers/registry.ts";
 import { withdrawBatch } from "./approvals/withdraw.ts";
 import { subjectOf, updateCommand, updateCommands } from "./change.ts";
+import { cancelCheckout } from "./checkouts/end.ts";
 import { say } from "./messages.ts";
 import { isPaymentVoided } from "./outcomes.ts";
 import { isUnposted } from "./overdue.ts";
@@ -159,6 +160,10 @@ export function resolveCommands(
 export function cancelCommand({ db, clock }: Services, caller: Caller, id: string): Promise<CommandDetail> {
   return writeOnce(db, caller, { action: "command.cancel", subject: id }, async (books) => {
     const command = await lockCommand(books, id);
+    if (command.link_state) {
+      await cancelCheckout(books, command);
+      return getCommand(books.tx, books.merchant, id);
+    }
     if (command.call_id) throw new Refusal(409, "not_cancelable", say.command_in_batch({ batch: command.batch }));
     if (command.batch && command.state === "awaiting_approval") {
       await withdrawBatch(books, command.batch, caller.token, clock);

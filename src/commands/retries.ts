@@ -86,11 +86,12 @@ export function afterFailure(
   const tries = sent.length - command.forgiven_attempts;
 
   const isTokenSpent = renewsToken && answer.status === 401 && sent.at(-2)?.http_status !== 401;
-  const next_ms = isRetried(answer) || isTokenSpent ? retryAt(RETRIES_S, tries, answer, now_ms) : undefined;
+  const isPassing = kindOf(command).isRetried?.(answer) ?? isRetried(answer);
+  const next_ms = isPassing || isTokenSpent ? retryAt(RETRIES_S, tries, answer, now_ms) : undefined;
   if (next_ms !== undefined && !riskOfRepeat(command, sent, next_ms))
     return { last_result, not_before, due_at: isTokenSpent ? not_before : instantAt(next_ms) };
 
   if (item?.outcome === "rejected" && (replaysAnswers || !isInDoubt(sent.slice(0, -1))))
     return { stop: "declined", last_result };
-  return { stop: answer.status === null || isRetried(answer) ? "exhausted" : "refused", last_result, not_before };
+  return { stop: answer.status === null || isPassing ? "exhausted" : "refused", last_result, not_before };
 }

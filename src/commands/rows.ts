@@ -24,7 +24,7 @@ export async function lockCommand({ tx, merchant }: Books, id: string): Promise<
 /** The commands whose `column` has one of these values, in the order in which they were made. */
 export async function lockCommands(
   { tx, merchant }: Books,
-  column: "id" | "reference" | "call_id" | "batch_id" | "refund_of",
+  column: "id" | "reference" | "call_id" | "batch_id" | "refund_of" | "payment_id",
   values: readonly string[],
 ): Promise<Command[]> {
   if (!values.length) return [];
@@ -54,6 +54,7 @@ const CHANGING = [
   "resent_at",
   "forgiven_attempts",
   "journal_number",
+  "link_state",
 ] as const;
 export type Changing = Pick<Command, (typeof CHANGING)[number]>;
 

@@ -24,7 +24,12 @@ export interface ProviderRecord {
   batch_id: string | null;
   /** As an answer gave it. */
   batch_state?: string | null;
+  /** It is the row of a settlement report that shows a refund. */
+  is_row?: boolean;
 }
+
+/** A checkout's link is `live` until it expires or is `ending`. A link that is `used` took a payment before it could be ended. */
+export type LinkState = "live" | "ending" | "ended" | "expired" | "used";
 
 export const commands = pgTable(
   "commands",
@@ -93,6 +98,14 @@ export const commands = pgTable(
     journal_number: counter(),
     /** It was made from its transfer, after a restore had lost the original. It is never sent. */
     is_recovered: boolean().notNull().default(false),
+    /** The three are a checkout's. It has a `page_url` where Asiento serves the buyer's page. */
+    link_state: key().$type<LinkState>(),
+    expires_at: instant(),
+    page_url: text(),
+    /** The payment at its own source that it refunds, captures or cancels. */
+    payment_id: key(),
+    /** The highest number among that payment's resources when it was made. No refund up to there is its own. */
+    known_through: counter(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
@@ -118,6 +131,11 @@ export const commands = pgTable(
       .on(table.merchant, table.journal_number)
       .where(sql`journal_number is not null`),
     index("commands_recovered").on(table.merchant, table.created_at).where(sql`is_recovered`),
+    uniqueIndex("commands_one_live_link").on(table.merchant, table.reference).where(sql`link_state = 'live'`),
+    index("commands_by_payment").on(table.merchant, table.payment_id).where(sql`payment_id is not null`),
+    uniqueIndex("commands_one_per_authorization")
+      .on(table.source, table.payment_id)
+      .where(sql`payment_id is not null and not sends_money and state in ('queued', 'unknown', 'accepted')`),
     index("commands_holding").on(table.merchant).where(sql`is_holding`),
     index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
   ],
@@ -130,7 +148,7 @@ export const attempts = pgTable(
   {
     merchant: key().notNull(),
     command_id: key().notNull(),
-    purpose: key().$type<"send" | "lookup">().notNull(),
+    purpose: key().$type<"send" | "lookup" | "end">().notNull(),
     number: integer().notNull(),
     started_at: instant().notNull(),
     finished_at: instant(),

@@ -16,12 +16,13 @@ export function startOutbox({ db, log, clock, connectionOf, wake }: Services, me
   const gates: PayoutGate[] = [];
 
   function lanesOf(merchant: Merchant, source: Source): Lane[] {
-    const connection = source.api && connectionOf(merchant, source.name);
+    const { channels = [] } = source.api ?? {};
+    const connection = source.api && connectionOf(merchant, source.name, channels[0]);
     const { sender } = connection ?? {};
     if (!connection || !sender) return [];
     const gate = startPayoutGate({ db, log, clock, merchant, source, sender, onChecked: wake });
     gates.push(gate);
-    return connection.channels.flatMap((channel) =>
+    return channels.flatMap((channel) =>
       PRIORITIES.map((priority) => ({ db, clock, connection, sender, gate, merchant, source, channel, priority })),
     );
   }

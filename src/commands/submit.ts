@@ -1,23 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { expectedPaymentInput, registerOrders, splitsInput } from "../ledger/expected/register.ts";
+import { loadOrders } from "../ledger/allocation/orders.ts";
+import { expectOrder, splitsInput } from "../ledger/expected/register.ts";
 import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
 import type { Books } from "../merchants/books/write.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Services } from "../merchants/services.ts";
 import { accountInput } from "../platform/values/account.ts";
-import { checked, Refusal } from "../platform/values/refusal.ts";
+import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import type { CommandKind } from "../providers/api.ts";
+import type { CommandKind, Params } from "../providers/api.ts";
+import type { Priority } from "../providers/client.ts";
+import type { CheckoutParams, captureInput } from "../providers/gateway-commands.ts";
+import type { KindAt } from "../providers/registry.ts";
 import { COMMAND_KINDS, kindOf } from "../providers/registry.ts";
 import { addBatch, needsSecondPerson } from "./approvals/batches.ts";
+import { checkAuthorization } from "./authorizations.ts";
+import { admitCheckout, PaymentInFlight, refuseClosed } from "./checkouts/admit.ts";
+import { watching } from "./checkouts/watch.ts";
 import { draftOf, kindAt, referenceInput, UNAPPROVED } from "./draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { say } from "./messages.ts";
-import { accountOfRefund, refuseOverRefund } from "./refunds.ts";
+import { accountOfRefund, amountToRefund, readRefundable } from "./refunds.ts";
 import { holderOf, isCommand } from "./rows.ts";
+import type { Command } from "./schema.ts";
 import { commands } from "./schema.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
@@ -25,14 +33,19 @@ export const commandInput = z.strictObject({
   source: idInput,
   kind: z.enum(COMMAND_KINDS),
   reference: referenceInput.describe("Your own identity for the payment."),
-  params: z.record(z.string(), z.unknown()).describe("The provider's own fields for one item, with the account's id."),
-  refund_of: idInput.optional().describe("The id of a posted PSE intent, Bre-B attempt or deposit."),
+  params: z
+    .record(z.string(), z.unknown())
+    .default({})
+    .describe(
+      "A checkout: `amount`, `description`, `return_url`, `expires_at`. A refund: `amount`, by default all that is left. A capture or a cancel: `payment_id`, `amount`. Any other: Mono's own fields for one item, with the account's id.",
+    ),
+  refund_of: idInput
+    .optional()
+    .describe("The id of the gateway's payment; for a transfer, of a posted PSE intent, Bre-B attempt or deposit."),
   account: accountInput
     .optional()
     .describe("The ledger account to debit. Refused for a refund of an order with splits."),
-  splits: splitsInput
-    .optional()
-    .describe("For a link or a collection: registers its reference as an expected payment."),
+  splits: splitsInput.optional().describe("For a checkout, a link or a collection: whose money its order is."),
   priority: z
     .enum(["interactive", "batch"])
     .optional()
@@ -51,23 +64,112 @@ function readParams(
     throw Refusal.field(400, "invalid_field", "refund_of", say.only_transfers_refund());
   const parsed = z.object({ params: operation.params }).safeParse({ params });
   if (!parsed.success) throw Refusal.invalid(parsed.error);
-  if (refund_of && !operation.amountOf(parsed.data.params))
+  const isOfOwnPayment = operation.refunds === "own_payment";
+  if (isOfOwnPayment && !refund_of) throw Refusal.field(400, "invalid_field", "refund_of", say.needed_for_refund());
+  if (refund_of && !isOfOwnPayment && !operation.amountOf(parsed.data.params))
     throw Refusal.field(400, "invalid_field", "params.amount", say.needed_for_refund());
   return parsed.data.params;
 }
 
-/** Without an amount of its own, a collection expects what its splits come to, in pesos. */
-async function expectSplits(
-  books: Books,
-  { reference, splits = [] }: Input,
-  money: { amount: bigint; currency: string } | undefined,
-): Promise<void> {
-  const expected = checked(expectedPaymentInput.pick({ reference: true, amount: true }), {
-    reference,
-    amount: `${money?.amount ?? splits.reduce((sum, { amount }) => sum + amount, 0n)}`,
-  });
-  const [result] = await registerOrders(books, [{ ...expected, currency: money?.currency ?? "COP", splits }]);
-  if (result instanceof Refusal) throw result;
+/** A request whose params have been read. */
+type Request = Omit<Input, "kind"> & KindAt & { priority: Priority; base_url: string };
+
+/** What the books add to a request: params that were left out, and columns of its own kind. */
+interface Completion {
+  params?: Params;
+  account?: string | undefined;
+  columns?: Partial<Command>;
+}
+
+/** Holds a request against the books. Gives the command that already does what it asks, if there is one. */
+async function admit(books: Books, request: Request, now_ms: number): Promise<Completion | { twin: Command }> {
+  const { tx, merchant } = books;
+  const { source, kind, reference, params, refund_of, splits } = request;
+  const { link, actsOn, refunds, collects, amountOf } = kindOf(request);
+  if (link) {
+    const admitted = await admitCheckout(
+      books,
+      { source, kind, reference, splits, params: params as CheckoutParams },
+      link,
+      now_ms,
+    );
+    if ("twin" in admitted) return admitted;
+    return { params: { expires_at: admitted.expires_at }, columns: { ...admitted, link_state: "live" } };
+  }
+  if (actsOn) {
+    const asked = params as z.output<typeof captureInput>;
+    const money = await checkAuthorization(books, { source, kind, states: actsOn }, asked);
+    return { columns: { ...money, payment_id: asked.payment_id } };
+  }
+  if (refund_of) {
+    const refund = { ...request, refund_of };
+    const { known_through, payment, ...left } = await readRefundable(tx, merchant, refund);
+    const account = await accountOfRefund(books, refund);
+    const amount = amountToRefund(refund_of, amountOf(params), left);
+    if (refunds !== "own_payment") return { account };
+    const { counterparty_name, counterparty_document } = payment;
+    return {
+      account,
+      params: { amount },
+      columns: { payment_id: refund_of, known_through, counterparty_name, counterparty_document },
+    };
+  }
+  if (collects) refuseClosed((await loadOrders(tx, merchant, [reference]))[0]);
+  if (splits) {
+    // Without an amount of its own, a collection expects what its splits come to, in pesos.
+    const money = amountOf(params) ?? { amount: splits.reduce((sum, { amount }) => sum + amount, 0n), currency: "COP" };
+    await expectOrder(books, { reference, splits, ...money });
+  }
+  return { account: request.account };
+}
+
+const referenceInUse = (holder: Command | undefined): Refusal =>
+  Refusal.field(409, "reference_in_use", "reference", say.reference_in_use({ id: holder?.id, state: holder?.state }));
+
+/** Stores a command, with its hold and its approval, and gives its id. */
+async function addCommand(services: Services, books: Books, caller: Caller, request: Request): Promise<string> {
+  const { tx, merchant } = books;
+  const { reference, refund_of } = request;
+  const { sendsMoney, link, amountOf } = kindOf(request);
+  // A repeated refund is told as such, and not as one that is too large.
+  const holder = refund_of && (await holderOf(books, reference));
+  if (holder) throw referenceInUse(holder);
+  const admitted = await admit(books, request, services.clock());
+  if ("twin" in admitted) return admitted.twin.id;
+
+  const params = { ...request.params, ...admitted.params };
+  const money = amountOf(params);
+  const draft = draftOf(services, caller, { ...request, params, account: admitted.account });
+  const { id } = draft;
+  if (sendsMoney && !money && merchant.second_approver_over)
+    throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
+  const batch =
+    sendsMoney &&
+    money &&
+    needsSecondPerson(merchant, money) &&
+    (await addBatch(books, caller, [draft], { reference, is_single: true }));
+  const start = batch ? { ...UNAPPROVED, batch, place: 1 } : { state: "queued" as const, due_at: draft.created_at };
+  const holds = await holdsFor(books, draft);
+  const { count } = await tx
+    .insert(commands)
+    .values({
+      ...draft,
+      ...start,
+      ...admitted.columns,
+      merchant: merchant.id,
+      page_url: link?.page && `${request.base_url}/pay/${id}`,
+      holds: storedHolds(holds),
+      is_holding: holds.length > 0,
+    })
+    .onConflictDoNothing();
+  if (!count) throw referenceInUse(await holderOf(books, reference));
+  // A buyer's refund is sent even if the seller has already withdrawn the money.
+  const isOwed = refund_of && !request.account;
+  const refusal = !isOwed && (await Funds.load(books, holds, hasPayoutFloor)).take(holds, "account");
+  if (refusal) throw refusal;
+  await changeHeld(books, storedHolds(holds), 1n);
+  books.changes.push(["command", id, start.state, null, null]);
+  return id;
 }
 
 /** Commits a command with the exact bytes and key that the provider will get. Waits up to `wait_s` for the provider's answer. */
@@ -75,62 +177,27 @@ export async function submitCommand(
   services: Services,
   caller: Caller,
   input: Input,
-  wait_s = 0,
+  { wait_s, base_url }: { wait_s: number; base_url: string },
 ): Promise<CommandDetail> {
   const { db } = services;
-  const { source, kind, reference, refund_of } = input;
-  const { provider } = kindAt(caller.merchant, source, kind);
-  const operation = kindOf({ provider, kind });
-  const { sendsMoney } = operation;
-  const params = readParams(operation, input);
-  if (sendsMoney) await adoptHolds(db, caller.merchant);
+  const { merchant } = caller;
+  const at = kindAt(merchant, input.source, input.kind, input.params);
+  const { sendsMoney, channel } = kindOf(at);
+  const params = readParams(kindOf(at), input);
+  // Refuses a source that lacks the keys, before the books are asked anything.
+  services.connectionOf(merchant, input.source, channel);
+  if (sendsMoney) await adoptHolds(db, merchant);
+  const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
+  const request = { ...input, ...at, params, priority, base_url };
 
-  const command = await writeOnce(
-    db,
-    caller,
-    { action: "command.create", detail: `${kind} ${reference}` },
-    async (books) => {
-      const { tx, merchant } = books;
-
-      const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
-      const money = operation.amountOf(params);
-      const refund = refund_of && money && { source, provider, kind, refund_of, money, account: input.account };
-      const account = refund ? await accountOfRefund(books, refund) : input.account;
-      const draft = draftOf(services, caller, { ...input, provider, params, priority, account });
-      const { id } = draft;
-      if (sendsMoney && !money && merchant.second_approver_over)
-        throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
-      const batch =
-        sendsMoney &&
-        money &&
-        needsSecondPerson(merchant, money) &&
-        (await addBatch(books, caller, [draft], { reference, is_single: true }));
-      const start = batch ? { ...UNAPPROVED, batch, place: 1 } : { state: "queued" as const, due_at: draft.created_at };
-      const holds = await holdsFor(books, draft);
-      const { count } = await tx
-        .insert(commands)
-        .values({ ...draft, ...start, merchant: merchant.id, holds: storedHolds(holds), is_holding: holds.length > 0 })
-        .onConflictDoNothing();
-      if (!count) {
-        const holder = await holderOf(books, reference);
-        throw Refusal.field(
-          409,
-          "reference_in_use",
-          "reference",
-          say.reference_in_use({ id: holder?.id, state: holder?.state }),
-        );
-      }
-      if (refund) await refuseOverRefund(books, refund);
-      // A buyer's refund is sent even if the seller has already withdrawn the money.
-      const isOwed = refund && !input.account;
-      const refusal = !isOwed && (await Funds.load(books, holds, hasPayoutFloor)).take(holds, "account");
-      if (refusal) throw refusal;
-      await changeHeld(books, storedHolds(holds), 1n);
-      if (input.splits) await expectSplits(books, input, money);
-      books.changes.push(["command", id, start.state, null, null]);
-      return getCommand(tx, merchant, id);
-    },
-  );
+  const audited = { action: "command.create", detail: `${input.kind} ${input.reference}` };
+  const command = await writeOnce(db, caller, audited, async (books) =>
+    getCommand(books.tx, merchant, await addCommand(services, books, caller, request)),
+  ).catch(async (error: unknown) => {
+    const resource = error instanceof PaymentInFlight && error.resource;
+    if (resource) await db.transaction((tx) => tx.execute(watching(merchant, [resource], 0)));
+    throw error;
+  });
   services.wake();
   if (!wait_s) return command;
 

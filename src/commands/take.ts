@@ -4,6 +4,7 @@ import type { Merchant, Source } from "../merchants/merchant.ts";
 import { LEASE_MS } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
+import type { Instant } from "../platform/values/instant.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Connection, Sender } from "../providers/api.ts";
 import type { Pacing, Priority } from "../providers/client.ts";
@@ -42,12 +43,17 @@ function nextDue(db: Db, lane: Lane, among?: SQL) {
   return db.select().from(commands).where(isDue).orderBy(sql`state <> 'queued'`, asc(commands.seq)).limit(1);
 }
 
+function purposeOf({ state, link_state, expires_at }: Command, now: Instant): Attempt["purpose"] {
+  if (link_state === "ending" || (link_state === "live" && (expires_at ?? now) <= now)) return "end";
+  return state === "queued" ? "send" : "lookup";
+}
+
 async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): Promise<Task[]> {
   if ((await pace.heldUntil(tx)) > lane.clock()) return [];
   const [command] = await nextDue(tx, lane, among).for("update", { skipLocked: true });
   if (!command) return [];
   const now_ms = lane.clock();
-  const purpose = command.state === "queued" ? ("send" as const) : ("lookup" as const);
+  const purpose = purposeOf(command, instantAt(now_ms));
   const isInCall = purpose === "send" && command.call_id ? eq(commands.call_id, command.call_id) : undefined;
   const isIdle = purpose === "lookup" && !kindOf(command).canLookUp;
   await tx

@@ -10,7 +10,7 @@ import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, searchInput } from "../platform/values/text.ts";
 import { COMMAND_KINDS, kindOf } from "../providers/registry.ts";
-import { loadRecorded } from "./link.ts";
+import { loadRecorded, recordedBy } from "./link.ts";
 import { say } from "./messages.ts";
 import { isOverdue, isUnposted } from "./overdue.ts";
 import { attemptsOf, isCommand } from "./rows.ts";
@@ -33,6 +33,8 @@ export const commandView = z
     account: text,
     refund_of: text,
     batch: text.describe("The id of the batch that it is in. A single payout that needs approval is a batch of one."),
+    payment_id: text.describe("The gateway's payment that it refunds, captures or cancels."),
+    expires_at: text.describe("When a checkout's link expires."),
     provider_id: text,
     answer: z.record(z.string(), z.unknown()).nullable().describe("The provider's answer, without personal details."),
     created_by: z.string(),
@@ -55,6 +57,7 @@ const attemptView = z.object({
 export const commandDetailView = commandView.extend({
   attempts: z.array(attemptView),
   lookups: z.array(attemptView),
+  endings: z.array(attemptView).describe("The calls to end a checkout's link."),
   journals: z.array(journalView),
 });
 export type CommandDetail = z.infer<typeof commandDetailView>;
@@ -75,6 +78,7 @@ export function toCommandView(command: Command): CommandView {
   // Parsing keeps the view's fields only, and so leaves out the body.
   return commandView.parse({
     ...command,
+    kind: kindOf(command).shownAs ?? command.kind,
     amount: command.amount?.toString() ?? null,
     answer: command.answer && kindOf(command).withoutPeople(JSON.parse(command.answer)),
     next_attempt_at: command.state === "queued" ? command.due_at : null,
@@ -90,11 +94,12 @@ export async function getCommand(db: Db, merchant: Merchant, id: string): Promis
   const toView = (attempt: Attempt) =>
     attemptView.parse({ ...attempt, idempotency_key: attempt.purpose === "send" ? command.idempotency_key : null });
   const resourcesOf = await loadRecorded(db, merchant, [command]);
-  const numbers = command.records.flatMap((record) => resourcesOf(command, record.id)).map(({ number }) => number);
+  const numbers = recordedBy(resourcesOf, command).map(({ number }) => number);
   return {
     ...toCommandView(command),
     attempts: (await attemptsOf(db, command, "send")).map(toView),
     lookups: (await attemptsOf(db, command, "lookup")).map(toView),
+    endings: command.link_state ? (await attemptsOf(db, command, "end")).map(toView) : [],
     journals: [
       ...(command.journal_number ? await journalsByNumber(db, merchant, [command.journal_number]) : []),
       ...(numbers.length ? await journalsOfResources(db, merchant, numbers) : []),

@@ -28,8 +28,8 @@ function toSource(name: string, file: SourceFile, env: Environment): Source {
 function toApi(name: string, file: SourceFile, env: Environment): SourceApi | undefined {
   const { requests_per_second, reconcile_days, reconcile_daily } = file;
   const secretIn = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
-  const connect = PROVIDERS[file.provider].api?.prepare(file, secretIn);
-  return connect && { connect, requests_per_second, reconcile_days, reconcile_daily };
+  const access = PROVIDERS[file.provider].api?.prepare(file, secretIn);
+  return access && { ...access, requests_per_second, reconcile_days, reconcile_daily };
 }
 
 function readAlertUrl(env: Environment, variable: string | undefined): string | undefined {
@@ -126,11 +126,13 @@ export function loadSource(env: Environment, name: string): Source | undefined {
 }
 
 /** The same, with the credentials for its API, and without its webhooks' secrets. */
-export function loadSourceApi(env: Environment, name: string): SourceApi | undefined {
+export function loadSourceWithApi(env: Environment, name: string): Source | undefined {
   // A built-in source exists only once it has a webhook's secret.
   const secrets = Object.values(PROVIDERS).map(({ builtIn }) => [builtIn.secret_env, "unused"]);
   const file = findSource({ ...env, ...Object.fromEntries(secrets) }, name);
-  return file && toApi(name, file, env);
+  return (
+    file && { name, provider: file.provider, secrets: [], ignore: [], settings: file, api: toApi(name, file, env) }
+  );
 }
 
 export function loadProxy(env: Environment): Config["proxy"] {

@@ -1,5 +1,5 @@
 import { exportOperations } from "../accounting/operations.ts";
-import { commandOperations } from "../commands/operations.ts";
+import { attemptOperations, commandOperations } from "../commands/operations.ts";
 import { feedOperations } from "../feed/operations.ts";
 import { orderOperations } from "../ledger/expected/operations.ts";
 import { ledgerOperations } from "../ledger/operations.ts";
@@ -26,6 +26,7 @@ export const OPERATIONS = {
   ...resourceOperations,
   ...exceptionOperations,
   ...orderOperations,
+  ...attemptOperations,
   ...gatewayOperations,
   ...ledgerOperations,
   ...reversalOperations,

@@ -3,6 +3,7 @@ import { lastClosing } from "../ledger/closing.ts";
 import { merchants, sources } from "../merchants/books/schema.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Merchant, Source } from "../merchants/merchant.ts";
+import { canRead } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { endOf } from "../platform/values/calendar.ts";
@@ -85,7 +86,7 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
   for (const source of merchant.sources.values()) {
     // A gateway's is set when it is first used.
     const since = PROVIDERS[source.provider].gateway ? sql`daily_since` : sql`coalesce(daily_since, now())`;
-    const daily_since = source.api?.reconcile_daily ? since : null;
+    const daily_since = canRead(source) && source.api?.reconcile_daily ? since : null;
     await tx.update(sources).set({ daily_since }).where(eq(sources.source, source.name));
     const dots = await tx.execute<{ event_id: string }>(
       sql`select event_id from unnest(${arrayOf(DOT_SEGMENTS, "text")}) as event_id

@@ -7,6 +7,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { CheckToken } from "../api/access.ts";
 import { type BodyReader, bodyOf } from "../api/body.ts";
 import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
+import { baseUrlOf } from "../api/route.ts";
 import type { Config } from "../config/config.ts";
 import { type AnswerOf, OPERATIONS } from "../config/operations.ts";
 import { type Asker, authorize, invoke, mayInvoke } from "../merchants/operation.ts";
@@ -58,7 +59,8 @@ export function createConsole(options: {
     return { form: filled(data), file: new Uint8Array(file instanceof Blob ? await file.arrayBuffer() : []) };
   }
 
-  function asking(asker: Asker): PageRequest["ask"] {
+  function asking(c: Context, given: Omit<Asker, "request_id" | "base_url">): PageRequest["ask"] {
+    const asker = { ...given, request_id: requestId(c), base_url: baseUrlOf(c, "/console") };
     return (id, input = {}) => invoke(OPERATIONS[id], services, asker, input) as Promise<AnswerOf<typeof id>>;
   }
 
@@ -76,7 +78,7 @@ export function createConsole(options: {
 
     const content = canonicalJson([form, v.query, sha256(file)]);
     const reading = v.ask;
-    v.ask = asking({ token: v.token, request_id: requestId(v.c), key: checked(idInput, form.key), content });
+    v.ask = asking(v.c, { token: v.token, key: checked(idInput, form.key), content, prefer: "wait" });
     const result = await action.run(v, file).finally(() => Object.assign(v, { ask: reading }));
     if (typeof result === "string") return v.c.redirect(result, 303);
     Object.assign(v, "shown" in result ? { result: result.shown } : { outcome: result, form: {} });
@@ -95,10 +97,11 @@ export function createConsole(options: {
     const v: PageRequest = {
       ...frame,
       db,
+      now_ms: services.clock(),
       problems: {},
       token,
       merchant,
-      ask: asking({ token, request_id: requestId(c), reader: frame }),
+      ask: asking(c, { token, reader: frame }),
       may: (id) => mayInvoke(OPERATIONS[id], token),
       form: {},
       visible: (view) => visibleTo(token, view),

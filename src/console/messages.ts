@@ -63,4 +63,20 @@ export const say = defineMessages({
     en: "The statement is removed, and uploading its file brings it back. Its bookings: {reversed} reversed, {kept} kept.",
     es: "El extracto se elimina, y se recupera al subir de nuevo su archivo. Sus asientos: {reversed} se reversan, {kept} se conservan.",
   },
+  refunding_person: {
+    en: "{amount} goes back to {name}, from the payment {id} at {source}. A refund cannot be taken back.",
+    es: "Se devuelven {amount} a {name}, del pago {id} en {source}. Un reembolso no se puede deshacer.",
+  },
+  refunding_payer: {
+    en: "{amount} goes back to whoever paid {id} at {source}; no name is known. A refund cannot be taken back.",
+    es: "Se devuelven {amount} a quien pagó {id} en {source}; no se conoce su nombre. Un reembolso no se puede deshacer.",
+  },
+  capturing: {
+    en: "The buyer of {id} is charged {amount}, and any rest is released.",
+    es: "Al comprador de {id} se le cobran {amount}, y el resto se libera.",
+  },
+  canceling_payment: {
+    en: "The payment {id} is canceled, and nothing can be charged from it afterwards.",
+    es: "El pago {id} se cancela, y después ya no se podrá cobrar.",
+  },
 });

@@ -27,6 +27,7 @@ export interface PageContext extends Locale {
 
 export interface PageRequest extends PageContext {
   db: Db;
+  now_ms: number;
 
   token: Token;
   merchant: Merchant;

@@ -1,3 +1,4 @@
+import type { OrderAttempt } from "../commands/checkouts/attempts.ts";
 import type { CommandState } from "../commands/state.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
 import type { ExceptionView } from "../exceptions/list.ts";
@@ -28,6 +29,7 @@ type Word =
   | Role
   | ReportRole
   | ExpectedState
+  | OrderAttempt["state"]
   | BatchRole
   | BatchView["state"]
   | TokenView["state"]
@@ -103,6 +105,11 @@ type Word =
 
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
+  abandoned: "abandonado",
+  attempt_pending: "pago sin decidir",
+  authorized: "autorizado",
+  creating: "creándose",
+  ended: "terminado",
   account_id: "cuenta de Mono",
   account_number: "número de cuenta",
   account_type: "tipo de cuenta",

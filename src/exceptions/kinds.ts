@@ -39,8 +39,12 @@ const TABLE = {
     es: "Si un asiento manual retiró este dinero del saldo inicial, revérselo. Luego descarte.",
   },
   command_unknown: {
-    en: "Do not pay it another way. Asiento keeps looking it up; or ask Mono, then resolve the command as paid, not paid or resend.",
-    es: "No la pague por otra vía. Asiento la sigue consultando; o pregunte a Mono y márquela como pagada o no pagada, o reenvíela.",
+    en: "Do not pay it another way. Asiento keeps looking it up; or ask the provider, then resolve the command as paid, not paid or resend.",
+    es: "No la pague por otra vía. Asiento la sigue consultando; o pregunte al proveedor y márquela como pagada o no pagada, o reenvíela.",
+  },
+  attempt_pending: {
+    en: "Its order takes no other attempt meanwhile. Ask the provider, and capture or cancel an authorisation. It closes by itself once the payment is decided. Dismiss to allow another attempt now; if both are paid, refund one.",
+    es: "Entre tanto su pedido no admite otro intento. Pregunte al proveedor, y capture o cancele si es una autorización. Se cierra sola cuando el pago se decida. Descarte para permitir otro intento ya; si se pagan los dos, reembolse uno.",
   },
   command_lost: {
     en: "The database has lost history, as after a restore, and no payout is sent meanwhile. Reconcile over the gap. Then assign each such transfer the account that it was paid from, and its reference if you know it.",
@@ -75,20 +79,20 @@ const TABLE = {
     es: "La actualización no movió nada. Reverse los asientos manuales que hicieron la misma corrección, simule una reclasificación, ejecútela y descarte.",
   },
   command_revived: {
-    en: "Your app was told that it had ended. See that its reference is not paid another way, wait for Mono's result, then dismiss.",
-    es: "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado de Mono y descarte.",
+    en: "Your app was told that it had ended. See that its reference is not paid another way, wait for the provider's result, then dismiss.",
+    es: "A su aplicación se le informó que había terminado. Evite que su referencia se pague por otra vía, espere el resultado del proveedor y descarte.",
   },
   paid_after_failure: {
     en: "The payment is posted. If a new attempt for its reference was paid too, recover one of them. Then dismiss.",
     es: "El pago está contabilizado. Si también se pagó un intento nuevo de su referencia, recupere uno de los dos. Luego descarte.",
   },
   paid_twice: {
-    en: "Both payments are posted. Ask Mono to recover one, then dismiss.",
-    es: "Los dos pagos están contabilizados. Pida a Mono recuperar uno y descarte.",
+    en: "Both payments are posted. Ask the provider to recover one, then dismiss.",
+    es: "Los dos pagos están contabilizados. Pida al proveedor recuperar uno y descarte.",
   },
   amount_differs: {
-    en: "What was paid is posted. Collect or refund the difference, or ask Mono about it, then dismiss.",
-    es: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte a Mono, y descarte.",
+    en: "What was paid is posted. Collect or refund the difference, or ask the provider about it, then dismiss.",
+    es: "Lo pagado está contabilizado. Cobre o reembolse la diferencia, o pregunte al proveedor, y descarte.",
   },
   posted_before_answer: {
     en: "Move the payment to the command's account, from its own page, then dismiss.",

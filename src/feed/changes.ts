@@ -37,6 +37,16 @@ const orderChange = z
   })
   .meta({ id: "ExpectedPaymentChange" });
 
+const failedAttempt = z
+  .object({
+    id: z.string().describe("The payment's id, or else the checkout's."),
+    reference: z.string().describe("The order's."),
+    source: z.string(),
+    state: z.enum(["failed", "expired"]),
+    payment_id: text,
+  })
+  .meta({ id: "FailedAttempt" });
+
 const changeView = z
   .object({
     id: z.string(),
@@ -46,12 +56,13 @@ const changeView = z
       "exception.opened",
       "command.changed",
       "expected_payment.changed",
+      "attempt.failed",
     ]),
     timestamp: z.string(),
     data: z
-      .union([journalView, exceptionView, resourceChange, commandChange, orderChange])
+      .union([journalView, exceptionView, resourceChange, commandChange, orderChange, failedAttempt])
       .describe(
-        "The journal, the exception, or the old and new state of the resource, the command or the expected payment.",
+        "The journal, the exception, the attempt, or the old and new state of the resource, the command or the expected payment.",
       ),
   })
   .meta({ id: "Change" });
@@ -128,7 +139,9 @@ export async function changesAt(
   const references = await referencesOf(
     db,
     merchant,
-    stored.flatMap(({ change }) => (change[0] === "command" ? [change[1]] : [])),
+    stored.flatMap(({ change }) =>
+      change[0] === "command" ? change[1] : (change[0] === "attempt" && change[3]) || [],
+    ),
   );
   const resources = await loadResources(
     db,
@@ -142,7 +155,9 @@ export async function changesAt(
         db,
         merchant,
         [],
-        stored.flatMap(({ change }) => (change[0] === "expected_payment" ? change[1] : [])),
+        stored.flatMap(({ change }) =>
+          change[0] === "expected_payment" ? change[1] : (change[0] === "attempt" && change[5]) || [],
+        ),
       )
     ).map((order) => [order.id, order]),
   );
@@ -156,6 +171,11 @@ export async function changesAt(
         type: "expected_payment.changed",
         data: { id: reference, reference, state, previous_state, amount: `${amount}`, currency, paid, refunded },
       };
+    }
+    if (change[0] === "attempt") {
+      const [, source, state, command_id, payment_id, order_id] = change;
+      const reference = command_id ? references.get(command_id) : orders.get(order_id ?? 0)?.reference;
+      return { type: "attempt.failed", data: { id: payment_id ?? command_id, reference, source, state, payment_id } };
     }
     if (change[0] === "journal")
       return { type: "journal.posted", data: { ...journals.get(change[1]), reversed_by: null } };

@@ -28,6 +28,7 @@ const storedFact = z
     fee: digits.optional(),
     account_id: text,
     purpose: z.enum(PURPOSES).optional(),
+    external_id: text,
     reference: text,
     counterparty_name: text,
     counterparty_document: text,

@@ -8,8 +8,9 @@ import { PROVIDERS } from "../providers/all.ts";
 import type { Connection } from "../providers/api.ts";
 import type { ClientOptions, Pacing } from "../providers/client.ts";
 import type { Merchant, SourceApi } from "./merchant.ts";
+import { canRead } from "./merchant.ts";
 import { say } from "./messages.ts";
-/** The connection of a merchant's source. Refuses, saying what to set, when that source cannot reach the channel. */
+/** The connection of a merchant's source. Refuses, saying what to set, unless it reaches the channel, or without one can read. */
 export type ConnectionOf = (merchant: Merchant, source: string, channel?: string) => Connection;
 
 /** Called when a source's provider has asked for a wait of over an hour. It must not throw. */
@@ -47,7 +48,7 @@ export function startConnections(db: Db, options: Omit<ClientOptions, "paceOf">,
       throw Refusal.field(422, "source_unknown", "source", say.source_without_api({ source: name }));
     const connection = source.api && (connections.get(name) ?? open(merchant, name, source.api));
     if (connection) connections.set(name, connection);
-    if (connection && (!channel || connection.channels.includes(channel))) return connection;
+    if (connection && (channel ? source.api?.channels.includes(channel) : canRead(source))) return connection;
     const about = { provider: provider.title, source: name, variables: provider.api.variablesFor(channel) };
     throw Refusal.field(422, "api_not_configured", "source", say.api_not_configured(about));
   };

@@ -1,11 +1,13 @@
 import type { Instant } from "../platform/values/instant.ts";
-import type { Connect } from "../providers/api.ts";
+import { PROVIDERS } from "../providers/all.ts";
+import type { Access, CommandKind } from "../providers/api.ts";
+import { SIGNED } from "../providers/api.ts";
 import type { Mode } from "../providers/provider.ts";
 import type { ProviderName } from "../providers/registry.ts";
+import { commandsOf } from "../providers/registry.ts";
 import type { SiigoSettings } from "./siigo-settings.ts";
 
-export interface SourceApi {
-  connect: Connect;
+export interface SourceApi extends Access {
   requests_per_second: number;
   reconcile_days: number;
   reconcile_daily: boolean;
@@ -55,6 +57,16 @@ export interface Merchant {
   /** After how long personal data is erased by itself. */
   retention: { days: number; keep_identity: boolean } | undefined;
 }
+
+/** Its provider can be asked what it has. */
+export const canRead = ({ api }: Source): boolean => Boolean(api?.channels.some((channel) => channel !== SIGNED));
+
+/** The kinds of command that a source's settings let it send. */
+export const commandsAt = ({ provider, api }: Source): [kind: string, CommandKind][] =>
+  commandsOf(provider).filter(([, { channel }]) => api?.channels.includes(channel));
+
+export const providerTitle = (merchant: Merchant, source: string): string =>
+  PROVIDERS[sourceOf(merchant, source).provider].title;
 
 export function sourceOf(merchant: Merchant, name: string): Source {
   const source = merchant.sources.get(name);

@@ -19,6 +19,8 @@ export interface Asker {
   content?: string | undefined;
   /** The token's secret. A console session does not hold it. */
   secret?: string | undefined;
+  /** Where the request reached Asiento. */
+  base_url: string;
   /** The header `Prefer`. */
   prefer?: string | undefined;
   /** How to word the messages in a download. By default, in English. */
@@ -34,7 +36,7 @@ export interface RawInput {
 }
 
 type Context<P, Q, B> = Services &
-  Pick<Asker, "token" | "secret" | "prefer" | "reader"> & {
+  Pick<Asker, "token" | "secret" | "prefer" | "reader" | "base_url"> & {
     services: Services;
     merchant: Merchant;
     caller: Caller;
@@ -141,6 +143,7 @@ export async function invoke(operation: Operation, services: Services, asker: As
     secret,
     prefer,
     reader,
+    base_url: services.public_url ?? asker.base_url,
     merchant,
     caller,
     ...input,

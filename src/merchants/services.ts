@@ -16,6 +16,8 @@ export interface Services {
   connectionOf: ConnectionOf;
   listBanks: ListBanks;
   tokens: Tokens;
+  /** Where people reach this server, if the settings say. */
+  public_url: string | undefined;
   /** Tells the outbox that a command is due. It is only a hint, since the outbox also polls. */
   wake(): void;
 }

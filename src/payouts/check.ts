@@ -106,7 +106,7 @@ export async function checkEntries(
     const params = shape.safeParse(given);
     if (params.error) problems.push(...problemsIn(params.error, "params"));
     const money = amountOf(given);
-    const cap = senders.get(kind)?.capOf(kind.kind);
+    const cap = senders.get(kind)?.capOf?.(kind.kind);
     currency ??= money?.currency;
     if (!money) problems.push({ path: "params.amount", why: say.item_missing() });
     else if (money.currency !== currency)

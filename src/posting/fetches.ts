@@ -9,6 +9,7 @@ import type { Resource } from "../lifecycle/resource.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { ConnectionOf } from "../merchants/connections.ts";
 import type { Merchant, Source } from "../merchants/merchant.ts";
+import { canRead } from "../merchants/merchant.ts";
 import { LEASE_MS, startDispatcher, wakeWhenDue } from "../platform/calls/dispatcher.ts";
 import type { Db } from "../platform/db/database.ts";
 import { insertRows } from "../platform/db/rows.ts";
@@ -33,7 +34,7 @@ const outageOf = ({ name }: Source) => ({ kind: "fetch_failing", subject: `sourc
 
 /** Queues what a batch of new events asks for. Without an API it waits for one, and a person is told. */
 export async function queueFetches(books: Books, asked: readonly { source: Source; fetch: Fetch }[]): Promise<void> {
-  const needed = asked.filter(({ source, fetch }) => source.api || !fetch.is_optional);
+  const needed = asked.filter(({ source, fetch }) => canRead(source) || !fetch.is_optional);
   if (!needed.length) return;
   const rows = needed.map(({ source, fetch }) => ({
     source: source.name,
@@ -46,7 +47,7 @@ export async function queueFetches(books: Books, asked: readonly { source: Sourc
   const lacking = needed.flatMap(({ source, fetch }) => {
     const { title: provider, api } = PROVIDERS[source.provider];
     const message = say.fetch_lacks_api({ provider, source: source.name, variables: api?.variablesFor() });
-    return source.api || fetch.refunded ? [] : { ...outageOf(source), message };
+    return canRead(source) || fetch.refunded ? [] : { ...outageOf(source), message };
   });
   await openExceptions(books, lacking);
 }
@@ -146,7 +147,12 @@ export function startFetching(
     [...merchant.sources.values()]
       .filter(({ provider }) => PROVIDERS[provider].gateway)
       .map((source): [string, Loop] => {
-        const fetcher = { ...options, merchant, source, connection: source.api && connectionOf(merchant, source.name) };
+        const fetcher = {
+          ...options,
+          merchant,
+          source,
+          connection: canRead(source) ? connectionOf(merchant, source.name) : undefined,
+        };
         return [
           source.name,
           startDispatcher({

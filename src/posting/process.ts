@@ -1,14 +1,19 @@
+import { isAttempt } from "../commands/checkouts/attempts.ts";
+import type { AttemptChange } from "../commands/checkouts/watch.ts";
+import { followAttempts } from "../commands/checkouts/watch.ts";
 import { type CommandEvent, followEvents } from "../commands/follow.ts";
-import { findCommands, isCommandId, withCommand } from "../commands/link.ts";
+import { followPayments, paymentsWithCommands } from "../commands/follow-payments.ts";
+import { factsWithCommand, findCommands } from "../commands/link.ts";
 import { reportLostCommands } from "../commands/restore/lost.ts";
 import { clearExceptions, type ExceptionKey, type NewException, openExceptions } from "../exceptions/record.ts";
 import { type Reading, readEvent } from "../inbox/read.ts";
 import { LANES } from "../inbox/schema.ts";
-import { type Located, resourceKey } from "../ledger/resources/load.ts";
+import { familyKey, type Located, resourceKey } from "../ledger/resources/load.ts";
 import { decide } from "../lifecycle/decide.ts";
-import { type Fact, isSettled } from "../lifecycle/resource.ts";
+import { type Fact, familyOf, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { sourceOf } from "../merchants/merchant.ts";
+import { isCommandId } from "../providers/command-ids.ts";
 import { applyDecisions } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
 import type { Decided } from "./decided.ts";
@@ -84,6 +89,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
   const decisions: Decided[] = [];
   const withoutCommand: Located<Fact>[] = [];
   const commandEvents: CommandEvent[] = [];
+  const attempts = new Map<string, AttemptChange>();
   /** Undefined where the event's outcome stands as it is. */
   function decideEvent({ seq, source, status, received_at }: Claimed, reading: Reading): EventResult | undefined {
     if (reading.outcome !== "facts") return { status: reading.outcome, reason: reading.reason };
@@ -95,7 +101,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
 
     const held = known.get(located);
     const command = commandOf(located);
-    const facts = command ? ([withCommand(fact, command, held)] as const) : reading.facts;
+    const facts = factsWithCommand(reading.facts, command, held);
     const before = known.familyFor(located);
     const original =
       repeats.size && !held?.settled_terms ? repeats.get(resourceKey(source, fact))?.original : undefined;
@@ -107,6 +113,13 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     // A person may have mended the conflict by hand, so no replay moves money for it.
     if (status === "conflict" && effects.some(({ type }) => type === "post")) return undefined;
     known.update(source, family);
+    const head = before.get(familyOf(fact));
+    const attempt = family.get(familyOf(fact));
+    if (attempt && attempt !== head && isAttempt(attempt)) {
+      const key = familyKey(located);
+      const first = attempts.has(key) ? attempts.get(key)?.before : head;
+      attempts.set(key, { source, resource: attempt, number: known.numberOf(key), before: first });
+    }
     decisions.push({ source, before, family, effects, event_seq: seq, subject: fact, command });
     if (command && outcome !== "conflict")
       commandEvents.push({ id: command.id, fact: facts[0], batch_id: reading.batch?.id ?? null });
@@ -183,5 +196,7 @@ export async function processEvents(books: Books, claimed: readonly Claimed[]): 
     commandEvents,
     events.flatMap(({ reading }) => (reading.batch?.state && reading.batch.id) ?? []),
   );
+  await followPayments(books, paymentsWithCommands(merchant, wanted));
+  await followAttempts(books, [...attempts.values()]);
   return followUp(books, believed);
 }

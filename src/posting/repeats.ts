@@ -1,7 +1,7 @@
 // The same money under two keys: one payment told to two sources, or a deposit beside the payment that it credits.
 
 import { or, sql } from "drizzle-orm";
-import { type CommandOf, isCommandId } from "../commands/link.ts";
+import type { CommandOf } from "../commands/link.ts";
 import { digitsOf } from "../ledger/allocation/rules.ts";
 import { isWithin } from "../ledger/chart.ts";
 import { isAround } from "../ledger/closing.ts";
@@ -24,6 +24,7 @@ import { instantAt } from "../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../platform/values/instant.ts";
 import { folded } from "../platform/values/text.ts";
 import { PROVIDERS } from "../providers/all.ts";
+import { isCommandId } from "../providers/command-ids.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
 const HOUR_MS = 3_600_000;

@@ -7,12 +7,18 @@ import type { Message } from "../platform/values/message.ts";
 import type { ClientOptions, Pacing, Priority } from "./client.ts";
 import type { FactFields } from "./fields.ts";
 
-export type Connect = (options: ClientOptions) => Connection;
+/** What a source's settings let it reach. */
+export interface Access {
+  /** The parts of the API that are configured, each with credentials of its own. */
+  channels: readonly string[];
+  connect(options: ClientOptions): Connection;
+}
+
+/** The channel of a checkout that is only signed. Its keys call nothing, and so can read nothing. */
+export const SIGNED = "signed";
 
 /** One source's way to its provider's API. */
 export interface Connection {
-  /** The parts of the API that are configured, each with credentials of its own. */
-  channels: readonly string[];
   paceFor(channel: string, priority: Priority): Pacing;
   listings: readonly Listing[];
   readBalances?(signal: AbortSignal): AsyncIterable<{ account_id: string; amount: bigint; currency: string }>;
@@ -21,7 +27,7 @@ export interface Connection {
   /** One attempt at what a `Fetch` asks for, as events. Undefined where the provider has no such payment. */
   fetch?(id: string, signal: AbortSignal): Promise<Uint8Array[] | undefined>;
   /** Tries what can be tried of Asiento's assumptions about the provider. */
-  checkAssumptions?(writes: Writes): Promise<Finding[]>;
+  checks?(writes: Writes): Check[];
 }
 
 export interface Bank {
@@ -33,16 +39,27 @@ export interface Bank {
 
 export interface Sender {
   /** The most that one command of this kind may send, where there is a known cap. */
-  capOf(kind: string): bigint | undefined;
+  capOf?(kind: string): bigint | undefined;
   /** One attempt at a command, neither paced nor retried. */
   send(command: Sendable, signal: AbortSignal): Promise<Answer>;
   /** The payouts that were made in a range, a page at a time, as the events that would report them. Without it, no restore is noticed. */
   listPayouts?(range: ListReader["range"], signal: AbortSignal): AsyncIterable<Uint8Array[]>;
   lookUp(command: Sendable, signal: AbortSignal): Promise<Lookup>;
+  /** Ends a checkout's link where the provider can, and asks whether anyone has used it. Repeating it is harmless. */
+  end?(checkout: Sendable, signal: AbortSignal): Promise<Ending> | undefined;
+}
+
+/** What came of ending a link. Where the answer is no success, it is tried again. */
+export interface Ending {
+  answer: Answer;
+  /** The events that report the payments made through it. */
+  events: Uint8Array[];
+  /** The provider says that it has a payment, whatever the events show. */
+  is_used?: boolean;
 }
 
 /** What the provider has for a command. */
-interface Lookup {
+export interface Lookup {
   answer: Answer;
   found: Accepted[];
   /** The events that report those of them that have ended. */
@@ -72,8 +89,8 @@ export interface ListReader {
   take(rows: readonly unknown[]): Promise<void>;
   /** The books have this resource, and no row for it has come yet. */
   isUnseen(id: string): boolean;
-  /** The provider's ids of the commands of this kind that may have caused the fact, the likeliest first. */
-  likelyCauses(kind: string, fact: Fact): Promise<string[]>;
+  /** The provider's ids of the commands that may have caused the fact, the likeliest first. */
+  likelyCauses(fact: Fact): Promise<string[]>;
 }
 
 /** One of a provider's lists. */
@@ -97,6 +114,12 @@ export interface Sendable {
   priority: Priority;
   body: string;
   key: string;
+  /** When it was first free to be sent. */
+  created_at: Instant;
+  /** What was kept of the provider's answer, as JSON. */
+  answer: string | null;
+  /** An earlier attempt was made. */
+  is_repeat?: boolean;
 }
 
 export interface Accepted {
@@ -120,6 +143,29 @@ export interface Outcome {
 
 export type Params = Record<string, unknown>;
 type StoredCommand = { body: string; amount: bigint | null };
+
+/** What a command's body may need beside its params. */
+export interface Drafting {
+  /** The command's id. */
+  id: string;
+  reference: string;
+  refund_of: string | null;
+  /** The source's fields in the config file. */
+  settings: Record<string, unknown> | undefined;
+}
+
+/** How a checkout's link behaves. */
+export interface LinkRules {
+  /** It takes one payment, and so needs no ending once that has come. */
+  isSingleUse?: boolean;
+  /** The provider gives no address, so the buyer opens a page of Asiento's. */
+  page?(answer: unknown): HostedPage;
+  /** The bounds on its life. */
+  minutes?: { least: number; most: number };
+}
+
+/** What the buyer needs from a page of Asiento's: a Bre-B key to pay to, or a form to send to the gateway. */
+export type HostedPage = { key: string } | { action: string; fields: Record<string, string> };
 
 export type PayeeField =
   | "source_account"
@@ -165,6 +211,20 @@ export interface CommandKind {
   collects?: boolean;
   /** With `refund_of`, it sends back money that came to any of the merchant's accounts, or a payment of its own source. */
   refunds?: "any_receipt" | "own_payment";
+  /** It makes a link that pays an order: it is a checkout. */
+  link?: LinkRules;
+  /** It captures or cancels the payment `params.payment_id`, which must be in one of these states. */
+  actsOn?: readonly string[];
+  /** What the provider reports of its refund does not name it, so one of its amount is taken for it. */
+  isUnnamed?: boolean;
+  /** Its outcome is looked up even once it is accepted, in case no webhook comes. */
+  isFollowedUp?: boolean;
+  /** The kind that takes its place for these params. That one has `shownAs`. */
+  variantFor?(params: Params): string | undefined;
+  /** The name that users know it by. */
+  shownAs?: string;
+  /** Whether an answer is worth another attempt, where the provider has rules of its own. */
+  isRetried?(answer: Answer): boolean | undefined;
   /** By default, `never`. */
   repeating?: Repeating;
   canLookUp?: boolean;
@@ -178,7 +238,7 @@ export interface CommandKind {
 
   params: z.ZodType<Params>;
   amountOf(params: Params): { amount: bigint; currency: string } | undefined;
-  body(params: Params, external_id: string): object;
+  body(params: Params, drafting: Drafting): object;
   /** What a stored body asks for: the account, and the bounds on what is paid. */
   askedBy(command: StoredCommand): { account_id: string | null; least: bigint; most: bigint | null };
 
@@ -196,10 +256,16 @@ export interface CommandKind {
 
 /** What the user allows a check of assumptions to create. */
 export interface Writes {
+  /** A checkout, which is ended at once. */
+  checkout?: boolean | undefined;
+  /** The id of a payment, to refund a little of. */
+  refund_of?: string | undefined;
   account_id?: string | undefined;
   tenant_account_id?: string | undefined;
   transfer?: unknown;
 }
+
+export type Check = [assumption: string, run: () => Promise<Omit<Finding, "assumption">>];
 
 export interface Finding {
   assumption: string;

@@ -45,12 +45,18 @@ export const bearing = (token: string, more?: Record<string, string>) => ({
   headers: { ...more, authorization: `Bearer ${token}` },
 });
 
+export const jsonWrite = (body: string, headers?: Record<string, string>, method: "POST" | "PUT" = "POST") => ({
+  method,
+  body,
+  headers: { "content-type": "application/json", ...headers },
+});
+
 export interface ApiRequest {
   path: string;
   query?: Record<string, string>;
   priority?: Priority;
   /** Without it, the request is a GET. The headers give the body's encoding, and any idempotency key. */
-  write?: { method: "POST" | "PUT"; body: string; headers: Record<string, string> };
+  write?: { method: "POST" | "PUT" | "DELETE"; body?: string; headers: Record<string, string> };
 }
 
 export type ReadRequest = ApiRequest & { mayLack?: boolean; schedule?: number[] };

@@ -5,6 +5,7 @@ import { EPOCH } from "../platform/values/instant.ts";
 import { isRecord } from "../platform/values/json.ts";
 import { coded, type Message, several } from "../platform/values/message.ts";
 import { describeIssue } from "../platform/values/refusal.ts";
+import { urlInput } from "../platform/values/settings.ts";
 import { idInput, maxLength, storable } from "../platform/values/text.ts";
 import { say } from "./messages.ts";
 import type { Envelope, Facts, Translation } from "./provider.ts";
@@ -30,6 +31,10 @@ export function label(holder: unknown, name: string): string | null {
   const value = isRecord(holder) ? holder[name] : undefined;
   return (typeof value === "string" || typeof value === "number") && value !== "" ? storable(String(value)) : null;
 }
+
+/** An address that a buyer is sent to. Unlike a label, it is never cut. */
+export const urlIn = (holder: unknown, name: string): string | null =>
+  urlInput.safeParse(isRecord(holder) ? holder[name] : undefined).data ?? null;
 
 export const inner = (holder: unknown, name: string): unknown => (isRecord(holder) ? holder[name] : undefined);
 

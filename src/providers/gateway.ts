@@ -74,28 +74,36 @@ export const unixTimeInput = z
   .max(32_503_679_999)
   .transform((seconds) => instantAt(seconds * 1000));
 
-/** The API of a gateway that takes one bearer key. `quoteOf` finds its own words in an error. */
+const KEY_LIKE = /\b([sr]k|prv)_(live|test|prod)_|APP_USR-|TEST-\d/;
+
+/** Says why a gateway's call failed. `quoteOf` finds its own words in an error, which may quote a key, or its two ends. */
+export const describingFailures =
+  (title: string, quoteOf: (json: unknown) => string | null) =>
+  (answer: Answer, key?: string): Message => {
+    if (answer.status === null) return answer.error;
+    const summary = say.provider_answered({ provider: title, status: answer.status });
+    const isOfKey = (word: string) =>
+      KEY_LIKE.test(word) || (key && (word.includes(key.slice(0, 8)) || word.includes(key.slice(-4))));
+    const quote =
+      answer.status !== 401 && quoteOf(answer.json)?.replace(/\S+/g, (word) => (isOfKey(word) ? "…" : word));
+    return quote ? say.with_quote({ summary, quote }) : summary;
+  };
+
+/** What a gateway's connection has beside its pace. */
+export type GatewayConnection = Omit<Connection, "paceFor">;
+
+/** The API of a gateway that takes one key, by default as a bearer token. */
 export function gatewayApi(gateway: {
   title: string;
   variables: { key: string; url: string };
   defaultUrl(key: string): string;
   settings?: z.ZodRawShape;
-  headers?: Record<string, string>;
-  quoteOf(json: unknown): string | null;
-  connect(client: ApiClient, key: string): Omit<Connection, "channels" | "paceFor">;
+  authorization?(key: string): { headers: Record<string, string> };
+  describeFailure(answer: Answer, key: string): Message;
+  connect(client: ApiClient, key: string): GatewayConnection;
 }): ProviderApi {
-  const { title, variables, headers } = gateway;
+  const { title, variables, authorization = bearing } = gateway;
   const api = z.strictObject({ key_env: variableInput, url: baseUrlInput.optional() }).optional();
-
-  function describeFailure(answer: Answer, key: string): Message {
-    if (answer.status === null) return answer.error;
-    const summary = say.provider_answered({ provider: title, status: answer.status });
-    // A refusal may quote the key, or its two ends.
-    const isOfKey = (word: string) => word.includes(key.slice(0, 8)) || word.includes(key.slice(-4));
-    const quote =
-      answer.status !== 401 && gateway.quoteOf(answer.json)?.replace(/\S+/g, (word) => (isOfKey(word) ? "…" : word));
-    return quote ? say.with_quote({ summary, quote }) : summary;
-  }
 
   return {
     settings: { api, ...gateway.settings },
@@ -113,13 +121,16 @@ export function gatewayApi(gateway: {
         title,
         url,
         credential: () => key,
-        authorize: async () => bearing(key, headers),
-        describeFailure: (answer: Answer) => describeFailure(answer, key),
+        authorize: async () => authorization(key),
+        describeFailure: (answer: Answer) => gateway.describeFailure(answer, key),
         error_code: "provider_unavailable",
       };
-      return (options) => {
-        const client = new ApiClient(endpoint, options);
-        return { channels: ["api"], paceFor: () => client.paceFor(), ...gateway.connect(client, key) };
+      return {
+        channels: ["api"],
+        connect(options) {
+          const client = new ApiClient(endpoint, options);
+          return { paceFor: () => client.paceFor(), ...gateway.connect(client, key) };
+        },
       };
     },
   };

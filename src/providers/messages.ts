@@ -61,4 +61,24 @@ export const say = defineMessages({
     en: "{provider} asked not to be called until {until}",
     es: "{provider} pidió no ser llamado hasta el {until}",
   },
+  amount_too_large_for_gateway: {
+    en: "is more than a gateway takes",
+    es: "es más de lo que admite una pasarela",
+  },
+  pesos_expected: {
+    en: "must be COP",
+    es: "debe ser COP",
+  },
+  whole_pesos_expected: {
+    en: "must be whole pesos, with no centavos",
+    es: "debe ser en pesos enteros, sin centavos",
+  },
+  gateway_reports: {
+    en: "the gateway reports the {kind} as {state}",
+    es: "la pasarela informa «{state:word}» ({kind:word})",
+  },
+  answer_lacks_id: {
+    en: "the answer lacks the id or the address of what was made",
+    es: "la respuesta no trae el id o la dirección de lo que se creó",
+  },
 });

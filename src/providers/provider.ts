@@ -3,7 +3,7 @@ import type { Fact } from "../lifecycle/resource.ts";
 import type { Kinds } from "../lifecycle/tables.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import type { Message } from "../platform/values/message.ts";
-import type { CommandKind, Connect } from "./api.ts";
+import type { Access, CommandKind } from "./api.ts";
 import type { RowTypes } from "./settlement.ts";
 
 /** How a provider's events are checked and read. */
@@ -142,7 +142,7 @@ export interface ProviderApi {
   /** Those fields for the built-in source, from plain variables. */
   builtInSettings(env: { urlIn(variable: string): string | undefined; isSet(variable: string): boolean }): object;
   /** How to connect with these settings, or undefined if they name no API. */
-  prepare(settings: object, secretIn: (variable: string) => string): Connect | undefined;
+  prepare(settings: object, secretIn: (variable: string) => string): Access | undefined;
   /** What to set in order to reach the API, or one channel of it. */
   variablesFor(channel?: string): string;
 }

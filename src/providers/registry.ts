@@ -35,7 +35,7 @@ export const lifecycleOf = (kind: string): Lifecycle => named(lifecycles, kind);
 export const kindsWhere = (test: (lifecycle: Lifecycle) => unknown): string[] =>
   KINDS.filter((kind) => test(lifecycleOf(kind)));
 
-export const COMMAND_KINDS = [...new Set(commands.map(([kind]) => kind))];
+export const COMMAND_KINDS = [...new Set(commands.map(([kind, { shownAs }]) => shownAs ?? kind))];
 
 /** A kind of command at one provider. */
 export interface KindAt {

@@ -1,32 +1,67 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
 import type { Clock } from "../platform/values/clock.ts";
 
 export type Fault = { status: number; retry_after?: string; body?: object } | "drop";
 
+/** `drop` and `hang` do the work and lose the answer, and so does a status with `is_done`. */
+export type WriteFault = "drop" | "hang" | { status: number; retry_after?: string; body?: object; is_done?: boolean };
+
+export interface Reply {
+  status: number;
+  json: object;
+  headers?: Record<string, string>;
+}
+
+export interface Write {
+  method: string;
+  path: string[];
+  body: string;
+  headers: IncomingHttpHeaders;
+}
+
+export const refused = (status: number, message: string, code?: string): Reply => ({
+  status,
+  json: { message, error: { message, reason: message, code } },
+});
+
+const replyFor = ({ status, retry_after, body }: Exclude<Fault, "drop">): Reply => ({
+  status,
+  json: body ?? { error: { message: "It did not work." } },
+  headers: retry_after ? { "retry-after": retry_after } : {},
+});
+
 /** A gateway on loopback, for the demo and the tests. It keeps a ledger of its own, and fails when it is told to. */
 export abstract class GatewayStandIn {
   url = "";
-  /** How the next calls fail. */
+  /** How the next reads fail, and the next writes. */
   readonly faults: (Fault | undefined)[] = [];
+  readonly writeFaults: (WriteFault | undefined)[] = [];
   readonly calls: URL[] = [];
+  readonly writes: Write[] = [];
   /** The webhooks that it has yet to send, oldest first. One that is taken out is lost. */
   readonly unsent: object[] = [];
-  readonly #server = createServer((request, response) => {
+  /** Runs after a write is carried out and before it is answered. */
+  beforeAnswer: () => Promise<unknown> = async () => {};
+
+  readonly #server = createServer(async (request, response) => {
     const url = new URL(request.url ?? "", this.url);
+    const { method = "GET", headers } = request;
+    const call = {
+      method,
+      headers,
+      path: url.pathname.split("/").filter(Boolean),
+      body: await text(request).catch(() => ""),
+    };
     this.calls.push(url);
-    const fault = this.faults.shift();
-    if (fault === "drop") return void response.destroy();
-    const isKnown = request.headers.authorization === `Bearer ${this.key}`;
-    const answer =
-      fault || !isKnown ? undefined : this.answer(url.pathname.split("/").filter(Boolean), url.searchParams);
-    const status = fault?.status ?? (isKnown ? (answer ? 200 : 404) : 401);
-    response.writeHead(status, {
-      "content-type": "application/json",
-      ...(fault?.retry_after && { "retry-after": fault.retry_after }),
-    });
-    response.end(JSON.stringify(answer ?? fault?.body ?? { error: { message: "It did not work." } }));
+    const reply = this.isRead(call) ? this.#read(call, url.searchParams) : await this.#write(call);
+    if (reply === "drop") response.destroy();
+    else if (reply !== "hang")
+      response
+        .writeHead(reply.status, { "content-type": "application/json", ...reply.headers })
+        .end(JSON.stringify(reply.json));
   });
 
   constructor(
@@ -35,7 +70,44 @@ export abstract class GatewayStandIn {
   ) {}
 
   /** Undefined for a 404. */
-  protected abstract answer(path: string[], query: URLSearchParams): object | undefined;
+  protected abstract answer(path: string[], query: URLSearchParams, body: string): object | undefined;
+
+  /** Carries a write out. Undefined for a 404. */
+  protected abstract carryOut(write: Write): Reply | undefined;
+
+  protected isRead({ method }: Write): boolean {
+    return method === "GET";
+  }
+
+  protected isAuthorized({ headers }: Write): boolean {
+    return headers.authorization === `Bearer ${this.key}`;
+  }
+
+  /** Gives the reply to a write, which `run` carries out. A gateway that honours a key replays its first reply here. */
+  protected once(_write: Write, run: () => Reply): Reply {
+    return run();
+  }
+
+  #read(call: Write, query: URLSearchParams): Reply | "drop" {
+    const fault = this.faults.shift();
+    if (fault) return fault === "drop" ? fault : replyFor(fault);
+    if (!this.isAuthorized(call)) return replyFor({ status: 401 });
+    const json = this.answer(call.path, query, call.body);
+    return json ? { status: 200, json } : replyFor({ status: 404 });
+  }
+
+  async #write(write: Write): Promise<Reply | "drop" | "hang"> {
+    this.writes.push(write);
+    const fault = this.writeFaults.shift();
+    if (typeof fault === "object" && !fault.is_done && fault.status !== 500) return replyFor(fault);
+    if (!this.isAuthorized(write)) return replyFor({ status: 401 });
+    const reply = this.once(write, () => {
+      const own = typeof fault === "object" && !fault.is_done ? undefined : structuredClone(this.carryOut(write));
+      return typeof fault === "object" ? replyFor(fault) : (own ?? replyFor({ status: 404 }));
+    });
+    await this.beforeAnswer();
+    return typeof fault === "string" ? fault : reply;
+  }
 
   async start(): Promise<this> {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");

@@ -134,9 +134,9 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
         'last_error', (select last_error from fetches where merchant = ${merchant.id} order by id limit 1)) as fetches,
       json_build_object(
         'queued', ${rows("commands", sql`state = 'queued'`)}, 'delayed', ${rows("commands", isDelayed)},
-        'unknown', ${rows("commands", sql`state = 'unknown'`)},
+        'unknown', ${rows("commands", sql`state = 'unknown' and link_state is null`)},
         'overdue', ${rows("commands", isOverdue)}, 'unposted', ${rows("commands", isUnposted)},
-        'failed', ${rows("commands", sql`state = 'failed' and ${recent}`)},
+        'failed', ${rows("commands", sql`state = 'failed' and link_state is null and ${recent}`)},
         'rejected', ${rows("commands", sql`state = 'rejected' and ${recent}`)}) as commands,
       json_build_object('awaiting_approval', ${rows("batches", sql`approved_at is null and canceled_at is null`)}) as batches,
       json_build_object(

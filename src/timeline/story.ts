@@ -30,7 +30,7 @@ export type Step = { at: string } & (
   | { type: "redelivery"; event: EventView; number: number; status: string }
   | { type: "journal"; journal: JournalView }
   | { type: "command"; command: CommandDetail }
-  | { type: "attempt" | "lookup"; attempt: CommandDetail["attempts"][number] }
+  | { type: "attempt" | "lookup" | "ending"; attempt: CommandDetail["attempts"][number] }
 );
 
 export interface Story {
@@ -63,7 +63,10 @@ async function troubleOf(
   if (!own[0]) return [];
   const parts = resource ? resource.parts.slice(-MAX_PARTS).map(({ id }) => ({ id, payment_id: resource.id })) : [];
   const steps: Step[] = [];
-  for (const exception of await exceptionsAbout(db, merchant, own[0].source, [...own, ...parts])) {
+  for (const exception of await exceptionsAbout(db, merchant, own[0].source, [
+    ...own.map(({ id }) => ({ id })),
+    ...parts,
+  ])) {
     const { opened_at, kind, resolution } = exception;
     steps.push({ at: opened_at, type: "exception", exception });
     // The audit log has every decision on a command, and its exception only the last.
@@ -83,9 +86,8 @@ async function enter(
   if ("kind" in subject) return { address: subject };
   if ("command" in subject) {
     const command = await getCommand(db, merchant, subject.command);
-    const [resource] = command.provider_id
-      ? (await findResources(db, merchant, { search: command.provider_id, limit: 1 })).data
-      : [];
+    const search = command.payment_id ?? command.provider_id;
+    const [resource] = search ? (await findResources(db, merchant, { search, limit: 1 })).data : [];
     return { command, address: resource && addressOf(resource) };
   }
   const { view: event } = await findEvent(db, merchant, subject);
@@ -105,14 +107,14 @@ async function commandBehind(
 ): Promise<CommandDetail | undefined> {
   for (const search of parent_id ? [id, parent_id] : [id]) {
     const found = (await listCommands(db, merchant, { search, limit: MAX_COMMANDS })).data.find(
-      (each) => each.source === source && each.provider_id === search,
+      (each) => each.source === source && each.provider_id === search && !each.payment_id,
     );
     if (found) return getCommand(db, merchant, found.id);
   }
   return undefined;
 }
 
-/** Everything that happened to one payment, in order: what we asked of Mono, what arrived, and what was posted. */
+/** Everything that happened to one payment, in order: what we asked of its provider, what arrived, and what was posted. */
 export async function readStory(db: Db, merchant: Merchant, subject: Subject): Promise<Story> {
   const entry = await enter(db, merchant, subject);
   const resource = entry.address && (await getResource(db, merchant, entry.address));
@@ -121,6 +123,7 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
   if (command) {
     steps.push({ at: command.created_at, type: "command", command });
     for (const attempt of command.attempts) steps.push({ at: attempt.started_at, type: "attempt", attempt });
+    for (const attempt of command.endings) steps.push({ at: attempt.started_at, type: "ending", attempt });
     for (const attempt of command.lookups) steps.push({ at: attempt.started_at, type: "lookup", attempt });
   }
   for (const event of (resource?.history ?? (entry.event ? [entry.event] : [])).slice(-MAX_EVENTS)) {

@@ -27,7 +27,7 @@ const refundKind = (repeating) => ({
   renewsToken: false,
   params: z.object({ amount: moneyInput }),
   amountOf: ({ amount }) => amount,
-  body: ({ amount }, external_id) => ({ amount: String(amount.amount), external_id }),
+  body: ({ amount }, { id: external_id }) => ({ amount: String(amount.amount), external_id }),
   askedBy: ({ amount }) => ({ account_id: null, least: amount, most: amount }),
   read: accepted,
   describeFailure,
@@ -61,8 +61,8 @@ function connect(name, url, options) {
     const found = (answer.json ?? []).map(accepted);
     return { answer, found, events: [], is_absent: answer.status === 200 && !found.length };
   }
-  const sender = { capOf: () => undefined, send, lookUp };
-  return { channels: ["api"], paceFor: () => client.paceFor(), listings: [], sender };
+  const sender = { send, lookUp };
+  return { paceFor: () => client.paceFor(), listings: [], sender };
 }
 
 const refunder = (name, repeating, webhooks) => ({
@@ -73,7 +73,7 @@ const refunder = (name, repeating, webhooks) => ({
   api: {
     settings: { url: z.string() },
     builtInSettings: () => ({}),
-    prepare: (settings) => (options) => connect(name, settings.url, options),
+    prepare: (settings) => ({ channels: ["api"], connect: (options) => connect(name, settings.url, options) }),
     variablesFor: () => "url",
   },
 });

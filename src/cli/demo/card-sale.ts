@@ -1,14 +1,12 @@
 import { follow } from "../follow.ts";
 import { gatewaysTable } from "../gateways.ts";
-import { deliver } from "../send.ts";
 import { ACCOUNT, monoEvent, pesos } from "./events.ts";
 import type { DemoSetup } from "./setup.ts";
 /** A card sale through Stripe, whose payout then arrives at Mono. Gives what the gateway owes before and after that. */
-export async function sellByCard({ client, env, stripe, send, settled }: DemoSetup): Promise<string> {
+export async function sellByCard({ client, stripe, send, settled, hearGateways }: DemoSetup): Promise<string> {
   stripe.charge(pesos(180_000).amount, { reference: "order-1045" });
   const payout = stripe.payOut();
-  for (const event of stripe.unsent.splice(0).reverse())
-    await deliver(env, "stripe", Buffer.from(JSON.stringify(event)));
+  await hearGateways();
   await follow("/v1/reconciliations", { source: "stripe" }, client);
   async function owed(): Promise<string> {
     await settled();

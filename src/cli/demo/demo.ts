@@ -9,6 +9,7 @@ import { sellForOthers } from "./marketplace.ts";
 import { undoMistake } from "./mistake.ts";
 import { leaveLooseEnds, loseWebhook, openBooks, playMonth, uploadBankFile } from "./month.ts";
 import { runPayroll } from "./payroll.ts";
+import { retryAndRefund } from "./second-attempt.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
 
@@ -47,7 +48,7 @@ async function showHealing(demo: DemoSetup): Promise<string> {
 
 /** Runs a real server on a temporary database. All that it prints of Asiento is read back from the API. */
 export async function runDemo({ serve = false }): Promise<void> {
-  console.log("Starting Asiento on a temporary database, with local stand-ins for Mono and Stripe…");
+  console.log("Starting Asiento on a temporary database, with local stand-ins for Mono, Stripe and Wompi…");
   const signalled = serve && untilSignal();
   const demo = await startDemo(serve ? process.env.PORT || "3000" : "0");
   const show = (title: string, text: string) => console.log(`\n── ${title} ──\n\n${text}`);
@@ -56,6 +57,10 @@ export async function runDemo({ serve = false }): Promise<void> {
     if (serve) await playMonth(demo);
     show("Webhooks, twice and out of order", await showWebhooks(demo));
     show("A payout that times out after Mono has paid it", await showPayout(demo));
+    show(
+      "A decline at one gateway, a second attempt at another, and a refund whose answer is lost",
+      await retryAndRefund(demo),
+    );
     show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
     show("A marketplace's sale, and its seller's withdrawals", await sellForOthers(demo));
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));

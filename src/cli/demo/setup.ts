@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { newSecrets } from "../../config/generated-secrets.ts";
 import { loadConfig } from "../../config/load.ts";
 import { StandIn } from "../../providers/mono/stand-in/server.ts";
 import { StripeStandIn } from "../../providers/stripe/stand-in.ts";
+import { WompiStandIn } from "../../providers/wompi/stand-in.ts";
 import { startServer } from "../../service.ts";
 import { Client } from "../client.ts";
 import { deliver, type Sent } from "../send.ts";
@@ -28,16 +30,22 @@ function writeConfig(dataDir: string): string {
   return path;
 }
 
-/** A real server on a temporary database, with stand-ins for Mono and Stripe. */
+/** A real server on a temporary database, with stand-ins for Mono, Stripe and Wompi. */
 export async function startDemo(port: string) {
   const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
   process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
   const mono = await new StandIn().start();
   const stripe = await new StripeStandIn().start();
+  const wompi = await new WompiStandIn().start();
+  const stopStandIns = () => {
+    for (const each of [mono, stripe, wompi]) each.stop();
+  };
   const settings = {
     ...newSecrets(),
     ...mono.env,
     ...stripe.env,
+    ...wompi.env,
+    WOMPI_EVENTS_SECRET: `prod_events_${randomBytes(12).toString("hex")}`,
     STRIPE_WEBHOOK_SECRET: newSecrets().MONO_WEBHOOK_SECRET,
     APPROVER_TOKEN: newSecrets().ASIENTO_API_TOKEN,
     ASIENTO_DATA_DIR: dataDir,
@@ -46,8 +54,7 @@ export async function startDemo(port: string) {
     LOG_LEVEL: "error",
   };
   const server = await startServer(loadConfig(settings), { timeout_ms: TIMEOUT_MS }).catch((error: unknown) => {
-    mono.stop();
-    stripe.stop();
+    stopStandIns();
     throw error;
   });
   const env = { ...settings, ASIENTO_URL: server.url };
@@ -85,7 +92,14 @@ export async function startDemo(port: string) {
     client,
     mono,
     stripe,
+    wompi,
     settled,
+    /** Delivers the gateways' webhooks, the newest first. */
+    async hearGateways(): Promise<void> {
+      for (const [source, { unsent }] of Object.entries({ stripe, wompi }))
+        for (const event of unsent.splice(0).reverse()) await deliver(env, source, Buffer.from(JSON.stringify(event)));
+      await settled();
+    },
     pay,
     /** Mono's API knows of all that Mono sends a webhook for. */
     send({ source, body }: DemoEvent): Promise<Sent> {
@@ -94,8 +108,7 @@ export async function startDemo(port: string) {
     },
     async stop(): Promise<void> {
       await server.stop();
-      stripe.stop();
-      mono.stop();
+      stopStandIns();
     },
   };
 }

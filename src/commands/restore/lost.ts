@@ -10,8 +10,9 @@ import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { isCommandId } from "../../providers/command-ids.ts";
 import { kindOf } from "../../providers/registry.ts";
-import { causeOf, isCommandId } from "../link.ts";
+import { causeOf } from "../link.ts";
 import { say } from "../messages.ts";
 
 /** Those of the payouts whose commands no merchant of this database has. One from before the books' start is no loss. */

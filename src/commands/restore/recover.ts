@@ -7,7 +7,8 @@ import type { exceptions } from "../../exceptions/schema.ts";
 import { allocateByCommand } from "../../ledger/allocation/plan.ts";
 import { digitsOf } from "../../ledger/allocation/rules.ts";
 import { readFunds } from "../../ledger/floors.ts";
-import { loadHeads } from "../../ledger/resources/load.ts";
+import { loadWithParts } from "../../ledger/resources/load.ts";
+import { scopeOf } from "../../lifecycle/resource.ts";
 import type { Books } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -65,22 +66,27 @@ async function cancelUncovered(books: Books, recovered: Command): Promise<void> 
 export async function recoverCommand(
   books: Books,
   lost: Pick<typeof exceptions.$inferSelect, "source" | "resource_id" | "message">,
-  { account: given, refund_of, reference: named }: Assignment,
+  { account: given, refund_of: refunded, reference: named }: Assignment,
   by: string,
 ): Promise<void> {
   const { tx, merchant } = books;
   const id = String(lost.message.params.command);
   const { source, resource } =
-    (await loadHeads(tx, merchant, [lost.resource_id ?? ""])).find((each) => each.source === lost.source) ?? {};
+    (await loadWithParts(tx, merchant, [lost.resource_id ?? ""])).find(
+      (each) => each.source === lost.source && each.resource.id === lost.resource_id,
+    ) ?? {};
   const cause = source && resource && causeOf(merchant, { source, resource });
   if (!source || !resource || !cause) throw new Refusal(409, "not_processed", say.lost_not_processed());
   const { amount, currency, counterparty_name, counterparty_document } = resource;
-  const money = { amount: amount ?? 0n, currency: currency ?? "" };
+
   const { provider, kind } = cause;
+  // A gateway's refund says itself which payment it is of.
+  const payment_id = scopeOf(resource) || undefined;
+  const refund_of = payment_id ?? refunded;
   const account = refund_of
-    ? await accountOfRefund(books, { source, provider, kind, refund_of, account: given, money })
+    ? await accountOfRefund(books, { source, provider, kind, refund_of, account: given })
     : given;
-  if (!account) throw Refusal.field(422, "invalid_field", "account", say.needed_for_lost());
+  if (!account && !refund_of) throw Refusal.field(422, "invalid_field", "account", say.needed_for_lost());
 
   const reference = named ?? id;
   const repeat = named ? await holderOf(books, named) : undefined;
@@ -97,8 +103,9 @@ export async function recoverCommand(
     body: "{}",
     amount,
     currency,
-    account,
+    account: account ?? null,
     refund_of: refund_of ?? null,
+    payment_id,
   };
   // The provider may have made two transfers for one command.
   await tx

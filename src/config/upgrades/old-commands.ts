@@ -18,14 +18,13 @@ export async function adoptOldCommands({ db, connectionOf }: Services, merchant:
   for (const source of [...merchant.sources.values()].filter(
     ({ api, provider }) => api && PROVIDERS[provider].commands,
   )) {
-    const connection = connectionOf(merchant, source.name);
-    for (const channel of connection.channels)
+    for (const channel of source.api?.channels ?? [])
       for (const priority of PRIORITIES)
         await adopt(
           db,
           merchant,
           isInLane({ source, channel, priority }),
-          connection.paceFor(channel, priority).fingerprint,
+          connectionOf(merchant, source.name, channel).paceFor(channel, priority).fingerprint,
         );
   }
 }

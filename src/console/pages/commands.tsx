@@ -2,6 +2,7 @@ import type { FC } from "hono/jsx";
 import { bulkResolutionInput } from "../../commands/resolve.ts";
 import { COMMAND_STATES } from "../../commands/state.ts";
 import { type CommandDetail, type CommandView, totalsOfCommands } from "../../commands/view.ts";
+import { providerTitle } from "../../merchants/merchant.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
@@ -43,8 +44,15 @@ const Resolution: FC<{ v: PageRequest; does: string; id?: string; canResend?: bo
 
 export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = ({
   v,
-  command: { id, state, batch, reason, journals },
+  command: { id, source, kind, state, batch, reason, journals },
 }) => {
+  const provider = providerTitle(v.merchant, source);
+  if (kind === "checkout")
+    return ["queued", "unknown", "accepted"].includes(state) && v.may("cancelCommand") ? (
+      <Act v={v} does="cancel" fields={{ id }}>
+        <button type="submit">{v.t("End this link", "Cerrar este enlace")}</button>
+      </Act>
+    ) : null;
   const isUnposted = state === "settled" && reason !== null && !journals.length;
   if (isUnposted && v.may("resolveCommand"))
     return (
@@ -52,8 +60,8 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
         <div class="stack">
           <p>
             {v.t(
-              "Mono's event or a reconciliation will post it. If neither does, post a journal and name it here.",
-              "El evento de Mono o una conciliación la contabilizará. Si no ocurre, registre un asiento e indíquelo aquí.",
+              `${provider}'s event or a reconciliation will post it. If neither does, post a journal and name it here.`,
+              `El evento de ${provider} o una conciliación la contabilizará. Si no ocurre, registre un asiento e indíquelo aquí.`,
             )}
           </p>
           <Resolution v={v} does="resolve" id={id} canResend={false} />
@@ -79,7 +87,7 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
     );
   if (state !== "unknown") return null;
   return (
-    <Card title={v.t("Mono may or may not have paid this", "No se sabe si Mono pagó esta orden")}>
+    <Card title={v.t(`${provider} may or may not have paid this`, `No se sabe si ${provider} pagó esta orden`)}>
       <div class="stack">
         <Resolution v={v} does="resolve" id={id} />
       </div>

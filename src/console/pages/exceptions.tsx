@@ -47,9 +47,11 @@ const resolutionOf = ({ form: { action, note, account, refund_of, reference } }:
 const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
   const { t } = v;
   const { id, kind, source, event_id, resource_id, resolution } = row;
+  const isOfOrder = kind === "overpaid";
   const story = event_id
     ? v.href("/timeline", { source, event_id })
-    : resource_id && v.href("/search", { q: resource_id });
+    : resource_id &&
+      (isOfOrder ? v.href("/expected/order", { reference: resource_id }) : v.href("/search", { q: resource_id }));
   const from = v.form.id === id ? v.form : {};
   const isOpen = !resolution && kind !== "command_unknown" && v.may("resolveException");
   const decisions = decisionsLeft(v, row);
@@ -72,7 +74,12 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
               <a href={story}>
                 {kind === "command_unknown" && !resolution
                   ? t("Resolve the command", "Resolver la orden")
-                  : t("Timeline", "Historia")}
+                  : isOfOrder
+                    ? t(
+                        "Open the order, to refund the extra payment",
+                        "Abrir el pedido, para reembolsar el pago de más",
+                      )
+                    : t("Timeline", "Historia")}
               </a>
             </>
           )}

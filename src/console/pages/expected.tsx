@@ -6,7 +6,9 @@ import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
 import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Badge, Card, capital, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
+import { makingLink, OrderAttempts } from "./order-attempts.tsx";
 import { OrderChanges, orderActions, SplitFields, splitsIn } from "./order-changes.tsx";
+import { extraRefundForm, refundActions } from "./payments/refund.tsx";
 
 const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
   const { t } = v;
@@ -135,6 +137,8 @@ export const expectedOrder: Page = {
             [t("Refunded", "Reembolsado"), v.money(refunded, currency)],
           ]}
         />
+        {await extraRefundForm(v, order)}
+        <OrderAttempts v={v} order={order} />
         {splits.length + shares.length > 0 && (
           <Card title={t("Whose money it is", "De quién es el dinero")}>
             <Table
@@ -179,5 +183,5 @@ export const expectedOrder: Page = {
     );
     return { title: `${t("Order", "Pedido")} ${order.reference}`, body };
   },
-  actions: orderActions,
+  actions: { ...orderActions, ...refundActions, link: makingLink },
 };

@@ -12,7 +12,7 @@ export interface AlertGroup {
 
 const HEADINGS: Record<TroubleKind, string> = {
   command_failed: "Commands that failed",
-  command_rejected: "Commands that Mono rejected",
+  command_rejected: "Commands that a provider rejected",
   command_unknown: "Commands with an unknown result",
   batch_waiting: "Payouts that wait for approval",
   exception_opened: "New exceptions",

@@ -163,7 +163,8 @@ export async function loadMembers(
     asked.filter(({ resource }) => resource.lifecycle.isRefundable).map((member) => [member.resource.id, member]),
   );
   for (const member of asked)
-    if (member.allocation?.refund_of) member.order = refundable.get(member.allocation.refund_of)?.order;
+    if (member.allocation?.refund_of && !member.payment)
+      member.order = refundable.get(member.allocation.refund_of)?.order;
 
   const whole = new Set([
     ...left,

@@ -1,3 +1,4 @@
+import type { SQL } from "drizzle-orm";
 import { sql } from "drizzle-orm";
 import type { NewException } from "../../exceptions/record.ts";
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
@@ -6,9 +7,11 @@ import type { Books } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
+import { EPOCH } from "../../platform/values/instant.ts";
 import { canonicalJson } from "../../platform/values/json.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { say } from "../messages.ts";
+import { isCommandedRefund } from "./rules.ts";
 import { type ExpectedPayment, expectedPayments, orderVersions } from "./schema.ts";
 import type { NetByDay } from "./share-out.ts";
 import { stateOfOrder } from "./shares.ts";
@@ -44,9 +47,8 @@ export async function loadVersions(
 export function referencesOf(movement: Fact, payment: Fact | undefined): string[] {
   const { isSale, isRefundable } = movement.lifecycle;
   if (!isSale && !isRefundable && movement.kind !== "refund") return [];
-  return [movement.external_id, movement.reference, payment?.external_id, payment?.reference].filter(
-    (text): text is string => Boolean(text),
-  );
+  const own = payment && isCommandedRefund(movement) ? [] : [movement.external_id, movement.reference];
+  return [...own, payment?.external_id, payment?.reference].filter((text): text is string => Boolean(text));
 }
 
 /** What an order's movements come to. */
@@ -60,6 +62,19 @@ export interface Progress {
 
 export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean =>
   order.paid === paid && order.refunded === refunded && order.movements === movements;
+
+/** Has the outbox end each live link that no longer asks for what its order lacks. */
+function endingStaleLinks({ merchant }: Books, all: readonly Progress[]): SQL {
+  const references = arrayOf(
+    all.map(({ order }) => order.reference),
+    "text",
+  );
+  return sql`
+    update commands c set link_state = 'ending', due_at = ${parameter(EPOCH, "timestamptz")}
+    where merchant = ${parameter(merchant.id)} and link_state = 'live' and reference = any(${references}) and exists (
+      select from expected_payments e where (e.merchant, e.reference) = (c.merchant, c.reference)
+        and (e.is_canceled or e.paid >= e.amount or c.amount <> e.amount - e.paid + e.refunded) offset 0)`;
+}
 
 /** Stores what was paid of each order, and tells the app, and of an overpayment a person. */
 export async function saveProgress(books: Books, all: readonly Progress[], { isAmended = false } = {}): Promise<void> {
@@ -89,6 +104,8 @@ export async function saveProgress(books: Books, all: readonly Progress[], { isA
         `${refunded}`,
         `${order.amount}`,
       ]);
+
+  books.lastWrites.push(endingStaleLinks(books, changed));
 
   const owesBack = ({ state, paid, refunded }: (typeof changed)[number]) =>
     state === "overpaid" || (state === "canceled" && paid > refunded);

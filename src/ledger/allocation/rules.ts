@@ -1,6 +1,7 @@
 import { type Fact, referenceOf } from "../../lifecycle/resource.ts";
 import type { PostingRule } from "../../merchants/merchant.ts";
 import { ERASED, folded } from "../../platform/values/text.ts";
+import { isCommandId } from "../../providers/command-ids.ts";
 import { isUnder } from "../chart.ts";
 import { FEES, UNAPPLIED } from "../movements.ts";
 
@@ -23,6 +24,10 @@ export interface Circumstances {
   booked_to?: string | undefined;
 }
 
+/** A gateway's refund that a command made. Its own reference names the refund, and says nothing of whose money it is. */
+export const isCommandedRefund = ({ kind, external_id, reference }: Fact): boolean =>
+  kind === "refund" && (isCommandId(reference) || isCommandId(external_id));
+
 function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to, brings_payout }: Circumstances): boolean {
   const {
     kind = fact.kind,
@@ -33,7 +38,7 @@ function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to, brin
     description,
   } = rule;
   const { counterparty_name: name, counterparty_document: document } = fact;
-  const labelled = referenceOf(fact) === null && payment ? payment : fact;
+  const labelled = payment && (referenceOf(fact) === null || isCommandedRefund(fact)) ? payment : fact;
   const isBooked = booked_to === rule.account;
   return (
     (rule.kind !== undefined || !fact.lifecycle.isMerchantsOwn) &&

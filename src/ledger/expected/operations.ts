@@ -6,13 +6,7 @@ import { correctionInput } from "../effects.ts";
 import { amendmentInput, amendOrder, cancelOrder, correctedOrderView } from "./amend.ts";
 import { applicationInput, applyToOrder } from "./apply.ts";
 import { expectedPaymentInput, expectPayment } from "./register.ts";
-import {
-  expectedPaymentDetailView,
-  expectedPaymentsInput,
-  expectedPaymentView,
-  getExpectedPayment,
-  listExpectedPayments,
-} from "./view.ts";
+import { expectedPaymentsInput, expectedPaymentView, listExpectedPayments } from "./view.ts";
 
 const params = z.object({ reference: idInput });
 
@@ -33,13 +27,6 @@ export const orderOperations = tagged("Expected payments", {
     query: expectedPaymentsInput,
     answer: pageOf(expectedPaymentView),
     run: ({ db, merchant, query }) => listExpectedPayments(db, merchant, query),
-  }),
-  getExpectedPayment: defineOperation({
-    route: "GET /v1/expected-payments/{reference}",
-    summary: "See what was paid of an order",
-    params,
-    answer: expectedPaymentDetailView,
-    run: ({ db, merchant, params }) => getExpectedPayment(db, merchant, params.reference),
   }),
   applyToExpectedPayment: defineOperation({
     route: "POST /v1/expected-payments/{reference}/applications",

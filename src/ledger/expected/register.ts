@@ -12,7 +12,7 @@ import { canonicalJson } from "../../platform/values/json.ts";
 import { listInput } from "../../platform/values/list.ts";
 import { coded, moneyOf } from "../../platform/values/message.ts";
 import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
-import { Refusal } from "../../platform/values/refusal.ts";
+import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { idInput, isDotSegment } from "../../platform/values/text.ts";
 import { loadOrders, loadVersions } from "../allocation/orders.ts";
 import { reallocate } from "../allocation/plan.ts";
@@ -133,6 +133,24 @@ export async function registerOrders(
       say.expected_otherwise({ reference, amount: moneyOf(order.amount, order.currency) }),
     );
   });
+}
+
+/** Registers the order that a command collects for. */
+export async function expectOrder(
+  books: Books,
+  {
+    reference,
+    amount,
+    currency,
+    splits = [],
+  }: Omit<ExpectedPaymentInput, "splits"> & { splits?: ExpectedPaymentInput["splits"] | undefined },
+): Promise<void> {
+  const expected = checked(expectedPaymentInput.pick({ reference: true, amount: true }), {
+    reference,
+    amount: `${amount}`,
+  });
+  const [result] = await registerOrders(books, [{ ...expected, currency, splits }]);
+  if (result instanceof Refusal) throw result;
 }
 
 const register = sharingCommits({

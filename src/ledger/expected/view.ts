@@ -3,7 +3,6 @@ import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
-import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
@@ -74,10 +73,6 @@ export async function findOrder(db: Db, merchant: Merchant, reference: string): 
   const [order] = await loadOrders(db, merchant, [reference]);
   if (!order) throw new Refusal(404, "not_found", say.expected_payment_not_found({ reference }));
   return order;
-}
-
-export function getExpectedPayment(db: Db, merchant: Merchant, reference: string): Promise<ExpectedPaymentDetail> {
-  return inSnapshot(db, (tx) => readExpectedPayment(tx, merchant, reference));
 }
 
 export async function readExpectedPayment(

@@ -18,6 +18,14 @@ export type Change =
       refunded: string,
       amount?: string,
     ]
+  | [
+      type: "attempt",
+      source: string,
+      state: string,
+      command: string | null,
+      payment: string | null,
+      order: number | null,
+    ]
   | [type: "command", id: string, state: string, previous: string | null, reason: string | null]
   | [type: "resource", source: string, kind: string, id: string, scope: string, state: string, previous: string | null];
 

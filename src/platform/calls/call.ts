@@ -5,11 +5,15 @@ import type { Message } from "../values/message.ts";
 const MAX_ANSWER_BYTES = 16 * 2 ** 20;
 
 export type Answer =
-  | { status: number; json: unknown; retry_after: string | null }
+  | { status: number; json: unknown; retry_after: string | null; headers?: Headers }
   /** `is_unsent` only where it is certain that the other side never got the request. */
   | { status: null; error: Message; is_unsent: boolean; is_final?: boolean; retry_after?: string | null };
 
 export const isSuccess = ({ status }: Answer): boolean => status !== null && status >= 200 && status < 300;
+
+/** The body of an answer that succeeded. */
+export const jsonOf = (answer: Answer): unknown =>
+  answer.status !== null && isSuccess(answer) ? answer.json : undefined;
 
 /** The status with which a proxy refused to open a tunnel, somewhere among an error's causes. */
 function proxyRefusal(error: unknown): string | undefined {
@@ -32,7 +36,7 @@ export const failureOf = (answer: Answer): Message =>
   answer.status === null ? answer.error : say.answered({ status: answer.status });
 
 interface CallOptions {
-  method: "GET" | "POST" | "PUT";
+  method: "GET" | "POST" | "PUT" | "DELETE";
   headers: Record<string, string>;
   body?: string | Uint8Array | undefined;
   signal: AbortSignal;
@@ -77,6 +81,7 @@ async function call(
       status: response.status,
       json: parseJson(Buffer.concat(chunks)),
       retry_after: response.headers.get("retry-after"),
+      headers: response.headers,
     };
   } catch (error) {
     return toFailure(error);

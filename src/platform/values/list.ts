@@ -15,3 +15,10 @@ export function listInput<T extends z.ZodArray>(list: T, max: number, message?: 
     return value;
   }, list.max(max));
 }
+
+/** The items that have each key, in their order. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { findCommands, withCommand } from "../../commands/link.ts";
+import { factsWithCommand, findCommands } from "../../commands/link.ts";
 import { readTakenEvent } from "../../inbox/read.ts";
 import { reallocate } from "../../ledger/allocation/plan.ts";
 import { openDayOf } from "../../ledger/closing.ts";
@@ -73,9 +73,7 @@ async function decideAlone(
   const outcomes = read.map((each) => {
     const { event, reading, resource: fact } = each;
     const [command, held] = [commandOf(each), storedAs(each)];
-    const facts = command
-      ? ([withCommand(fact, command, wanted.get(each)), ...reading.facts.slice(1)] as const)
-      : reading.facts;
+    const facts = factsWithCommand(reading.facts, command, wanted.get(each));
     const decided = { repeats: held?.repeats ?? undefined, is_rejected: held?.is_rejected ?? false };
     const decision = decide(wanted.familyFor(each), { seq: event.seq, facts, ...decided }, calendar);
     wanted.update(event.source, decision.family);

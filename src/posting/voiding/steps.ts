@@ -2,6 +2,7 @@
 
 import { sql } from "drizzle-orm";
 import { updateCommands } from "../../commands/change.ts";
+import { paymentsWithCommands } from "../../commands/follow-payments.ts";
 import { findCommands } from "../../commands/link.ts";
 import { lockCommands } from "../../commands/rows.ts";
 import { clearExceptions } from "../../exceptions/record.ts";
@@ -68,6 +69,8 @@ async function followCommands(books: Books, { stored }: Derived): Promise<void> 
     "id",
     stored.flatMap((each) => commandOf(each)?.id ?? []),
   );
+  const ofPayments = await lockCommands(books, "payment_id", paymentsWithCommands(books.merchant, stored));
+  named.push(...ofPayments.filter(({ id, records }) => records.length && !named.some((each) => each.id === id)));
   // An earlier "not paid", which the payment overruled, must not count again.
   await updateCommands(books, named, ({ state, decision }) =>
     state === "settled" && decision === "not_paid" ? { decision: null, decision_note: null } : {},

@@ -1,16 +1,18 @@
 import { z } from "zod";
-import type { Connection, Listing } from "../api.ts";
+import type { Listing } from "../api.ts";
 import type { ApiClient, ReadRequest } from "../client.ts";
+import type { GatewayConnection } from "../gateway.ts";
 import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
 import { answerEvent } from "../own-events.ts";
 import { everyPage, idIn } from "../pages.ts";
+import { mercadoPagoSender } from "./sender.ts";
 
 const SEARCH = "/v1/payments/search";
 const one = z.object({ status: z.string() });
 
 const page = z.object({ results: z.array(z.unknown()), paging: z.object({ total: z.int() }) });
 
-export function connectToMercadoPago(client: ApiClient): Omit<Connection, "channels" | "paceFor"> {
+export function connectToMercadoPago(client: ApiClient): GatewayConnection {
   /** The token's own account, by which a payment that it made is told from one that it collected. */
   let user_id: string | null | undefined;
 
@@ -53,6 +55,7 @@ export function connectToMercadoPago(client: ApiClient): Omit<Connection, "chann
   };
   return {
     listings: [payments, listingById("payment", toEvent, readOne)],
+    sender: mercadoPagoSender(client, toEvent),
     fetch: (id, signal) => readOne(id, signal, []).then((row) => (row === undefined ? undefined : [toEvent(row)])),
   };
 }

@@ -1,6 +1,7 @@
-import { firstLabel, label } from "../fields.ts";
+import { firstLabel } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
+import { describeMercadoPagoFailure, MERCADOPAGO_COMMANDS } from "./commands.ts";
 import { connectToMercadoPago } from "./connection.ts";
 import { MERCADOPAGO_KINDS, ROW_TYPES } from "./kinds.ts";
 import { checkMercadoPagoSignature, signAsMercadoPago } from "./signature.ts";
@@ -23,7 +24,8 @@ export const mercadopago: Provider = {
     title: "Mercado Pago",
     variables: { key: "MERCADOPAGO_ACCESS_TOKEN", url: "MERCADOPAGO_API_URL" },
     defaultUrl: () => "https://api.mercadopago.com",
-    quoteOf: (json) => label(json, "message"),
+    describeFailure: describeMercadoPagoFailure,
     connect: connectToMercadoPago,
   }),
+  commands: MERCADOPAGO_COMMANDS,
 };

@@ -4,6 +4,7 @@ import { listInput } from "../../platform/values/list.ts";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput, toMinorUnits } from "../../platform/values/money.ts";
 import { idInput, storable } from "../../platform/values/text.ts";
+import { labelsOfReference } from "../command-ids.ts";
 import { fact, inner, invalid, label, reading, unknownType } from "../fields.ts";
 import { chargebackIn, MAX_PARTS, paymentIn, refundIn, sale, stateAmong } from "../gateway.ts";
 import { lacksText, openJson } from "../json-body.ts";
@@ -98,7 +99,7 @@ const payment = reading(paymentInput, (data, raw) => {
     id,
     amount,
     currency,
-    reference: label(raw, "external_reference"),
+    ...labelsOfReference(label(raw, "external_reference")),
     counterparty_name: [label(payer, "first_name"), label(payer, "last_name")].filter(Boolean).join(" ") || null,
     counterparty_document: label(inner(payer, "identification"), "number"),
   };

@@ -10,6 +10,7 @@ import {
   type ClientOptions,
   type Endpoint,
   isRetried,
+  jsonWrite,
   type Priority,
   type ReadRequest,
 } from "../client.ts";
@@ -45,11 +46,8 @@ export function describeFailure(answer: Answer): Message {
 }
 
 /** A write as Mono takes it. */
-export const writeOf = (body: string, key: string): ApiRequest["write"] => ({
-  method: "POST",
-  body,
-  headers: { "content-type": "application/json", "x-idempotency-key": key },
-});
+export const writeOf = (body: string, key: string): ApiRequest["write"] =>
+  jsonWrite(body, { "x-idempotency-key": key });
 
 const COMMON = {
   title: "Mono",

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { isSuccess, jsonOf } from "../../platform/calls/call.ts";
 import { coded } from "../../platform/values/message.ts";
 import { moneyInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
-import type { CommandKind, Params } from "../api.ts";
-import { accountIdInput, inner, label } from "../fields.ts";
+import type { CommandKind, ItemAnswer, Params } from "../api.ts";
+import { accountIdInput, inner, label, urlIn } from "../fields.ts";
+import type { CheckoutParams, Money } from "../gateway-commands.ts";
+import { accepted, acceptedLink, checkoutInput, pesosInput } from "../gateway-commands.ts";
 import { firstOf, readItem, readLists, withoutPeople } from "./answers.ts";
 import { BANK_BATCHING, BREB_BATCHING } from "./batching.ts";
 import { describeFailure, requestIdOf } from "./client.ts";
@@ -13,7 +16,14 @@ import { outcomeOfCollection, outcomeOfPayout } from "./outcomes.ts";
 import type { ListedKind } from "./rows.ts";
 
 export type MonoKind =
-  "bank_transfer" | "breb_transfer" | "disbursement" | "collection_link" | "breb_collection" | "card";
+  | "bank_transfer"
+  | "breb_transfer"
+  | "disbursement"
+  | "collection_link"
+  | "breb_collection"
+  | "checkout"
+  | "breb_checkout"
+  | "card";
 
 interface MonoCommand extends CommandKind {
   path: string;
@@ -78,6 +88,23 @@ const linking =
   ({ kind }) =>
     links[kind];
 
+const readCollection = readLists(["created"], "rejected", "duplicated");
+
+const keyOf = (collection: unknown): string | null => label(firstOf(collection, "keys"), "value");
+
+/** A collection cannot be paid before it has its key. The same request brings it again, as it then stands. */
+export function readBrebCheckout(said: ItemAnswer): ItemAnswer {
+  if (said.outcome !== "accepted") return said;
+  const key = keyOf(said.item);
+  return key ? accepted(said.provider_id, { key }) : { outcome: "unclear", reason: say.collection_without_key() };
+}
+
+export const readPseCheckout = (json: unknown): ItemAnswer => acceptedLink(label(json, "id"), urlIn(json, "link"));
+
+const inCents = ({ amount, currency }: Money) => ({ amount: Number(amount), currency });
+
+const CHECKOUT = { ...COLLECTS, spanish: "enlace de pago", collects: true, canLookUp: true };
+
 export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
   bank_transfer: {
     ...BANKING,
@@ -106,7 +133,7 @@ export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
         bank_account: z.looseObject({ bank_code: idInput, number: idInput, type: idInput }).nullish(),
       }),
     }),
-    body({ account_id, ...item }, entity_id) {
+    body({ account_id, ...item }, { id: entity_id }) {
       // Turbo reaches only people at some banks, and Mono tries another rail only if it is given one.
       const fallback_routing = item.fallback_routing ?? (item.routing === "turbo" ? ["ach"] : undefined);
       return { account_id, transfers: [{ ...item, fallback_routing, entity_id }] };
@@ -135,7 +162,7 @@ export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
         error: coded(say.needed_with_query()),
         path: ["amount"],
       }),
-    body: ({ tenant_account_id, ...item }, external_id) => ({
+    body: ({ tenant_account_id, ...item }, { id: external_id }) => ({
       tenant_account_id,
       transfers: [{ ...item, external_id }],
     }),
@@ -161,7 +188,7 @@ export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
       source_amount: money.nullish(),
       target_amount: money.nullish(),
     }).check(exactlyOne("source_amount", "target_amount")),
-    body: (params, external_id) => ({ ...params, external_id }),
+    body: (params, { id: external_id }) => ({ ...params, external_id }),
     read: (json) => readItem(json),
     // Assumed: a payout's ledger transaction names it in id_in_origin. A fee may too, and says nothing of its fate.
     linkOf: ({ kind, purpose, parent_id }) =>
@@ -180,7 +207,7 @@ export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
       redirect_url: z.url().nullish(),
     }),
     // Left out, it is free at Mono, and the payer types any amount.
-    body: (params, external_id) => ({
+    body: (params, { id: external_id }) => ({
       ...params,
       amount_validation: params.amount_validation ?? (params.amount ? "fixed" : undefined),
       external_id,
@@ -195,11 +222,49 @@ export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
     collects: true,
     path: "/api/v1/collections",
     params: fields({ tenant_account_id: accountIdInput, usage_mode: idInput }),
-    body: ({ tenant_account_id, ...item }, external_id) => ({
+    body: ({ tenant_account_id, ...item }, { id: external_id }) => ({
       tenant_account_id,
       collections: [{ ...item, external_id }],
     }),
-    read: readLists(["created"], "rejected", "duplicated"),
+    read: readCollection,
+    linkOf: linking({ collection: "id", collection_attempt: "parent_id" }),
+  },
+  checkout: {
+    ...BANKING,
+    ...CHECKOUT,
+    link: {},
+    variantFor: (params) => ("tenant_account_id" in params ? "breb_checkout" : undefined),
+    path: "/v1/collection_links",
+    params: checkoutInput.extend({ amount: pesosInput, account_id: accountIdInput }),
+    body({ account_id, ...params }, { id }) {
+      const { amount, expires_at, return_url } = params as CheckoutParams;
+      return {
+        account_id,
+        amount: inCents(amount),
+        amount_validation: "fixed",
+        external_id: id,
+        expires_at,
+        redirect_url: return_url,
+      };
+    },
+    read: readPseCheckout,
+    linkOf: linking({ collection_intent: "parent_id" }),
+  },
+  breb_checkout: {
+    ...BREB,
+    ...CHECKOUT,
+    shownAs: "checkout",
+    link: { isSingleUse: true, page: (answer) => ({ key: label(answer, "key") ?? "" }) },
+    isRetried: (answer) =>
+      isSuccess(answer) ? readBrebCheckout(readCollection(jsonOf(answer))).outcome === "unclear" : undefined,
+    path: "/api/v1/collections",
+    params: checkoutInput.extend({ amount: pesosInput, tenant_account_id: accountIdInput }),
+    body({ tenant_account_id, ...params }, { id }) {
+      const { amount, expires_at } = params as CheckoutParams;
+      const bounds = { total_minimum_amount: inCents(amount), total_maximum_amount: inCents(amount) };
+      return { tenant_account_id, collections: [{ external_id: id, usage_mode: "single_use", expires_at, ...bounds }] };
+    },
+    read: (json) => readBrebCheckout(readCollection(json)),
     linkOf: linking({ collection: "id", collection_attempt: "parent_id" }),
   },
   card: {

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { isOpen } from "../../lifecycle/resource.ts";
-import { isSuccess } from "../../platform/calls/call.ts";
-import { isRecord } from "../../platform/values/json.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Bank, Connection, ListReader, Sendable } from "../api.ts";
 import type { ClientOptions } from "../client.ts";
 import { label } from "../fields.ts";
+import { rowsIn } from "../gateway-commands.ts";
 import { externalIdOf, readAccepted } from "./answers.ts";
-import { runChecks } from "./assumptions/finding.ts";
 import { readChecks } from "./assumptions/reads.ts";
 import { writeChecks } from "./assumptions/writes.ts";
+import { endCheckout, isCheckout, lookUpCheckout } from "./checkouts.ts";
 import { MonoClient, writeOf } from "./client.ts";
 import { MONO_COMMANDS, type MonoKind } from "./commands.ts";
 import { MONO_KINDS } from "./kinds.ts";
@@ -58,10 +57,8 @@ async function listBanks(client: MonoClient, kind: string): Promise<Bank[]> {
 async function lookUp(client: MonoClient, { id, kind, priority }: Sendable, signal: AbortSignal) {
   const { channel, path, listed_as = "bank_transfer" } = MONO_COMMANDS[kind as MonoKind];
   const answer = await client.of(channel).send({ priority, path, query: { external_id: id } }, signal);
-  const json = answer.status !== null && isSuccess(answer) ? answer.json : undefined;
-  const rows = isRecord(json) && Array.isArray(json.transfers) ? json.transfers : [];
   // The filter is not trusted: a row counts only if it bears our id.
-  const found = rows
+  const found = rowsIn(answer, "transfers")
     .filter((row) => externalIdOf(row) === id)
     .map((row) => readAccepted(row))
     .filter((each) => each.outcome === "accepted");
@@ -84,7 +81,6 @@ async function* listPayouts(client: MonoClient, { from, to }: ListReader["range"
 export function connectToMono(access: MonoAccess, options: ClientOptions): Connection {
   const client = new MonoClient(access, options);
   return {
-    channels: (["banking", "breb"] as const).filter((product) => access[product]),
     paceFor: (channel, priority) => client.of(channel).paceFor(priority),
     listings: listsOf(access).map((list) => toListing(client, list)),
     readBalances: access.banking?.reconcile.includes("balances") ? (signal) => readBalances(client, signal) : undefined,
@@ -96,8 +92,12 @@ export function connectToMono(access: MonoAccess, options: ClientOptions): Conne
         return client.of(channel).send({ priority, path, write: writeOf(body, key) }, signal);
       },
       listPayouts: (range, signal) => listPayouts(client, range, signal),
-      lookUp: (command, signal) => lookUp(client, command, signal),
+      lookUp: (command, signal) =>
+        isCheckout(command.kind)
+          ? lookUpCheckout(client, command.kind, command.id, signal)
+          : lookUp(client, command, signal),
+      end: (checkout, signal) => endCheckout(client, checkout, signal),
     },
-    checkAssumptions: (writes) => runChecks([...readChecks(client), ...writeChecks(client, writes)]),
+    checks: (writes) => [...readChecks(client), ...writeChecks(client, writes)],
   };
 }

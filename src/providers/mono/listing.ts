@@ -50,7 +50,7 @@ function linkFinder(client: MonoClient, { signal, likelyCauses }: ListReader) {
 
   return async (row: unknown, fact: Fact): Promise<unknown> => {
     if (fact.parent_id || !isRecord(row)) return row;
-    for (const link of await likelyCauses("collection_link", fact)) if (!linkOfIntent.has(fact.id)) await ask(link);
+    for (const link of await likelyCauses(fact)) if (!linkOfIntent.has(fact.id)) await ask(link);
     return { ...row, collection_link_id: linkOfIntent.get(fact.id) };
   };
 }

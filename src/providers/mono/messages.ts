@@ -49,4 +49,8 @@ export const say = defineMessages({
     en: "GET {path}: the answer has no available amount",
     es: "GET {path}: la respuesta no trae el saldo disponible",
   },
+  collection_without_key: {
+    en: "the collection has no key yet",
+    es: "el recaudo aún no tiene llave",
+  },
 });

@@ -24,7 +24,8 @@ export const mono: Provider = {
     builtInSettings,
     prepare(settings, secretIn) {
       const access = readAccess(settings, secretIn);
-      return access && ((options) => connectToMono(access, options));
+      const channels = (["banking", "breb"] as const).filter((product) => access?.[product]);
+      return access && { channels, connect: (options) => connectToMono(access, options) };
     },
     variablesFor: (channel) =>
       channel === "breb" ? "MONO_BREB_URL, MONO_BREB_CLIENT_ID, MONO_BREB_CLIENT_SECRET" : "MONO_API_URL, MONO_API_KEY",

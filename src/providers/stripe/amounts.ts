@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { decimalsOf } from "../../platform/values/currency.ts";
 import { coded } from "../../platform/values/message.ts";
+import type { Money } from "../gateway-commands.ts";
 import { say } from "./messages.ts";
 
 /** The currencies in which Stripe's decimals are not those of ISO 4217. */
@@ -14,6 +15,14 @@ function inMinorUnits(amount: bigint, currency: string): bigint | undefined {
   const scale = 10n ** BigInt(Math.abs(shift));
   if (shift >= 0) return amount * scale;
   return amount % scale ? undefined : amount / scale;
+}
+
+/** The way back, for a request. Undefined where that would need rounding. */
+export function inStripesUnits({ amount, currency }: Money): number | undefined {
+  const shift = (STRIPES_DECIMALS[currency] ?? decimalsOf(currency)) - decimalsOf(currency);
+  const scale = 10n ** BigInt(Math.abs(shift));
+  if (shift >= 0) return Number(amount * scale);
+  return amount % scale ? undefined : Number(amount / scale);
 }
 
 /** For a schema's `transform`: puts every amount of an object in minor units. */

@@ -3,15 +3,18 @@ import { isRecord } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { folded } from "../../platform/values/text.ts";
-import type { Connection, Listing } from "../api.ts";
+import type { Listing } from "../api.ts";
 import type { ApiClient, ReadRequest } from "../client.ts";
 import { label } from "../fields.ts";
+import type { GatewayConnection } from "../gateway.ts";
 import { answerOf, listingById, unreadableAnswer } from "../gateway.ts";
 import { answerEvent } from "../own-events.ts";
 import { everyPage } from "../pages.ts";
 import { BALANCE } from "../settlement.ts";
 import { scaled, signedInput } from "./amounts.ts";
+import { commandIn } from "./commands.ts";
 import { KNOWS_CATEGORY, LATER_CATEGORIES } from "./kinds.ts";
+import { stripeSender } from "./sender.ts";
 
 const page = z.object({ data: z.array(z.looseObject({ id: z.string() })), has_more: z.boolean() });
 const funds = z.array(z.object({ amount: signedInput, currency: currencyInput }).transform(scaled));
@@ -42,7 +45,7 @@ async function* readBalances(client: ApiClient, signal: AbortSignal) {
 
 const seconds = (time: string): string => String(Math.ceil(Date.parse(time) / 1000));
 
-export function connectToStripe(client: ApiClient, key: string): Omit<Connection, "channels" | "paceFor"> {
+export function connectToStripe(client: ApiClient, key: string): GatewayConnection {
   // Refunds and balance transactions do not say whether they are tests.
   const mode = /^\w\w_test_/.test(key) ? "test" : "live";
   const toEvent = (row: unknown) => answerEvent(label(row, "object") ?? "", marked(row), mode);
@@ -73,6 +76,13 @@ export function connectToStripe(client: ApiClient, key: string): Omit<Connection
       byId("payout", "payouts"),
     ],
     readBalances: (signal) => readBalances(client, signal),
+    sender: {
+      ...stripeSender(client, toEvent),
+      async *listPayouts({ from }, signal) {
+        const request = { path: "/v1/refunds", query: { "created[gte]": seconds(from) }, schedule: [1, 2] };
+        for await (const rows of pages(client, request, signal)) yield rows.filter(commandIn).map(toEvent);
+      },
+    },
     async fetch(charge, signal) {
       const events: Buffer[] = [];
       for await (const rows of pages(client, { path: "/v1/refunds", query: { charge }, schedule: [] }, signal))

@@ -17,4 +17,8 @@ export const say = defineMessages({
     en: "the net of {id} is not its amount less its fee; those two were posted",
     es: "El neto de {id} no es su valor menos su comisión; se contabilizaron esos dos",
   },
+  intent_unknown: {
+    en: "the charge's payment intent could not be read: {cause}",
+    es: "no se pudo leer el payment intent del cargo: {cause}",
+  },
 });

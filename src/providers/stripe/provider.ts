@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { storable } from "../../platform/values/text.ts";
+import { bearing } from "../client.ts";
 import { firstLabel, inner } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { timedHmac } from "../signature.ts";
+import { describeStripeFailure, STRIPE_COMMANDS } from "./commands.ts";
 import { connectToStripe } from "./connection.ts";
 import { CATEGORIES, STRIPE_KINDS } from "./kinds.ts";
 import { openStripe, translateStripe } from "./translate.ts";
@@ -41,9 +42,9 @@ export const stripe: Provider = {
     variables: { key: "STRIPE_API_KEY", url: "STRIPE_API_URL" },
     defaultUrl: () => "https://api.stripe.com",
     settings: { reference_key: z.string().min(1).optional() },
-    headers: { "stripe-version": "2026-12-16.endive" },
-    // The permission that a key lacks is named late in a long text.
-    quoteOf: (json) => storable(String(inner(inner(json, "error"), "message") ?? ""), 600) || null,
+    authorization: (key) => bearing(key, { "stripe-version": "2026-12-16.endive" }),
+    describeFailure: describeStripeFailure,
     connect: connectToStripe,
   }),
+  commands: STRIPE_COMMANDS,
 };

@@ -9,6 +9,7 @@ import { lacksText, openJson } from "../json-body.ts";
 import { say as sayOfAny } from "../messages.ts";
 import type { Envelope, Facts, Opened, Part, SourceSettings, Translation } from "../provider.ts";
 import { BALANCE, CLEARING, toConversion, toSettlement } from "../settlement.ts";
+import { commandIn, referenceKeyOf } from "./commands.ts";
 import { CATEGORIES, FIRST_CATEGORIES, KNOWS_CATEGORY, STRIPE_KINDS } from "./kinds.ts";
 import { say } from "./messages.ts";
 import {
@@ -48,6 +49,7 @@ function refundOf(
     amount,
     currency,
     occurred_at,
+    external_id: commandIn(raw),
     reference: referenceIn(raw, context),
   });
 }
@@ -69,6 +71,7 @@ const charge = reading(chargeInput, (data, raw, context: Context) => {
     currency,
     occurred_at: created,
     purpose: "authorization",
+    external_id: commandIn(raw),
     reference: referenceIn(raw, context),
     counterparty_name: label(payer, "name"),
     counterparty_document: label(payer, "tax_id"),
@@ -207,8 +210,9 @@ const transaction = reading(transactionInput, (row, raw, context: Context) => {
 /** In newer versions, nothing else tells that an authorisation was given up. */
 function intent(raw: unknown, { type, seen_at }: Context): Translation {
   const id = canceledIntentInput.safeParse(raw).data?.latest_charge;
-  if (!id || !seen_at) return { outcome: "ignored", reason: say.told_by_others({ type }) };
-  return { outcome: "facts", facts: paymentIn("canceled", { id, occurred_at: seen_at, purpose: "authorization" }) };
+  const occurred_at = seen_at ?? unixTimeInput.safeParse(inner(raw, "canceled_at")).data;
+  if (!id || !occurred_at) return { outcome: "ignored", reason: say.told_by_others({ type }) };
+  return { outcome: "facts", facts: paymentIn("canceled", { id, occurred_at, purpose: "authorization" }) };
 }
 
 /** What a Checkout Session was given never reaches its charge. Both name the payment intent. */
@@ -251,7 +255,7 @@ export function translateStripe(
   { type, data, timestamp, content, is_answer }: Envelope,
   { settings }: SourceSettings,
 ): Translation {
-  const reference_key = label(settings, "reference_key") ?? "reference";
+  const reference_key = referenceKeyOf(settings);
   if (is_answer) return translateObject(data, { type, seen_at: undefined, reference_key });
   const account = label(content, "account");
   if (account) return { outcome: "ignored", reason: say.of_connected_account({ account }) };

@@ -1,10 +1,25 @@
-import { firstLabel, inner, label } from "../fields.ts";
+import { z } from "zod";
+import { variableInput } from "../../platform/values/settings.ts";
+import { firstLabel } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
 import { refundRows } from "../settlement.ts";
+import { withSignedCheckout } from "../signed-checkout.ts";
+import { describeWompiFailure, prepareCheckout, WOMPI_COMMANDS } from "./commands.ts";
 import { connectToWompi, isSandboxKey } from "./connection.ts";
 import { checkWompiSignature, signAsWompi } from "./signature.ts";
 import { openWompi, translateWompi } from "./translate.ts";
+
+const api = gatewayApi({
+  title: "Wompi",
+  variables: { key: "WOMPI_PRIVATE_KEY", url: "WOMPI_API_URL" },
+  defaultUrl: (key) => (isSandboxKey(key) ? "https://sandbox.wompi.co" : "https://production.wompi.co"),
+  describeFailure: describeWompiFailure,
+  connect: connectToWompi,
+});
+
+const CHECKOUT_VARIABLES = { public_key_env: "WOMPI_PUBLIC_KEY", integrity_secret_env: "WOMPI_INTEGRITY_SECRET" };
+
 export const wompi: Provider = {
   title: "Wompi",
   builtIn: { source: "wompi", secret_env: "WOMPI_EVENTS_SECRET" },
@@ -22,13 +37,13 @@ export const wompi: Provider = {
     translate: translateWompi,
     declineReason: firstLabel("transaction.status_message", "status_message"),
   },
-  // No event tells of a refund, so its row is all that the books hear of it.
+  // No event tells of a refund that was made in the dashboard, so its row is all that the books hear of it.
   gateway: { payer_names: ["Wompi"], hidesPayouts: true, rowTypes: refundRows({ account: "income:refunds" }) },
-  api: gatewayApi({
-    title: "Wompi",
-    variables: { key: "WOMPI_PRIVATE_KEY", url: "WOMPI_API_URL" },
-    defaultUrl: (key) => (isSandboxKey(key) ? "https://sandbox.wompi.co" : "https://production.wompi.co"),
-    quoteOf: (json) => label(inner(json, "error"), "reason") ?? label(inner(json, "error"), "type"),
-    connect: connectToWompi,
+  api: withSignedCheckout(api, {
+    settings: z.strictObject({ public_key_env: variableInput, integrity_secret_env: variableInput }),
+    builtIn: (isSet) => (Object.values(CHECKOUT_VARIABLES).every(isSet) ? CHECKOUT_VARIABLES : undefined),
+    variables: Object.values(CHECKOUT_VARIABLES).join(", "),
+    prepare: prepareCheckout,
   }),
+  commands: WOMPI_COMMANDS,
 };

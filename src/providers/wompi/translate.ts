@@ -4,8 +4,9 @@ import { type Instant, instantInput } from "../../platform/values/instant.ts";
 import { coded } from "../../platform/values/message.ts";
 import { amountInput } from "../../platform/values/money.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { labelsOfReference } from "../command-ids.ts";
 import { inner, invalid, label, reading, unknownType } from "../fields.ts";
-import { paymentIn, sale, stateAmong } from "../gateway.ts";
+import { paymentIn, refundIn, sale, stateAmong } from "../gateway.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { say as sayOfAny } from "../messages.ts";
 import type { Envelope, Opened, SourceSettings, Translation } from "../provider.ts";
@@ -50,12 +51,33 @@ const transaction = reading(
       occurred_at,
       // What the API says outranks the labels of a webhook, which are not signed.
       is_correction: !signed_at,
-      reference: label(row, "reference"),
+      ...labelsOfReference(label(row, "reference")),
       counterparty_name: label(payer, "full_name"),
       counterparty_document: label(payer, "legal_id"),
     };
     return status === "captured" ? sale(fields) : paymentIn(status, fields);
   },
+);
+
+const refund = reading(
+  z.object({
+    refund: z.object({
+      id: idInput,
+      transaction_id: idInput,
+      reference: idInput,
+      amount_in_cents: amountInput,
+      status: stateAmong({ PENDING: "pending", APPROVED: "succeeded", DECLINED: "failed", CANCELLED: "failed" }),
+      created_at: instantInput,
+    }),
+  }),
+  ({ refund: { id, status, ...row } }) =>
+    refundIn(status, row.transaction_id, {
+      id,
+      amount: row.amount_in_cents,
+      currency: "COP",
+      occurred_at: row.created_at,
+      external_id: row.reference,
+    }),
 );
 
 /** Wompi gives no event id, and a retry may have another time. So an event is what its checksum covers. */
@@ -93,7 +115,7 @@ function translateWebhook(type: string, json: unknown): Translation {
 }
 
 export function translateWompi({ type, data, is_answer }: Envelope, { secrets }: SourceSettings): Translation {
-  if (is_answer) return transaction(data, undefined);
+  if (is_answer) return type === "refund" ? refund(data) : transaction(data, undefined);
   // `environment` is not signed, and so can only make an event a test.
   const isTest = secrets.some((secret) => secret.startsWith("test_")) || label(data, "environment") === "test";
   return { ...translateWebhook(type, data), mode: isTest ? "test" : "live" };

@@ -24,7 +24,7 @@ export async function readListing(
     range,
     signal,
     isUnseen: (id) => unseen.has(id),
-    likelyCauses: (kind, fact) => likelyCauses(db, merchant, { source: source.name, kind }, fact),
+    likelyCauses: (fact) => likelyCauses(db, merchant, source, fact),
     async take(page) {
       const rows = readRows(comparison, listing, page).filter(
         ({ fact }) => !compared.has(pathOf(fact)) && compared.add(pathOf(fact)),

@@ -126,15 +126,26 @@ function ofCommand(v: Locale, command: CommandView, steps: readonly Step[]): str
   const standing =
     state === "unknown"
       ? v.t(
-          `It is not known yet whether Mono carried out the command for ${sum}.`,
-          `Aún no se sabe si Mono ejecutó la orden por ${sum}.`,
+          `It is not known yet whether the provider carried out the command for ${sum}.`,
+          `Aún no se sabe si el proveedor ejecutó la orden por ${sum}.`,
         )
       : v.t(`The command for ${sum} is “${v.word(state)}”.`, `La orden por ${sum} está en «${v.word(state)}».`);
   return reason ? `${standing} ${v.message(reason).replace(/\.?$/, ".")}` : standing;
 }
 
-function ofRefundTransfer({ t, word, money, minute }: Locale, { state, amount, currency, at }: Match): string {
+function ofRefundCommand(
+  { t, word, money, minute }: Locale,
+  { kind, state, amount, currency, at }: Match,
+): string | undefined {
   const sum = money(amount, currency);
+  // Once a gateway has made it, it is among the payment's own parts.
+  if (kind === "refund")
+    return state === "settled"
+      ? undefined
+      : t(
+          `A refund of ${sum} was asked for, and is “${word(state ?? "")}”.`,
+          `Se pidió un reembolso de ${sum}, que está en «${word(state ?? "")}».`,
+        );
   return state === "settled"
     ? t(
         `${sum} was refunded by a transfer ordered on ${minute(at)}.`,
@@ -199,7 +210,7 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
     ({ event, decline }) =>
       decline && standing.some((each) => each?.id === event.resource_id && each.state === event.state),
   )?.decline;
-  // Mono's own record says it better, unless a person has decided or must decide.
+  // The provider's own record says it better, unless a person has decided or must decide.
   const isCommandNews =
     command && (!resource || command.state === "unknown" || (command.reason?.toString() && command.state !== "failed"));
   const own = resource && resourceMatch(resource);
@@ -208,10 +219,12 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
     ...(resource ? ofResource(v, resource) : []),
     decline && v.message(decline),
     isCommandNews && ofCommand(v, command, steps),
-    ...related.refunded.map(({ id, reference }) =>
-      v.t(`It refunds the payment ${reference ?? id}.`, `Es el reembolso del pago ${reference ?? id}.`),
-    ),
-    ...related.refunds.map((refund) => ofRefundTransfer(v, refund)),
+    ...related.refunded
+      .filter(({ id }) => id !== resource?.id)
+      .map(({ id, reference }) =>
+        v.t(`It refunds the payment ${reference ?? id}.`, `Es el reembolso del pago ${reference ?? id}.`),
+      ),
+    ...related.refunds.map((refund) => ofRefundCommand(v, refund)),
     paid && ofOtherAttempt(v, paid),
     unread,
   ]

@@ -1,6 +1,7 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { ResourceView } from "../../../ledger/resources/find.ts";
+import { providerTitle } from "../../../merchants/merchant.ts";
 import { EPOCH } from "../../../platform/values/instant.ts";
 import type { Wording } from "../../../platform/values/message.ts";
 import { checked } from "../../../platform/values/refusal.ts";
@@ -14,6 +15,7 @@ import { Badge, Card, capital, Postings, Tiles } from "../../parts.tsx";
 import { CommandDecision, commandActions } from "../commands.tsx";
 import { Corrections, correctionActions } from "./corrections.tsx";
 import { payloadOf } from "./payload.tsx";
+import { AuthorizationForms, refundActions, refundForm } from "./refund.tsx";
 import { Matches } from "./search.tsx";
 import { summarize } from "./summary.ts";
 
@@ -27,6 +29,7 @@ async function tell(
   v: PageRequest,
   step: Step,
   parts: readonly ResourceView[],
+  provider: string,
 ): Promise<[heading: Child, ...details: Child[]]> {
   const { t } = v;
   const note = (text: Wording | null) => text && <p>{v.message(text)}</p>;
@@ -101,14 +104,15 @@ async function tell(
       ];
     default: {
       const { number, http_status, error, request_id, idempotency_key, finished_at } = step.attempt;
-      const heading =
-        step.type === "attempt"
-          ? t(`Attempt ${number} to Mono`, `Intento ${number} a Mono`)
-          : t(`Lookup ${number} at Mono`, `Consulta ${number} a Mono`);
+      const heading = {
+        attempt: t(`Attempt ${number} to ${provider}`, `Intento ${number} a ${provider}`),
+        lookup: t(`Lookup ${number} at ${provider}`, `Consulta ${number} a ${provider}`),
+        ending: t(`Ending its link at ${provider}`, `Cierre de su enlace en ${provider}`),
+      }[step.type];
       const outcome =
         error ??
         (finished_at
-          ? t(`Mono answered ${http_status}`, `Mono respondió ${http_status}`)
+          ? t(`${provider} answered ${http_status}`, `${provider} respondió ${http_status}`)
           : t("No answer was recorded", "No se registró respuesta"));
       return [
         heading,
@@ -126,7 +130,7 @@ export const timeline: Page = {
     const story = v.visible(await readStory(v.db, v.merchant, checked(subjectInput, v.query)));
     const { resource, command, related, steps } = story;
     const others: [title: string, rows: Match[]][] = [
-      [t("Transfers that refund it", "Transferencias que lo reembolsan"), related.refunds],
+      [t("Refunds that were asked for", "Reembolsos solicitados"), related.refunds],
       [t("The payment that it refunds", "El pago que reembolsa"), related.refunded],
       [
         t(
@@ -138,7 +142,12 @@ export const timeline: Page = {
     ];
     const items = [];
     for (const step of steps) {
-      const [heading, ...details] = await tell(v, step, resource?.parts ?? []);
+      const [heading, ...details] = await tell(
+        v,
+        step,
+        resource?.parts ?? [],
+        command ? providerTitle(v.merchant, command.source) : "",
+      );
       items.push(
         <li class={step.type}>
           <time datetime={step.at.slice(0, 19).concat("Z")}>{v.time(step.at)}</time>
@@ -204,6 +213,8 @@ export const timeline: Page = {
         <Card title={t("Timeline", "Historia")}>
           <ol class="timeline">{items}</ol>
         </Card>
+        {resource && <AuthorizationForms v={v} payment={resource} />}
+        {resource && (await refundForm(v, resource))}
         <Corrections v={v} story={story} accounts={v.may("moveResource") ? await accountNames(v) : []} />
       </>
     );
@@ -212,5 +223,5 @@ export const timeline: Page = {
       body,
     };
   },
-  actions: { ...commandActions, ...correctionActions },
+  actions: { ...commandActions, ...correctionActions, ...refundActions },
 };

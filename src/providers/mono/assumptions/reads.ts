@@ -1,13 +1,14 @@
 import { instantAt } from "../../../platform/values/clock.ts";
 import { EPOCH } from "../../../platform/values/instant.ts";
 import { isRecord } from "../../../platform/values/json.ts";
+import type { Check } from "../../api.ts";
 import { label } from "../../fields.ts";
+import { holds, untested } from "../../findings.ts";
 import { externalIdOf } from "../answers.ts";
 import type { MonoClient, MonoRequest } from "../client.ts";
 import { keepsToLink } from "../listing.ts";
 import { asWebhook, listsOf, type MonoList } from "../rows.ts";
 import { openMono, translateMono } from "../translate.ts";
-import { type Check, holds, untested } from "./finding.ts";
 
 const NO_ROWS = "the sandbox has none; make one and run this again";
 

@@ -3,21 +3,22 @@ import { type Answer, isSuccess } from "../../../platform/calls/call.ts";
 import { toJson } from "../../../platform/values/json.ts";
 import { verbatim } from "../../../platform/values/message.ts";
 import { checked, Refusal } from "../../../platform/values/refusal.ts";
-import type { ItemAnswer, Writes } from "../../api.ts";
+import type { Check, ItemAnswer, Writes } from "../../api.ts";
 import { label } from "../../fields.ts";
+import type { Result } from "../../findings.ts";
+import { holds, untested } from "../../findings.ts";
 import { describeFailure, type MonoClient, writeOf } from "../client.ts";
 import { MONO_COMMANDS, type MonoKind } from "../commands.ts";
-import { type Check, holds, type Result, untested } from "./finding.ts";
 
 /** Sends one item again and again under one external id, as a command would. */
 function sender(client: MonoClient, kind: MonoKind, params: unknown) {
   const { channel, path, body, read, params: schema } = MONO_COMMANDS[kind];
-  const external_id = `asiento-check-${randomUUID()}`;
+  const drafting = { id: `asiento-check-${randomUUID()}`, reference: "", refund_of: null, settings: undefined };
   async function post(key: string, changes: object = {}): Promise<Answer> {
     await client.of(channel).paceFor().takeTurn();
     return client.of(channel).send({
       path,
-      write: writeOf(toJson(body({ ...checked(schema, params), ...changes }, external_id)), key),
+      write: writeOf(toJson(body({ ...checked(schema, params), ...changes }, drafting)), key),
     });
   }
   async function create(key: string): Promise<ItemAnswer> {

@@ -44,6 +44,7 @@ export class StandIn {
     ledger_transaction: [],
   };
   readonly collections: Row[] = [];
+  readonly links: Row[] = [];
   /** Live balances, by account id. */
   readonly balances = new Map<string, number>();
   /** What happens to the next writes, and to the next reads. */
@@ -189,6 +190,17 @@ export class StandIn {
     app.get("/api/v1/outgoing_transfers/:id", (c) => {
       const row = this.rows.outgoing_transfer.find(({ id }) => id === c.req.param("id"));
       return row ? c.json(shaped("outgoing_transfer", "row", row)) : c.json(failure(404, "Not found"), 404);
+    });
+    app.get("/v1/collection_links", (c) => list(c, this.links, "collection_links"));
+    app.delete("/api/v1/collections/:id", (c) => {
+      const collection = this.collections.find(({ id }) => id === c.req.param("id"));
+      const isPaid = this.rows.collection_attempt.some(
+        (row) => row.collection_id === collection?.id && row.state === "successful",
+      );
+      if (!collection || isPaid || collection.state === "discarded")
+        return c.json({ errors: [{ error_code: isPaid ? "has_payments" : "collection_invalid_state" }] }, 409);
+      collection.state = "discarded";
+      return c.body(null, 204);
     });
     app.get("/v1/accounts", (c) =>
       list(

@@ -7,6 +7,7 @@ export type Body = Record<string, unknown> & { transfers?: Row[]; collections?: 
 export interface Store {
   rows: Record<ListedKind, Row[]>;
   collections: Row[];
+  links: object[];
   /** Its account asks an administrator for a code before it sends a batch. */
   asksForCode: boolean;
   add(kind: ListedKind, fields: object): Row;
@@ -72,12 +73,10 @@ function brebCollections(store: Store, { collections = [] }: Body): object {
 /** Each path that creates something, and its answer. */
 export const WRITES: Record<string, (store: Store, body: Body) => object> = {
   "/v1/transfers": bankTransfers,
-  "/v1/collection_links": (_, body) => ({
-    amount_validation: "free",
-    ...body,
-    id: newId("clink"),
-    link: `https://pay.example/${newId("l")}`,
-  }),
+  "/v1/collection_links"({ links }, body) {
+    links.push({ amount_validation: "free", ...body, id: newId("clink"), link: `https://pay.example/${newId("l")}` });
+    return links.at(-1) as object;
+  },
   "/v1/core/payouts": (_, body) => ({ ...body, id: newId("payout") }),
   "/v1/ledger/cards": (_, body) => ({ ...body, id: newId("card"), last_four: "4242", state: "active" }),
   "/api/v1/outgoing_transfers": brebTransfers,

@@ -1,8 +1,7 @@
-import { Refusal } from "../../../platform/values/refusal.ts";
-import type { Finding } from "../../api.ts";
+import { Refusal } from "../platform/values/refusal.ts";
+import type { Check, Finding } from "./api.ts";
 
 export type Result = Omit<Finding, "assumption">;
-export type Check = [assumption: string, run: () => Promise<Result>];
 
 export const untested = (detail: string): Result => ({ result: "untested", detail });
 
@@ -14,7 +13,7 @@ export async function runChecks(checks: readonly Check[]): Promise<Finding[]> {
   for (const [assumption, run] of checks) {
     const result = await run().catch((error: unknown): Result => {
       if (!(error instanceof Refusal)) throw error;
-      return { result: error.code === "mono_unreadable" ? "wrong" : "failed", detail: error.message };
+      return { result: error.code.endsWith("_unreadable") ? "wrong" : "failed", detail: error.message };
     });
     findings.push({ assumption, ...result });
   }
