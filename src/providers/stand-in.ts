@@ -46,6 +46,9 @@ export abstract class GatewayStandIn {
   /** Runs after a write is carried out and before it is answered. */
   beforeAnswer: () => Promise<unknown> = async () => {};
 
+  /** A 500 is kept under its key, like any other reply. */
+  protected readonly replaysErrors: boolean = false;
+
   readonly #server = createServer(async (request, response) => {
     const url = new URL(request.url ?? "", this.url);
     const { method = "GET", headers } = request;
@@ -99,14 +102,17 @@ export abstract class GatewayStandIn {
   async #write(write: Write): Promise<Reply | "drop" | "hang"> {
     this.writes.push(write);
     const fault = this.writeFaults.shift();
-    if (typeof fault === "object" && !fault.is_done && fault.status !== 500) return replyFor(fault);
     if (!this.isAuthorized(write)) return replyFor({ status: 401 });
+    const error = typeof fault === "object" ? replyFor(fault) : undefined;
+    const isDone = typeof fault !== "object" || fault.is_done;
+    const isKept = error?.status === 500 && this.replaysErrors;
+    if (error && !isDone && !isKept) return error;
     const reply = this.once(write, () => {
-      const own = typeof fault === "object" && !fault.is_done ? undefined : structuredClone(this.carryOut(write));
-      return typeof fault === "object" ? replyFor(fault) : (own ?? replyFor({ status: 404 }));
+      const own = isDone ? structuredClone(this.carryOut(write)) : undefined;
+      return (isKept ? error : own) ?? replyFor({ status: 404 });
     });
     await this.beforeAnswer();
-    return typeof fault === "string" ? fault : reply;
+    return typeof fault === "string" ? fault : isKept ? reply : (error ?? reply);
   }
 
   async start(): Promise<this> {

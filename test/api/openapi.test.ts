@@ -65,6 +65,7 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("findResources", { reference: "order-1" });
   await call("search", { q: "order" });
   await call("getResource", { source: "payments", kind: "payment", id: "pay_1" });
+  await call("getRefundable", { source: "mono", payment_id: "cint_1" });
   await call("replayEvents", {}, { source: "mono" });
 
   const [first, second] = (await call("listExceptions")).data;

@@ -1,8 +1,12 @@
 // What every command must survive, at Mono and at a provider of each way of repeating.
+
 import { describe, expect, it, vi } from "vitest";
+import { charging, checkoutOf, refundOf, refundsAt } from "../support/charging.ts";
+import { afterFile } from "../support/cleanups.ts";
 import { SECRETS, signatureOf } from "../support/client.ts";
 import { times } from "../support/endure.ts";
 import { capture, cop, newId, refund } from "../support/events.ts";
+import { newGateways } from "../support/gateways.ts";
 import { launchWithMono } from "../support/launch.ts";
 import { startListener } from "../support/listener.ts";
 import { payout, quickSource, reaches, writesTo } from "../support/mono.ts";
@@ -23,7 +27,10 @@ for (const [provider, { webhooks }] of Object.entries(REFUNDERS)) {
   if (secret_env) secrets[secret_env] = SECRETS.PAYMENTS_WEBHOOK_SECRET;
   merchants.default.sources[provider] = { provider, secret_env, url, requests_per_second: 500, reconcile_daily: false };
 }
-const { app, mono, clock } = await launchWithMono({ merchants, ...secrets });
+const real = newGateways(() => clock());
+afterFile(real.stop);
+const { app, mono, clock } = await launchWithMono({ merchants, ...secrets, ...(await real.start()) });
+const { hear, sell } = charging({ app, clock, ...real });
 
 async function deliver(source, { body }) {
   const headers = signatureOf({ source, body });
@@ -54,6 +61,46 @@ function atGateway(source) {
   };
 }
 
+/** One kind of command at a real gateway. `begin` gives its body, and a function that lists what the gateway made for it. */
+function atReal(source, begin) {
+  const standIn = real[source];
+  let made = () => [];
+  return {
+    standIn,
+    fail: (...faults) => standIn.writeFaults.push(...faults),
+    async newBody() {
+      const [body, list] = await begin(source);
+      made = list;
+      return body;
+    },
+    madeFor: () => made(),
+    reportLast: hear,
+  };
+}
+
+async function refunding(source) {
+  const { id, payment } = await sell(source);
+  return [refundOf(source, id, 400), () => refundsAt(real, source, payment)];
+}
+
+async function checkingOut(source) {
+  const links = () => (source === "stripe" ? real.stripe.all("checkout.session") : real.mercadopago.preferences);
+  const before = links().length;
+  return [checkoutOf(source, newId("order")), () => links().slice(before)];
+}
+
+const deciding = (kind) => async (source) => {
+  const payment =
+    source === "stripe" ? real.stripe.begin(1000, "succeeded") : real.mercadopago.pay(1000, { status: "authorized" });
+  await hear();
+  const intent = real.stripe.all("payment_intent").at(-1);
+  const isDone = () => (source === "stripe" ? intent.status !== "requires_capture" : payment.status !== "authorized");
+  return [
+    { source, kind, reference: newId("ref"), params: { payment_id: `${payment.id}` } },
+    () => (isDone() ? [payment] : []),
+  ];
+};
+
 async function submit(body) {
   const { status, json } = await app.post("/v1/commands", body);
   expect([status, json.state], json.message).toEqual([202, "queued"]);
@@ -75,11 +122,19 @@ describe.for([
   ["a provider that honours a key", atGateway("keyed"), 2],
   ["a provider that can be searched", atGateway("searchable"), 1],
   ["a provider that says nothing of repeats", atGateway("undeclared"), 1],
-])("a command to %s", ([, at, sends]) => {
+  ["Wompi, a refund", atReal("wompi", refunding), 1, null],
+  ...["stripe", "mercadopago"].flatMap((source) => [
+    [`${source}, a refund`, atReal(source, refunding), 2],
+    [`${source}, a checkout`, atReal(source, checkingOut), 2, null],
+    [`${source}, a capture`, atReal(source, deciding("capture")), 2],
+    [`${source}, a cancellation`, atReal(source, deciding("cancel")), 2, 0],
+  ]),
+  // `journals` is null where no webhook can come before the answer.
+])("a command to %s", ([name, at, sends, journals = 1]) => {
   it("is carried out once when its answer is lost", async () => {
     const body = await at.newBody();
     at.fail("drop");
-    const command = await reaches(app, await submit(body), "accepted", hurry);
+    const command = await reaches(app, await submit(body), "accepted settled", hurry);
     expect([at.madeFor(command).length, command.attempts.length]).toEqual([1, sends]);
   });
 
@@ -89,26 +144,28 @@ describe.for([
     const queued = await submit(body);
     await until("the call", () => at.madeFor(queued).length);
     clock.skip(31_000);
-    const command = await reaches(app, queued, "accepted", () => clock.skip(1000));
+    const command = await reaches(app, queued, "accepted settled", () => clock.skip(1000));
     expect([at.madeFor(command).length, command.attempts.length]).toEqual([1, sends]);
   });
 
-  it("is settled by a webhook that comes before the answer, with one journal", async () => {
+  it.skipIf(journals === null)("is settled by a webhook that comes before the answer, and posts once", async () => {
     const body = await at.newBody();
     at.standIn.beforeAnswer = async () => {
       at.standIn.beforeAnswer = async () => {};
       await at.reportLast();
     };
     const command = await reaches(app, await submit(body), "settled");
-    expect([at.madeFor(command).length, command.journals.length]).toEqual([1, 1]);
+    expect([at.madeFor(command).length, command.journals.length]).toEqual([1, journals]);
   });
 
   it("is one command for many copies of its request", async () => {
     const [body, key] = [await at.newBody(), newId("key")];
     const answers = await Promise.all(times(8).map(() => app.post("/v1/commands", body, key)));
     expect(new Set(answers.map(({ json }) => json.id)).size).toBe(1);
-    expect(at.madeFor(await reaches(app, answers[0].json, "accepted"))).toHaveLength(1);
-    expect((await app.post("/v1/commands", body)).code).toBe("reference_in_use");
+    expect(at.madeFor(await reaches(app, answers[0].json, "accepted settled"))).toHaveLength(1);
+    const again = await app.post("/v1/commands", body);
+    if (name.endsWith("checkout")) expect(again.json.id).toBe(answers[0].json.id);
+    else expect(again.code).toMatch(body.params.payment_id ? /command_in_flight|not_authorized/ : /reference_in_use/);
   });
 });
 
@@ -151,7 +208,7 @@ describe("a refund", () => {
 });
 
 it("a provider without webhooks takes commands, and no deliveries", async () => {
-  const body = { source: "webhookless", kind: "refund", reference: newId("ref"), params: { amount: cop(5) } };
+  const body = { source: "webhookless", kind: "payout", reference: newId("ref"), params: { amount: cop(5) } };
   expect((await reaches(app, await submit(body), "accepted")).attempts).toHaveLength(1);
   expect((await app.request("POST", "/webhooks/webhookless", {})).status).toBe(404);
 });

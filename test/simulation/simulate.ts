@@ -13,6 +13,7 @@ import { Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
 import { MARKET, runMarket } from "./market.ts";
 import { assertPaidOnce, payEagerly, payInBatches } from "./payouts.ts";
+import { runShop } from "./shop.ts";
 
 const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
 
@@ -79,10 +80,10 @@ async function sellByCard(servers, storage, gateways, seed, size) {
   await assertSettled(servers[0], gateways, totals);
 }
 
-/** One round: webhooks with mistakes among them, payouts, a marketplace, then card sales, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+/** One round: webhooks with mistakes among them, payouts, a marketplace, card sales, then checkouts and refunds, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
 export async function simulate({ seed, newStorage, size }) {
   const mono = await startStandIn();
-  const gateways = newGateways();
+  const [gateways, charged] = [newGateways(), newGateways()];
   const running = [];
   const scratch = mkdtempSync(join(tmpdir(), "asiento-simulation-"));
   async function start(storage, env) {
@@ -104,6 +105,9 @@ export async function simulate({ seed, newStorage, size }) {
     await runMarket(sellers, mono, faultsFor(sellers, market, seed).slice(0, 3), seed, Math.ceil(size / 3));
     const cards = await newStorage();
     await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(size / 4));
+    const shop = await newStorage();
+    const tills = await start(shop, await charged.start());
+    await runShop(tills, charged, faultsFor(tills, shop, seed).slice(0, 3), seed, Math.ceil(size / 10));
     return delivered;
   } catch (error) {
     error.message = `Seed ${seed} failed; repeat it with: npm run simulate -- --seed ${seed} --size ${size} --rounds 1\n${error.message}`;
@@ -111,6 +115,7 @@ export async function simulate({ seed, newStorage, size }) {
   } finally {
     mono.stop();
     gateways.stop();
+    charged.stop();
     rmSync(scratch, { recursive: true });
     await Promise.all(running.map((server) => server.kill()));
   }

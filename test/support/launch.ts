@@ -91,11 +91,17 @@ export async function launchWithMono({ source = {}, timeout_ms = 20_000, ...env 
   return { app, mono, clock };
 }
 
-/** A server and the three gateways' stand-ins, on one clock. `keys: false` leaves it with their webhooks' secrets alone. */
-export async function launchWithGateways({ keys = true, sources = {}, merchant = {}, ...env } = {}) {
+/** A server and the three gateways' stand-ins, which skip time with it if `sharesClock`. `keys: false` leaves it with their webhooks' secrets alone. */
+export async function launchWithGateways({
+  keys = true,
+  sources = {},
+  merchant = {},
+  sharesClock = false,
+  ...env
+} = {}) {
   let ahead_ms = 0;
   const clock = Object.assign(() => Date.now() + ahead_ms, { skip: (ms) => (ahead_ms += ms) });
-  const gateways = newGateways();
+  const gateways = newGateways(sharesClock ? clock : Date.now);
   const settings = await gateways.start();
   afterFile(gateways.stop);
   const quick = (provider, secret_env) => [

@@ -69,7 +69,7 @@ const refunder = (name, repeating, webhooks) => ({
   title: name,
   builtIn: { source: name, secret_env: `${name.toUpperCase()}_SECRET` },
   webhooks,
-  commands: { refund: refundKind(repeating) },
+  commands: { refund: refundKind(repeating), payout: { ...refundKind(repeating), refunds: undefined } },
   api: {
     settings: { url: z.string() },
     builtInSettings: () => ({}),

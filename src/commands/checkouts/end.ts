@@ -36,7 +36,7 @@ async function releaseSuccessor(books: Books, ended: Command, is_used: boolean):
     await updateCommand(
       books,
       next,
-      is_used ? { stop: "declined", last_result: say.earlier_link_used(ended) } : { due_at: EPOCH },
+      is_used ? { stop: "declined", last_result: say.earlier_link_used({ source: ended.source }) } : { due_at: EPOCH },
     );
   else if (is_used) await updateCommand(books, next, { link_state: "ending" });
 }

@@ -101,7 +101,7 @@ export class MercadoPagoStandIn extends GatewayStandIn {
     if (path[0] === "checkout") return run();
     if (!key) return refused(400, "Header X-Idempotency-Key can't be null");
     const reply = this.#replies.get(key) ?? run();
-    if (reply.status < 500) this.#replies.set(key, reply);
+    this.#replies.set(key, reply);
     return reply;
   }
 

@@ -103,7 +103,13 @@ export const readPseCheckout = (json: unknown): ItemAnswer => acceptedLink(label
 
 const inCents = ({ amount, currency }: Money) => ({ amount: Number(amount), currency });
 
-const CHECKOUT = { ...COLLECTS, spanish: "enlace de pago", collects: true, canLookUp: true };
+const CHECKOUT = {
+  ...COLLECTS,
+  spanish: "enlace de pago",
+  collects: true,
+  canLookUp: true,
+  amountOf: ({ amount }: Params) => amount as Money,
+};
 
 export const MONO_COMMANDS: Record<MonoKind, MonoCommand> = {
   bank_transfer: {

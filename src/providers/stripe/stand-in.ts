@@ -18,6 +18,7 @@ const fieldsUnder = (form: URLSearchParams, name: string): Record<string, string
 
 /** Stripe, for an account that settles in one currency. A charge in another is converted at 4,000 to one. */
 export class StripeStandIn extends GatewayStandIn {
+  protected override readonly replaysErrors = true;
   readonly #rows: Row[] = [];
   readonly #replies = new Map<string, { request: string; reply: Reply; until_ms: number }>();
 
