@@ -13,11 +13,12 @@ import { AMOUNT, ask, CASH, flood, median, nextEvent, percentile, timed } from "
 import { marketplace } from "./market.ts";
 import { mixedLoad } from "./mixed.ts";
 import { readsOf, timeExport } from "./reads.ts";
+import { payoutRun } from "./sellers.ts";
 import { peakMegabytes, statementFiles, timeStatement } from "./statement.ts";
 
 const { events: large, only } = program
   .option("--events <number>", "the size to grow to", Number, 1_000_000)
-  .option("--only <parts...>", "rounds, growth, marketplace, mixed or embedded")
+  .option("--only <parts...>", "rounds, growth, marketplace, sellers, mixed or embedded")
   .parse()
   .opts();
 const [small, run] = [large / 10, large / 20];
@@ -168,6 +169,10 @@ try {
     async marketplace() {
       const baseline = await textbook(await createDatabase(cluster.url));
       await onPostgres((server) => marketplace(server, { baseline, count: run, report }));
+    },
+    async sellers() {
+      for (const count of [1000, 10_000])
+        report(`A payout run over ${whole(count)} sellers`, await payoutRun(await createDatabase(cluster.url), count));
     },
     mixed: async () => mixedLoad({ DATABASE_URL: await createDatabase(cluster.url), scratch: dataDir, report }),
     embedded: () =>

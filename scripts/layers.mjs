@@ -4,7 +4,7 @@ import { dirname, join, sep } from "node:path";
 
 /** `.` stands for the files directly in src/, which assemble the service. */
 const LAYERS =
-  `platform lifecycle sheets providers merchants exceptions inbox ledger commands payouts posting accounting
+  `platform lifecycle sheets providers merchants exceptions inbox ledger commands orders payouts posting accounting
   reconcile feed timeline status privacy config api console . client cli`.split(/\s+/);
 
 const folderOf = (file) => (file.includes(sep) ? file.split(sep)[0] : ".");

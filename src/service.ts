@@ -27,6 +27,7 @@ import { startConnections } from "./merchants/connections.ts";
 import { startRunner } from "./merchants/runs/runner.ts";
 import type { Services } from "./merchants/services.ts";
 import { tokenFinder } from "./merchants/tokens/find.ts";
+import { startReleasing } from "./orders/release.ts";
 import { openCalls } from "./platform/calls/call.ts";
 import { CALL_TIMEOUT_MS } from "./platform/calls/dispatcher.ts";
 import { openDatabase } from "./platform/db/database.ts";
@@ -127,6 +128,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startDailyReconciliation(services, merchants, log),
     startFetching(merchants, { db, log, clock, connectionOf, onStored: worker.wake }),
     startWatchingAttempts(services, merchants),
+    startReleasing(services, merchants),
     startAging(merchants, { db, log, clock }),
     startRunner({ db, log, merchants: retaining, kind: "retention", work: (job) => expire(db, job) }),
     startRetention(retaining, { db, log, clock }),

@@ -21,7 +21,8 @@ export function balancesTable({ data, totals }: BalancesView): string {
     {
       Account: (row) => row.account,
       ">Balance": (row) => formatMoney(row.balance, row.currency),
-      ...(rows.some(({ held }) => held !== "0") && {
+      ...(rows.some(({ held, unreleased }) => held !== "0" || unreleased !== "0") && {
+        ">Unreleased": (row: BalanceView) => moneyOrBlank(row.unreleased, row.currency),
         ">Held": (row: BalanceView) => moneyOrBlank(row.held, row.currency),
         ">Available": (row: BalanceView) => formatMoney(row.available, row.currency),
       }),

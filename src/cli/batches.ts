@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { BATCH_ROLES } from "../payouts/columns.ts";
+import type { Skipped } from "../payouts/create.ts";
 import type { BatchItemView } from "../payouts/results.ts";
 import type { BatchView } from "../payouts/view.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
-import { readInput, saveDownload, withTextOptions } from "./files.ts";
+import { readInput, saveSheet, withSheetOptions, withTextOptions } from "./files.ts";
 import { type Flags, fieldsOf, listing, submit, withKey } from "./lists.ts";
 import { type Columns, jsonOption, plain, print, shortTime, table } from "./output.ts";
 
@@ -45,25 +46,25 @@ const itemsTable = (items: readonly BatchItemView[]): string =>
 const CORRECTS = "a batch of which this is a new version: pay only new rows and differences";
 const REPEATS = "a batch whose payments this one makes again on purpose";
 
-const withSheetOptions = (command: Command): Command =>
-  command
-    .option("--output <file>", "a .csv or .xlsx file; by default CSV on standard output")
-    .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
-    .option("--language <code>", "es or en");
-
-async function saveSheet(
-  route: "/v1/batches/template" | "/v1/batches/{id}/results",
-  { output, ...flags }: Flags,
-  id?: string,
-): Promise<void> {
-  const format = /\.xlsx$/i.test(String(output)) ? "xlsx" : "csv";
-  await saveDownload(
-    await new Client().get(route, { path: { id }, query: { ...fieldsOf(flags), format } }),
-    output?.toString(),
-  );
-}
+export const skippedTable = (skipped: readonly Skipped[]): string =>
+  table(skipped, { "Left out": (row) => row.account, Why: (row) => row.reason }, "");
 
 export function batchCommands(program: Command): void {
+  withKey(program.command("payout-run <reference>").description("make a batch of what each seller has available"))
+    .requiredOption("--account-id <id>", "Mono's id for the account that pays")
+    .option("--tenant-account-id <id>", "the same for Bre-B, where it is another")
+    .option("--minimum <amount>", "less than this waits for a later run")
+    .option("--prefix <account>", "by default liabilities:sellers")
+    .option("--currency <code>", "", "COP")
+    .option("--source <name>")
+    .action((reference: string, flags: Flags) => {
+      const minimum = flags.minimum && typedAmount("--minimum", flags.minimum, flags.currency);
+      return submit(flags, "/v1/payout-runs", { body: { ...fieldsOf(flags), reference, minimum } }, (run) =>
+        [describeBatch(run), skippedTable(run.skipped), `Nothing is sent until you approve: ${run.batches.join(", ")}`]
+          .filter(Boolean)
+          .join("\n\n"),
+      );
+    });
   const batches = program.command("batches").description("pay many people at once, with an approval");
   listing(
     batches.command("list", { isDefault: true }).option("--state <state>", "awaiting_approval"),
@@ -104,8 +105,11 @@ export function batchCommands(program: Command): void {
       const batch = {
         ...(await client.get("/v1/batches/{id}", { path: { id } })),
         items: await client.all("/v1/batches/{id}/items", { path: { id } }),
+        skipped: (await client.get("/v1/batches/{id}/skipped", { path: { id } })).data,
       };
-      print(flags, batch, () => `${itemsTable(batch.items)}\n\n${describeBatch(batch)}`);
+      print(flags, batch, () =>
+        [itemsTable(batch.items), skippedTable(batch.skipped), describeBatch(batch)].filter(Boolean).join("\n\n"),
+      );
     });
   withKey(batches.command("approve <id>").description("approve a batch's total, and so send it"))
     .requiredOption("--total <amount>", "the total that you were shown, such as 1234.50")

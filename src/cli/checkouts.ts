@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { CommandDetail } from "../commands/view.ts";
 import { formatMoney } from "../platform/values/currency.ts";
+import { sumOf } from "../platform/values/money.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
 import { describeCommand, printCommand } from "./commands.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import { toSplit, withSplits } from "./expected.ts";
+import { RETURNED_SPLITS, toSplit, withSplits, withTerms } from "./expected.ts";
 import type { Flags } from "./lists.ts";
 import { fieldsOf, withKey } from "./lists.ts";
 import { plain } from "./output.ts";
@@ -29,9 +30,7 @@ const atSource = (command: Command): Command =>
   withKey(command).requiredOption("--source <name>", "the gateway").option("--currency <code>", "", "COP");
 
 export function checkoutCommands(program: Command): void {
-  withSplits(
-    atSource(program.command("checkout <order>").description("make a payment link for an order, and print it")),
-  )
+  withTerms(atSource(program.command("checkout <order>").description("make a payment link for an order, and print it")))
     .option("--amount <amount>", "by default what is left to pay of the order")
     .option("--description <text>")
     .option("--return-url <url>")
@@ -39,7 +38,7 @@ export function checkoutCommands(program: Command): void {
     .option("--account-id <id>", "at Mono, the account for a PSE link")
     .option("--tenant-account-id <id>", "at Mono, the account for a Bre-B key")
     .action(async (reference: string, { split, ...flags }: Own & { split: string[] }) => {
-      const { source, amount: _amount, currency, ...params } = fieldsOf(flags);
+      const { source, amount: _amount, currency, chargebacks, ...params } = fieldsOf(flags);
       const left = async () => {
         const order = await new Client().get("/v1/expected-payments/{reference}", { path: { reference } });
         const amount = BigInt(order.amount) - BigInt(order.paid) + BigInt(order.refunded);
@@ -52,6 +51,7 @@ export function checkoutCommands(program: Command): void {
         kind: "checkout",
         reference,
         splits,
+        chargebacks,
         params: { ...params, amount: moneyOfFlags(flags) ?? (await left()) },
       };
       await send(flags, body, (command) =>
@@ -59,20 +59,24 @@ export function checkoutCommands(program: Command): void {
       );
     });
 
-  atSource(program.command("refund <payment-id>").description("refund a gateway's payment"))
+  withSplits(
+    atSource(program.command("refund <payment-id>").description("refund a gateway's payment")),
+    RETURNED_SPLITS,
+  )
     .requiredOption("--reference <text>", "your own name for this refund, so that it is made once")
     .option("--amount <amount>", "by default all that is left")
     .option("--yes", "do not ask")
-    .action(async (refund_of: string, flags: Own) => {
-      const { source, reference } = flags;
-      const amount = moneyOfFlags(flags);
+    .action(async (refund_of: string, { split, ...flags }: Own & { split: string[] }) => {
+      const { source, reference, currency } = flags;
+      const splits = split.length ? split.map((each) => toSplit(each, currency)) : undefined;
+      const amount = moneyOfFlags(flags) ?? (splits && { amount: `${sumOf(splits)}`, currency });
       if (!flags.yes && canAsk()) {
         const left = await new Client().get("/v1/refundable", { query: { source, payment_id: refund_of } });
         await confirm(
           `Refund ${formatMoney(amount?.amount ?? left.amount, left.currency)} of ${refund_of}? It cannot be taken back.`,
         );
       }
-      await send(flags, { source, kind: "refund", reference, refund_of, params: { amount } });
+      await send(flags, { source, kind: "refund", reference, refund_of, splits, params: { amount } });
     });
 
   const authorization = program.command("authorization").description("capture or cancel a gateway's authorisation");

@@ -50,6 +50,8 @@ export function commandCommands(program: Command): void {
       .option("--state <state>")
       .option("--reference <text>")
       .option("--batch <id>")
+      .option("--party <id>")
+      .option("--account <name>")
       .option("--overdue", "only those held for too long")
       .option("--unposted", "only payouts that were marked as paid, and have no journal"),
     "/v1/commands",

@@ -16,6 +16,7 @@ const COLUMNS: Columns<ExpectedPaymentView> = {
   ">Expected": (row) => formatMoney(row.amount, row.currency),
   ">Paid": (row) => moneyOrBlank(row.paid, row.currency),
   ">Refunded": (row) => moneyOrBlank(row.refunded, row.currency),
+  ">Disputed": (row) => moneyOrBlank(row.disputed, row.currency),
   Registered: (row) => shortTime(row.created_at),
 };
 
@@ -32,6 +33,10 @@ export function describeExpected(order: ExpectedPaymentView & Partial<OrderWithA
       Account: (account) => account,
       ">Split": (account) => amountIn(order.splits, account),
       ">Has now": (account) => amountIn(order.shares, account),
+      ...(order.on_hold.length > 0 && {
+        ">Unreleased": (account: string) =>
+          order.on_hold.includes(account) ? amountIn(order.unreleased, account) || "on hold" : "",
+      }),
     },
     "",
   );
@@ -73,20 +78,22 @@ export function describeExpected(order: ExpectedPaymentView & Partial<OrderWithA
   return [table([order], COLUMNS), shares, attempts, retry, movements, versions].filter(Boolean).join("\n\n");
 }
 
-export function toSplit(text: string, currency: unknown): { account: string; amount: string } {
-  const [account = "", amount] = text.split("=");
+export function toSplit(text: string, currency: unknown): { account: string | undefined; amount: string } {
+  const [, account, amount, hold, hold_until] = /^([^=]*)=(.+?)(,hold(?:=(.+))?)?$/.exec(text) ?? [];
   if (!amount)
     throw new SetupError(`--split ${text} must be an account and an amount, such as income:commission=1500.`);
-  return { account, amount: typedAmount("--split", amount, currency) };
+  return { account, amount: typedAmount("--split", amount, currency), ...(hold && { hold: true, hold_until }) };
 }
 
-export const withSplits = (command: Command): Command =>
-  command.option(
-    "--split <account=amount>",
-    "whose money it is; once for each share",
-    (each, all: string[]) => [...all, each],
-    [],
-  );
+export const withSplits = (
+  command: Command,
+  description = "whose money it is; once for each share. Add ,hold or ,hold=2026-04-01 to hold it",
+): Command => command.option("--split <account=amount>", description, (each, all: string[]) => [...all, each], []);
+
+export const withTerms = (command: Command): Command =>
+  withSplits(command).option("--chargebacks <who>", "merchant or shares: who bears one");
+
+export const RETURNED_SPLITS = "whose the returned item was; once for each share";
 
 const describeState = (order: ExpectedPaymentView): string => table([order], COLUMNS);
 
@@ -95,7 +102,11 @@ export function expectedCommands(program: Command): void {
   listing(
     withRange(expected.command("list", { isDefault: true }), "registered")
       .option("--state <state>", EXPECTED_STATES.join(", "))
-      .option("--older-than-days <days>"),
+      .option("--older-than-days <days>")
+      .option("--party <id>")
+      .option("--account <name>", "one with a split in it")
+      .option("--reference <text>")
+      .option("--unreleased", "only those with money on hold"),
     "/v1/expected-payments",
     COLUMNS,
     "No expected payment matches.",
@@ -110,24 +121,18 @@ export function expectedCommands(program: Command): void {
         describeExpected,
       ),
     );
-  withSplits(withKey(expected.command("add <reference> <amount>").description("register an order")))
+  withTerms(withKey(expected.command("add <reference> <amount>").description("register an order")))
     .option("--currency <code>", "", "COP")
-    .action(
-      (
-        reference: string,
-        amount: string,
-        { split, ...flags }: { split: string[]; currency: string; key?: string; json?: boolean },
-      ) => {
-        const { currency } = flags;
-        const splits = split.map((each) => toSplit(each, currency));
-        return submit(
-          flags,
-          "/v1/expected-payments",
-          { body: { reference, amount: typedAmount("The amount", amount, currency), currency, splits } },
-          describeExpected,
-        );
-      },
-    );
+    .action((reference: string, amount: string, { split, ...flags }: Flags & { split: string[] }) => {
+      const { currency, chargebacks } = flags;
+      const splits = split.map((each) => toSplit(each, currency));
+      return submit(
+        flags,
+        "/v1/expected-payments",
+        { body: { reference, amount: typedAmount("The amount", amount, currency), currency, splits, chargebacks } },
+        describeExpected,
+      );
+    });
   const correction = (usage: string, description: string) =>
     asCorrection(expected.command(usage).description(description), { mayOverdraw: true });
 
@@ -144,7 +149,7 @@ export function expectedCommands(program: Command): void {
       ),
     );
 
-  withSplits(correction("amend <reference> <amount>", "change an order, or bring back one that was canceled"))
+  withTerms(correction("amend <reference> <amount>", "change an order, or bring back one that was canceled"))
     .option("--without-splits", "take its splits off")
     .action(
       async (reference: string, typed: string, { split, withoutSplits, ...flags }: Flags & { split: string[] }) => {
@@ -156,6 +161,27 @@ export function expectedCommands(program: Command): void {
       },
     );
 
+  withKey(
+    expected.command("release <reference> [accounts...]").description("release an order's shares that are on hold"),
+  )
+    .option("--undo", "hold them again")
+    .action((reference: string, accounts: string[], flags: Flags) =>
+      submit(
+        flags,
+        "/v1/expected-payments/{reference}/releases",
+        { path: { reference }, body: { accounts: accounts.length ? accounts : undefined, undo: flags.undo } },
+        describeExpected,
+      ),
+    );
+  withSplits(
+    asCorrection(expected.command("return <reference>").description("take a returned item off an order")),
+    RETURNED_SPLITS,
+  ).action(async (reference: string, { split, ...flags }: Flags & { split: string[] }) => {
+    const path = { reference };
+    const { currency } = await new Client().get("/v1/expected-payments/{reference}", { path });
+    const body = { splits: split.map((each) => toSplit(each, currency)) };
+    await correct(flags, "/v1/expected-payments/{reference}/returns", { path, body }, describeState);
+  });
   correction("cancel <reference>", "cancel an order, so that what is paid of it is owed back").action(
     (reference: string, flags: Flags) =>
       correct(flags, "/v1/expected-payments/{reference}/cancellation", { path: { reference } }, describeState),

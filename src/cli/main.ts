@@ -17,6 +17,7 @@ import { expectedCommands } from "./expected.ts";
 import { gatewayCommands } from "./gateways.ts";
 import { journalCommands } from "./journals.ts";
 import { plain } from "./output.ts";
+import { partyCommands } from "./parties.ts";
 import { privacyCommands } from "./privacy.ts";
 import { reconcileCommands } from "./reconcile.ts";
 import { reportCommands } from "./reports.ts";
@@ -52,6 +53,7 @@ for (const register of [
   reviewCommands,
   checkoutCommands,
   commandCommands,
+  partyCommands,
   batchCommands,
   tokenCommands,
   feedCommands,

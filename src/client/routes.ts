@@ -22,6 +22,23 @@ export interface Routes {
       };
     };
     /**
+     * List the accounts that a payout run left out of a batch
+     */
+    "/v1/batches/{id}/skipped": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: {
+        data: {
+          account: string;
+          code: string;
+          reason: string;
+        }[];
+      };
+    };
+    /**
      * Download an empty spreadsheet for a batch
      */
     "/v1/batches/template": {
@@ -120,6 +137,15 @@ export interface Routes {
           batch?: string;
           reference?: string;
           /**
+           * Those that debit this account, or hold some of it.
+           */
+          account?: string;
+          party?: string;
+          /**
+           * Only those whose amounts are held.
+           */
+          holding?: "true";
+          /**
            * A reference, a command's id, the provider's id for it, or what it refunds.
            */
           search?: string;
@@ -187,6 +213,7 @@ export interface Routes {
         amount: string | null;
         currency: string | null;
         account: string | null;
+        party: string | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -605,7 +632,7 @@ export interface Routes {
          */
         decisions: {
           at: string;
-          action: "void" | "unvoid" | "move" | "unmove" | "apply" | "unapply" | "amend" | "cancel_order";
+          action: "void" | "unvoid" | "move" | "unmove" | "apply" | "unapply" | "amend" | "cancel_order" | "return";
           by: string;
           note: string | null;
         }[];
@@ -675,7 +702,15 @@ export interface Routes {
            * The `next_cursor` of the page before.
            */
           cursor?: string;
-          state?: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+          state?:
+            | "awaiting"
+            | "partly_paid"
+            | "paid"
+            | "overpaid"
+            | "partly_refunded"
+            | "refunded"
+            | "charged_back"
+            | "canceled";
           /**
            * Registered at or after.
            */
@@ -684,7 +719,20 @@ export interface Routes {
            * Registered before.
            */
           to?: string;
+          reference?: string;
+          /**
+           * Those in which this account has, or has had, a split.
+           */
+          account?: string;
+          /**
+           * Only those with money on hold; with `account`, of that account.
+           */
+          unreleased?: "true";
           older_than_days?: number | null;
+          /**
+           * In place of `account`: a party's id.
+           */
+          party?: string;
         };
       };
       answer: {
@@ -703,7 +751,15 @@ export interface Routes {
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
         /**
          * Minor units.
          */
@@ -717,12 +773,23 @@ export interface Routes {
          * Minor units.
          */
         refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
         splits: {
           account: string;
           /**
            * Minor units.
            */
           amount: string;
+          hold?: boolean;
+          hold_until?: string;
         }[];
         /**
          * What each account has of it now.
@@ -734,6 +801,20 @@ export interface Routes {
            */
           amount: string;
         }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
         created_at: string;
         /**
          * Its first 1,000 payments and refunds.
@@ -815,13 +896,33 @@ export interface Routes {
              * Minor units.
              */
             amount: string;
+            hold?: boolean;
+            hold_until?: string;
           }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
           is_canceled: boolean;
           /**
            * Null for the first.
            */
           by: string | null;
           note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
         }[];
         /**
          * Oldest first: its latest 100 checkouts, and as many payments without one.
@@ -832,6 +933,105 @@ export interface Routes {
          */
         safe_to_retry: boolean;
       };
+    };
+    /**
+     * List parties, by their ids
+     */
+    "/v1/parties": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          kind?: "seller" | "supplier" | "employee";
+          state?: "paused" | "awaiting_approval";
+          /**
+           * Part of an id or an account; for a token that sees personal data, of a name or a document too.
+           */
+          search?: string;
+        };
+      };
+      answer: {
+        data: Party[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Download an empty spreadsheet for parties
+     */
+    "/v1/exports/parties-template": {
+      input: {
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Read a party
+     */
+    "/v1/parties/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: Party;
+    };
+    /**
+     * Read a seller's statement: her orders, her payouts and her balance
+     */
+    "/v1/parties/{id}/statement": {
+      input: {
+        path: {
+          id: string;
+        };
+        query?: {
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          currency?: string;
+        };
+      };
+      answer: PartyStatement;
+    };
+    /**
+     * Export the same, by default as XLSX in Spanish
+     */
+    "/v1/exports/party-statement": {
+      input: {
+        query: {
+          /**
+           * Effective at or after.
+           */
+          from?: string;
+          /**
+           * Effective before.
+           */
+          to?: string;
+          currency?: string;
+          party: string;
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
     };
     /**
      * See what each gateway owes, since when, and what it kept
@@ -1491,7 +1691,14 @@ export interface Routes {
            * @maxItems 10000
            */
           items: {
-            kind: "bank_transfer" | "breb_transfer";
+            /**
+             * Not needed with `party`.
+             */
+            kind?: "bank_transfer" | "breb_transfer";
+            /**
+             * The id of the party to pay, in place of its bank details.
+             */
+            party?: string;
             reference: string;
             /**
              * As for a command.
@@ -1603,6 +1810,10 @@ export interface Routes {
           /**
            * Its heading, or its number from 1.
            */
+          party_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
           currency_column?: string;
           /**
            * The columns that do not change the money, separated by commas.
@@ -1626,6 +1837,38 @@ export interface Routes {
         body: Uint8Array | string;
       };
       answer: Batch;
+    };
+    /**
+     * Make a batch of what each seller has available, and list who is left out
+     */
+    "/v1/payout-runs": {
+      input: {
+        body: {
+          source?: string;
+          /**
+           * Mono's id for the account that pays.
+           */
+          account_id: string;
+          /**
+           * The same for Bre-B, where it is another.
+           */
+          tenant_account_id?: string;
+          /**
+           * Your own name for the run. Each payout gets this, a slash and its party's id.
+           */
+          reference: string;
+          /**
+           * The accounts to pay: this one and all below it.
+           */
+          prefix?: string;
+          currency?: string;
+          /**
+           * Less than this waits for a later run.
+           */
+          minimum?: number | string;
+        };
+      };
+      answer: PayoutRun;
     };
     /**
      * Approve a batch's total, and so send it
@@ -1687,7 +1930,10 @@ export interface Routes {
       input: {
         body: {
           source: string;
-          kind:
+          /**
+           * Needed unless `party` is given.
+           */
+          kind?:
             | "bank_transfer"
             | "breb_transfer"
             | "disbursement"
@@ -1698,6 +1944,10 @@ export interface Routes {
             | "refund"
             | "capture"
             | "cancel";
+          /**
+           * The id of the party to pay. It gives the kind, the payee and by default the account.
+           */
+          party?: string;
           /**
            * Your own identity for the payment.
            */
@@ -1717,14 +1967,26 @@ export interface Routes {
            */
           account?: string;
           /**
-           * For a checkout, a link or a collection: whose money its order is.
+           * For a checkout, a link or a collection: whose money its order is. For a refund: whose item is returned.
            *
            * @maxItems 100
            */
           splits?: {
             account: string;
             amount: number | string;
+            /**
+             * Its share cannot be withdrawn until it is released.
+             */
+            hold?: boolean;
+            /**
+             * Holds it, and releases it then at the latest. A date is the start of that day.
+             */
+            hold_until?: string;
           }[];
+          /**
+           * Who bears a chargeback: you, or the splits in proportion.
+           */
+          chargebacks?: "merchant" | "shares";
           /**
            * By default batch for what sends money, unless the request waits.
            */
@@ -1758,6 +2020,7 @@ export interface Routes {
         amount: string | null;
         currency: string | null;
         account: string | null;
+        party: string | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -1868,6 +2131,7 @@ export interface Routes {
         amount: string | null;
         currency: string | null;
         account: string | null;
+        party: string | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -1986,6 +2250,7 @@ export interface Routes {
         amount: string | null;
         currency: string | null;
         account: string | null;
+        party: string | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -2346,47 +2611,56 @@ export interface Routes {
           splits?: {
             account: string;
             amount: number | string;
+            /**
+             * Its share cannot be withdrawn until it is released.
+             */
+            hold?: boolean;
+            /**
+             * Holds it, and releases it then at the latest. A date is the start of that day.
+             */
+            hold_until?: string;
           }[];
+          /**
+           * Who bears a chargeback: you, or the splits in proportion.
+           */
+          chargebacks?: "merchant" | "shares";
         };
       };
       answer: ExpectedPayment;
     };
     /**
-     * Count a payment or a deposit towards an order
+     * Release an order's shares that are on hold, or hold them again
      */
-    "/v1/expected-payments/{reference}/applications": {
+    "/v1/expected-payments/{reference}/releases": {
       input: {
         path: {
           reference: string;
         };
-        body: {
-          note: string;
-          dry_run?: boolean;
+        body?: {
           /**
-           * Does it even if it takes money that a seller has already withdrawn.
+           * By default, all that have a hold.
+           *
+           * @minItems 1
+           * @maxItems 100
            */
-          allow_overdraft?: boolean;
+          accounts?: string[];
           /**
-           * The provider's id of a payment or a deposit.
-           */
-          resource_id: string;
-          /**
-           * Needed only if several sources have that id.
-           */
-          source?: string;
-          /**
-           * Takes it from the order that it pays now.
-           */
-          move?: boolean;
-          /**
-           * Takes an earlier application back.
+           * Puts them on hold again.
            */
           undo?: boolean;
         };
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
         /**
          * Minor units.
          */
@@ -2400,12 +2674,23 @@ export interface Routes {
          * Minor units.
          */
         refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
         splits: {
           account: string;
           /**
            * Minor units.
            */
           amount: string;
+          hold?: boolean;
+          hold_until?: string;
         }[];
         /**
          * What each account has of it now.
@@ -2417,6 +2702,20 @@ export interface Routes {
            */
           amount: string;
         }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
         created_at: string;
         /**
          * Its first 1,000 payments and refunds.
@@ -2498,13 +2797,463 @@ export interface Routes {
              * Minor units.
              */
             amount: string;
+            hold?: boolean;
+            hold_until?: string;
           }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
           is_canceled: boolean;
           /**
            * Null for the first.
            */
           by: string | null;
           note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
+        }[];
+      };
+    };
+    /**
+     * Take a returned item's splits off an order, so that its refund is theirs
+     */
+    "/v1/expected-payments/{reference}/returns": {
+      input: {
+        path: {
+          reference: string;
+        };
+        body: {
+          note: string;
+          dry_run?: boolean;
+          /**
+           * What to take off each account's split.
+           *
+           * @minItems 1
+           * @maxItems 100
+           */
+          splits: {
+            account: string;
+            amount: number | string;
+          }[];
+        };
+      };
+      answer: {
+        reference: string;
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          hold?: boolean;
+          hold_until?: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+            hold?: boolean;
+            hold_until?: string;
+          }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
+        }[];
+        dry_run: boolean;
+        /**
+         * The first 1000 accounts whose balance changes.
+         */
+        effects: {
+          account: string;
+          currency: string;
+          /**
+           * What is added to its balance.
+           */
+          change: string;
+          /**
+           * What it has afterwards.
+           */
+          available: string;
+          /**
+           * It has a floor, and loses money that was already withdrawn or is held.
+           */
+          is_overdrawn: boolean;
+        }[];
+      };
+    };
+    /**
+     * Count a payment or a deposit towards an order
+     */
+    "/v1/expected-payments/{reference}/applications": {
+      input: {
+        path: {
+          reference: string;
+        };
+        body: {
+          note: string;
+          dry_run?: boolean;
+          /**
+           * Does it even if it takes money that a seller has already withdrawn.
+           */
+          allow_overdraft?: boolean;
+          /**
+           * The provider's id of a payment or a deposit.
+           */
+          resource_id: string;
+          /**
+           * Needed only if several sources have that id.
+           */
+          source?: string;
+          /**
+           * Takes it from the order that it pays now.
+           */
+          move?: boolean;
+          /**
+           * Takes an earlier application back.
+           */
+          undo?: boolean;
+        };
+      };
+      answer: {
+        reference: string;
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
+        /**
+         * Minor units.
+         */
+        amount: string;
+        currency: string;
+        /**
+         * Before fees, and without what was undone.
+         */
+        paid: string;
+        /**
+         * Minor units.
+         */
+        refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
+        splits: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          hold?: boolean;
+          hold_until?: string;
+        }[];
+        /**
+         * What each account has of it now.
+         */
+        shares: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
+        created_at: string;
+        /**
+         * Its first 1,000 payments and refunds.
+         */
+        movements: {
+          source: string;
+          kind:
+            | "payment"
+            | "capture"
+            | "refund"
+            | "dispute"
+            | "dispute_fee"
+            | "chargeback"
+            | "settlement"
+            | "conversion"
+            | "collection_intent"
+            | "collection_attempt"
+            | "collection"
+            | "bank_transfer"
+            | "outgoing_transfer"
+            | "deposit"
+            | "ledger_transaction"
+            | "card_transaction"
+            | "payout"
+            | "bank_debit"
+            | "top_up"
+            | "receipt";
+          id: string;
+          parent_id: string | null;
+          state: string;
+          /**
+           * The provider's time for the state.
+           */
+          occurred_at: string;
+          /**
+           * Minor units.
+           */
+          amount: string | null;
+          /**
+           * Minor units.
+           */
+          fee: string;
+          currency: string | null;
+          account: string;
+          external_id: string | null;
+          reference: string | null;
+          counterparty_name: string | null;
+          counterparty_document: string | null;
+          /**
+           * Where its own money is in the books. One that is `repeated` may be the same money as another, and is left out.
+           */
+          posting: "posted" | "waiting" | "opening_balance" | "rejected" | "repeated" | "voided" | "none";
+          /**
+           * Payments only.
+           */
+          captured?: string;
+          /**
+           * Payments only.
+           */
+          refunded?: string;
+          /**
+           * A person applied it.
+           */
+          is_applied: boolean;
+        }[];
+        /**
+         * Oldest first.
+         */
+        versions: {
+          version: number;
+          at: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+          splits: {
+            account: string;
+            /**
+             * Minor units.
+             */
+            amount: string;
+            hold?: boolean;
+            hold_until?: string;
+          }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
+          is_canceled: boolean;
+          /**
+           * Null for the first.
+           */
+          by: string | null;
+          note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
         }[];
         dry_run: boolean;
         /**
@@ -2552,12 +3301,32 @@ export interface Routes {
           splits?: {
             account: string;
             amount: number | string;
+            /**
+             * Its share cannot be withdrawn until it is released.
+             */
+            hold?: boolean;
+            /**
+             * Holds it, and releases it then at the latest. A date is the start of that day.
+             */
+            hold_until?: string;
           }[];
+          /**
+           * Who bears a chargeback: you, or the splits in proportion.
+           */
+          chargebacks?: "merchant" | "shares";
         };
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
         /**
          * Minor units.
          */
@@ -2571,12 +3340,23 @@ export interface Routes {
          * Minor units.
          */
         refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
         splits: {
           account: string;
           /**
            * Minor units.
            */
           amount: string;
+          hold?: boolean;
+          hold_until?: string;
         }[];
         /**
          * What each account has of it now.
@@ -2588,6 +3368,20 @@ export interface Routes {
            */
           amount: string;
         }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
         created_at: string;
         /**
          * Its first 1,000 payments and refunds.
@@ -2669,13 +3463,33 @@ export interface Routes {
              * Minor units.
              */
             amount: string;
+            hold?: boolean;
+            hold_until?: string;
           }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
           is_canceled: boolean;
           /**
            * Null for the first.
            */
           by: string | null;
           note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
         }[];
         dry_run: boolean;
         /**
@@ -2718,7 +3532,15 @@ export interface Routes {
       };
       answer: {
         reference: string;
-        state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+        state:
+          | "awaiting"
+          | "partly_paid"
+          | "paid"
+          | "overpaid"
+          | "partly_refunded"
+          | "refunded"
+          | "charged_back"
+          | "canceled";
         /**
          * Minor units.
          */
@@ -2732,12 +3554,23 @@ export interface Routes {
          * Minor units.
          */
         refunded: string;
+        /**
+         * What chargebacks have taken.
+         */
+        disputed: string;
+        /**
+         * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+         */
+        owed_back: string;
+        chargebacks: "merchant" | "shares";
         splits: {
           account: string;
           /**
            * Minor units.
            */
           amount: string;
+          hold?: boolean;
+          hold_until?: string;
         }[];
         /**
          * What each account has of it now.
@@ -2749,6 +3582,20 @@ export interface Routes {
            */
           amount: string;
         }[];
+        /**
+         * The part of those that is on hold.
+         */
+        unreleased: {
+          account: string;
+          /**
+           * Minor units.
+           */
+          amount: string;
+        }[];
+        /**
+         * The accounts that are still to be released.
+         */
+        on_hold: string[];
         created_at: string;
         /**
          * Its first 1,000 payments and refunds.
@@ -2830,13 +3677,33 @@ export interface Routes {
              * Minor units.
              */
             amount: string;
+            hold?: boolean;
+            hold_until?: string;
           }[];
+          /**
+           * What a return took off.
+           */
+          returned:
+            | {
+                account: string;
+                /**
+                 * Minor units.
+                 */
+                amount: string;
+              }[]
+            | null;
           is_canceled: boolean;
           /**
            * Null for the first.
            */
           by: string | null;
           note: string | null;
+        }[];
+        releases: {
+          account: string;
+          at: string;
+          by: string | null;
+          is_undo: boolean;
         }[];
         dry_run: boolean;
         /**
@@ -2859,6 +3726,112 @@ export interface Routes {
           is_overdrawn: boolean;
         }[];
       };
+    };
+    /**
+     * Register a seller, a supplier or an employee, or change the one with that id
+     */
+    "/v1/parties": {
+      input: {
+        body: {
+          /**
+           * Your own id for it.
+           */
+          id: string;
+          /**
+           * By default a seller.
+           */
+          kind?: "seller" | "supplier" | "employee";
+          name: string;
+          /**
+           * Such as CC or NIT.
+           */
+          document_type: string;
+          document_number: string;
+          /**
+           * What it is owed. By default its id under liabilities:sellers, :suppliers or :employees.
+           */
+          account?: string;
+          /**
+           * A bank account, or a Bre-B key. Without one it cannot be paid.
+           */
+          destination?:
+            | {
+                bank_code: string;
+                type: string;
+                number: string;
+              }
+            | {
+                key: string;
+              };
+        };
+      };
+      answer: Party;
+    };
+    /**
+     * The same for each row of a spreadsheet
+     */
+    "/v1/parties/files": {
+      input: {
+        query?: {
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: {
+        created: number;
+        changed: number;
+        awaiting_approval: number;
+        unchanged: number;
+        warnings: string[];
+      };
+    };
+    /**
+     * Let a party's change take effect, or reject it
+     */
+    "/v1/parties/{id}/approval": {
+      input: {
+        path: {
+          id: string;
+        };
+        body: {
+          /**
+           * The `pending.change` that you were shown.
+           */
+          change: string;
+          reject?: boolean;
+        };
+      };
+      answer: Party;
+    };
+    /**
+     * Stop paying a party, or start again
+     */
+    "/v1/parties/{id}/pause": {
+      input: {
+        path: {
+          id: string;
+        };
+        body?: {
+          /**
+           * Lets it be paid again.
+           */
+          undo?: boolean;
+          note?: string;
+        };
+      };
+      answer: Party;
     };
     /**
      * Book a gateway's settlement report
@@ -3868,6 +4841,7 @@ export interface BatchItem {
   amount: string;
   currency: string;
   account: string | null;
+  party: string | null;
   counterparty_name: string | null;
   counterparty_document: string | null;
   description: string | null;
@@ -3909,6 +4883,7 @@ export interface Command {
   amount: string | null;
   currency: string | null;
   account: string | null;
+  party: string | null;
   refund_of: string | null;
   /**
    * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -4071,7 +5046,8 @@ export interface CommandChange {
 }
 export interface ExpectedPaymentChange {
   id: string;
-  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+  state:
+    "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "charged_back" | "canceled";
   previous_state: string | null;
   reference: string;
   /**
@@ -4208,7 +5184,8 @@ export interface Resource {
 }
 export interface ExpectedPayment {
   reference: string;
-  state: "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "canceled";
+  state:
+    "awaiting" | "partly_paid" | "paid" | "overpaid" | "partly_refunded" | "refunded" | "charged_back" | "canceled";
   /**
    * Minor units.
    */
@@ -4222,12 +5199,23 @@ export interface ExpectedPayment {
    * Minor units.
    */
   refunded: string;
+  /**
+   * What chargebacks have taken.
+   */
+  disputed: string;
+  /**
+   * What it holds of its buyer's: paid too much, or for what was returned or canceled.
+   */
+  owed_back: string;
+  chargebacks: "merchant" | "shares";
   splits: {
     account: string;
     /**
      * Minor units.
      */
     amount: string;
+    hold?: boolean;
+    hold_until?: string;
   }[];
   /**
    * What each account has of it now.
@@ -4239,6 +5227,20 @@ export interface ExpectedPayment {
      */
     amount: string;
   }[];
+  /**
+   * The part of those that is on hold.
+   */
+  unreleased: {
+    account: string;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  /**
+   * The accounts that are still to be released.
+   */
+  on_hold: string[];
   created_at: string;
 }
 export interface OrderAttempt {
@@ -4264,6 +5266,139 @@ export interface OrderAttempt {
   url: string | null;
   expires_at: string | null;
   created_at: string;
+}
+export interface Party {
+  name: string | null;
+  document_type: string | null;
+  document_number: string | null;
+  account: string;
+  destination: {
+    bank_code?: string | null;
+    type?: string | null;
+    number?: string | null;
+    key?: string | null;
+  } | null;
+  id: string;
+  kind: "seller" | "supplier" | "employee";
+  is_paused: boolean;
+  /**
+   * A change that waits for a second person. Until then the party is paid as before.
+   */
+  pending: {
+    name: string | null;
+    document_type: string | null;
+    document_number: string | null;
+    account: string;
+    destination: {
+      bank_code?: string | null;
+      type?: string | null;
+      number?: string | null;
+      key?: string | null;
+    } | null;
+    /**
+     * Names this very change, to approve it by.
+     */
+    change: string;
+  } | null;
+  created_at: string;
+}
+export interface PartyStatement {
+  party: string;
+  counterparty_name: string | null;
+  counterparty_document: string | null;
+  currency: string;
+  /**
+   * Minor units.
+   */
+  opening_balance: string;
+  orders: {
+    /**
+     * Her share, with her part of the commission.
+     */
+    gross: string;
+    /**
+     * Her part of the splits that are no seller's, such as your commission and its IVA.
+     */
+    commission: string;
+    /**
+     * What refunds and returns took from her share.
+     */
+    refunds: string;
+    /**
+     * Minor units.
+     */
+    chargebacks: string;
+    /**
+     * Minor units.
+     */
+    net: string;
+    date: string;
+    reference: string;
+    /**
+     * Minor units.
+     */
+    unreleased: string;
+  }[];
+  totals: {
+    /**
+     * Her share, with her part of the commission.
+     */
+    gross: string;
+    /**
+     * Her part of the splits that are no seller's, such as your commission and its IVA.
+     */
+    commission: string;
+    /**
+     * What refunds and returns took from her share.
+     */
+    refunds: string;
+    /**
+     * Minor units.
+     */
+    chargebacks: string;
+    /**
+     * Minor units.
+     */
+    net: string;
+  };
+  /**
+   * One that came back is below zero.
+   */
+  payouts: {
+    date: string;
+    reference: string | null;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  /**
+   * Any other journal, by its number. What adds to her balance is positive.
+   */
+  adjustments: {
+    date: string;
+    reference: string | null;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  /**
+   * Minor units.
+   */
+  closing_balance: string;
+  /**
+   * This and the next two are as of now.
+   */
+  unreleased: string;
+  /**
+   * Minor units.
+   */
+  held: string;
+  /**
+   * Minor units.
+   */
+  available: string;
 }
 export interface Gateways {
   from: string;
@@ -4372,7 +5507,11 @@ export interface Balance {
    */
   held: string;
   /**
-   * The balance, less what is held and what journals with a later date take.
+   * Its shares of orders that are still on hold.
+   */
+  unreleased: string;
+  /**
+   * The balance, less what is held, what is unreleased, and what journals with a later date take.
    */
   available: string;
 }
@@ -4638,6 +5777,12 @@ export interface Status {
   batches: {
     awaiting_approval: number;
   };
+  parties: {
+    /**
+     * Changes that wait for a second person.
+     */
+    awaiting_approval: number;
+  };
   notifications: {
     dead: number;
     /**
@@ -4678,6 +5823,7 @@ export interface Status {
       | "exceptions_open"
       | "refunds_waiting"
       | "batches_waiting"
+      | "parties_waiting"
       | "commands_unknown"
       | "commands_unposted"
       | "commands_delayed"
@@ -5009,6 +6155,66 @@ export interface Token {
    */
   last_used_at: string | null;
 }
+export interface PayoutRun {
+  id: string;
+  source: string;
+  reference: string;
+  /**
+   * `awaiting_code` is Mono's wait for its own administrator.
+   */
+  state:
+    | "awaiting_approval"
+    | "sending"
+    | "awaiting_code"
+    | "unknown"
+    | "accepted"
+    | "settled"
+    | "partly_paid"
+    | "failed"
+    | "canceled";
+  count: number;
+  /**
+   * Minor units.
+   */
+  total: string;
+  currency: string;
+  /**
+   * Mono's ids.
+   */
+  source_accounts: string[];
+  needs_second_approver: boolean;
+  /**
+   * Its items by state, and by the 20 commonest reasons.
+   */
+  progress: {
+    state: "awaiting_approval" | "queued" | "canceled" | "rejected" | "unknown" | "accepted" | "settled" | "failed";
+    reason: string | null;
+    count: number;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
+  warnings: string[];
+  created_by: string;
+  created_at: string;
+  approved_by: string | null;
+  approved_at: string | null;
+  canceled_by: string | null;
+  canceled_at: string | null;
+  /**
+   * The ids of all its batches, this one first. Each has up to 10000 payouts, and needs approval.
+   */
+  batches: string[];
+  /**
+   * The accounts with a balance that are not paid.
+   */
+  skipped: {
+    account: string;
+    code: string;
+    reason: string;
+  }[];
+}
 export interface Settlement {
   source: string;
   dry_run: boolean;
@@ -5131,6 +6337,7 @@ export interface PersonReport {
       | "event"
       | "journal"
       | "command"
+      | "party"
       | "exception"
       | "statement"
       | "booking_rule"

@@ -1,4 +1,7 @@
 import { clearExceptions, type NewException, openExceptions } from "../exceptions/record.ts";
+import { loadOrders, orderIdsOf } from "../ledger/allocation/orders.ts";
+import { progressOf, reportExcess } from "../ledger/allocation/progress.ts";
+import { excessOf } from "../ledger/allocation/shares.ts";
 import type { Books } from "../merchants/books/write.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { EPOCH } from "../platform/values/instant.ts";
@@ -92,6 +95,20 @@ async function report(books: Books, changes: readonly Changed[]): Promise<void> 
   }
   await openExceptions(books, opened);
   await clearExceptions(books, cleared);
+}
+
+/** An order that counted on a refund which has now ended may still hold its buyer's money. */
+async function reviewRefundedOrders(books: Books, changes: readonly Changed[]): Promise<void> {
+  const { tx, merchant } = books;
+  const hasEnded = ({ before, after }: Changed) =>
+    before.state !== after.state && (after.state === "settled" || !STATES[after.state].is_live);
+  const ids = await orderIdsOf(
+    tx,
+    merchant,
+    changes.flatMap((each) => (hasEnded(each) && each.after.refund_of) || []),
+  );
+  const orders = await loadOrders(tx, merchant, [], [...ids.values()]);
+  await reportExcess(books, orders.filter((order) => excessOf(order, order) > 0n).map(progressOf));
 }
 
 /** A command that had ended is paid or in progress after all. A successor that is still to be sent waits for a person. */
@@ -204,6 +221,7 @@ async function applyUpdates(books: Books, updates: readonly [Command, CommandUpd
     -1n,
   );
   await report(books, changes);
+  await reviewRefundedOrders(books, changes);
   for (const change of changes) await reportRevival(books, change);
   await passReferencesOn(
     books,

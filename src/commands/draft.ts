@@ -12,15 +12,21 @@ import { idInput } from "../platform/values/text.ts";
 import type { Params } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
 import { newCommandId } from "../providers/command-ids.ts";
+import type { ProviderName } from "../providers/registry.ts";
 import { commandsOf, type KindAt, kindOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
 
 export const referenceInput = idInput.refine((text) => text === text.trim(), coded(say.spaces_around()));
 
-/** A kind of command at a source's provider. Refuses one that the provider does not take. */
-export function kindAt({ sources }: Merchant, source: string, kind: string, params: Params = {}): KindAt {
+export function providerAt({ sources }: Merchant, source: string): ProviderName {
   const provider = sources.get(source)?.provider;
   if (!provider) throw Refusal.field(422, "source_unknown", "source", sayOfMerchants.source_without_api({ source }));
+  return provider;
+}
+
+/** A kind of command at a source's provider. Refuses one that the provider does not take. */
+export function kindAt(merchant: Merchant, source: string, kind: string, params: Params = {}): KindAt {
+  const provider = providerAt(merchant, source);
   const kinds = commandsOf(provider).flatMap(([name, { shownAs }]) => (shownAs ? [] : name));
   if (kinds.includes(kind)) return { provider, kind: kindOf({ provider, kind }).variantFor?.(params) ?? kind };
   const about = { source, kind, kinds: kinds.join(", ") };
@@ -40,6 +46,7 @@ export interface Asked extends KindAt {
   priority: Priority;
   account?: string | undefined;
   refund_of?: string | undefined;
+  party?: string | undefined;
 }
 
 /** A command with the exact bytes and key that the provider will get. It is not stored, and holds nothing yet. */
@@ -61,6 +68,7 @@ export function draftOf({ clock, connectionOf }: Services, { merchant, token }: 
     amount: money?.amount ?? null,
     currency: money?.currency ?? null,
     account: asked.account ?? null,
+    party: asked.party ?? null,
     body: toJson(body(params, { id, reference, refund_of, settings: sourceOf(merchant, source).settings })),
     credential: connectionOf(merchant, source, channel).paceFor(channel, priority).fingerprint,
     holds_reference: sendsMoney,

@@ -1,20 +1,23 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import { loadOrders } from "../ledger/allocation/orders.ts";
+import { orderOfPayment, refundsUnderWay } from "../ledger/allocation/orders.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
-import { isSharedOut, sharesBetween } from "../ledger/allocation/shares.ts";
+import type { ExpectedPayment } from "../ledger/allocation/schema.ts";
+import { isSharedOut, merged, negated, netOf, sharesBetween } from "../ledger/allocation/shares.ts";
+import { unreleasedOf } from "../ledger/allocation/unreleased.ts";
 import { effectOf, hasPayoutFloor } from "../ledger/floors.ts";
 import { type Posting, postingsOf, type Share, signedAmountOf } from "../ledger/movements.ts";
-import { addingToBalances } from "../ledger/pending.ts";
+import { addingToBalances, NO_CHANGE } from "../ledger/pending.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { writeTogether } from "../platform/db/rows.ts";
 import { EPOCH } from "../platform/values/instant.ts";
+import { sumOf } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { fact } from "../providers/fields.ts";
 import { kindOf } from "../providers/registry.ts";
 import { say } from "./messages.ts";
-import { isCommand } from "./rows.ts";
+import { isCommand, lockCommands } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 
 type Draft = Pick<
@@ -22,20 +25,20 @@ type Draft = Pick<
   "id" | "source" | "provider" | "kind" | "reference" | "body" | "amount" | "currency" | "account" | "refund_of"
 >;
 
-/** What a refund takes from each share of its order, after the order's other refunds that are still on their way. */
+/**
+ * What a refund takes from each share of its order, after the earlier refunds that are still on their way. A share on hold
+ * cannot be withdrawn anyway, and would be taken from what is available twice.
+ */
 async function refundShares({ tx, merchant }: Books, { id, refund_of, amount }: Draft): Promise<Share[] | undefined> {
-  const [found] = await tx.execute<{ id: string; underway: string }>(sql`
-    select a.expected_payment as id, (
-      select coalesce(sum(amount), 0) from commands
-      where merchant = r.merchant and refund_of = any(array(
-          select paid.id from allocations sibling join resources paid on paid.number = sibling.resource where sibling.expected_payment = a.expected_payment))
-        and id <> ${id} and state in ('awaiting_approval', 'queued', 'unknown', 'accepted')) as underway
-    from resources r join allocations a on a.resource = r.number
-    where r.merchant = ${merchant.id} and r.id = ${refund_of} and a.expected_payment is not null`);
-  const [order] = found ? await loadOrders(tx, merchant, [], [Number(found.id)]) : [];
-  return found && order && isSharedOut(order)
-    ? sharesBetween(order, order.paid - order.refunded - BigInt(found.underway), -(amount ?? 0n))
-    : undefined;
+  const order = await orderOfPayment(tx, merchant, refund_of ?? "");
+  if (!order || !isSharedOut(order)) return undefined;
+  const all = await refundsUnderWay(tx, merchant, [order]);
+  const place = all.findIndex((each) => each.id === id);
+  const before = netOf(order, order) - sumOf(place < 0 ? all : all.slice(0, place));
+  const after = before - (amount ?? 0n);
+  const onHoldAt = (net: bigint) =>
+    Object.entries(unreleasedOf(order, net)).map(([account, share]) => ({ account, amount: BigInt(share) }));
+  return merged([...sharesBetween(order, before, after - before), ...onHoldAt(before), ...negated(onHoldAt(after))]);
 }
 
 /** The postings by which a payout will lower accounts that have a floor. */
@@ -76,13 +79,29 @@ export const storedHolds = (holds: readonly Posting[]): Command["holds"] =>
 /** Holds the amounts, or with a sign of −1 frees them. */
 export function changeHeld(books: Books, holds: Command["holds"], sign: bigint): Promise<void> {
   const changes = holds.map(({ account, currency, amount }) => ({
+    ...NO_CHANGE,
     account,
     currency,
-    pending_in: 0n,
-    pending_out: 0n,
     held: sign * BigInt(amount),
   }));
   return writeTogether(books.tx, addingToBalances(books, changes));
+}
+
+/** Works a live payout's holds out afresh. */
+async function holdAgain(books: Books, command: Command): Promise<void> {
+  const holds = storedHolds(await holdsFor(books, command));
+  await books.tx
+    .update(commands)
+    .set({ holds, is_holding: holds.length > 0 })
+    .where(isCommand(command));
+  await changeHeld(books, command.is_holding ? command.holds : [], -1n);
+  await changeHeld(books, holds, 1n);
+}
+
+/** Once an order's shares have changed or been released. */
+export async function holdRefundsAgain(books: Books, order: ExpectedPayment): Promise<void> {
+  const ids = (await refundsUnderWay(books.tx, books.merchant, [order])).map(({ id }) => id);
+  for (const command of await lockCommands(books, "id", ids)) await holdAgain(books, command);
 }
 
 /** Gives holds to the payouts that were on their way before their accounts had a floor. */
@@ -94,12 +113,8 @@ async function holdUnheld(db: Db, merchant: Merchant): Promise<void> {
   );
   if (!(await db.$count(commands, isUnheld))) return;
   await writeBooks(db, merchant, async (books) => {
-    for (const command of await books.tx.select().from(commands).where(isUnheld).for("update")) {
-      const holds = storedHolds(await holdsFor(books, command));
-      if (!holds.length) continue;
-      await books.tx.update(commands).set({ holds, is_holding: true }).where(isCommand(command));
-      await changeHeld(books, holds, 1n);
-    }
+    for (const command of await books.tx.select().from(commands).where(isUnheld).for("update"))
+      await holdAgain(books, command);
   });
 }
 

@@ -154,7 +154,7 @@ export const say = defineMessages({
     es: "hace falta, pues {account} no puede sobregirarse",
   },
   only_collections_split: {
-    en: "only a checkout, a link or a collection has splits",
+    en: "only a checkout, a link, a collection or a refund has splits",
     es: "solo un enlace o un recaudo tiene repartos",
   },
   refund_is_of_shares: {
@@ -252,5 +252,53 @@ export const say = defineMessages({
   authorization_in_use: {
     en: "the command {id} for it is {state}",
     es: "su orden {id} está en «{state:word}»",
+  },
+  party_not_found: {
+    en: "There is no party {id}.",
+    es: "El tercero {id} no existe.",
+  },
+  source_pays_no_party: {
+    en: "this source makes no transfers",
+    es: "esta fuente no hace transferencias",
+  },
+  party_lacks_destination: {
+    en: "the party {id} has no bank account or key",
+    es: "el tercero {id} no tiene cuenta bancaria ni llave",
+  },
+  party_is_paused: {
+    en: "the party {id} is paused",
+    es: "el tercero {id} está en pausa",
+  },
+  destination_differs: {
+    en: "{account} is owed to the party {id}, whose destination is another; name the party in place of bank details",
+    es: "{account} se le debe al tercero {id}, cuyo destino es otro; indique el tercero en vez de los datos bancarios",
+  },
+  party_has_other_rail: {
+    en: "the party {id} is paid by {kind}; leave the kind out",
+    es: "al tercero {id} se le paga por {kind:word}; omita el tipo",
+  },
+  kind_or_party: {
+    en: "is needed, unless a party is named",
+    es: "hace falta, salvo que se indique un tercero",
+  },
+  refund_pays_no_party: {
+    en: "a refund goes to the buyer, and not to a party",
+    es: "un reembolso va al comprador, y no a un tercero",
+  },
+  destinations_changed: {
+    en: "Parties whose name, document or destination has changed since their last approved payout ({count}): {ids}",
+    es: "Terceros que cambiaron de nombre, documento o destino desde su último pago aprobado ({count}): {ids}",
+  },
+  destinations_pending: {
+    en: "Parties with a change that nobody has approved, who are paid as before ({count}): {ids}",
+    es: "Terceros con un cambio sin aprobar, a quienes se les paga como antes ({count}): {ids}",
+  },
+  return_needs_order: {
+    en: "the payment {id} is of no order with splits",
+    es: "el pago {id} no es de un pedido con repartos",
+  },
+  returned_already: {
+    en: "these were taken off the order {reference} already, and their money is still owed; send the refund without splits",
+    es: "ya se retiraron del pedido {reference}, y su dinero aún se debe; envíe el reembolso sin repartos",
   },
 });

@@ -3,7 +3,6 @@ import { banksInput, bankView } from "../merchants/banks.ts";
 import { defineOperation, tagged } from "../merchants/operation.ts";
 import { pageOf } from "../platform/db/page.ts";
 import { idInput } from "../platform/values/text.ts";
-import { getOrderWithAttempts, orderWithAttemptsView } from "./checkouts/attempts.ts";
 import { getRefundable, refundableInput, refundableView } from "./refunds.ts";
 import {
   bulkResolutionInput,
@@ -95,15 +94,5 @@ export const commandOperations = tagged("Commands", {
     query: banksInput,
     answer: pageOf(bankView),
     run: ({ services, merchant, query }) => services.listBanks(merchant, query),
-  }),
-});
-
-export const attemptOperations = tagged("Expected payments", {
-  getExpectedPayment: defineOperation({
-    route: "GET /v1/expected-payments/{reference}",
-    summary: "See what was paid of an order, its attempts, and whether another is safe",
-    params: z.object({ reference: idInput }),
-    answer: orderWithAttemptsView,
-    run: ({ services, merchant, params }) => getOrderWithAttempts(services, merchant, params.reference),
   }),
 });

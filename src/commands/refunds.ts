@@ -1,30 +1,36 @@
 // A command that sends a payment's money back: a gateway's refund, or a transfer.
 
-import { and, eq, inArray, max, sql } from "drizzle-orm";
+import { and, eq, inArray, max } from "drizzle-orm";
 import { z } from "zod";
 import { fetches } from "../inbox/schema.ts";
 import { loadBooked } from "../ledger/allocation/booked.ts";
 import { allocationsOf, isReportRow } from "../ledger/allocation/members.ts";
-import { loadOrders } from "../ledger/allocation/orders.ts";
-import { isSharedOut } from "../ledger/allocation/shares.ts";
+import { loadVersions, orderOfPayment, refundsUnderWay } from "../ledger/allocation/orders.ts";
+import type { Split } from "../ledger/allocation/shares.ts";
+import { excessOf, isSharedOut } from "../ledger/allocation/shares.ts";
 import { isUnder } from "../ledger/chart.ts";
+import { storedSplits } from "../ledger/expected/register.ts";
+import { returnItem } from "../ledger/expected/versions.ts";
+import type { Share } from "../ledger/movements.ts";
 import type { Located, Saved } from "../ledger/resources/load.ts";
 import { completeTotals, loadHeads, loadWhole } from "../ledger/resources/load.ts";
 import { isLeftOut, isOpen, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
-import { arrayOf } from "../platform/db/rows.ts";
+import { canonicalJson } from "../platform/values/json.ts";
 import type { Message } from "../platform/values/message.ts";
 import { moneyOf } from "../platform/values/message.ts";
-import { amountOutput } from "../platform/values/money.ts";
+import { amountOutput, sumOf } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Money } from "../providers/gateway-commands.ts";
 import type { KindAt } from "../providers/registry.ts";
 import { commandsOf, kindOf } from "../providers/registry.ts";
 import { kindAt } from "./draft.ts";
+import { holdRefundsAgain } from "./holds.ts";
 import { say } from "./messages.ts";
+import type { Command } from "./schema.ts";
 import { commands } from "./schema.ts";
 import { LIVE_STATES } from "./state.ts";
 
@@ -92,9 +98,6 @@ async function findRefunded(db: Db, merchant: Merchant, refund: Refund): Promise
   return payment;
 }
 
-const sumOf = (all: readonly { amount: bigint | null }[]): bigint =>
-  all.reduce((sum, { amount }) => sum + (amount ?? 0n), 0n);
-
 /** What the gateway has said that a payment's refunds come to, while they are still being fetched. */
 async function toldRefunded(db: Db, merchant: Merchant, source: string, id: string): Promise<bigint> {
   const [row] = await db
@@ -151,8 +154,7 @@ export async function accountOfRefund({ tx, merchant }: Books, refund: Refund): 
   const parts = head.totals ? await loadWhole(tx, merchant, source, head.id) : [];
   const payment = parts.find(({ kind, is_posted }) => kind === "capture" && is_posted) ?? head;
   const usual = head.totals ? undefined : REFUNDS;
-  const paid = (await allocationsOf(tx, [payment.number])).get(payment.number)?.expected_payment;
-  const [order] = await loadOrders(tx, merchant, [], paid ? [paid] : []);
+  const order = await orderOfPayment(tx, merchant, head.id);
   if (order && isSharedOut(order)) {
     if (refund.account) throw Refusal.field(422, "invalid_field", "account", say.refund_is_of_shares(order));
     return usual;
@@ -184,12 +186,31 @@ export async function getRefundable(
   return { amount: `${amount}`, currency };
 }
 
-/** What the refunds of these payments come to that are asked for, and not yet in the books. */
-export async function sumOfRefundsUnderWay(db: Db, merchant: Merchant, ids: readonly string[]): Promise<bigint> {
-  const isUnderWay = and(
-    eq(commands.merchant, merchant.id),
-    sql`refund_of = any(${arrayOf(ids, "text")})`,
-    inArray(commands.state, ["awaiting_approval", "queued", "unknown", "accepted"]),
-  );
-  return sumOf(await db.select({ amount: commands.amount }).from(commands).where(isUnderWay));
+/**
+ * Makes a refund the return of an item, whose splits it takes off the order. A refund that is sent again after a failure
+ * finds them gone already.
+ */
+export async function returnWithRefund(
+  books: Books,
+  {
+    id,
+    reference: refund_reference,
+    refund_of,
+    created_by: by,
+  }: Pick<Command, "id" | "reference" | "refund_of" | "created_by">,
+  returned: readonly Share[],
+): Promise<void> {
+  const { tx, merchant } = books;
+  const order = await orderOfPayment(tx, merchant, refund_of ?? "");
+  if (!order?.splits.length)
+    throw Refusal.field(422, "invalid_field", "splits", say.return_needs_order({ id: refund_of }));
+  const isAlike = (each: { returned: Split[] | null }) =>
+    canonicalJson(each.returned) === canonicalJson(storedSplits([...returned]));
+  const twins = (await loadVersions(tx, [order])).filter(isAlike);
+  const others = (await refundsUnderWay(tx, merchant, [order])).filter((each) => each.id !== id);
+  const isStillOwed = twins.length > 0 && excessOf(order, order) - sumOf(others) >= sumOf(returned);
+  if (isStillOwed && !twins.some((each) => each.refund_reference === refund_reference))
+    throw Refusal.field(409, "already_returned", "splits", say.returned_already({ reference: order.reference }));
+  if (!isStillOwed) await returnItem(books, order, returned, { by, note: refund_reference, refund_reference });
+  await holdRefundsAgain(books, order);
 }

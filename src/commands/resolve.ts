@@ -19,7 +19,7 @@ import { say } from "./messages.ts";
 import { isPaymentVoided } from "./outcomes.ts";
 import { isUnposted } from "./overdue.ts";
 import { hasMemberThatMustNotBeSent, isForAnother, riskOfRepeat } from "./retries.ts";
-import { attemptsOf, isCommand, isInDoubt, lockCommand, lockCommands } from "./rows.ts";
+import { attemptsOf, isCommand, isInCall, isInDoubt, lockCommand } from "./rows.ts";
 import { type Command, commands } from "./schema.ts";
 import { type CommandDetail, getCommand } from "./view.ts";
 
@@ -60,7 +60,9 @@ async function resend(
     throw new Refusal(409, risk, risk === "key_expired" ? say.resend_key_expired() : say.resend_not_repeatable());
   if (isInDoubt(sent) && isForAnother(command, fingerprint))
     throw new Refusal(409, "credential_changed", say.resend_credential_changed());
-  const call = command.call_id ? await lockCommands(books, "call_id", [command.call_id]) : [command];
+  const call = command.call_id
+    ? await books.tx.select().from(commands).where(isInCall(command.call_id)).for("update")
+    : [command];
   if (command.call_id && hasMemberThatMustNotBeSent(call, ["queued", "unknown"]))
     throw new Refusal(409, "call_changed", say.resend_call_changed());
   const unknown = call.filter((each) => each.state === "unknown" && !isPaymentVoided(each));

@@ -1,3 +1,4 @@
+import type { SQL } from "drizzle-orm";
 import { and, asc, eq, sql } from "drizzle-orm";
 import type { Books } from "../merchants/books/write.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -24,7 +25,7 @@ export async function lockCommand({ tx, merchant }: Books, id: string): Promise<
 /** The commands whose `column` has one of these values, in the order in which they were made. */
 export async function lockCommands(
   { tx, merchant }: Books,
-  column: "id" | "reference" | "call_id" | "batch_id" | "refund_of" | "payment_id",
+  column: "id" | "reference" | "batch_id" | "refund_of" | "payment_id",
   values: readonly string[],
 ): Promise<Command[]> {
   if (!values.length) return [];
@@ -90,6 +91,8 @@ export const attemptedAs = ({ id, call_id }: Command, purpose: Attempt["purpose"
   (purpose === "send" && call_id) || id;
 
 export function attemptsOf(db: Db, command: Command, purpose: Attempt["purpose"]): Promise<Attempt[]> {
+  // One that was left out when its batch was approved is in no call.
+  if (command.stop === "unapproved") return Promise.resolve([]);
   const { merchant } = command;
   const id = attemptedAs(command, purpose);
   return db
@@ -98,5 +101,8 @@ export function attemptsOf(db: Db, command: Command, purpose: Attempt["purpose"]
     .where(and(eq(attempts.merchant, merchant), eq(attempts.command_id, id), eq(attempts.purpose, purpose)))
     .orderBy(asc(attempts.number));
 }
+
+/** The commands that go together in a call. */
+export const isInCall = (call_id: string): SQL => sql`call_id = ${call_id} and stop is distinct from 'unapproved'`;
 
 export const isInDoubt = (sent: readonly Attempt[]): boolean => sent.some(({ may_have_acted }) => may_have_acted);

@@ -106,6 +106,8 @@ export const commands = pgTable(
     payment_id: key(),
     /** The highest number among that payment's resources when it was made. No refund up to there is its own. */
     known_through: counter(),
+    /** The id of the party that it pays. */
+    party: key(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
@@ -136,6 +138,11 @@ export const commands = pgTable(
     uniqueIndex("commands_one_per_authorization")
       .on(table.source, table.payment_id)
       .where(sql`payment_id is not null and not sends_money and state in ('queued', 'unknown', 'accepted')`),
+    index("commands_refunding")
+      .on(table.merchant, table.seq)
+      .where(sql`refund_of is not null and state in ('awaiting_approval', 'queued', 'unknown', 'accepted')`),
+    index("commands_by_account").on(table.merchant, table.account, table.seq).where(sql`account is not null`),
+    index("commands_by_party").on(table.merchant, table.party, table.seq).where(sql`party is not null`),
     index("commands_holding").on(table.merchant).where(sql`is_holding`),
     index("commands_due").on(table.source, table.priority, table.due_at).where(sql`due_at is not null`),
   ],

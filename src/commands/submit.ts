@@ -2,14 +2,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { loadOrders } from "../ledger/allocation/orders.ts";
-import { expectOrder, splitsInput } from "../ledger/expected/register.ts";
+import { chargebacksInput, expectOrder, splitsInput, storedSplits } from "../ledger/expected/register.ts";
+import { returnedInput } from "../ledger/expected/versions.ts";
 import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
+import { say as sayOfLedger } from "../ledger/messages.ts";
 import type { Books } from "../merchants/books/write.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Services } from "../merchants/services.ts";
+import type { Db } from "../platform/db/database.ts";
 import { accountInput } from "../platform/values/account.ts";
-import { Refusal } from "../platform/values/refusal.ts";
+import { Message, moneyOf } from "../platform/values/message.ts";
+import { sumOf } from "../platform/values/money.ts";
+import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { CommandKind, Params } from "../providers/api.ts";
 import type { Priority } from "../providers/client.ts";
@@ -20,10 +26,11 @@ import { addBatch, needsSecondPerson } from "./approvals/batches.ts";
 import { checkAuthorization } from "./authorizations.ts";
 import { admitCheckout, PaymentInFlight, refuseClosed } from "./checkouts/admit.ts";
 import { watching } from "./checkouts/watch.ts";
-import { draftOf, kindAt, referenceInput, UNAPPROVED } from "./draft.ts";
+import { draftOf, kindAt, providerAt, referenceInput, UNAPPROVED } from "./draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { say } from "./messages.ts";
-import { accountOfRefund, amountToRefund, readRefundable } from "./refunds.ts";
+import { loadParties, objectionToPaying, partiesPaidBy, payoutTo, warningsAbout } from "./parties/pay.ts";
+import { accountOfRefund, amountToRefund, readRefundable, returnWithRefund } from "./refunds.ts";
 import { holderOf, isCommand } from "./rows.ts";
 import type { Command } from "./schema.ts";
 import { commands } from "./schema.ts";
@@ -31,7 +38,10 @@ import { type CommandDetail, getCommand } from "./view.ts";
 
 export const commandInput = z.strictObject({
   source: idInput,
-  kind: z.enum(COMMAND_KINDS),
+  kind: z.enum(COMMAND_KINDS).optional().describe("Needed unless `party` is given."),
+  party: idInput
+    .optional()
+    .describe("The id of the party to pay. It gives the kind, the payee and by default the account."),
   reference: referenceInput.describe("Your own identity for the payment."),
   params: z
     .record(z.string(), z.unknown())
@@ -45,21 +55,44 @@ export const commandInput = z.strictObject({
   account: accountInput
     .optional()
     .describe("The ledger account to debit. Refused for a refund of an order with splits."),
-  splits: splitsInput.optional().describe("For a checkout, a link or a collection: whose money its order is."),
+  splits: splitsInput
+    .optional()
+    .describe(
+      "For a checkout, a link or a collection: whose money its order is. For a refund: whose item is returned.",
+    ),
+  chargebacks: chargebacksInput.optional(),
   priority: z
     .enum(["interactive", "batch"])
     .optional()
     .describe("By default batch for what sends money, unless the request waits."),
 });
-type Input = z.infer<typeof commandInput>;
+type Input = z.infer<typeof commandInput> & { kind: string };
+
+/** The request with the destination of the party that it names. */
+async function withParty(db: Db, merchant: Merchant, input: z.infer<typeof commandInput>): Promise<Input> {
+  const { source, kind, party: id, account, params } = input;
+  if (!id && !kind) throw Refusal.field(400, "invalid_field", "kind", say.kind_or_party());
+  if (!id) return { ...input, kind: kind ?? "" };
+  if (input.refund_of) throw Refusal.field(400, "invalid_field", "party", say.refund_pays_no_party());
+  const party = (await loadParties(db, merchant, [id])).get(id);
+  if (!party) throw Refusal.field(422, "party_unknown", "party", say.party_not_found({ id }));
+  const payout = payoutTo(party, providerAt(merchant, source), params);
+  if (payout instanceof Message) throw Refusal.field(422, "invalid_field", "party", payout);
+  if (kind && kind !== payout.kind)
+    throw Refusal.field(422, "destination_differs", "kind", say.party_has_other_rail({ id, kind: payout.kind }));
+  return { ...input, kind: payout.kind, params: payout.params, account: account ?? party.account };
+}
 
 function readParams(
   operation: CommandKind,
-  { kind, params, refund_of, account, splits }: Input,
+  { kind, params, refund_of, account, splits, chargebacks }: Input,
 ): Record<string, unknown> {
   if (account && !operation.sendsMoney)
     throw Refusal.field(400, "invalid_field", "account", say.debits_no_account({ kind }));
-  if (splits && !operation.collects) throw Refusal.field(400, "invalid_field", "splits", say.only_collections_split());
+  if (splits && !operation.collects && !refund_of)
+    throw Refusal.field(400, "invalid_field", "splits", say.only_collections_split());
+  if (chargebacks && !(operation.collects && splits))
+    throw Refusal.field(400, "invalid_field", "chargebacks", sayOfLedger.chargebacks_need_splits());
   if (refund_of && !operation.refunds)
     throw Refusal.field(400, "invalid_field", "refund_of", say.only_transfers_refund());
   const parsed = z.object({ params: operation.params }).safeParse({ params });
@@ -84,15 +117,10 @@ interface Completion {
 /** Holds a request against the books. Gives the command that already does what it asks, if there is one. */
 async function admit(books: Books, request: Request, now_ms: number): Promise<Completion | { twin: Command }> {
   const { tx, merchant } = books;
-  const { source, kind, reference, params, refund_of, splits } = request;
+  const { source, kind, reference, params, refund_of, splits, chargebacks } = request;
   const { link, actsOn, refunds, collects, amountOf } = kindOf(request);
   if (link) {
-    const admitted = await admitCheckout(
-      books,
-      { source, kind, reference, splits, params: params as CheckoutParams },
-      link,
-      now_ms,
-    );
+    const admitted = await admitCheckout(books, { ...request, params: params as CheckoutParams }, link, now_ms);
     if ("twin" in admitted) return admitted;
     return { params: { expires_at: admitted.expires_at }, columns: { ...admitted, link_state: "live" } };
   }
@@ -105,7 +133,11 @@ async function admit(books: Books, request: Request, now_ms: number): Promise<Co
     const refund = { ...request, refund_of };
     const { known_through, payment, ...left } = await readRefundable(tx, merchant, refund);
     const account = await accountOfRefund(books, refund);
-    const amount = amountToRefund(refund_of, amountOf(params), left);
+    const amount = amountToRefund(refund_of, amountOf(params) ?? (splits && { ...left, amount: sumOf(splits) }), left);
+    if (splits && sumOf(splits) !== amount.amount) {
+      const sums = { sum: moneyOf(sumOf(splits), left.currency), amount: moneyOf(amount.amount, left.currency) };
+      throw Refusal.field(422, "unbalanced", "splits", sayOfLedger.splits_differ(sums));
+    }
     if (refunds !== "own_payment") return { account };
     const { counterparty_name, counterparty_document } = payment;
     return {
@@ -117,8 +149,8 @@ async function admit(books: Books, request: Request, now_ms: number): Promise<Co
   if (collects) refuseClosed((await loadOrders(tx, merchant, [reference]))[0]);
   if (splits) {
     // Without an amount of its own, a collection expects what its splits come to, in pesos.
-    const money = amountOf(params) ?? { amount: splits.reduce((sum, { amount }) => sum + amount, 0n), currency: "COP" };
-    await expectOrder(books, { reference, splits, ...money });
+    const money = amountOf(params) ?? { amount: sumOf(splits), currency: "COP" };
+    await expectOrder(books, { reference, splits, chargebacks, ...money });
   }
   return { account: request.account };
 }
@@ -130,7 +162,8 @@ const referenceInUse = (holder: Command | undefined): Refusal =>
 async function addCommand(services: Services, books: Books, caller: Caller, request: Request): Promise<string> {
   const { tx, merchant } = books;
   const { reference, refund_of } = request;
-  const { sendsMoney, link, amountOf } = kindOf(request);
+  const { sendsMoney, link, channel, amountOf } = kindOf(request);
+  services.connectionOf(merchant, request.source, channel);
   // A repeated refund is told as such, and not as one that is too large.
   const holder = refund_of && (await holderOf(books, reference));
   if (holder) throw referenceInUse(holder);
@@ -143,13 +176,14 @@ async function addCommand(services: Services, books: Books, caller: Caller, requ
   const { id } = draft;
   if (sendsMoney && !money && merchant.second_approver_over)
     throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());
-  const batch =
-    sendsMoney &&
-    money &&
-    needsSecondPerson(merchant, money) &&
-    (await addBatch(books, caller, [draft], { reference, is_single: true }));
-  const start = batch ? { ...UNAPPROVED, batch, place: 1 } : { state: "queued" as const, due_at: draft.created_at };
   const holds = await holdsFor(books, draft);
+  const [party] = sendsMoney ? await partiesPaidBy(books, [{ ...draft, holds }]) : [];
+  const objection = party && objectionToPaying(party, draft);
+  if (objection) throw Refusal.field(422, objection.code, request.party ? "party" : "account", objection.why);
+  const labels = { reference, is_single: true, warnings: warningsAbout([party]) };
+  const batch =
+    sendsMoney && money && needsSecondPerson(merchant, money) && (await addBatch(books, caller, [draft], labels));
+  const start = batch ? { ...UNAPPROVED, batch, place: 1 } : { state: "queued" as const, due_at: draft.created_at };
   const { count } = await tx
     .insert(commands)
     .values({
@@ -157,6 +191,7 @@ async function addCommand(services: Services, books: Books, caller: Caller, requ
       ...start,
       ...admitted.columns,
       merchant: merchant.id,
+      party: party?.id,
       page_url: link?.page && `${request.base_url}/pay/${id}`,
       holds: storedHolds(holds),
       is_holding: holds.length > 0,
@@ -169,6 +204,12 @@ async function addCommand(services: Services, books: Books, caller: Caller, requ
   if (refusal) throw refusal;
   await changeHeld(books, storedHolds(holds), 1n);
   books.changes.push(["command", id, start.state, null, null]);
+  if (refund_of && request.splits)
+    await returnWithRefund(
+      books,
+      draft,
+      checked(z.object({ splits: returnedInput }), { splits: storedSplits(request.splits) }).splits,
+    );
   return id;
 }
 
@@ -176,16 +217,16 @@ async function addCommand(services: Services, books: Books, caller: Caller, requ
 export async function submitCommand(
   services: Services,
   caller: Caller,
-  input: Input,
+  given: z.infer<typeof commandInput>,
   { wait_s, base_url }: { wait_s: number; base_url: string },
 ): Promise<CommandDetail> {
   const { db } = services;
   const { merchant } = caller;
+  const input = await withParty(db, merchant, given);
   const at = kindAt(merchant, input.source, input.kind, input.params);
-  const { sendsMoney, channel } = kindOf(at);
+  const { sendsMoney } = kindOf(at);
   const params = readParams(kindOf(at), input);
-  // Refuses a source that lacks the keys, before the books are asked anything.
-  services.connectionOf(merchant, input.source, channel);
+
   if (sendsMoney) await adoptHolds(db, merchant);
   const priority = input.priority ?? (sendsMoney && !wait_s ? "batch" : "interactive");
   const request = { ...input, ...at, params, priority, base_url };

@@ -13,7 +13,7 @@ import { say } from "./messages.ts";
 import type { PayoutGate } from "./restore/gate.ts";
 import { reasonToHoldAsRecovered } from "./restore/recover.ts";
 import { hasMemberThatMustNotBeSent, reasonToHold } from "./retries.ts";
-import { attemptedAs, attemptsOf, isCommand } from "./rows.ts";
+import { attemptedAs, attemptsOf, isCommand, isInCall } from "./rows.ts";
 import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 
 /** One source's commands for one channel at one priority, which wait for no others. */
@@ -54,19 +54,19 @@ async function lease(tx: Db, lane: Lane, pace: Pacing, among: SQL | undefined): 
   if (!command) return [];
   const now_ms = lane.clock();
   const purpose = purposeOf(command, instantAt(now_ms));
-  const isInCall = purpose === "send" && command.call_id ? eq(commands.call_id, command.call_id) : undefined;
+  const inCall = purpose === "send" && command.call_id ? isInCall(command.call_id) : undefined;
   const isIdle = purpose === "lookup" && !kindOf(command).canLookUp;
   await tx
     .update(commands)
     .set({ due_at: isIdle ? null : instantAt(now_ms + LEASE_MS) })
-    .where(isInCall ? and(isInCall, eq(commands.state, "queued")) : isCommand(command));
+    .where(inCall ? and(inCall, eq(commands.state, "queued")) : isCommand(command));
   if (isIdle) return [];
 
-  const call = isInCall ? await tx.select().from(commands).where(isInCall).orderBy(asc(commands.place)) : [command];
+  const call = inCall ? await tx.select().from(commands).where(inCall).orderBy(asc(commands.place)) : [command];
   const earlier = await attemptsOf(tx, command, purpose);
   const objection =
     purpose === "send" &&
-    (isInCall && hasMemberThatMustNotBeSent(call, ["queued"])
+    (inCall && hasMemberThatMustNotBeSent(call, ["queued"])
       ? say.held_for_call()
       : (reasonToHold(command, earlier, now_ms, pace.fingerprint) ??
         // A person who asked for it to be sent again has already seen the objection.

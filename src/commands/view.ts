@@ -5,6 +5,7 @@ import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
+import { accountInput } from "../platform/values/account.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
 import { amountOutput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
@@ -31,6 +32,7 @@ export const commandView = z
     amount: amountOutput.nullable(),
     currency: text,
     account: text,
+    party: text,
     refund_of: text,
     batch: text.describe("The id of the batch that it is in. A single payout that needs approval is a batch of one."),
     payment_id: text.describe("The gateway's payment that it refunds, captures or cancels."),
@@ -71,6 +73,9 @@ export const commandsInput = pageInput.extend({
   unposted: z.enum(["true"]).optional().describe("Only payouts that were marked as paid, and have no journal."),
   batch: idInput.optional(),
   reference: searchInput.optional(),
+  account: accountInput.optional().describe("Those that debit this account, or hold some of it."),
+  party: idInput.optional(),
+  holding: z.enum(["true"]).optional().describe("Only those whose amounts are held."),
   search: searchInput.optional().describe("A reference, a command's id, the provider's id for it, or what it refunds."),
 });
 
@@ -113,7 +118,7 @@ export async function listCommands(
   merchant: Merchant,
   input: z.infer<typeof commandsInput>,
 ): Promise<Page<CommandView>> {
-  const { state, reference, search, limit } = input;
+  const { state, reference, account, search, limit } = input;
   const before = readCursor(input.cursor, z.int());
   const where = and(
     eq(commands.merchant, merchant.id),
@@ -122,6 +127,11 @@ export async function listCommands(
     input.unposted && isUnposted,
     input.batch ? eq(commands.batch, input.batch) : undefined,
     reference ? eq(commands.reference, reference) : undefined,
+    input.party ? eq(commands.party, input.party) : undefined,
+    input.holding && sql`is_holding`,
+    account
+      ? or(eq(commands.account, account), sql`is_holding and holds @> ${JSON.stringify([{ account }])}::text::jsonb`)
+      : undefined,
     search
       ? or(
           ...[commands.id, commands.reference, commands.provider_id, commands.refund_of].map((column) =>

@@ -1,11 +1,12 @@
 import { exportOperations } from "../accounting/operations.ts";
-import { attemptOperations, commandOperations } from "../commands/operations.ts";
+import { commandOperations } from "../commands/operations.ts";
 import { feedOperations } from "../feed/operations.ts";
-import { orderOperations } from "../ledger/expected/operations.ts";
 import { ledgerOperations } from "../ledger/operations.ts";
 import { reportOperations } from "../ledger/reports/operations.ts";
 import { tokenOperations } from "../merchants/tokens/operations.ts";
+import { orderOperations } from "../orders/operations.ts";
 import { batchOperations } from "../payouts/operations.ts";
+import { partyOperations } from "../payouts/parties/operations.ts";
 import { exceptionOperations, voidingOperations } from "../posting/operations.ts";
 import { privacyOperations } from "../privacy/operations.ts";
 import { gatewayOperations } from "../reconcile/gateways/operations.ts";
@@ -26,7 +27,7 @@ export const OPERATIONS = {
   ...resourceOperations,
   ...exceptionOperations,
   ...orderOperations,
-  ...attemptOperations,
+  ...partyOperations,
   ...gatewayOperations,
   ...ledgerOperations,
   ...reversalOperations,

@@ -92,7 +92,10 @@ const TYPED_FILTERS = [
   "depth",
   "from",
   "older_than_days",
+  "party",
+  "reference",
   "resource_id",
+  "search",
   "through",
   "type",
 ];

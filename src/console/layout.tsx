@@ -17,7 +17,7 @@ const LanguageSwitch: FC<{ v: PageContext }> = ({ v }) => (
   </a>
 );
 
-const Document: FC<PropsWithChildren<{ v: PageContext; title: string }>> = ({ v, title, children }) => (
+export const Document: FC<PropsWithChildren<{ v: PageContext; title: string }>> = ({ v, title, children }) => (
   <>
     {raw("<!doctype html>")}
     <html lang={v.language}>
@@ -110,6 +110,7 @@ function menuOf(
         ["/balances", t("Balances", "Saldos")],
         ["/journals", t("Journals", "Asientos")],
         ["/expected", t("Orders", "Pedidos")],
+        ["/parties", t("Parties", "Terceros"), status?.parties.awaiting_approval],
         ["/trial-balance", t("Trial balance", "Balance de prueba")],
         ["/reconciliation", t("Reconciliation", "Conciliación")],
         ["/gateways", t("Gateways", "Pasarelas")],

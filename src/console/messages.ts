@@ -79,4 +79,12 @@ export const say = defineMessages({
     en: "The payment {id} is canceled, and nothing can be charged from it afterwards.",
     es: "El pago {id} se cancela, y después ya no se podrá cobrar.",
   },
+  replacing_party: {
+    en: "A party with the id {id} exists. Saving replaces its details.",
+    es: "Ya existe un tercero con el código {id}. Al guardar se reemplazan sus datos.",
+  },
+  parties_uploaded: {
+    en: "New: {created}. Changed: {changed}. Awaiting approval: {awaiting_approval}. Unchanged: {unchanged}.",
+    es: "Nuevos: {created}. Cambiados: {changed}. Por aprobar: {awaiting_approval}. Sin cambios: {unchanged}.",
+  },
 });

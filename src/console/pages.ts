@@ -12,6 +12,9 @@ import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
 import { newJournal } from "./pages/new-journal.tsx";
 import { overview } from "./pages/overview.tsx";
+import { partyList } from "./pages/parties/list.tsx";
+import { partyPage } from "./pages/parties/party.tsx";
+import { partyStatement } from "./pages/parties/statement.tsx";
 import { payload } from "./pages/payments/payload.tsx";
 import { results } from "./pages/payments/search.tsx";
 import { timeline } from "./pages/payments/timeline.tsx";
@@ -46,6 +49,9 @@ export const PAGES: Page[] = [
   journal,
   expectedList,
   expectedOrder,
+  partyList,
+  partyPage,
+  partyStatement,
   reconciliation,
   run,
   differences,
@@ -62,6 +68,8 @@ export const PAGES: Page[] = [
   batchPage,
   tokensPage,
   personalData,
+  exporting("parties-template", "getPartiesTemplate"),
+  exporting("party-statement", "exportPartyStatement"),
   exporting("batch-template", "getBatchTemplate"),
   exporting("batch", "exportBatchResults", ({ query }) => ({ params: { id: query.id }, query })),
   exporting("journals", "exportJournals", ({ query }) => ({

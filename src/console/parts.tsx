@@ -5,8 +5,8 @@ import type { PageRequest } from "./page-request.ts";
 
 const TONES = {
   good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved|active)$/,
-  bad: /^(invalid|conflict|dead|failed|rejected|declined|unknown|signature_\w+|\w+_mismatch|missing_at_\w+|lost|voided|overpaid|reversed)$/,
-  warn: /^(pending|waiting|awaiting\w*|partly_paid|queued|sending|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
+  bad: /^(invalid|conflict|dead|failed|rejected|declined|unknown|signature_\w+|\w+_mismatch|missing_at_\w+|lost|voided|overpaid|charged_back|reversed)$/,
+  warn: /^(pending|waiting|awaiting\w*|partly_paid|paused|queued|sending|running|in_progress|open|lookalike|stuck_open|only_in_\w+|several_candidates)$/,
 };
 
 export type With<T> = FC<PropsWithChildren<{ v: PageRequest } & T>>;

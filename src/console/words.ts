@@ -1,4 +1,5 @@
 import type { OrderAttempt } from "../commands/checkouts/attempts.ts";
+import type { Party } from "../commands/parties/schema.ts";
 import type { CommandState } from "../commands/state.ts";
 import type { ExceptionKind } from "../exceptions/kinds.ts";
 import type { ExceptionView } from "../exceptions/list.ts";
@@ -29,6 +30,11 @@ type Word =
   | Role
   | ReportRole
   | ExpectedState
+  | Party["kind"]
+  | "paused"
+  | "prefix"
+  | "minimum"
+  | "document_number"
   | OrderAttempt["state"]
   | BatchRole
   | BatchView["state"]
@@ -106,6 +112,16 @@ type Word =
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
   abandoned: "abandonado",
+  charged_back: "con contracargo",
+  party: "tercero",
+  return: "devolver un artículo",
+  seller: "vendedor",
+  supplier: "proveedor",
+  employee: "empleado",
+  paused: "en pausa",
+  prefix: "cuentas",
+  minimum: "mínimo",
+  document_number: "documento",
   attempt_pending: "pago sin decidir",
   authorized: "autorizado",
   creating: "creándose",

@@ -24,7 +24,10 @@ const balanceView = z
     pending_in: amountOutput,
     pending_out: amountOutput,
     held: amountOutput.describe("For payouts that are on their way. Only an account with a floor has any."),
-    available: amountOutput.describe("The balance, less what is held and what journals with a later date take."),
+    unreleased: amountOutput.describe("Its shares of orders that are still on hold."),
+    available: amountOutput.describe(
+      "The balance, less what is held, what is unreleased, and what journals with a later date take.",
+    ),
   })
   .meta({ id: "Balance" });
 export type BalanceView = z.infer<typeof balanceView>;
@@ -51,7 +54,7 @@ type Sums = Omit<BalanceView, "balance" | "available">;
 
 /** `eventual` also counts the journals that are dated later. */
 function toView(sums: Sums, eventual: Sums = sums): BalanceView {
-  const { account, currency, debits, credits, pending_in, pending_out, held } = sums;
+  const { account, currency, debits, credits, pending_in, pending_out, held, unreleased } = sums;
   const eventualBalance = normalBalance(account, BigInt(eventual.debits), BigInt(eventual.credits));
   const balance = normalBalance(account, BigInt(debits), BigInt(credits));
   return {
@@ -63,17 +66,18 @@ function toView(sums: Sums, eventual: Sums = sums): BalanceView {
     pending_in,
     pending_out,
     held,
-    available: `${availableOf(balance, eventualBalance, BigInt(held))}`,
+    unreleased,
+    available: `${availableOf(balance, eventualBalance, BigInt(held) + BigInt(unreleased))}`,
   };
 }
 
 const nameOf = ({ account, currency }: Sums): string => `${account} ${currency}`;
 
 function currentSums(tx: Db, { own, below }: Selection): Promise<Sums[]> {
-  const columns = sql`account, currency, debits, credits, pending_in, pending_out, held`;
+  const columns = sql`account, currency, debits, credits, pending_in, pending_out, held, unreleased`;
   return tx.execute<Sums>(sql`
     select account, currency, sum(debits) as debits, sum(credits) as credits,
-      sum(pending_in) as pending_in, sum(pending_out) as pending_out, sum(held) as held
+      sum(pending_in) as pending_in, sum(pending_out) as pending_out, sum(held) as held, sum(unreleased) as unreleased
     from (select ${columns} from (${own}) own ${below ? sql`union all select ${columns} from (${below}) below` : sql``}) both_kinds
     group by 1, 2 order by 1, 2`);
 }
@@ -89,6 +93,7 @@ async function pastSums(tx: Db, selection: Selection, moment: Instant): Promise<
       pending_in: "0",
       pending_out: "0",
       held: "0",
+      unreleased: "0",
     }),
   );
 }

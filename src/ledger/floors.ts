@@ -5,6 +5,7 @@ import type { Books } from "../merchants/books/write.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { type Message, moneyOf } from "../platform/values/message.ts";
+import { lesserOf } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { futureOf } from "./as-of.ts";
 import { isUnder, normalBalance } from "./chart.ts";
@@ -31,7 +32,7 @@ export const effectOf = ({ account, direction, amount }: Posting): bigint =>
 
 /** Journals with a later date can lower what is available today, and never raise it. */
 export const availableOf = (balance: bigint, eventualBalance: bigint, held: bigint): bigint =>
-  (balance < eventualBalance ? balance : eventualBalance) - held;
+  lesserOf(balance, eventualBalance) - held;
 
 /** Leaves out an account that the books do not have. */
 export async function readFunds(
@@ -47,7 +48,7 @@ export async function readFunds(
     );
   const rows = await tx.execute<Named & Record<"net_debits" | "later_debits" | "held", string>>(sql`
     select b.* from unnest(${column("account")}, ${column("currency")}) as w (account, currency), lateral (
-      select account, currency, debits - credits as net_debits, held, (
+      select account, currency, debits - credits as net_debits, held + unreleased as held, (
         select coalesce(sum(case when is_debit then amount else -amount end), 0) from posting_rows p
         where p.account_key = balances.account_key and effective_at >= (select ${futureOf(merchant)})) as later_debits
       from balances where (merchant, account, currency) = (${parameter(merchant.id)}, w.account, w.currency) limit 1

@@ -175,4 +175,32 @@ export const say = defineMessages({
     en: "Only the latest closing can be reopened, and that is the one through {through}.",
     es: "Solo se puede reabrir el último cierre, que es el del {through}.",
   },
+  hold_needs_liability: {
+    en: "is only for an account under liabilities",
+    es: "solo sirve para una cuenta del pasivo",
+  },
+  hold_until_without_hold: {
+    en: "cannot go with hold: false",
+    es: "no puede ir con hold: false",
+  },
+  chargebacks_need_splits: {
+    en: "is only for an order with splits",
+    es: "solo sirve para un pedido con repartos",
+  },
+  debt_is_old: {
+    en: "{account} owes {amount}, and its sales of the last {days} days have not paid that",
+    es: "{account} debe {amount}, y sus ventas de los últimos {days} días no lo han cubierto",
+  },
+  return_too_large: {
+    en: "{account} has {left} left in the order {reference}",
+    es: "a {account} le quedan {left} en el pedido {reference}",
+  },
+  return_of_canceled: {
+    en: "the order {reference} is canceled, so all of it is owed back already",
+    es: "el pedido {reference} está cancelado, así que ya se debe devolver todo",
+  },
+  no_such_hold: {
+    en: "{account} has no split in the order {reference}, or none that can be held",
+    es: "{account} no tiene un reparto en el pedido {reference}, o ninguno que se pueda retener",
+  },
 });

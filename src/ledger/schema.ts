@@ -94,6 +94,7 @@ const balanceColumns = () => ({
   pending_in: sum(),
   pending_out: sum(),
   held: sum(),
+  unreleased: sum(),
   /** The date of its earliest posting. */
   first_at: instant(),
 });

@@ -8,6 +8,7 @@ import type { Token } from "./tokens/token.ts";
 const HIDDEN_FIELDS = [
   "counterparty_name",
   "counterparty_document",
+  "document_number",
   "description",
   "note",
   "detail",
@@ -33,7 +34,10 @@ function hide(value: unknown): unknown {
   if (value instanceof Message) return hideInMessage(value);
   if (Array.isArray(value)) return value.map(hide);
   if (!isRecord(value)) return value;
-  const isHidden = (name: string) => HIDDEN_FIELDS.includes(name) || (name === "reference" && isFromBank(value));
+  const isHidden = (name: string) =>
+    HIDDEN_FIELDS.includes(name) ||
+    (name === "reference" && isFromBank(value)) ||
+    (name === "name" && "document_number" in value);
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, isHidden(name) ? null : hide(inner)]));
 }
 

@@ -1,18 +1,22 @@
 import type { z } from "zod";
-import { type CommandDraft, draftOf, kindAt } from "../commands/draft.ts";
-import { fieldOf } from "../commands/payees.ts";
+import { type CommandDraft, draftOf, kindAt, providerAt } from "../commands/draft.ts";
+import { say as sayOfCommands } from "../commands/messages.ts";
+import { loadParties, payoutTo } from "../commands/parties/pay.ts";
+import { payeeOf } from "../commands/parties/schema.ts";
+import { fieldOf, setAt } from "../commands/payees.ts";
 import type { Command } from "../commands/schema.ts";
+import type { Merchant } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
 import { isRecord } from "../platform/values/json.ts";
-import { type Message, moneyOf } from "../platform/values/message.ts";
+import { Message, moneyOf } from "../platform/values/message.ts";
 import { withoutCheckDigit } from "../platform/values/nit.ts";
 import { describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { inSlices } from "../platform/values/slices.ts";
 import type { Bank, Params, PayeeField } from "../providers/api.ts";
 import { inner, label } from "../providers/fields.ts";
 import { type KindAt, kindOf } from "../providers/registry.ts";
-import { batchingOf, destinationOf, type Entry, type ItemProblem, itemInput, type Naming, setAt } from "./items.ts";
+import { batchingOf, destinationOf, type Entry, type ItemProblem, itemInput, type Naming } from "./items.ts";
 import { say } from "./messages.ts";
 import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "./payees.ts";
 
@@ -65,13 +69,60 @@ function payeeProblems(
   );
 }
 
+/** Finds banks in the source's list. Undefined while that cannot be had. */
+export async function bankFinderAt(
+  services: Services,
+  merchant: Merchant,
+  source: string,
+): Promise<ReturnType<typeof bankFinder> | undefined> {
+  const banks = await services
+    .listBanks(merchant, { source, kind: "transfers", limit: 1000 })
+    .catch((error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+  return banks && bankFinder(banks.data);
+}
+
+/** Gives each item that names a party that party's destination, and by default its account. */
+async function withParties(
+  { db }: Services,
+  merchant: Merchant,
+  source: string,
+  entries: readonly Entry[],
+): Promise<Entry[]> {
+  const found = await loadParties(
+    db,
+    merchant,
+    entries.flatMap(({ item }) => label(item, "party") ?? []),
+  );
+  const provider = providerAt(merchant, source);
+  const complete = (entry: Entry): Entry => {
+    const { item, problems = [] } = entry;
+    const id = label(item, "party");
+    if (!id || !isRecord(item) || !isRecord(item.params)) return entry;
+    const party = found.get(id);
+    const payout = party ? payoutTo(party, provider, item.params) : sayOfCommands.party_not_found({ id });
+    if (!party || payout instanceof Message)
+      return { ...entry, problems: [...problems, { path: "party", why: payout as Message }] };
+    const { name, document_number: document } = payeeOf(party);
+    return {
+      ...entry,
+      name,
+      document,
+      item: { ...item, kind: payout.kind, params: payout.params, account: item.account ?? party.account },
+    };
+  };
+  const all: Entry[] = [];
+  for await (const slice of inSlices(entries, 200)) all.push(...slice.map(complete));
+  return all;
+}
+
 /** Checks every item of a batch, except for the checks that need the books. */
 export async function checkEntries(
   services: Services,
   caller: Caller,
-  { source, entries, naming }: { source: string; entries: readonly Entry[]; naming: Naming },
+  { source, entries: given, naming }: { source: string; entries: readonly Entry[]; naming: Naming },
 ): Promise<{ all: Checked[]; warnings: Message[] }> {
   const { merchant } = caller;
+  const entries = await withParties(services, merchant, source, given);
   const named = new Set(entries.map(({ item }) => label(item, "kind")));
   const kinds = itemInput.shape.kind.options
     .filter((kind) => named.has(kind))
@@ -79,18 +130,16 @@ export async function checkEntries(
   const senders = new Map(
     kinds.map((kind) => [kind, services.connectionOf(merchant, source, kindOf(kind).channel).sender]),
   );
-  const warnings: Message[] = [];
-  const banks = kinds.some((kind) => batchingOf(kind).paths.bank)
-    ? await services.listBanks(merchant, { source, kind: "transfers", limit: 1000 }).catch((error: unknown) => {
-        if (!(error instanceof Refusal)) throw error;
-        warnings.push(say.banks_unchecked());
-      })
-    : undefined;
-  const findBank = banks ? bankFinder(banks.data) : undefined;
+  const namesBanks = kinds.some((kind) => batchingOf(kind).paths.bank);
+  const findBank = namesBanks ? await bankFinderAt(services, merchant, source) : undefined;
+  const warnings = namesBanks && !findBank ? [say.banks_unchecked()] : [];
   const references = new Map<string, Entry>();
   let currency: string | undefined;
 
   function check(entry: Entry): Checked {
+    // A party that cannot be paid has said why, and has left its item without a kind.
+    if (entry.problems?.some(({ path }) => path === "party"))
+      return { entry, reference: undefined, problems: [...entry.problems] };
     const item = itemInput.safeParse(entry.item);
     const problems = [...(entry.problems ?? []), ...(item.error ? problemsIn(item.error) : [])];
     const reference = label(entry.item, "reference") ?? undefined;

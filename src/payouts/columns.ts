@@ -54,11 +54,16 @@ export const COLUMNS = {
   },
   description: { en: "Description", es: "Descripción", pattern: /^(description|descripcion|concepto|detalle)$/ },
   ledger_account: { en: "Ledger account", es: "Cuenta contable", pattern: /^(ledger account|cuenta contable)$/ },
+  party: {
+    en: "Party",
+    es: "Id del tercero",
+    pattern: /^(party( id)?|(id|codigo) (del? )?(tercero|vendedor|proveedor|empleado))$/,
+  },
   currency: { en: "Currency", es: "Moneda", pattern: /^(currency|moneda)$/ },
 };
 export type BatchRole = keyof typeof COLUMNS;
 export const BATCH_ROLES = Object.keys(COLUMNS) as BatchRole[];
-export const TEMPLATE_ROLES = BATCH_ROLES.filter((role) => role !== "currency");
+export const TEMPLATE_ROLES = BATCH_ROLES.filter((role) => role !== "currency" && role !== "party");
 
 export const templateHeadings = (language: Language): string[] => TEMPLATE_ROLES.map((role) => COLUMNS[role][language]);
 

@@ -5,6 +5,8 @@ import type { Batch } from "../commands/approvals/schema.ts";
 import { type CommandDraft, referenceInput, UNAPPROVED } from "../commands/draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "../commands/holds.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
+import { objectionToPaying, partiesPaidBy, warningsAbout } from "../commands/parties/pay.ts";
+import type { Party } from "../commands/parties/schema.ts";
 import { commands } from "../commands/schema.ts";
 import { cashAccount } from "../ledger/chart.ts";
 import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
@@ -18,10 +20,11 @@ import { dayOf } from "../platform/values/calendar.ts";
 import { toInstant } from "../platform/values/instant.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { listInput } from "../platform/values/list.ts";
-import { coded, type Message, moneyOf } from "../platform/values/message.ts";
+import { coded, type Message, moneyOf, wordingOutput } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { inSlices } from "../platform/values/slices.ts";
 import { idInput } from "../platform/values/text.ts";
+import { label } from "../providers/fields.ts";
 import { type Checked, checkEntries } from "./check.ts";
 import {
   batchingOf,
@@ -50,7 +53,7 @@ const withItems = <T extends z.ZodType>(item: T) => {
 };
 /** Each item is checked later, so that all that is wrong is told at once. */
 export const batchInput = withItems(z.unknown());
-export const documentedBatchInput = withItems(itemInput);
+export const documentedBatchInput = withItems(itemInput.partial({ kind: true }));
 
 export interface NewBatch extends Pick<BatchLabels, "reference" | "file_hash" | "warnings">, Repetition {
   /** The batch whose unpaid items these are. */
@@ -58,7 +61,12 @@ export interface NewBatch extends Pick<BatchLabels, "reference" | "file_hash" | 
   source: string;
   entries: readonly Entry[];
   naming: Naming;
+  /** For a payout run: the accounts that it has left out. An item with a problem joins them, and refuses nothing. */
+  skipped?: Skipped[] | undefined;
 }
+
+export const skippedView = z.object({ account: z.string(), code: z.string(), reason: wordingOutput });
+export type Skipped = z.infer<typeof skippedView>;
 
 /** Names each field once, by the first thing that is wrong with it. */
 function refusalOf(all: readonly Checked[], naming: Naming): Refusal | undefined {
@@ -103,16 +111,52 @@ async function findLiveReferences({ tx, merchant }: Books, all: readonly Checked
   }
 }
 
-/** Gives what each item holds, and a problem to those for which too little is left. */
-async function takeFunds(books: Books, all: readonly Checked[]): Promise<Posting[][]> {
+/** Gives what each item holds and the party that it pays; and a problem to those that must not be paid, or for which too little is left. */
+async function takeFunds(books: Books, all: readonly Checked[]): Promise<Funded[]> {
   const holds: Posting[][] = [];
   for (const { draft } of all) holds.push(draft ? await holdsFor(books, draft) : []);
   const funds = await Funds.load(books, holds.flat(), hasPayoutFloor);
-  for (const [index, { problems }] of all.entries()) {
-    const why = funds.lacks(holds[index] ?? []);
-    if (why) problems.push({ path: "account", code: "insufficient_funds", why });
-  }
-  return holds;
+  const paid = await partiesPaidBy(
+    books,
+    all.map(({ draft }, index) => ({
+      account: draft?.account ?? null,
+      party: draft?.party ?? null,
+      refund_of: null,
+      holds: holds[index] ?? [],
+    })),
+  );
+  return all.map((each, index) => {
+    const [own = [], party] = [holds[index], paid[index]];
+    const objection = party && each.draft && objectionToPaying(party, each.draft);
+    const lacking = !objection && funds.lacks(own);
+    if (objection) each.problems.push({ path: "account", ...objection });
+    if (lacking) each.problems.push({ path: "account", code: "insufficient_funds", why: lacking });
+    return { ...each, holds: own, party };
+  });
+}
+
+type Funded = Checked & { holds: Posting[]; party: Party | undefined };
+
+/** A run's items that can be paid. Refuses if there is none. */
+function withoutTroubled(all: readonly Funded[], skipped: Skipped[]): Funded[] {
+  for (const {
+    entry,
+    problems: [first],
+  } of all)
+    if (first)
+      skipped.push({
+        account: label(entry.item, "account") ?? "",
+        code: first.code ?? "invalid_field",
+        reason: first.why,
+      });
+  const sound = all.filter(({ problems }) => !problems.length);
+  if (sound.length) return sound;
+  const first = skipped.slice(0, 3).map(({ account, reason }) => say.account_left_out({ account, reason }));
+  throw new Refusal(
+    422,
+    "nobody_to_pay",
+    first.length ? say.all_left_out({ count: skipped.length, first }) : say.nobody_has_a_balance(),
+  );
 }
 
 /** Only a warning, since the books may lack an opening balance. */
@@ -164,33 +208,37 @@ export async function storeBatch(
   return writeOnce(services.db, caller, audited, async (books) => {
     const { tx, merchant } = books;
     // Only a retry can be empty. It is refused here, so that a repeat under its key gets the first answer.
-    if (!checked.all.length) throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
+    if (!checked.all.length && (retries || !batch.skipped))
+      throw new Refusal(409, "nothing_to_retry", say.nothing_to_retry());
     const isSound = checked.all.every(({ draft }) => draft);
     const correction =
       isSound && batch.corrects ? await differencesFrom({ services, caller, books }, checked.all, batch) : undefined;
-    const all = correction?.due ?? checked.all;
+    const funded = await takeFunds(books, correction?.due ?? checked.all);
     const follows = [
       ...new Set([...(correction?.follows ?? []), ...(retries ? [retries.id, ...retries.follows] : [])]),
     ];
+    // A new version's rows may well have the references of those that they correct.
+    const checksReferences = isSound || !batch.corrects;
+    if (batch.skipped) await findLiveReferences(books, funded);
+    const all = batch.skipped ? withoutTroubled(funded, batch.skipped) : funded;
     const content_hash = sha256(
       all
         .map(({ payment }) => payment)
         .sort()
         .join("\n"),
     );
-    const holds = await takeFunds(books, all);
+
     if (isSound) {
       await checkRepeats(books, all, batch, content_hash);
       // A floor keeps the others from being paid more than they are owed.
       await refuseRepeat(
         books,
-        all.filter((_, index) => !holds[index]?.length),
+        all.filter(({ holds }) => !holds.length),
         batch,
         follows,
       );
     }
-    // A new version's rows may well have the references of those that they correct.
-    if (isSound || !batch.corrects) await findLiveReferences(books, all);
+    if (checksReferences && !batch.skipped) await findLiveReferences(books, all);
     const refusal = refusalOf(all, batch.naming);
     if (refusal) throw refusal;
 
@@ -203,6 +251,7 @@ export async function storeBatch(
       warnings: [
         ...(correction?.warnings ?? []),
         ...(batch.warnings ?? []),
+        ...warningsAbout(all.map(({ party }) => party)),
         ...checked.warnings,
         ...(await cashWarnings(books, batch.source, all)),
       ],
@@ -218,8 +267,9 @@ export async function storeBatch(
       place: all[index]?.entry.place,
       call_id: calls[index]?.id,
       idempotency_key: calls[index]?.idempotency_key ?? draft.idempotency_key,
-      holds: storedHolds(holds[index] ?? []),
-      is_holding: Boolean(holds[index]?.length),
+      party: all[index]?.party?.id ?? null,
+      holds: storedHolds(all[index]?.holds ?? []),
+      is_holding: Boolean(all[index]?.holds.length),
     }));
     for await (const slice of inSlices(rows)) await tx.execute(insertRows(commands, merchant.id, slice));
     await changeHeld(

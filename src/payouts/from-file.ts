@@ -1,3 +1,5 @@
+import { batchKindsOf } from "../commands/parties/pay.ts";
+import { setAt } from "../commands/payees.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
 import { canonicalJson, sha256 } from "../platform/values/json.ts";
@@ -10,15 +12,19 @@ import type { KindAt } from "../providers/registry.ts";
 import { readIsolated } from "../sheets/read/isolated.ts";
 import type { BatchFileInput } from "./columns.ts";
 import { storeBatch } from "./create.ts";
-import { batchingOf, batchKindsOf, type Entry, IN_ROWS, type ItemProblem, setAt } from "./items.ts";
+import { batchingOf, type Entry, IN_ROWS, type ItemProblem } from "./items.ts";
 import { say } from "./messages.ts";
 import type { PayrollLine, PayrollOptions, readPayroll } from "./read-file.ts";
 import type { BatchView } from "./view.ts";
 
 const NEEDED: PayeeField[] = ["name", "document_type", "document", "bank", "account_type", "account_number"];
 
-const withoutMarks = (text: string | undefined): string | undefined =>
+export const withoutMarks = (text: string | undefined): string | undefined =>
   text && /^[\d\s.,-]+$/.test(text) && !/[.,]\d{1,2}$/.test(text) ? text.replace(/[\s.,]/g, "") : text;
+
+/** The provider's value for what a person wrote, where it has one. */
+export const spelt = (known: Record<string, RegExp> | undefined, text: string): string | undefined =>
+  Object.entries(known ?? {}).find(([, pattern]) => pattern.test(folded(text)))?.[0];
 
 /** A row as the item that a program would have sent. */
 export function toEntry(
@@ -55,8 +61,9 @@ export function toEntry(
     if (isKeyed && !texts.document && field.startsWith("document")) continue;
     const given = values[field];
     const known = spellings[field];
-    const [value = given] =
-      Object.entries(known ?? {}).find(([, pattern]) => pattern.test(folded(String(given)))) ?? [];
+    const value = (typeof given === "string" && spelt(known, given)) || given;
+    // A party has its own destination.
+    if (texts.party && !given) continue;
     if (!given && NEEDED.includes(field)) refuse(field, say.item_missing());
     else if (known && !(String(value) in known))
       refuse(field, say.item_unknown_value({ values: Object.keys(known).join(", ") }));
@@ -66,6 +73,7 @@ export function toEntry(
 
   const item = {
     kind,
+    party: texts.party,
     reference: texts.reference ?? `${input.reference}/${row}`,
     params,
     account: texts.ledger_account ?? input.account,

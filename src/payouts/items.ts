@@ -1,22 +1,22 @@
 import { z } from "zod";
 import { referenceInput } from "../commands/draft.ts";
+import { batchKindsOf } from "../commands/parties/pay.ts";
 import { fieldOf } from "../commands/payees.ts";
 import { accountInput } from "../platform/values/account.ts";
 import type { Message } from "../platform/values/message.ts";
 import { type Problem, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
-import type { Batching, Params, PayeeField } from "../providers/api.ts";
-import { commandsOf, type KindAt, kindOf, PROVIDER_NAMES, type ProviderName } from "../providers/registry.ts";
+import type { Batching, PayeeField } from "../providers/api.ts";
+import { type KindAt, kindOf, PROVIDER_NAMES } from "../providers/registry.ts";
+import { say as sayOfSheets } from "../sheets/messages.ts";
 import { say } from "./messages.ts";
 
 export const MAX_ITEMS = 10_000;
-/** The kinds of command that a provider takes many of in one call. */
-export const batchKindsOf = (provider: ProviderName): KindAt[] =>
-  commandsOf(provider).flatMap(([kind, { batching }]) => (batching ? { provider, kind } : []));
-const BATCH_KINDS = PROVIDER_NAMES.flatMap(batchKindsOf);
+export const BATCH_KINDS = PROVIDER_NAMES.flatMap(batchKindsOf);
 
 export const itemInput = z.strictObject({
-  kind: z.enum(BATCH_KINDS.map(({ kind }) => kind)),
+  kind: z.enum(BATCH_KINDS.map(({ kind }) => kind)).describe("Not needed with `party`."),
+  party: idInput.optional().describe("The id of the party to pay, in place of its bank details."),
   reference: referenceInput,
   params: z.record(z.string(), z.unknown()).describe("As for a command."),
   account: accountInput.optional().describe("The ledger account to debit."),
@@ -68,15 +68,6 @@ export const repetitionInput = z.object({
 });
 export type Repetition = z.infer<typeof repetitionInput>;
 
-export function setAt(params: Params, path: string, value: unknown): void {
-  const [name = "", ...rest] = path.split(".");
-  if (!rest.length) params[name] = value;
-  else {
-    params[name] ??= {};
-    setAt(params[name] as Params, rest.join("."), value);
-  }
-}
-
 /** How a batch's items are named to whoever sent it: by their rows, or by their paths in its JSON. */
 export interface Naming {
   of(entry: Entry): Message;
@@ -100,7 +91,7 @@ export const IN_ROWS: Naming = {
   of: ({ place }) => say.row_number({ number: place }),
   problem: ({ place: row }, { path, why, code = "invalid_field" }) => ({
     error_code: code,
-    message: say.in_row({ row, field: columnAt(path), problem: why }),
+    message: sayOfSheets.in_row({ row, field: columnAt(path), problem: why }),
     path: `#/rows/${row}/${columnAt(path)}`,
   }),
 };

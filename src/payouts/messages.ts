@@ -5,7 +5,6 @@ export const say = defineMessages({
     en: "Nothing was kept. Problems: {count}. {first}",
     es: "No se guardó nada. Problemas: {count}. {first}",
   },
-  in_row: { en: "row {row}, {field}: {problem}", es: "Fila {row}, {field:word}: {problem}" },
   batch_too_long: { en: "must have from 1 to {limit} items", es: "debe tener de 1 a {limit} pagos" },
   batch_mostly_repeated: {
     en: "Nothing was kept: {count} of these {total} payments are in the batch {batches} already. To pay only the new rows and the differences, give its id as corrects. To pay everyone again, give it as repeats.",
@@ -115,7 +114,6 @@ export const say = defineMessages({
     en: "{count} account numbers, first in row {row}, are typed as numbers, so a zero in front would be lost. Check them.",
     es: "{count} números de cuenta, desde la fila {row}, están escritos como números, así que un cero inicial se habría perdido. Revíselos.",
   },
-  columns_unread: { en: "These columns were not read: {names}.", es: "No se leyeron estas columnas: {names}." },
   payroll_header_missing: {
     en: "No row among the first {rows} names the columns of a batch. Row {row} lacks {lacking}; use the template, or name that column with {lacking}_column.",
     es: "Ninguna de las primeras {rows} filas nombra las columnas de un lote. A la fila {row} le falta «{lacking:word}»; use la plantilla, o indique esa columna.",
@@ -153,5 +151,89 @@ export const say = defineMessages({
   nothing_to_retry: {
     en: "The batch has no failed item that can be sent again. A refund is sent again as a new command.",
     es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo. Un reembolso se envía de nuevo como otra orden.",
+  },
+  account_left_out: {
+    en: "{account}: {reason}",
+    es: "{account}: {reason}",
+  },
+  all_left_out: {
+    en: "Nobody is to be paid. Left out: {count}. {first}",
+    es: "No hay a quién pagar. Omitidos: {count}. {first}",
+  },
+  nobody_has_a_balance: {
+    en: "Nobody is to be paid: no account under that prefix has a balance in that currency.",
+    es: "No hay a quién pagar: ninguna cuenta bajo ese prefijo tiene saldo en esa moneda.",
+  },
+  prefix_not_liability: {
+    en: "must be under liabilities",
+    es: "debe ser una cuenta del pasivo",
+  },
+  skipped_in_debt: {
+    en: "it owes {amount}",
+    es: "debe {amount}",
+  },
+  skipped_unreleased: {
+    en: "its {amount} are not released yet",
+    es: "sus {amount} aún no se han liberado",
+  },
+  skipped_held: {
+    en: "{amount} are held for payouts or refunds on their way",
+    es: "tiene {amount} retenidos para pagos o reembolsos en curso",
+  },
+  skipped_without_party: {
+    en: "no party is registered for its {amount}",
+    es: "no hay un tercero registrado para sus {amount}",
+  },
+  skipped_below_minimum: {
+    en: "its {amount} are below the minimum",
+    es: "sus {amount} no llegan al mínimo",
+  },
+  skipped_without_floor: {
+    en: "may_overdraw covers it, so nothing would stop a second payment",
+    es: "may_overdraw la cubre, así que nada impediría un segundo pago",
+  },
+  skipped_without_rail: {
+    en: "the source has no credentials for a {kind}",
+    es: "la fuente no tiene credenciales para «{kind:word}»",
+  },
+  destination_expected: {
+    en: "must be a bank, a type of account and a number; or else a Bre-B key, and not both",
+    es: "debe ser un banco, un tipo de cuenta y un número; o una llave Bre-B, pero no ambos",
+  },
+  party_id_invalid: {
+    en: "must be up to 100 letters, digits, dots, hyphens or underscores",
+    es: "debe tener hasta 100 letras, dígitos, puntos, guiones o guiones bajos",
+  },
+  account_of_other_party: {
+    en: "{account} belongs to the party {id}",
+    es: "{account} es del tercero {id}",
+  },
+  account_not_for_party: {
+    en: "{account} cannot be one party's; give it an account of its own under liabilities",
+    es: "{account} no puede ser de un solo tercero; asígnele una cuenta propia del pasivo",
+  },
+  account_taken_meanwhile: {
+    en: "Another party has taken {account} meanwhile.",
+    es: "Entre tanto otro tercero tomó {account}.",
+  },
+  party_change_differs: {
+    en: "the party {id} has no such change waiting; read it again",
+    es: "el tercero {id} no tiene ese cambio pendiente; vuelva a consultarlo",
+  },
+  party_needs_second_person: {
+    en: "{token} made this change, or stands for whoever did. A second person must approve it.",
+    es: "{token} hizo este cambio, o representa a quien lo hizo. Debe aprobarlo una segunda persona.",
+  },
+  party_repeated: {
+    en: "row {row} has this id too",
+    es: "la fila {row} también tiene este id",
+  },
+  party_has_no_balance: {
+    en: "The party {id} is paid out of {account}, and so has no balance of its own.",
+    es: "Al tercero {id} se le paga de {account}, así que no tiene saldo propio.",
+  },
+  party_statement_too_long: {
+    en: "the period has over {limit} lines; choose a shorter one",
+    es: "el periodo tiene más de {limit} líneas; elija uno más corto",
   },
 });

@@ -4,11 +4,12 @@ import { pageOf } from "../platform/db/page.ts";
 import { idInput } from "../platform/values/text.ts";
 import { downloadSheet, sheetInput } from "../sheets/write/download.ts";
 import { batchFileInput, template } from "./columns.ts";
-import { batchInput, createBatch, documentedBatchInput, MAX_BATCH_BYTES } from "./create.ts";
+import { batchInput, createBatch, documentedBatchInput, MAX_BATCH_BYTES, skippedView } from "./create.ts";
 import { approvalInput, approveBatch, cancelBatch } from "./decide.ts";
 import { uploadBatch } from "./from-file.ts";
 import { batchItemsInput, batchItemView, batchResults, batchResultsInput, listBatchItems } from "./results.ts";
 import { retryBatch, retryInput } from "./retry.ts";
+import { payoutRunInput, payoutRunView, runPayouts, skippedBy } from "./runs.ts";
 import { batchesInput, batchView, getBatch, listBatches } from "./view.ts";
 
 const answer = batchView;
@@ -32,6 +33,21 @@ export const batchOperations = tagged("Batches", {
     query: batchFileInput,
     upload: "A CSV or XLSX file.",
     run: ({ services, caller, query, file }) => uploadBatch(services, caller, query, file),
+  }),
+  runPayouts: defineOperation({
+    route: "POST /v1/payout-runs",
+    summary: "Make a batch of what each seller has available, and list who is left out",
+    ...creates,
+    body: payoutRunInput,
+    answer: payoutRunView,
+    run: ({ services, caller, body }) => runPayouts(services, caller, body),
+  }),
+  listSkipped: defineOperation({
+    route: "GET /v1/batches/{id}/skipped",
+    summary: "List the accounts that a payout run left out of a batch",
+    params,
+    answer: z.object({ data: z.array(skippedView) }),
+    run: async ({ db, merchant, params }) => ({ data: await skippedBy(db, merchant, params.id) }),
   }),
   getBatchTemplate: defineOperation({
     route: "GET /v1/batches/template",

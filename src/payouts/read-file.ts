@@ -1,10 +1,11 @@
 import { Message, moneyOf, toStored } from "../platform/values/message.ts";
-import { folded, storable } from "../platform/values/text.ts";
+import { folded } from "../platform/values/text.ts";
 import { say as sayOfSheets } from "../sheets/messages.ts";
 import { isBlank, mayHaveLostDigits, readAmount } from "../sheets/read/amounts.ts";
 import { type Cell, type Grid, HEADER_WITHIN_ROWS, type Row, textOf } from "../sheets/read/cells.ts";
 import { gridsOf } from "../sheets/read/grid.ts";
 import { findHeaded, type Headed, refuseOtherUnits, refuseRivals, rowsUnder, tableOf } from "../sheets/read/headed.ts";
+import { textIn, unreadColumns } from "../sheets/read/records.ts";
 import { unreadable } from "../sheets/read/refusals.ts";
 import type { Table } from "../sheets/read/table.ts";
 import { BATCH_ROLES, type BatchFileInput, type BatchRole, COLUMNS } from "./columns.ts";
@@ -50,7 +51,9 @@ function findColumns(grids: readonly Grid[], options: PayrollOptions): Headed<Ro
   });
   const lacking =
     headed?.lacking[0] ??
-    (headed?.columns.account_number.length || headed?.columns.key.length ? undefined : "account_number");
+    (headed?.columns.account_number.length || headed?.columns.key.length || headed?.columns.party.length
+      ? undefined
+      : "account_number");
   if (!headed || lacking)
     throw unreadable(
       say.payroll_header_missing({ rows: HEADER_WITHIN_ROWS, row: headed?.header.number ?? 1, lacking }),
@@ -58,17 +61,6 @@ function findColumns(grids: readonly Grid[], options: PayrollOptions): Headed<Ro
   refuseRivals(headed, BATCH_ROLES);
   refuseOtherUnits(headed.header, headed.columns.amount, options.currency);
   return headed;
-}
-
-/** A workbook keeps 15 digits of a number, and writes a longer one as if it were whole. */
-function textIn(cell: Cell | undefined): string {
-  const text = textOf(cell).replace(/^'|^="(.*)"$/, "$1");
-  if (typeof cell !== "object" || cell instanceof Date) return text;
-  return Number(text) >= 1e15
-    ? Number(text).toExponential(5).toUpperCase()
-    : /E/i.test(text)
-      ? String(Number(text))
-      : text;
 }
 
 function amountIn(cell: Cell, table: Table): bigint | Message {
@@ -87,14 +79,11 @@ function isCutAtComma({ grid, columns }: Headed<Role>, { cells }: Row): boolean 
   return grid.delimiter === "," && /^\D*\d{1,3}$/.test(own ?? "") && /^\d{3}(\.\d\d?)?$/.test(next ?? "");
 }
 
-function warningsOf({ header, columns }: Headed<Role>, rows: readonly Row[]): Message[] {
-  const read = Object.values(columns).flat();
-  const unread = header.cells.flatMap((cell, column) =>
-    read.includes(column) || !textOf(cell) ? [] : storable(textOf(cell), 40),
-  );
+function warningsOf(headed: Headed<Role>, rows: readonly Row[]): Message[] {
+  const { columns } = headed;
   const numeric = rows.filter(({ cells }) => typeof cells[columns.account_number[0] ?? -1] === "object");
   return [
-    ...(unread.length ? [say.columns_unread({ names: unread.slice(0, 20).join(", ") })] : []),
+    ...unreadColumns(headed),
     ...(numeric[0] ? [say.numbers_as_numbers({ count: numeric.length, row: numeric[0].number })] : []),
   ];
 }
@@ -103,8 +92,11 @@ const isTotalLabel = (text: string): boolean =>
   /^(sub ?|gran |grand )?total(es)?\b/.test(folded(text)) && !text.includes("@");
 
 /** It is labelled so, and names no payee: a company may be called Total too. */
-function isTotalRow(cells: readonly Cell[], { key, account_number, document, bank }: PayrollLine["texts"]): boolean {
-  const namesPayee = [key, account_number, document, bank].some(
+function isTotalRow(
+  cells: readonly Cell[],
+  { key, account_number, document, bank, party }: PayrollLine["texts"],
+): boolean {
+  const namesPayee = [key, account_number, document, bank, party].some(
     (text = "") => /[\p{L}\d]/u.test(text) && !isTotalLabel(text),
   );
   return !namesPayee && cells.some((cell) => isTotalLabel(textOf(cell)));

@@ -4,7 +4,7 @@ import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { type Batch, batches } from "../commands/approvals/schema.ts";
 import { type CommandDraft, draftOf } from "../commands/draft.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
-import { fieldOf, paramsOf } from "../commands/payees.ts";
+import { fieldOf, paramsOf, setAt } from "../commands/payees.ts";
 import { commands } from "../commands/schema.ts";
 import { LIVE_STATES } from "../commands/state.ts";
 import { digitsOf } from "../ledger/allocation/rules.ts";
@@ -27,7 +27,7 @@ import {
   repeatedBatches,
   twinsOf,
 } from "./compare.ts";
-import { batchingOf, destinationOf, type ItemProblem, type Naming, type Repetition, setAt } from "./items.ts";
+import { batchingOf, destinationOf, type ItemProblem, type Naming, type Repetition } from "./items.ts";
 import { say } from "./messages.ts";
 
 const WITHIN_MS = 10 * 86_400_000;

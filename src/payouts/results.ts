@@ -28,6 +28,7 @@ export const batchItemView = z
     amount: amountOutput,
     currency: z.string(),
     account: text,
+    party: text,
     counterparty_name: text,
     counterparty_document: text,
     description: text,

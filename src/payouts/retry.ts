@@ -3,7 +3,7 @@ import { z } from "zod";
 import { findBatch } from "../commands/approvals/batches.ts";
 import { type Batch, batches } from "../commands/approvals/schema.ts";
 import { referenceInput } from "../commands/draft.ts";
-import { paramsOf } from "../commands/payees.ts";
+import { fieldOf, paramsOf } from "../commands/payees.ts";
 import type { Command } from "../commands/schema.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
@@ -30,6 +30,17 @@ async function nextReference(db: Db, { merchant, reference }: Batch): Promise<st
 const canRetry = (command: Command): boolean =>
   Boolean(kindOf(command).batching) && !command.erased_hash && !command.refund_of;
 
+/** A party is paid where it is paid today, which is often why the first payout failed. */
+function destinationOf(command: Command): object {
+  const { kind, party, amount, currency } = command;
+  const params = paramsOf(command);
+  if (!party) return { kind, params };
+  const [account_id, description] = (["source_account", "description"] as const).map(
+    (field) => fieldOf(command, params, field) ?? undefined,
+  );
+  return { party, params: { account_id, description, amount: { amount: `${amount}`, currency } } };
+}
+
 /** Makes a new batch of a batch's unpaid items, under their own references. It waits for approval like any other. */
 export async function retryBatch(
   services: Services,
@@ -47,9 +58,8 @@ export async function retryBatch(
   const entries = unpaid.map((command) => ({
     place: command.place ?? 0,
     item: {
-      kind: command.kind,
+      ...destinationOf(command),
       reference: command.reference,
-      params: paramsOf(command),
       account: command.account ?? undefined,
     },
     name: command.counterparty_name,
@@ -61,7 +71,16 @@ export async function retryBatch(
   return storeBatch(
     services,
     caller,
-    { ...input, source: batch.source, reference, entries, naming: IN_ROWS, file_hash, retries: batch },
+    {
+      ...input,
+      source: batch.source,
+      reference,
+      entries,
+      naming: IN_ROWS,
+      file_hash,
+      retries: batch,
+      skipped: batch.skipped ? [] : undefined,
+    },
     { action: "batch.retry", detail: id },
   );
 }

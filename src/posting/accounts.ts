@@ -1,13 +1,21 @@
 import type { SQL } from "drizzle-orm";
-import { appliedAmong } from "../ledger/allocation/members.ts";
-import { loadOrders, type Progress, referencesOf, saveProgress } from "../ledger/allocation/orders.ts";
+import { markDisputes, mayBeOfDispute } from "../ledger/allocation/disputes.ts";
+import { allocationsOf } from "../ledger/allocation/members.ts";
+import { loadOrders, orderIdsOf, referencesOf, referencesOfPayment } from "../ledger/allocation/orders.ts";
 import { reallocate, savingAllocations } from "../ledger/allocation/plan.ts";
-import { pairReportRows } from "../ledger/allocation/report-rows.ts";
+import type { Progress } from "../ledger/allocation/progress.ts";
+import { saveProgress } from "../ledger/allocation/progress.ts";
+import {
+  debitsRefunds,
+  pairReportRows,
+  paymentsRefundedElsewhere,
+  throughClearing,
+} from "../ledger/allocation/report-rows.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
-import { isSharedOut, sharesBetween } from "../ledger/allocation/shares.ts";
+import { bearsDisputes, isSharedOut, netOf, sharesBetween } from "../ledger/allocation/shares.ts";
 import { reportNearReferences, type Unmatched } from "../ledger/expected/near-references.ts";
 import { type Share, signedAmountOf } from "../ledger/movements.ts";
-import { familyKey, loadParts, resourceKey } from "../ledger/resources/load.ts";
+import { familyKey, loadNumbered, loadParts, resourceKey } from "../ledger/resources/load.ts";
 import type { NumberOf } from "../ledger/resources/save.ts";
 import { type Resource, scopeOf } from "../lifecycle/resource.ts";
 import { readTerms } from "../lifecycle/terms.ts";
@@ -60,10 +68,45 @@ function changesIn(decisions: readonly Decided[]): Map<string, Changed> {
 export interface Accounts {
   /** For a new journal. Where that is only a first guess, `finish` mends it. */
   sharesOf(source: string, settled: Resource): Share[];
+  /** The movement as its journal has it. */
+  asPosted(settled: Resource): Resource;
   /** Go with the journals. */
   writes: SQL[];
   /** Once the journals are posted: posts whatever else follows from what the batch has learnt. */
   finish(): Promise<void>;
+}
+
+/** The orders of the movements that their references do not decide: of a payment that a person applied, or that a transfer refunds. */
+async function ordersGiven(
+  books: Books,
+  numberOf: NumberOf,
+  changed: ReadonlyMap<string, Changed>,
+): Promise<Map<string, number>> {
+  const { tx, merchant } = books;
+  const posting = [...changed].filter(([, { entries }]) => entries);
+  const parts = posting.flatMap(([key, { source, after }]) => {
+    const payment = scopeOf(after) && familyKey({ source, resource: after });
+    return payment && changed.get(payment)?.before ? { key, number: numberOf(payment) } : [];
+  });
+  const transfers = posting.flatMap(([key, { after, command }]) =>
+    command?.refund_of && !scopeOf(after) ? { key, id: command.refund_of } : [],
+  );
+  const known = parts.length
+    ? await allocationsOf(
+        tx,
+        parts.map(({ number }) => number),
+      )
+    : undefined;
+  const refunded = await orderIdsOf(
+    tx,
+    merchant,
+    transfers.map(({ id }) => id),
+  );
+  const given = new Map<string, number>();
+  for (const { key, number } of parts)
+    if (known?.get(number)?.is_applied) given.set(key, known.get(number)?.expected_payment ?? 0);
+  for (const { key, id } of transfers) if (refunded.has(id)) given.set(key, refunded.get(id) ?? 0);
+  return given;
 }
 
 /** Nearly every movement is new, and alone in its order. Those get their accounts at once, and nothing is read again. */
@@ -78,19 +121,19 @@ export async function chooseAccounts(
     scopeOf(after) ? changed.get(familyKey({ source, resource: after }))?.after : undefined;
   const posting = [...changed].filter(([, { entries, after }]) => entries && !after.legs);
   const references: string[] = [];
-  for (const [, each] of posting) references.push(...referencesOf(each.after, paymentOf(each)));
-  const found = await loadOrders(tx, merchant, references);
+  const namedBy = (each: Changed) =>
+    each.after.kind === "dispute" ? referencesOfPayment(paymentOf(each)) : referencesOf(each.after, paymentOf(each));
+  for (const [, each] of posting) references.push(...namedBy(each));
+  const given = await ordersGiven(books, numberOf, changed);
+  const found = await loadOrders(tx, merchant, references, [...given.values()]);
   const orders = new Map(
-    found.map((order) => [order.reference, { order, net: order.paid - order.refunded, keys: [] as string[] }]),
+    found.map((order) => [order.reference, { order, net: netOf(order, order), keys: [] as string[] }]),
   );
-
-  const applied = await appliedAmong(
-    tx,
-    posting.flatMap(([, each]) => {
-      const key = familyKey({ source: each.source, resource: each.after });
-      return scopeOf(each.after) && changed.get(key)?.before ? numberOf(key) : [];
-    }),
+  const referenceById = new Map(given.size ? found.map(({ id, reference }) => [id, reference]) : []);
+  const rows = [...changed.values()].flatMap(
+    ({ after, entries }) => (entries && debitsRefunds(after) && after.parent_id) || [],
   );
+  const refundedElsewhere = await paymentsRefundedElsewhere(books, rows);
 
   const shares = new Map<string, Share[]>();
   const unsure = new Set<string>();
@@ -100,8 +143,14 @@ export async function chooseAccounts(
     const settled = after.is_posted ? after : { ...after, ...readTerms(after.settled_terms ?? "") };
     const amount = signedAmountOf(settled);
     const payment = paymentOf(each);
-    const named = orders.size ? referencesOf(after, payment).flatMap((text) => orders.get(text) ?? []) : [];
-    const expected = named.find(({ order }) => order.currency === settled.currency);
+    const own = referenceById.get(given.get(key) ?? 0);
+    const named = orders.size ? (own ? [own] : namedBy(each)).flatMap((text) => orders.get(text) ?? []) : [];
+    const expected = named.find(
+      ({ order }) =>
+        order.currency === settled.currency &&
+        after.kind !== "dispute_fee" &&
+        (after.kind !== "dispute" || bearsDisputes(order)),
+    );
     const account =
       command?.account ??
       otherAccountOf(settled, merchant.posting_rules, { source, payment, is_expected: expected !== undefined });
@@ -115,8 +164,14 @@ export async function chooseAccounts(
       unmatched.push({ source, resource: settled, references: referencesOf(after, payment) });
     if (expected) expected.net += amount;
     expected?.keys.push(key);
-    const isApplied = applied.size > 0 && applied.has(numberOf(familyKey({ source, resource: after })));
-    if (isApplied || before?.times_posted || entries > 1 || command?.refund_of || (named.length && !expected))
+    if (
+      own ||
+      after.kind === "dispute" ||
+      before?.times_posted ||
+      entries > 1 ||
+      command?.refund_of ||
+      (named.length && !expected)
+    )
       unsure.add(key);
   }
 
@@ -124,7 +179,15 @@ export async function chooseAccounts(
   for (const { order, net, keys } of orders.values()) {
     const [key = ""] = keys;
     if (keys.length === 1 && !order.movements && net > 0n && !unsure.has(key))
-      firsts.push({ order, paid: net, refunded: 0n, movements: 1, net_by_day: null, resource: numberOf(key) });
+      firsts.push({
+        order,
+        paid: net,
+        refunded: 0n,
+        disputed: 0n,
+        movements: 1,
+        net_by_day: null,
+        resource: numberOf(key),
+      });
     else for (const each of keys) unsure.add(each);
   }
 
@@ -140,6 +203,8 @@ export async function chooseAccounts(
 
   return {
     sharesOf: (source, settled) => shares.get(resourceKey(source, settled)) ?? [],
+    asPosted: (settled) =>
+      settled.legs && refundedElsewhere.has(settled.parent_id ?? "") ? throughClearing(settled) : settled,
     writes: [
       ...savingAllocations(books, commanded),
       ...savingAllocations(
@@ -151,7 +216,9 @@ export async function chooseAccounts(
       await saveProgress(books, firsts);
       const parts = await loadParts(tx, merchant, payments);
       const reported = await reportedPayments(books, decisions);
+      const disputing = [...changed].flatMap(([key, { after }]) => (mayBeOfDispute(after) ? numberOf(key) : []));
       const numbers = [
+        ...(await markDisputes(books, await loadNumbered(tx, disputing))),
         ...[...unsure].map(numberOf),
         ...parts.map(({ resource }) => resource.number),
         ...(await pairReportRows(books, reported)),

@@ -32,7 +32,9 @@ function toDraft(
   if (like) return { ...common, repeats: keyOf(like) };
   // The fact that undid a movement need not repeat its amount.
   const settled = resource.is_posted ? resource : { ...resource, ...readTerms(resource.settled_terms ?? "") };
-  return Object.assign(common, { postings: postingsOf(source, settled, accounts.sharesOf(source, settled)) });
+  return Object.assign(common, {
+    postings: postingsOf(source, accounts.asPosted(settled), accounts.sharesOf(source, settled)),
+  });
 }
 
 /** Writes what the state machine decided: resources, journals and exceptions. `alongside` shares their statement. */

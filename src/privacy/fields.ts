@@ -12,7 +12,7 @@ const KINDS = {
   contact: /(^|_)(e_?mail(_address)?|(tele|cell_?|mobile_?)?phone(_number)?|mobile|bank_account|account_number)$/,
   /** All that is within it is about a person. */
   person: new RegExp(
-    `^((expected_)?(${ROLE})s?(_account|_data|_details|_info)?|target|query|(billing|shipping)(_details|_data|_address)?|card)$`,
+    `^((expected_)?(${ROLE})s?(_account|_data|_details|_info)?|target|query|destination|(billing|shipping)(_details|_data|_address)?|card)$`,
   ),
   /** Says something of a person, and does not tell who. */
   detail:

@@ -33,6 +33,7 @@ export const RECORD_KINDS = [
   "event",
   "journal",
   "command",
+  "party",
   "exception",
   "statement",
   "booking_rule",
@@ -88,6 +89,16 @@ export const PLACES: Place[] = [
     // A call is sent whole, so each of its bodies must stay while any other may be sent.
     isHeld: `(t.state in ('awaiting_approval', 'queued', 'unknown')
       or exists (select from commands other where other.call_id = t.call_id and other.state in ('queued', 'unknown')))`,
+  },
+  {
+    table: "parties",
+    record: "party",
+    key: ["id"],
+    columns: ["payee", "expected_payee"],
+    reference: "t.id || ' ' || t.account",
+    id: "t.id",
+    // It is in use for as long as it is registered, so no retention takes it.
+    time: "now()",
   },
   {
     table: "attempts",

@@ -122,4 +122,22 @@ export const say = defineMessages({
     en: "is not a date in the order {order}; see the option date_order",
     es: "no es una fecha en el orden {order}; revise la celda o el orden de la fecha en Opciones",
   },
+  columns_unread: { en: "These columns were not read: {names}.", es: "No se leyeron estas columnas: {names}." },
+  in_row: { en: "row {row}, {field}: {problem}", es: "Fila {row}, {field:word}: {problem}" },
+  records_header_missing: {
+    en: "None of the first {rows} rows has all the headings. Row {row} is nearest, and lacks a column for {lacking}.",
+    es: "Ninguna de las primeras {rows} filas tiene todos los encabezados. La más parecida es la {row}, y le falta la columna de «{lacking:word}».",
+  },
+  records_none: {
+    en: "There is no row under the headings in row {row}.",
+    es: "No hay ninguna fila bajo los encabezados de la fila {row}.",
+  },
+  records_too_many: {
+    en: "The file has over {limit} rows. Split it.",
+    es: "El archivo tiene más de {limit} filas. Divídalo.",
+  },
+  rows_have_problems: {
+    en: "Nothing was saved. Problems: {count}. {first}",
+    es: "No se guardó nada. Problemas: {count}. {first}",
+  },
 });

@@ -20,6 +20,7 @@ const STUCK = {
   exceptions_open: ({ exceptions }) => exceptions.open,
   refunds_waiting: ({ refunds }) => refunds.dismissed_and_waiting,
   batches_waiting: ({ batches }) => batches.awaiting_approval,
+  parties_waiting: ({ parties }) => parties.awaiting_approval,
   commands_unknown: ({ commands }) => commands.unknown,
   commands_unposted: ({ commands }) => commands.unposted,
   commands_delayed: ({ commands }) => commands.delayed,
@@ -66,6 +67,7 @@ const figuresView = z.object({
     rejected: z.int().describe("In the last seven days."),
   }),
   batches: z.object({ awaiting_approval: z.int() }),
+  parties: z.object({ awaiting_approval: z.int().describe("Changes that wait for a second person.") }),
   notifications: z.object({
     dead: z.int(),
     retrying: z.int().describe("Failed at least once, and to be tried again."),
@@ -139,6 +141,7 @@ export async function readStatus(db: Db, merchant: Merchant): Promise<StatusView
         'failed', ${rows("commands", sql`state = 'failed' and link_state is null and ${recent}`)},
         'rejected', ${rows("commands", sql`state = 'rejected' and ${recent}`)}) as commands,
       json_build_object('awaiting_approval', ${rows("batches", sql`approved_at is null and canceled_at is null`)}) as batches,
+      json_build_object('awaiting_approval', ${rows("parties", sql`expected_payee is not null`)}) as parties,
       json_build_object(
         'dead', ${rows("notifications", sql`due_at is null`)},
         'retrying', ${rows("notifications", sql`due_at is not null and last_error is not null`)},

@@ -49,7 +49,7 @@ describe("a person, the metrics and the status hear of", () => {
   it("a payout that Mono refuses, and not of its payee", async () => {
     const body = { errors: [{ message: `${PERSON.name}, ${PERSON.document_number}, has no such account` }] };
     await ends(await submit(payout("salary-1"), { status: 422, body }));
-    expect(await alerted("salary-1")).toBe("Asiento, merchant default\nCommands that Mono rejected: salary-1");
+    expect(await alerted("salary-1")).toBe("Asiento, merchant default\nCommands that a provider rejected: salary-1");
     expect([await metric("commands_rejected_total"), (await status()).commands.rejected]).toEqual([1, 1]);
   });
 

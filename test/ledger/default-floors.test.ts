@@ -57,10 +57,7 @@ it("refunds a buyer whose seller has withdrawn, and refuses another account for 
   await move(await ends(await submit(payout(newId("w"), 1000, { account }))), "approved");
   expect((await withdraw("expenses:other", 400, { refund_of })).json.errors).toMatchObject([{ path: "#/account" }]);
   await move(await ends(await submit(payout(newId("refund"), 400, { refund_of }))), "approved");
-  expect([await app.net(account), await app.list("/v1/exceptions", { kind: "overdrawn" })]).toMatchObject([
-    400n,
-    [{ amount: "400" }],
-  ]);
+  expect([await app.net(account), await app.list("/v1/exceptions", { kind: "overdrawn" })]).toMatchObject([400n, []]);
 });
 
 it("refunds an unapplied deposit out of that account, and takes no refund round a floor", async () => {

@@ -33,7 +33,7 @@ it.for([
   [100n, 1n, "partly_refunded"],
   [100n, 100n, "refunded"],
 ])("an order of 100 with %s paid and %s refunded is %s", ([paid, refunded, state]) =>
-  expect(stateOfOrder({ amount: 100n }, paid, refunded)).toBe(state),
+  expect(stateOfOrder(orderOf(100), { paid, refunded, disputed: 0n })).toBe(state),
 );
 
 const DAY_S = 86_400;

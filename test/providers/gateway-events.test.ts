@@ -1,7 +1,7 @@
 import { InvalidWebhookSignatureError, WebhookSignatureValidator } from "mercadopago";
 import Stripe from "stripe";
 import { describe, expect, it } from "vitest";
-import { loadSource, loadSourceApi } from "../../src/config/load.ts";
+import { loadSource, loadSourceWithApi } from "../../src/config/load.ts";
 import { PROVIDERS } from "../../src/providers/all.ts";
 import { answerEvent } from "../../src/providers/own-events.ts";
 import { fromWompi } from "../support/gateways.ts";
@@ -266,7 +266,7 @@ it.for([
   const asked = [];
   const call = async (url) => asked.push(url.split("?")[0]) && { status: 401 };
   const paceOf = () => ({ takeTurn() {}, heldUntil: () => 0 });
-  const connection = loadSourceApi(env, source).connect({ call, paceOf, clock: Date.now, timeout_ms: 1000 });
+  const connection = loadSourceWithApi(env, source).api.connect({ call, paceOf, clock: Date.now, timeout_ms: 1000 });
   await expect(connection.fetch("1")).rejects.toThrow("answered 401");
   expect(asked).toEqual([expected]);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { StripeStandIn } from "../../src/providers/stripe/stand-in.ts";
 import { tally } from "../support/compare.ts";
 import { deliverThrough, insistOn, restart } from "../support/endure.ts";
 import { capture, cop, credited, manual, payment, refund } from "../support/events.ts";
@@ -23,6 +24,13 @@ const anyOrder = fc.record({
   card: fc.constantFrom(0, 70, 100, 100),
   refunded: fc.constantFrom(0, 0, 33, 100),
   is_registered: fc.constantFrom(true, true, true, false),
+  /** In percent of the order: what is paid at Stripe and then disputed. */
+  disputed: fc.constantFrom(0, 0, 50, 100),
+  is_won: fc.boolean(),
+  chargebacks: fc.constantFrom("merchant", "shares"),
+  hold: fc.constantFrom("none", "kept", "released"),
+  /** In percent of the seller's split. */
+  returned: fc.constantFrom(0, 0, 40),
 });
 
 /** Hands out what is left after rounding down one cent at a time, to whoever is owed the largest fraction. */
@@ -36,10 +44,20 @@ function apportion(parts, net) {
   return given;
 }
 
-function plan({ seller, parts, is_registered, ...percent }, index) {
+/** Stripe's webhooks for a sale and its dispute, which costs a fee that is the merchant's. */
+function disputedSale(reference, amount, is_won) {
+  const stripe = new StripeStandIn("cop");
+  stripe.dispute(stripe.charge(amount, { reference }), is_won ? "won" : "lost");
+  return stripe.unsent.map((body) => ({ source: "stripe", body }));
+}
+
+function plan({ seller, parts, is_registered, is_won, chargebacks, hold, ...percent }, index) {
   const amount = parts.reduce((sum, part) => sum + part);
-  const [pse, card] = [percent.pse, percent.card].map((share) => Math.floor((amount * share) / 100));
+  const [pse, card, disputed] = [percent.pse, percent.card, percent.disputed].map((share) =>
+    Math.floor((amount * share) / 100),
+  );
   const refunded = Math.floor((card * percent.refunded) / 100);
+  const returned = Math.floor((parts[0] * percent.returned) / 100);
   const reference = `${is_registered ? "order" : "course"}-${index}`;
   const events = [
     pse && credited({ external_id: reference, amount: pse, account: "acc_market" }),
@@ -47,23 +65,34 @@ function plan({ seller, parts, is_registered, ...percent }, index) {
     card && capture(`pay_${index}`, card),
     card && payment("payment.created", { payment_id: `pay_${index}`, reference }),
     refunded && refund(`pay_${index}`, "re_1", refunded, {}, 90_000),
+    ...(disputed ? disputedSale(reference, disputed, is_won) : []),
   ].filter(Boolean);
-  const net = pse + card - refunded;
-  if (!is_registered) return { events, owed: [["income:courses", net]] };
+  const lost = is_won ? 0 : disputed;
+  const passedOn = is_registered && chargebacks === "shares" ? lost : 0;
+  const net = pse + card + disputed - refunded - passedOn;
+  const borne = ["expenses:disputes", passedOn - lost];
+  if (!is_registered) return { events, owed: [["income:courses", net], borne] };
   const accounts = [seller, "income:commission", "liabilities:iva"];
-  const shares = apportion(parts, Math.min(net, amount));
+  const shares = apportion(parts.with(0, parts[0] - returned), Math.min(net, amount - returned));
+  const splits = accounts.map((account, place) => ({ account, amount: parts[place], hold: !place && hold !== "none" }));
   return {
     events,
-    order: { reference, ...cop(amount), splits: accounts.map((account, place) => ({ account, amount: parts[place] })) },
+    order: { reference, ...cop(amount), splits, chargebacks },
+    later: [
+      ...(hold === "released" ? [["releases", {}]] : []),
+      ...(returned ? [["returns", { splits: [{ account: seller, amount: returned }], note: "Returned" }]] : []),
+    ],
+    unreleased: [seller, hold === "kept" ? shares[0] : 0],
     owed: [
       ...accounts.map((account, place) => [account, shares[place]]),
-      ["liabilities:unapplied", Math.max(0, net - amount)],
+      ["liabilities:unapplied", Math.max(0, net - amount + returned)],
+      borne,
     ],
   };
 }
 
 async function creditsOf(server) {
-  const nets = Object.entries(await server.nets()).filter(([account]) => !account.startsWith("assets"));
+  const nets = Object.entries(await server.nets()).filter(([account]) => !/^(assets|expenses:fees)/.test(account));
   return tally(nets.map(([account, net]) => [account, -net]));
 }
 
@@ -95,14 +124,18 @@ async function withdrawEagerly(servers, owed) {
 }
 
 /** Some orders are first registered for the wrong seller and amount, or canceled, and then put right. */
-async function register(server, order, index) {
+async function register(server, { order, later }, index) {
   const path = `/v1/expected-payments/${order.reference}`;
   const wrong = { ...order, amount: 7, splits: [{ account: "liabilities:sellers:nobody", amount: 7 }] };
   const note = "Put right";
   const requests = [
     ["/v1/expected-payments", index % 3 ? order : wrong],
     ...(index % 4 ? [] : [[`${path}/cancellation`, { note, allow_overdraft: true }]]),
-    [`${path}/amendments`, { amount: order.amount, splits: order.splits, note, allow_overdraft: true }],
+    [
+      `${path}/amendments`,
+      { amount: order.amount, splits: order.splits, chargebacks: order.chargebacks, note, allow_overdraft: true },
+    ],
+    ...(index % 2 ? later : later.toReversed()).map(([step, body]) => [`${path}/${step}`, body]),
   ];
   for (const [route, body] of requests) assert.ok((await insistOn(server, route, body)).status < 300, route);
 }
@@ -121,23 +154,28 @@ export async function runMarket(servers, mono, faults, seed, size) {
   const [deliveries] = fc.sample(fc.shuffledSubarray(events, { minLength: events.length }), { seed, numRuns: 1 });
   await Promise.all([
     deliverThrough(servers, deliveries, faults),
-    pooled(2, [...plans.entries()], ([index, { order }]) => order && register(servers.at(-1), order, index)),
+    pooled(2, [...plans.entries()], ([index, each]) => each.order && register(servers.at(-1), each, index)),
     closeAndReopen(first),
   ]);
   await first.settled();
   const owed = tally(plans.flatMap((each) => each.owed));
   assert.deepEqual(await creditsOf(first), owed, "what each account is owed");
 
+  const unreleased = tally(plans.flatMap((each) => (each.unreleased ? [each.unreleased] : [])));
+  const onHold = (await first.list("/v1/balances")).map((row) => [row.account, row.unreleased]);
+  assert.deepEqual(tally(onHold), unreleased, "what is unreleased");
+  const free = tally(SELLERS.map((account) => [account, (owed[account] ?? 0n) - (unreleased[account] ?? 0n)]));
+
   sendWebhooksTo(mono, first);
-  const [taken] = await Promise.all([withdrawEagerly(servers, owed), sleep(50).then(restart(servers.at(-1)))]);
+  const [taken] = await Promise.all([withdrawEagerly(servers, free), sleep(50).then(restart(servers.at(-1)))]);
   const sumOf = (requests) => tally(requests.map(({ account, amount }) => [account, amount]));
   const payouts = taken.filter(({ isJournal }) => !isJournal);
   const funds = await first.list("/v1/balances", { account: "liabilities:sellers" });
   assert.deepEqual(tally(funds.map(({ account, held }) => [account, held])), sumOf(payouts), "what is held");
   for (const { account, available } of funds) {
-    const left = (owed[account] ?? 0n) - (sumOf(taken)[account] ?? 0n);
+    const left = (free[account] ?? 0n) - (sumOf(taken)[account] ?? 0n);
     assert.ok(
-      BigInt(available) === left && left >= 0n && left <= (owed[account] ?? 0n) / 4n,
+      BigInt(available) === left && left >= 0n && left <= (free[account] ?? 0n) / 4n,
       `${account} has ${available} available`,
     );
   }

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
+import { GATEWAY_SECRETS } from "../support/client.ts";
 import { query } from "../support/cluster.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, restart } from "../support/endure.ts";
@@ -101,7 +102,11 @@ export async function simulate({ seed, newStorage, size }) {
     const market = await newStorage();
     const ASIENTO_CONFIG = join(scratch, "asiento.json");
     writeFileSync(ASIENTO_CONFIG, JSON.stringify({ merchants: { default: MARKET } }));
-    const sellers = await start(market, { ...mono.env, ASIENTO_CONFIG });
+    const sellers = await start(market, {
+      ...mono.env,
+      ASIENTO_CONFIG,
+      STRIPE_WEBHOOK_SECRET: GATEWAY_SECRETS.STRIPE_WEBHOOK_SECRET,
+    });
     await runMarket(sellers, mono, faultsFor(sellers, market, seed).slice(0, 3), seed, Math.ceil(size / 3));
     const cards = await newStorage();
     await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(size / 4));

@@ -62,7 +62,7 @@ export async function runDemo({ serve = false }): Promise<void> {
       await retryAndRefund(demo),
     );
     show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
-    show("A marketplace's sale, and its seller's withdrawals", await sellForOthers(demo));
+    show("A marketplace's week: holds, a return, an underpaid order and a payout run", await sellForOthers(demo));
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("A test payment that is voided", await undoMistake(demo));

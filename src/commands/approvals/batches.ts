@@ -43,6 +43,7 @@ export interface BatchLabels {
   repeats?: readonly string[];
   follows?: string[];
   warnings?: readonly Message[];
+  skipped?: readonly object[] | undefined;
 }
 
 const sourceAccountOf = (command: Pick<Command, "provider" | "kind" | "body" | "amount">): string =>
@@ -65,7 +66,16 @@ export async function addBatch(
   books: Books,
   caller: Caller,
   drafts: readonly CommandDraft[],
-  { reference, is_single = false, content_hash, file_hash, repeats = [], follows = [], warnings = [] }: BatchLabels,
+  {
+    reference,
+    is_single = false,
+    content_hash,
+    file_hash,
+    repeats = [],
+    follows = [],
+    warnings = [],
+    skipped,
+  }: BatchLabels,
   source_accounts = [...new Set(drafts.map(sourceAccountOf))],
 ): Promise<string> {
   const [{ source, currency, created_at }] = drafts as [CommandDraft];
@@ -102,6 +112,7 @@ export async function addBatch(
       total: drafts.reduce((sum, { amount }) => sum + (amount ?? 0n), 0n),
       currency: currency ?? "",
       warnings: toStored(warnings),
+      skipped: skipped && toStored(skipped),
       created_by: caller.token,
       makers: [...(caller.stands_for ?? [caller.token])],
     })

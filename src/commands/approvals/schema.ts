@@ -38,6 +38,8 @@ export const batches = pgTable(
     approved_at: instant(),
     canceled_by: text(),
     canceled_at: instant(),
+    /** Set where a payout run made it: the accounts that were left out, and why, as stored JSON. */
+    skipped: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),

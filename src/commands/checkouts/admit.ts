@@ -3,7 +3,7 @@
 import type { z } from "zod";
 import { loadOrders } from "../../ledger/allocation/orders.ts";
 import type { ExpectedPayment } from "../../ledger/allocation/schema.ts";
-import type { ExpectedPaymentInput } from "../../ledger/expected/register.ts";
+import type { OrderTerms } from "../../ledger/expected/register.ts";
 import { expectOrder } from "../../ledger/expected/register.ts";
 import type { Books } from "../../merchants/books/write.ts";
 import { instantAt } from "../../platform/values/clock.ts";
@@ -29,12 +29,11 @@ const REUSED_WITH_MS = 5 * MINUTE_MS;
 /** How long a new checkout waits for the earlier link to be ended, if that provider does not answer. */
 const WAIT_FOR_END_MS = 10_000;
 
-interface Asked {
+interface Asked extends OrderTerms {
   source: string;
   kind: string;
   reference: string;
   params: z.output<typeof checkoutInput>;
-  splits: ExpectedPaymentInput["splits"] | undefined;
 }
 
 /** A refusal for a payment that is undecided. That one is looked up from then on. */
@@ -67,12 +66,15 @@ function expiryOf(asked: Instant | undefined, { minutes }: LinkRules, now_ms: nu
 }
 
 /** Registers the order, or holds the checkout against what is left to pay of it. */
-async function checkOrder(books: Books, { reference, params: { amount: money }, splits }: Asked): Promise<void> {
+async function checkOrder(
+  books: Books,
+  { reference, params: { amount: money }, splits, chargebacks }: Asked,
+): Promise<void> {
   const load = async () => (await loadOrders(books.tx, books.merchant, [reference]))[0];
   const known = await load();
   refuseClosed(known);
-  if (!known || splits)
-    await expectOrder(books, { reference, splits, ...money, ...(known && { amount: known.amount }) });
+  if (!known || splits || chargebacks)
+    await expectOrder(books, { reference, splits, chargebacks, ...money, ...(known && { amount: known.amount }) });
   // Its money may have come before it was registered.
   const order = known ?? ((await load()) as ExpectedPayment);
   refuseClosed(order);

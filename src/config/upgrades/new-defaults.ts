@@ -2,12 +2,13 @@
 
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { openExceptions } from "../../exceptions/record.ts";
+import { markDisputes } from "../../ledger/allocation/disputes.ts";
 import { isReportRow } from "../../ledger/allocation/members.ts";
 import { pairDeposits } from "../../ledger/allocation/payouts-in-transit.ts";
 import { reallocate } from "../../ledger/allocation/plan.ts";
 import { previewReclassification } from "../../ledger/allocation/reclassify.ts";
 import { pairReportRows } from "../../ledger/allocation/report-rows.ts";
-import { type Saved, toLocated } from "../../ledger/resources/load.ts";
+import { loadNumbered, type Saved, toLocated } from "../../ledger/resources/load.ts";
 import { resources } from "../../ledger/resources/schema.ts";
 import { type Books, writeBooks } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
@@ -85,6 +86,20 @@ export async function reviewUpgrade(db: Db, job: Job): Promise<Finish> {
       reallocate(
         books,
         page.map(({ number }) => number),
+      ),
+    );
+  // Earlier orders did not count their chargebacks. Those are the merchant's, so no balance changes.
+  for await (const page of resourcesWhere(db, merchant, sql`kind in ('dispute', 'settlement') and times_posted > 0`))
+    await writeBooks(db, merchant, async (books) =>
+      reallocate(
+        books,
+        await markDisputes(
+          books,
+          await loadNumbered(
+            books.tx,
+            page.map(({ number }) => number),
+          ),
+        ),
       ),
     );
   const { moved: count, moves } = await previewReclassification(db, merchant, paired(db, job));

@@ -5,7 +5,7 @@ import { type CommandDetail, type CommandView, totalsOfCommands } from "../../co
 import { providerTitle } from "../../merchants/merchant.ts";
 import { type Message, moneyOf } from "../../platform/values/message.ts";
 import { checked } from "../../platform/values/refusal.ts";
-import { Act, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
+import { Act, Check, choices, Decision, Field, Filters, TICKED_FORM, Tick } from "../forms.tsx";
 import { say } from "../messages.ts";
 import { type Action, done, type Page, type PageRequest, paramsOf, tickedIds } from "../page-request.ts";
 import { Badge, Card, type Column, capital, More, Table } from "../parts.tsx";
@@ -139,14 +139,22 @@ export const commands: Page = {
             ["true", v.t("Marked as paid, with none", "Marcadas como pagadas, sin asiento")],
           ]}
         />
+        <Field label={v.t("Reference", "Referencia")} name="reference" from={v.query} />
+        <Field label={v.t("Party", "Tercero")} name="party" from={v.query} />
+        <Field label={v.t("Account", "Cuenta")} name="account" from={v.query} />
+        {v.query.holding && (
+          <Check label={v.t("Only those on their way", "Solo las que están en curso")} name="holding" from={v.query} />
+        )}
         {v.query.batch && <Field label={v.t("Batch", "Lote")} name="batch" from={v.query} />}
       </Filters>
     ),
   }),
   async show(v) {
     const { t } = v;
-    const { state, overdue, unposted, batch, cursor } = v.query;
-    const page = await v.ask("listCommands", { query: { state, overdue, unposted, batch, cursor, limit: 200 } });
+    const { state, overdue, unposted, batch, reference, party, account, holding, cursor } = v.query;
+    const page = await v.ask("listCommands", {
+      query: { state, overdue, unposted, batch, reference, party, account, holding, cursor, limit: 200 },
+    });
     const canResolve = state === "unknown" && page.data.length > 0 && v.may("resolveCommands");
     const ticks: Column<CommandView> = [
       t("Resolve", "Resolver"),

@@ -1,13 +1,15 @@
 import type { FC } from "hono/jsx";
 import { EXPECTED_STATES } from "../../ledger/allocation/shares.ts";
+import { sumOf } from "../../platform/values/money.ts";
 import { addressOf } from "../../timeline/resource.ts";
 import { amountIn } from "../amounts.ts";
-import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
+import { Accounts, Act, Check, choices, Field, Filters } from "../forms.tsx";
 import { accountNames, doubtsOfForm } from "../journal-parts.tsx";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Badge, Card, capital, Find, More, orBlank, Table, Tiles } from "../parts.tsx";
 import { makingLink, OrderAttempts } from "./order-attempts.tsx";
 import { OrderChanges, orderActions, SplitFields, splitsIn } from "./order-changes.tsx";
+import { OrderShares, shareActions } from "./order-shares.tsx";
 import { extraRefundForm, refundActions } from "./payments/refund.tsx";
 
 const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
@@ -47,13 +49,19 @@ export const expectedList: Page = {
           type="number"
           from={v.query}
         />
+        <Field label={v.t("Reference", "Referencia")} name="reference" from={v.query} />
+        <Field label={v.t("Party", "Tercero")} name="party" from={v.query} />
+        <Field label={v.t("Account", "Cuenta")} name="account" from={v.query} />
+        <Check label={v.t("With money on hold", "Con dinero por liberar")} name="unreleased" from={v.query} />
       </Filters>
     ),
   }),
   async show(v) {
     const { t } = v;
-    const { state, older_than_days, cursor } = v.query;
-    const page = await v.ask("listExpectedPayments", { query: { state, older_than_days, cursor, limit: 50 } });
+    const { state, older_than_days, reference, party, account, unreleased, cursor } = v.query;
+    const page = await v.ask("listExpectedPayments", {
+      query: { state, older_than_days, reference, party, account, unreleased, cursor, limit: 50 },
+    });
     const body = (
       <>
         <Card>
@@ -75,6 +83,7 @@ export const expectedList: Page = {
               [t("Expected", "Esperado"), (row) => v.money(row.amount, row.currency), "num"],
               [t("Paid", "Pagado"), (row) => orBlank(v, row.paid, row.currency), "num"],
               [t("Refunded", "Reembolsado"), (row) => orBlank(v, row.refunded, row.currency), "num"],
+              [t("Unreleased", "Por liberar"), (row) => orBlank(v, `${sumOf(row.unreleased)}`, row.currency), "num"],
             ]}
           />
           <More v={v} cursor={page.next_cursor} />
@@ -93,7 +102,13 @@ export const expectedList: Page = {
         const currency = typed.toUpperCase();
         const splits = splitsIn(v, currency);
         await v.ask("expectPayment", {
-          body: { reference, currency, amount: amountIn(v, "amount", currency), splits },
+          body: {
+            reference,
+            currency,
+            amount: amountIn(v, "amount", currency),
+            splits,
+            chargebacks: v.form.chargebacks,
+          },
         });
         return v.href("/expected/order", { reference, done: 1 });
       },
@@ -107,12 +122,7 @@ export const expectedOrder: Page = {
   async show(v) {
     const { t } = v;
     const order = await v.ask("getExpectedPayment", { params: { reference: v.query.reference } });
-    const { state, amount, paid, refunded, currency, splits, shares, movements } = order;
-    const shareOf = (list: typeof shares, account: string) =>
-      v.money(
-        list.reduce((sum, share) => sum + (share.account === account ? BigInt(share.amount) : 0n), 0n),
-        currency,
-      );
+    const { state, amount, paid, refunded, disputed, currency, movements } = order;
     const undo = ({ source, kind, id, parent_id }: (typeof movements)[number]) =>
       v.may("applyToExpectedPayment") && (
         <Act
@@ -134,29 +144,16 @@ export const expectedOrder: Page = {
             [t("State", "Estado"), capital(v.word(state)), { isAlarm: state === "overpaid" }],
             [t("Expected", "Esperado"), v.money(amount, currency)],
             [t("Paid", "Pagado"), v.money(paid, currency)],
-            [t("Refunded", "Reembolsado"), v.money(refunded, currency)],
+            [
+              t("Refunded", "Reembolsado"),
+              v.money(refunded, currency),
+              { note: disputed !== "0" && `${t("Charged back", "Contracargos")}: ${v.money(disputed, currency)}` },
+            ],
           ]}
         />
         {await extraRefundForm(v, order)}
         <OrderAttempts v={v} order={order} />
-        {splits.length + shares.length > 0 && (
-          <Card title={t("Whose money it is", "De quién es el dinero")}>
-            <Table
-              name={t("Splits", "Repartos")}
-              rows={[...new Set([...splits, ...shares].map(({ account }) => account))]}
-              empty=""
-              columns={[
-                [
-                  t("Account", "Cuenta"),
-                  (account) => <a href={v.href("/statement", { account, currency })}>{account}</a>,
-                  "id",
-                ],
-                [t("Its split", "Su reparto"), (account) => shareOf(splits, account), "num"],
-                [t("Has now", "Tiene hoy"), (account) => shareOf(shares, account), "num"],
-              ]}
-            />
-          </Card>
-        )}
+        <OrderShares v={v} order={order} />{" "}
         <Card title={t("Payments and refunds", "Pagos y reembolsos")}>
           <Table
             name={t("Payments and refunds", "Pagos y reembolsos")}
@@ -183,5 +180,5 @@ export const expectedOrder: Page = {
     );
     return { title: `${t("Order", "Pedido")} ${order.reference}`, body };
   },
-  actions: { ...orderActions, ...refundActions, link: makingLink },
+  actions: { ...orderActions, ...shareActions, ...refundActions, link: makingLink },
 };

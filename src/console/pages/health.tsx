@@ -33,6 +33,10 @@ const Verdict: With<{ stuck: StatusView["stuck"] }> = ({ v, stuck }) => {
       t("Payouts were marked as paid, and have no journal", "Hay pagos marcados como hechos que no tienen asiento"),
       href("/commands", { unposted: "true" }),
     ],
+    parties_waiting: [
+      t("Changes of parties wait for approval", "Hay cambios de terceros por aprobar"),
+      href("/parties", { state: "awaiting_approval" }),
+    ],
     batches_waiting: [t("Payouts wait for approval", "Hay pagos por aprobar"), href("/batches")],
     commands_unknown: [
       t("Payouts wait for a decision", "Hay pagos que esperan una decisión"),

@@ -26,8 +26,24 @@ export const SplitFields: FC<{ v: PageRequest; from: Fields; count?: number }> =
           name={`amount_${line}`}
           from={from}
         />
+        <Check label={t("On hold", "Retenido")} name={`hold_${line}`} from={from} />
+        <Field
+          label={t(`Split ${line + 1}: hold until`, `Reparto ${line + 1}: retener hasta`)}
+          name={`until_${line}`}
+          from={from}
+          placeholder={t("YYYY-MM-DD", "AAAA-MM-DD")}
+        />
       </div>
     ))}
+    <Field
+      label={t("Who bears a chargeback", "Quién asume un contracargo")}
+      name="chargebacks"
+      from={from}
+      options={[
+        ["merchant", t("You", "Su comercio")],
+        ["shares", t("The splits", "Los repartos")],
+      ]}
+    />
   </>
 );
 
@@ -37,6 +53,8 @@ export function splitsIn(v: PageRequest, currency: string): object[] {
   return [...lines].map((line) => ({
     account: v.form[`account_${line}`],
     amount: amountIn(v, `amount_${line}`, currency),
+    hold: Boolean(v.form[`hold_${line}`] || v.form[`until_${line}`]),
+    hold_until: v.form[`until_${line}`],
   }));
 }
 
@@ -46,13 +64,16 @@ export const OrderChanges: FC<{ v: PageRequest; order: ExpectedPaymentDetail; ac
   accounts,
 }) => {
   const { t } = v;
-  const { amount, currency, splits, state, versions } = order;
+  const { amount, currency, splits, chargebacks, state, versions } = order;
   const typed = (minor: string) => v.money(minor, currency).replace(/[^\d.,]/g, "");
   const lines = splits.flatMap((split, line) => [
     [`account_${line}`, split.account],
     [`amount_${line}`, typed(split.amount)],
+    [`hold_${line}`, split.hold && "true"],
+    [`until_${line}`, split.hold_until],
   ]);
-  const from: Fields = v.form.do === "amend" ? v.form : { amount: typed(amount), ...Object.fromEntries(lines) };
+  const from: Fields =
+    v.form.do === "amend" ? v.form : { amount: typed(amount), chargebacks, ...Object.fromEntries(lines) };
   return (
     <>
       {versions.length > 1 && (
@@ -153,7 +174,14 @@ export const orderActions: Record<string, Action> = {
   amend: correcting("amendExpectedPayment", {
     inputOf(v) {
       const { currency = "" } = v.form;
-      return { params: paramsOf(v), body: { amount: amountIn(v, "amount", currency), splits: splitsIn(v, currency) } };
+      return {
+        params: paramsOf(v),
+        body: {
+          amount: amountIn(v, "amount", currency),
+          splits: splitsIn(v, currency),
+          chargebacks: v.form.chargebacks,
+        },
+      };
     },
     introduce: (_, v) => doubtsOfForm(v),
     mayOverdraw: true,

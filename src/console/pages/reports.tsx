@@ -1,3 +1,4 @@
+import { loadOwners } from "../../commands/parties/pay.ts";
 import type { BalanceView } from "../../ledger/balances.ts";
 import { hasManyAccounts } from "../../ledger/journals.ts";
 import { type TrialBalanceView, trialBalanceInput, trialBalancePages } from "../../ledger/reports/trial-balance.ts";
@@ -7,7 +8,8 @@ import { ExportButtons, exportAddress } from "../exports.tsx";
 import { Field, Filters } from "../forms.tsx";
 import { About, accountFilter, JournalLink, laterJournals, Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Card, type Column, Find, More, orBlank, Table, Tiles, type With } from "../parts.tsx";
+import { Card, type Column, capital, Find, More, orBlank, Table, Tiles, type With } from "../parts.tsx";
+import { partyAddress } from "./parties/form.tsx";
 
 const MAX_ROWS_SHOWN = 3000;
 
@@ -41,6 +43,7 @@ export const balances: Page = {
       query: { account, as_of: isToday ? undefined : as_of, cursor, limit: 200 },
     });
     const holds: Column<BalanceView>[] = [
+      [t("Unreleased", "Por liberar"), (row) => orBlank(v, row.unreleased, row.currency), "num"],
       [t("Held", "Retenido"), (row) => orBlank(v, row.held, row.currency), "num"],
       [t("Available", "Disponible"), (row) => v.money(row.available, row.currency), "num"],
     ];
@@ -62,7 +65,7 @@ export const balances: Page = {
                 "id",
               ],
               [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
-              ...(v.merchant.no_overdraft.length && isToday ? holds : []),
+              ...(page.data.some(({ balance, available }) => balance !== available) ? holds : []),
               [t("Pending in", "Por recibir"), (row) => orBlank(v, row.pending_in, row.currency), "num"],
               [t("Pending out", "Por pagar"), (row) => orBlank(v, row.pending_out, row.currency), "num"],
             ]}
@@ -104,6 +107,7 @@ export const statement: Page = {
       query: { ...filter, order: v.query.order, cursor: v.query.cursor },
     });
     const { currency } = page;
+    const party = (await loadOwners(v.db, v.merchant, [filter.account]))(filter.account);
     if (v.query.export) return v.c.redirect(exportAddress(v, "statement", { ...filter, currency }, v.query.export));
     const body = (
       <>
@@ -138,7 +142,10 @@ export const statement: Page = {
         </Card>
       </>
     );
-    return { body };
+    const tools = party && (
+      <a class="button" href={partyAddress(v, party.id)}>{`${capital(v.word(party.kind))} ${party.id}`}</a>
+    );
+    return { body, tools };
   },
 };
 

@@ -15,6 +15,7 @@ const HEADINGS: Record<TroubleKind, string> = {
   command_rejected: "Commands that a provider rejected",
   command_unknown: "Commands with an unknown result",
   batch_waiting: "Payouts that wait for approval",
+  party_waiting: "Changes of where a party is paid that wait for approval",
   exception_opened: "New exceptions",
   reconciliation_failed: "Reconciliations that failed",
   commands_overdue: "Commands held for too long",

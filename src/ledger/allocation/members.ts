@@ -7,7 +7,7 @@ import { clearingOf } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow } from "../../platform/db/rows.ts";
 import { type Located, loadHeads, loadNumbered, resourceKey, type Saved } from "../resources/load.ts";
-import { loadOrders, referencesOf } from "./orders.ts";
+import { loadOrders, referencesOf, referencesOfPayment } from "./orders.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
 /** A movement that has been posted, with all that decides its accounts. */
 export interface Member {
@@ -38,16 +38,18 @@ export async function allocationsOf(db: Db, numbers: readonly number[]): Promise
   return new Map(known.map((allocation) => [allocation.resource, allocation]));
 }
 
-/** Those of these resources that a person has applied to an order. */
-export async function appliedAmong(db: Db, numbers: readonly number[]): Promise<Set<number>> {
-  const known = numbers.length ? await allocationsOf(db, numbers) : [];
-  return new Set([...known].flatMap(([number, { is_applied }]) => (is_applied ? number : [])));
-}
-
 export const isReportRow = ({ kind }: Fact): boolean => kind === "settlement";
 
-const paymentIdOf = (resource: Fact): string =>
-  isReportRow(resource) ? (resource.parent_id ?? "") : scopeOf(resource);
+function paymentIdOf(resource: Fact, allocation: Allocation | undefined): string {
+  if (allocation?.is_dispute) return allocation.refund_of ?? "";
+  return isReportRow(resource) ? (resource.parent_id ?? "") : scopeOf(resource);
+}
+
+export const isDispute = ({ allocation }: Pick<Member, "allocation">): boolean => allocation?.is_dispute ?? false;
+
+/** A chargeback is of its payment's order. */
+const referencesOfMember = (member: Member): string[] =>
+  isDispute(member) ? referencesOfPayment(member.payment) : referencesOf(member.seen_as, member.payment);
 
 async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Saved>[]): Promise<Member[]> {
   const posted = found.filter(({ resource }) => resource.times_posted && resource.kind !== "conversion");
@@ -61,7 +63,7 @@ async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Sav
   const heads = await loadHeads(
     db,
     merchant,
-    movements.flatMap(({ resource }) => paymentIdOf(resource) || []),
+    movements.flatMap(({ resource }) => paymentIdOf(resource, known.get(resource.number)) || []),
   );
   const payments = new Map(heads.map(({ source, resource }) => [resourceKey(source, resource), resource]));
   const ofPayments = heads.length
@@ -74,11 +76,12 @@ async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Sav
     const resource = { ...saved, ...(!isSettled(saved) && saved.settled_terms && readTerms(saved.settled_terms)) };
     const allocation = known.get(resource.number);
     const isRefund = isReportRow(resource) && !allocation?.account;
-    const payment_id = paymentIdOf(resource);
+    const payment_id = paymentIdOf(resource, allocation);
     const payment = payment_id
       ? payments.get(resourceKey(source, { kind: "payment", id: payment_id, parent_id: null }))
       : undefined;
-    const followsPayment = payment && (isRefund || resource.kind === "capture" || resource.kind === "refund");
+    const followsPayment =
+      payment && (isRefund || allocation?.is_dispute || resource.kind === "capture" || resource.kind === "refund");
     const application = followsPayment ? ofPayments.get(payment.number) : allocation;
     return {
       source,
@@ -99,12 +102,15 @@ async function toMembers(db: Db, merchant: Merchant, found: readonly Located<Sav
   });
 }
 
-/** A payment that a command refunded is decided with those refunds. */
+/** A payment is decided with the transfers that refund it, and with its chargebacks. */
 async function relativesOf(db: Db, merchant: Merchant, members: readonly Member[]): Promise<Located<Saved>[]> {
-  const refundable = members.flatMap(({ resource }) => (resource.lifecycle.isRefundable ? resource.id : []));
-  const refunds = refundable.length
-    ? await loadAllocations(db, sql`${among("refund_of", refundable, "text")} and merchant = ${merchant.id}`)
-    : [];
+  const transferred = members.flatMap(({ resource }) => (resource.lifecycle.isRefundable ? resource.id : []));
+  const captured = members.flatMap(({ resource }) => (resource.kind === "capture" ? scopeOf(resource) : []));
+  const isRelative = sql`(${among("refund_of", transferred, "text")} or (${among("refund_of", captured, "text")} and is_dispute))`;
+  const refunds =
+    transferred.length + captured.length
+      ? await loadAllocations(db, sql`${isRelative} and merchant = ${merchant.id}`)
+      : [];
   const refunded = await loadHeads(
     db,
     merchant,
@@ -143,7 +149,7 @@ export async function loadMembers(
   await add(await relativesOf(db, merchant, await add(await loadNumbered(db, numbers))));
 
   const asked = [...members.values()];
-  const named = asked.flatMap(({ seen_as, payment }) => referencesOf(seen_as, payment));
+  const named = asked.flatMap(referencesOfMember);
   const orders = await loadOrders(db, merchant, named, [
     ...left,
     ...asked.flatMap(({ allocation }) => allocation?.expected_payment ?? []),
@@ -152,10 +158,10 @@ export async function loadMembers(
   const byId = new Map(orders.map((order) => [order.id, order]));
   const byReference = new Map(orders.map((order) => [order.reference, order]));
   for (const member of asked) {
-    const { resource, seen_as, payment, applied_to } = member;
+    const { resource, applied_to } = member;
     const candidates = applied_to
       ? [byId.get(applied_to)]
-      : referencesOf(seen_as, payment).map((text) => byReference.get(text));
+      : referencesOfMember(member).map((text) => byReference.get(text));
     member.order = candidates.find((order) => order?.currency === resource.currency);
     if (!member.order) member.missed_order = candidates.find(Boolean);
   }

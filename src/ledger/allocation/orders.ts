@@ -1,20 +1,10 @@
-import type { SQL } from "drizzle-orm";
 import { sql } from "drizzle-orm";
-import type { NewException } from "../../exceptions/record.ts";
-import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import type { Fact } from "../../lifecycle/resource.ts";
-import type { Books } from "../../merchants/books/write.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
-import { EPOCH } from "../../platform/values/instant.ts";
-import { canonicalJson } from "../../platform/values/json.ts";
-import { moneyOf } from "../../platform/values/message.ts";
-import { say } from "../messages.ts";
 import { isCommandedRefund } from "./rules.ts";
 import { type ExpectedPayment, expectedPayments, orderVersions } from "./schema.ts";
-import type { NetByDay } from "./share-out.ts";
-import { stateOfOrder } from "./shares.ts";
 
 export async function loadOrders(
   db: Db,
@@ -47,85 +37,56 @@ export async function loadVersions(
 export function referencesOf(movement: Fact, payment: Fact | undefined): string[] {
   const { isSale, isRefundable } = movement.lifecycle;
   if (!isSale && !isRefundable && movement.kind !== "refund") return [];
-  const own = payment && isCommandedRefund(movement) ? [] : [movement.external_id, movement.reference];
-  return [...own, payment?.external_id, payment?.reference].filter((text): text is string => Boolean(text));
+  return [
+    ...(payment && isCommandedRefund(movement) ? [] : referencesOfPayment(movement)),
+    ...referencesOfPayment(payment),
+  ];
 }
 
-/** What an order's movements come to. */
-export interface Progress {
-  order: ExpectedPayment;
-  paid: bigint;
-  refunded: bigint;
-  movements: number;
-  net_by_day: NetByDay | null;
+export const referencesOfPayment = (payment: Fact | undefined): string[] =>
+  [payment?.external_id, payment?.reference].filter((text): text is string => Boolean(text));
+
+/** The id of the order that each of these payments counts towards. */
+export async function orderIdsOf(
+  db: Db,
+  merchant: Merchant,
+  payment_ids: readonly string[],
+): Promise<Map<string, number>> {
+  if (!payment_ids.length) return new Map();
+  const rows = await db.execute<{ id: string; order_id: number }>(sql`
+    select wanted.id, a.expected_payment::float8 as order_id from unnest(${arrayOf(payment_ids, "text")}) as wanted (id),
+      lateral (select number from resources where merchant = ${parameter(merchant.id)} and id = wanted.id offset 0) r,
+      lateral (select expected_payment from allocations where resource = r.number limit 1) a
+    where a.expected_payment is not null`);
+  return new Map(rows.map(({ id, order_id }) => [id, order_id]));
 }
 
-export const isKnown = ({ order, paid, refunded, movements }: Progress): boolean =>
-  order.paid === paid && order.refunded === refunded && order.movements === movements;
+export async function orderOfPayment(
+  db: Db,
+  merchant: Merchant,
+  payment_id: string,
+): Promise<ExpectedPayment | undefined> {
+  return (await loadOrders(db, merchant, [], [...(await orderIdsOf(db, merchant, [payment_id])).values()]))[0];
+}
 
-/** Has the outbox end each live link that no longer asks for what its order lacks. */
-function endingStaleLinks({ merchant }: Books, all: readonly Progress[]): SQL {
-  const references = arrayOf(
-    all.map(({ order }) => order.reference),
-    "text",
+/** The refunds of these orders that were asked for and are not in the books yet, oldest first. */
+export async function refundsUnderWay(
+  db: Db,
+  merchant: Merchant,
+  orders: readonly Pick<ExpectedPayment, "id">[],
+): Promise<{ id: string; order_id: number; amount: bigint }[]> {
+  if (!orders.length) return [];
+  const rows = await db.execute<Record<"id" | "refund_of" | "amount", string>>(sql`
+    select id, refund_of, amount from commands
+    where merchant = ${parameter(merchant.id)} and refund_of is not null and state in ('awaiting_approval', 'queued', 'unknown', 'accepted') order by seq`);
+  const ids = await orderIdsOf(
+    db,
+    merchant,
+    rows.map(({ refund_of }) => refund_of),
   );
-  return sql`
-    update commands c set link_state = 'ending', due_at = ${parameter(EPOCH, "timestamptz")}
-    where merchant = ${parameter(merchant.id)} and link_state = 'live' and reference = any(${references}) and exists (
-      select from expected_payments e where (e.merchant, e.reference) = (c.merchant, c.reference)
-        and (e.is_canceled or e.paid >= e.amount or c.amount <> e.amount - e.paid + e.refunded) offset 0)`;
-}
-
-/** Stores what was paid of each order, and tells the app, and of an overpayment a person. */
-export async function saveProgress(books: Books, all: readonly Progress[], { isAmended = false } = {}): Promise<void> {
-  const changed = all
-    .filter(
-      (each) => isAmended || !isKnown(each) || canonicalJson(each.net_by_day) !== canonicalJson(each.order.net_by_day),
-    )
-    .map((each) => ({ ...each, state: stateOfOrder(each.order, each.paid, each.refunded) }));
-  if (!changed.length) return;
-  const column = (read: (each: (typeof changed)[number]) => unknown, type: string) => arrayOf(changed.map(read), type);
-  const ids = column(({ order }) => order.id, "bigint");
-  await books.tx.execute(sql`
-    update expected_payments e set paid = w.paid, refunded = w.refunded, movements = w.movements, state = w.state,
-      net_by_day = w.nets::jsonb
-    from unnest(${ids}, ${column(({ paid }) => paid, "numeric")}, ${column(({ refunded }) => refunded, "numeric")},
-      ${column(({ movements }) => movements, "int")}, ${column(({ state }) => state, "text")},
-      ${column(({ net_by_day }) => net_by_day && JSON.stringify(net_by_day), "text")}) as w (id, paid, refunded, movements, state, nets)
-    where e.id = any(${ids}) and e.id = w.id`);
-  for (const { order, paid, refunded, state } of changed)
-    if (isAmended || paid !== order.paid || refunded !== order.refunded)
-      books.changes.push([
-        "expected_payment",
-        order.id,
-        state,
-        order.state,
-        `${paid}`,
-        `${refunded}`,
-        `${order.amount}`,
-      ]);
-
-  books.lastWrites.push(endingStaleLinks(books, changed));
-
-  const owesBack = ({ state, paid, refunded }: (typeof changed)[number]) =>
-    state === "overpaid" || (state === "canceled" && paid > refunded);
-  await openExceptions(books, changed.filter(owesBack).map(overpayment));
-  await clearExceptions(
-    books,
-    changed.filter((each) => ["overpaid", "canceled"].includes(each.order.state) && !owesBack(each)).map(overpayment),
-  );
-}
-
-function overpayment({ order, paid, refunded, movements: count }: Progress): NewException {
-  const { id, reference, amount, currency, is_canceled } = order;
-  const net = paid - refunded;
-  return {
-    kind: "overpaid",
-    subject: `expected_payment/${id}`,
-    facts: is_canceled ? `${net} canceled` : `${net}`,
-    message: is_canceled
-      ? say.paid_though_canceled({ reference, net: moneyOf(net, currency) })
-      : say.overpaid({ reference, net: moneyOf(net, currency), count, amount: moneyOf(amount, currency) }),
-    about: { kind: "expected_payment", id: reference, amount: is_canceled ? net : net - amount, currency },
-  };
+  const wanted = new Set(orders.map(({ id }) => id));
+  return rows.flatMap(({ id, refund_of, amount }) => {
+    const order_id = ids.get(refund_of) ?? 0;
+    return wanted.has(order_id) ? { id, order_id, amount: BigInt(amount) } : [];
+  });
 }

@@ -17,13 +17,14 @@ import { resourceKey } from "../resources/load.ts";
 import { RECLASSIFIED } from "../schema.ts";
 import { type Booked, loadBooked } from "./booked.ts";
 import { hasDefaults } from "./default-rules.ts";
-import { isReportRow, loadMembers, type Member } from "./members.ts";
-import { type Progress, saveProgress } from "./orders.ts";
+import { isDispute, isReportRow, loadMembers, type Member } from "./members.ts";
+import type { Progress } from "./progress.ts";
+import { progressOf, saveProgress } from "./progress.ts";
 import { BEFORE_VERSIONS, loadRules } from "./rule-sets.ts";
 import { otherAccountOf } from "./rules.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
 import { type Days, shareOut, withLines } from "./share-out.ts";
-import { isSharedOut } from "./shares.ts";
+import { bearsDisputes, isSharedOut } from "./shares.ts";
 import { type Difference, differenceOf, type Movement, plainLines } from "./wanted.ts";
 
 /** How the books differ from what is known of some movements. */
@@ -106,8 +107,10 @@ export async function planAllocation(
   const shared = new Map<Member, Difference[]>();
   const orders = [...groups].map(([order, group]) => {
     const isWhole = loaded.whole.has(order.id);
-    const progress: Progress = { order, paid: 0n, refunded: 0n, movements: 0, net_by_day: null };
-    if (!isWhole) Object.assign(progress, { paid: order.paid, refunded: order.refunded, movements: order.movements });
+    const progress: Progress = isWhole
+      ? { order, paid: 0n, refunded: 0n, disputed: 0n, movements: 0, net_by_day: null }
+      : progressOf(order);
+    const isInNet = (member: Member) => !isDispute(member) || bearsDisputes(order);
     const added = group.flatMap((member) => {
       const { resource, allocation } = member;
       const { journals } = bookedOf(member);
@@ -118,17 +121,19 @@ export async function planAllocation(
           .flat()
           .reduce((sum, { amount }) => sum + amount, 0n) !== 0n;
       const change = BigInt(Number(resource.is_posted) - Number(stood)) * (resource.amount ?? 0n);
-      progress[flowOf(resource) === "in" ? "paid" : "refunded"] += change;
+      if (isDispute(member)) progress.disputed += flowOf(resource) === "in" ? -change : change;
+      else progress[flowOf(resource) === "in" ? "paid" : "refunded"] += change;
       if (!counted) progress.movements++;
-      return journals.slice(counted).flat();
+      return isInNet(member) ? journals.slice(counted).flat() : [];
     });
     const before = (!isWhole && order.net_by_day) || {};
     if (isSharedOut(order)) {
-      const named = group.filter(({ resource }) => asked.has(resource.number));
-      const takers = named.length ? named : group.slice(-1);
+      const sharing = group.filter(isInNet);
+      const named = sharing.filter(({ resource }) => asked.has(resource.number));
+      const takers = named.length ? named : sharing.slice(-1);
       const own = takers.map((member) => ({ movement: toMovement(member), lines: bookedOf(member).lines }));
       const differences = shareOut(order, before, added, own, days);
-      for (const member of group) shared.set(member, []);
+      for (const member of sharing) shared.set(member, []);
       for (const [index, member] of takers.entries()) shared.set(member, differences[index] ?? []);
     }
     return { ...progress, net_by_day: withLines(before, added, days) };
@@ -187,8 +192,13 @@ export async function reallocate(books: Books, numbers: readonly number[], optio
       order ? { kind: "reference_near" as const, subject: resourceKey(source, resource) } : [],
     ),
   );
-  const missed = plan.movements.flatMap(({ source, resource, missed_order: order }) => {
-    if (!order || !resource.is_posted || flowOf(resource) !== "in") return [];
+  const missed = plan.movements.flatMap(({ source, resource, allocation, missed_order: order }) => {
+    if (
+      !order ||
+      !resource.is_posted ||
+      !(isDispute({ allocation }) ? bearsDisputes(order) : flowOf(resource) === "in")
+    )
+      return [];
     const message = say.paid_in_another_currency({
       reference: order.reference,
       currency: order.currency,

@@ -3,7 +3,7 @@
 
 import { clearExceptions, openExceptions } from "../../exceptions/record.ts";
 import { compareText } from "../../lifecycle/order.ts";
-import type { Resource } from "../../lifecycle/resource.ts";
+import type { Fact, Leg, Resource } from "../../lifecycle/resource.ts";
 import { PAYMENT_KINDS } from "../../lifecycle/tables.ts";
 import { readTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../merchants/books/write.ts";
@@ -11,15 +11,20 @@ import { type Merchant, sourceOf } from "../../merchants/merchant.ts";
 import { clearingOf } from "../../merchants/settling.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { writeTogether } from "../../platform/db/rows.ts";
+import { groupBy } from "../../platform/values/list.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { sumOf } from "../../platform/values/money.ts";
 import { PROVIDERS } from "../../providers/all.ts";
+import { CLEARING } from "../../providers/settlement.ts";
 import { cashAccount } from "../chart.ts";
 import { say } from "../messages.ts";
 import { signedAmountOf } from "../movements.ts";
 import { type Located, loadParts, loadSettlements, type Saved } from "../resources/load.ts";
 import { loadBooked } from "./booked.ts";
 import { allocationsOf, isReportRow } from "./members.ts";
+import { loadOrders, orderIdsOf } from "./orders.ts";
 import { savingAllocations } from "./plan.ts";
+import { isSharedOut } from "./shares.ts";
 
 const REFUNDS = PAYMENT_KINDS.lifecycles.refund.account;
 const DISPUTES = PAYMENT_KINDS.lifecycles.dispute.account;
@@ -35,8 +40,6 @@ interface Returned {
  * for more than the payment has left.
  */
 type RowMeaning = "told" | "refund" | "dispute" | "excess";
-
-const sumOf = (all: readonly Returned[]): bigint => all.reduce((sum, { amount }) => sum + amount, 0n);
 
 /** What each of one payment's rows means, in their order, given what its webhooks told and what was captured. */
 export function readRows(rows: readonly Returned[], told: readonly Returned[], captured: bigint): RowMeaning[] {
@@ -90,14 +93,32 @@ async function loadReturningRows({ tx, merchant }: Books, ids: readonly string[]
     .sort((a, b) => compareText(a.resource.occurred_at + a.resource.id, b.resource.occurred_at + b.resource.id));
 }
 
-function byPayment<T extends Located<Saved>>(all: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const each of all) {
-    const currency = readTerms(each.resource.settled_terms ?? "").currency;
-    const key = `${each.source} ${currency} ${each.resource.parent_id}`;
-    groups.get(key)?.push(each) ?? groups.set(key, [each]);
-  }
-  return groups;
+const byPayment = <T extends Located<Saved>>(all: readonly T[]): Map<string, T[]> =>
+  groupBy(
+    all,
+    ({ source, resource }) => `${source} ${readTerms(resource.settled_terms ?? "").currency} ${resource.parent_id}`,
+  );
+
+const isRefundLeg = (leg: Leg): boolean => "account" in leg && leg.account === REFUNDS;
+
+export const debitsRefunds = ({ legs }: Fact): boolean => legs?.some(isRefundLeg) ?? false;
+
+/** A refund's row that is posted to clearing, since its money is an order's, or has been told of already. */
+export const throughClearing = <T extends Fact>(row: T): T => ({
+  ...row,
+  legs: row.legs?.map((leg) => (isRefundLeg(leg) ? { own: CLEARING, amount: leg.amount } : leg)),
+});
+
+/** Those of the payments whose refunds' rows would only pass through `income:refunds`. */
+export async function paymentsRefundedElsewhere({ tx, merchant }: Books, ids: readonly string[]): Promise<Set<string>> {
+  const order_ids = await orderIdsOf(tx, merchant, ids);
+  const shared = new Set(
+    (await loadOrders(tx, merchant, [], [...order_ids.values()])).filter(isSharedOut).map(({ id }) => id),
+  );
+  const told = (await loadParts(tx, merchant, ids)).flatMap(
+    ({ resource }) => (resource.kind === "refund" && resource.parent_id) || [],
+  );
+  return new Set([...told, ...ids.filter((id) => shared.has(order_ids.get(id) ?? 0))]);
 }
 
 /** Stores what each row about these payments means, and gives the rows' numbers. It posts nothing. */
@@ -126,6 +147,8 @@ export async function pairReportRows(books: Books, payment_ids: readonly string[
   const accounts = decided.map(({ resource, clearing, given, meaning }) => ({
     resource: resource.number,
     account: { told: clearing, refund: null, dispute: DISPUTES, excess: given }[meaning] ?? null,
+    is_dispute: meaning === "dispute",
+    refund_of: meaning === "dispute" ? resource.parent_id : null,
   }));
   await writeTogether(books.tx, savingAllocations(books, accounts));
   const alarms = decided.map(({ source, resource, given: account, meaning }) => ({

@@ -15,7 +15,8 @@ import {
 import type { PostingRule } from "../../merchants/merchant.ts";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 import type { NetByDay } from "./share-out.ts";
-import type { ExpectedState } from "./shares.ts";
+import type { ExpectedState, Order, Split } from "./shares.ts";
+import type { Release } from "./unreleased.ts";
 
 /** Each list of posting rules that a server has started with. */
 export const ruleSets = pgTable(
@@ -34,6 +35,8 @@ export const ruleSets = pgTable(
 
 const sum = () => numeric({ mode: "bigint" }).notNull().default(sql`0`);
 
+const bearer = () => text().$type<NonNullable<Order["chargebacks"]>>().notNull().default("merchant");
+
 /** The user's orders, each in its latest version. What was paid follows from their movements, and is kept for lists. */
 export const expectedPayments = pgTable(
   "expected_payments",
@@ -46,7 +49,7 @@ export const expectedPayments = pgTable(
     merchant: key().notNull(),
     reference: key().notNull(),
     currency: text().notNull(),
-    splits: jsonb().$type<{ account: string; amount: string }[]>().notNull(),
+    splits: jsonb().$type<Split[]>().notNull(),
     paid: sum(),
     refunded: sum(),
     state: key().$type<ExpectedState>().notNull(),
@@ -55,12 +58,21 @@ export const expectedPayments = pgTable(
     is_canceled: boolean().notNull().default(false),
     /** What it was registered for, once it has been changed. */
     first_amount: minorUnits(),
+    chargebacks: bearer(),
+    disputed: sum(),
+    /** Oldest first. */
+    releases: jsonb().$type<Release[]>().notNull().default([]),
+    /** What it has added to each account's `unreleased`. */
+    unreleased: jsonb().$type<Record<string, string>>().notNull().default({}),
+    /** When the next of its shares is released by itself. */
+    release_due_at: instant(),
   },
   (table) => [
     unique("expected_payments_once").on(table.merchant, table.reference),
     index("expected_payments_in_order").on(table.merchant, table.id),
     index("expected_payments_by_state").on(table.merchant, table.state, table.id),
-    check("expected_payments_have_an_amount", sql`amount > 0`),
+    index("expected_payments_to_release").on(table.release_due_at).where(sql`release_due_at is not null`),
+    check("expected_payments_have_an_amount", sql`amount > 0 or (amount = 0 and first_amount is not null)`),
   ],
 );
 export type ExpectedPayment = typeof expectedPayments.$inferSelect;
@@ -75,8 +87,12 @@ export const orderVersions = pgTable(
     version: integer().notNull(),
     at: instant().notNull().default(sql`now()`),
     amount: minorUnits().notNull(),
-    splits: jsonb().$type<{ account: string; amount: string }[]>().notNull(),
+    splits: jsonb().$type<Split[]>().notNull(),
     is_canceled: boolean().notNull(),
+    chargebacks: bearer(),
+    /** Where a return made it: what was taken off, and the reference of the refund that asked for that. */
+    returned: jsonb().$type<Split[]>(),
+    refund_reference: text(),
     changed_by: text(),
     note: text(),
   },
@@ -84,6 +100,13 @@ export const orderVersions = pgTable(
     primaryKey({ columns: [table.merchant, table.id] }),
     unique("order_versions_once").on(table.expected_payment, table.version),
   ],
+);
+
+/** The orders in which an account has, or has had, a split. */
+export const orderAccounts = pgTable(
+  "order_accounts",
+  { expected_payment: counter().notNull(), merchant: key().notNull(), account: key().notNull() },
+  (table) => [primaryKey({ columns: [table.merchant, table.account, table.expected_payment] })],
 );
 
 /** What is known of a movement beside its facts. Most have no row. */
@@ -105,6 +128,8 @@ export const allocations = pgTable(
     counted: integer(),
     /** The account that a person has moved it to. */
     moved_to: text(),
+    /** It is a chargeback of the payment `refund_of`, or gives one back. */
+    is_dispute: boolean().notNull().default(false),
   },
   (table) => [
     index("allocations_by_expected_payment").on(table.expected_payment).where(sql`expected_payment is not null`),

@@ -12,7 +12,7 @@ import { correct, correctionInput } from "../effects.ts";
 import { say } from "../messages.ts";
 import { recordDecision } from "../resources/decisions.ts";
 import { completeTotals, type Located, loadHeads, loadWhole, type Saved } from "../resources/load.ts";
-import type { CorrectedOrder } from "./amend.ts";
+import type { CorrectedOrder } from "./view.ts";
 import { findOrder, readExpectedPayment } from "./view.ts";
 
 export const applicationInput = correctionInput.extend({

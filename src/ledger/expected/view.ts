@@ -3,18 +3,24 @@ import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import { accountInput } from "../../platform/values/account.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import { searchInput } from "../../platform/values/text.ts";
 import { loadOrders, loadVersions } from "../allocation/orders.ts";
 import { allocations, type ExpectedPayment, expectedPayments } from "../allocation/schema.ts";
-import { EXPECTED_STATES, isSharedOut, sharesOf } from "../allocation/shares.ts";
+import { CHARGEBACK_BEARERS, EXPECTED_STATES, excessOf, isSharedOut, netOf, sharesOf } from "../allocation/shares.ts";
+import { accountsOnHold } from "../allocation/unreleased.ts";
+import { correctionView } from "../effects.ts";
 import { say } from "../messages.ts";
 import { resourceView, toResourceView } from "../resources/find.ts";
 import { toLocated } from "../resources/load.ts";
 import { resources } from "../resources/schema.ts";
 
 const shareView = z.object({ account: z.string(), amount: amountOutput });
+
+const splitView = shareView.extend({ hold: z.boolean().optional(), hold_until: z.string().optional() });
 
 export const expectedPaymentView = z
   .object({
@@ -24,8 +30,15 @@ export const expectedPaymentView = z
     currency: z.string(),
     paid: amountOutput.describe("Before fees, and without what was undone."),
     refunded: amountOutput,
-    splits: z.array(shareView),
+    disputed: amountOutput.describe("What chargebacks have taken."),
+    owed_back: amountOutput.describe(
+      "What it holds of its buyer's: paid too much, or for what was returned or canceled.",
+    ),
+    chargebacks: z.enum(CHARGEBACK_BEARERS),
+    splits: z.array(splitView),
     shares: z.array(shareView).describe("What each account has of it now."),
+    unreleased: z.array(shareView).describe("The part of those that is on hold."),
+    on_hold: z.array(z.string()).describe("The accounts that are still to be released."),
     created_at: z.string(),
   })
   .meta({ id: "ExpectedPayment" });
@@ -41,20 +54,25 @@ export const expectedPaymentDetailView = expectedPaymentView.extend({
         version: z.int(),
         at: z.string(),
         amount: amountOutput,
-        splits: z.array(shareView),
+        splits: z.array(splitView),
+        returned: z.array(shareView).nullable().describe("What a return took off."),
         is_canceled: z.boolean(),
         by: z.string().nullable().describe("Null for the first."),
         note: z.string().nullable(),
       }),
     )
     .describe("Oldest first."),
+  releases: z.array(z.object({ account: z.string(), at: z.string(), by: z.string().nullable(), is_undo: z.boolean() })),
 });
 export type ExpectedPaymentDetail = z.infer<typeof expectedPaymentDetailView>;
+
+export const correctedOrderView = expectedPaymentDetailView.extend(correctionView.shape);
+export type CorrectedOrder = z.infer<typeof correctedOrderView>;
 
 export function toExpectedView(order: ExpectedPayment): ExpectedPaymentView {
   const { reference, state, amount, currency, paid, refunded, splits, created_at } = order;
   const shares = isSharedOut(order)
-    ? sharesOf(order, paid - refunded).map((share) => ({ ...share, amount: `${share.amount}` }))
+    ? sharesOf(order, netOf(order, order)).map((share) => ({ ...share, amount: `${share.amount}` }))
     : [];
   return {
     reference,
@@ -63,8 +81,13 @@ export function toExpectedView(order: ExpectedPayment): ExpectedPaymentView {
     currency,
     paid: `${paid}`,
     refunded: `${refunded}`,
+    disputed: `${order.disputed}`,
+    owed_back: `${excessOf(order, order) > 0n ? excessOf(order, order) : 0n}`,
+    chargebacks: order.chargebacks,
     splits,
     shares,
+    unreleased: Object.entries(order.unreleased).map(([account, amount]) => ({ account, amount })),
+    on_hold: accountsOnHold(order),
     created_at,
   };
 }
@@ -90,7 +113,7 @@ export async function readExpectedPayment(
     .limit(1000);
   const movements = rows.filter(({ row }) => row.kind !== "payment");
   const appliedPayments = new Set(rows.flatMap(({ row }) => (row.kind === "payment" ? `${row.source} ${row.id}` : [])));
-  const first = { ...order, version: 1, at: order.created_at, changed_by: null, note: null };
+  const first = { ...order, version: 1, at: order.created_at, returned: null, changed_by: null, note: null };
   const versions = order.first_amount ? await loadVersions(tx, [order]) : [first];
   return {
     ...toExpectedView(order),
@@ -98,7 +121,9 @@ export async function readExpectedPayment(
       ...toResourceView(row.source, toLocated(row).resource),
       is_applied: is_applied || appliedPayments.has(`${row.source} ${row.scope}`),
     })),
-    versions: versions.map(({ version, at, amount, splits, is_canceled, changed_by, note }) => ({
+    releases: order.releases,
+    versions: versions.map(({ version, at, amount, splits, returned, is_canceled, changed_by, note }) => ({
+      returned,
       version,
       at,
       amount: `${amount}`,
@@ -114,6 +139,9 @@ export const expectedPaymentsInput = pageInput.extend({
   state: z.enum(EXPECTED_STATES).optional(),
   from: dayOrInstantInput.optional().describe("Registered at or after."),
   to: dayOrInstantInput.optional().describe("Registered before."),
+  reference: searchInput.optional(),
+  account: accountInput.optional().describe("Those in which this account has, or has had, a split."),
+  unreleased: z.enum(["true"]).optional().describe("Only those with money on hold; with `account`, of that account."),
   older_than_days: z.coerce.number().int().min(0).max(36_600).optional(),
 });
 
@@ -123,7 +151,7 @@ export async function listExpectedPayments(
   merchant: Merchant,
   input: z.infer<typeof expectedPaymentsInput>,
 ): Promise<Page<ExpectedPaymentView>> {
-  const { state, from, to, older_than_days: days, limit } = input;
+  const { state, from, to, older_than_days: days, reference, account, limit } = input;
   const { id, created_at } = expectedPayments;
   const before = readCursor(input.cursor, z.int());
   const where = and(
@@ -132,6 +160,11 @@ export async function listExpectedPayments(
     from ? gte(created_at, startOf(from, merchant.time_zone)) : undefined,
     to ? lt(created_at, startOf(to, merchant.time_zone)) : undefined,
     days === undefined ? undefined : sql`${created_at} < now() - make_interval(days => ${days})`,
+    reference ? eq(expectedPayments.reference, reference) : undefined,
+    account
+      ? sql`${id} = any(array(select expected_payment from order_accounts where merchant = ${merchant.id} and account = ${account}))`
+      : undefined,
+    input.unreleased && (account ? sql`unreleased ->> ${account} is not null` : sql`unreleased <> '{}'`),
     before === undefined ? undefined : lt(id, before),
   );
   const page = toPage(

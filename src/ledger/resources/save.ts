@@ -6,7 +6,7 @@ import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Books } from "../../merchants/books/write.ts";
 import { insertRows, overwrite, parameter } from "../../platform/db/rows.ts";
 import { cashAccount } from "../chart.ts";
-import { addingToBalances, type PendingChange } from "../pending.ts";
+import { addingToBalances, NO_CHANGE, type PendingChange } from "../pending.ts";
 import { resources } from "./schema.ts";
 
 /** One step of one family. */
@@ -76,7 +76,7 @@ function pendingOf(source: string, resource: Resource): PendingChange | undefine
   const { amount, currency } = resource;
   if (amount === null || currency === null || !isPending(resource)) return undefined;
   const [pending_in, pending_out] = flowOf(resource) === "in" ? [amount, 0n] : [0n, amount];
-  return { account: cashAccount(source, resource.account_id), currency, pending_in, pending_out, held: 0n };
+  return { ...NO_CHANGE, account: cashAccount(source, resource.account_id), currency, pending_in, pending_out };
 }
 
 /** The writes that leave each resource as its last transition did, with the pending amounts. Notes the feed's entries. */

@@ -87,5 +87,6 @@ export const DECISION_ACTIONS = [
   "unapply",
   "amend",
   "cancel_order",
+  "return",
 ] as const;
 export type DecisionAction = (typeof DECISION_ACTIONS)[number];

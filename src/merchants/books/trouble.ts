@@ -3,12 +3,13 @@ import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import type { Merchant } from "../merchant.ts";
 
-/** The first six are single events; the others are conditions that last. */
+/** The first seven are single events; the others are conditions that last. */
 export type TroubleKind =
   | "command_failed"
   | "command_rejected"
   | "command_unknown"
   | "batch_waiting"
+  | "party_waiting"
   | "exception_opened"
   | "reconciliation_failed"
   | "commands_overdue"

@@ -47,3 +47,8 @@ export function readTypedBalance(text: string, currency: string): bigint | undef
   const amount = readTypedAmount(text.replace(/^\s*-/, ""), currency);
   return amount !== undefined && /^\s*-/.test(text) ? -amount : amount;
 }
+
+export const sumOf = (all: readonly { amount: bigint | string | null }[]): bigint =>
+  all.reduce((sum, { amount }) => sum + BigInt(amount ?? 0), 0n);
+
+export const lesserOf = (a: bigint, b: bigint): bigint => (b < a ? b : a);

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { Logger } from "pino";
 import { clearExceptions, type ExceptionKey, openExceptions } from "../../exceptions/record.ts";
+import { findOldDebts } from "../../ledger/overdrafts.ts";
 import { writeBooks } from "../../merchants/books/write.ts";
 import type { Merchant, Source } from "../../merchants/merchant.ts";
 import { clearingOf } from "../../merchants/settling.ts";
@@ -39,7 +40,11 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
         about: { amount: overdue, currency },
       };
     });
-  const lingering = [...unsettled, ...(await findUnapplied(db, merchant, now_ms))];
+  const lingering = [
+    ...unsettled,
+    ...(await findUnapplied(db, merchant, now_ms)),
+    ...(await findOldDebts(db, merchant, now_ms)),
+  ];
   const open = await db.execute<ExceptionKey & Record<string, unknown>>(sql`
     select kind, subject from exceptions where merchant = ${merchant.id} and resolved_at is null and kind in ('money_not_settled', 'money_unapplied')`);
   const gone = open.filter(({ subject }) => !lingering.some((each) => each.subject === subject));
@@ -49,7 +54,7 @@ async function flagLingering(db: Db, merchant: Merchant, now_ms: number): Promis
     );
 }
 
-/** Each hour, opens an exception for money that has stayed in clearing, in transit or unapplied for too long. */
+/** Each hour, opens an exception for money that has stayed in clearing, in transit, unapplied or owed by a seller for too long. */
 export function startAging(
   merchants: readonly Merchant[],
   { db, log, clock }: { db: Db; log: Logger; clock: Clock },

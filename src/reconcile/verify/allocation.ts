@@ -1,10 +1,12 @@
-import { isKnown } from "../../ledger/allocation/orders.ts";
 import { planAllocation } from "../../ledger/allocation/plan.ts";
-import { stateOfOrder } from "../../ledger/allocation/shares.ts";
+import { isKnown } from "../../ledger/allocation/progress.ts";
+import { netOf, stateOfOrder } from "../../ledger/allocation/shares.ts";
+import { unreleasedOf } from "../../ledger/allocation/unreleased.ts";
 import { postingOf } from "../../ledger/movements.ts";
 import { resourceKey } from "../../ledger/resources/load.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { canonicalJson } from "../../platform/values/json.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
@@ -41,7 +43,9 @@ export async function verifyAllocation(
   }
   for (const progress of orders) {
     const { order, paid, refunded } = progress;
-    if (isKnown(progress) && order.state === stateOfOrder(order, paid, refunded)) continue;
+    const isHeldRightly =
+      canonicalJson(order.unreleased) === canonicalJson(unreleasedOf(order, netOf(order, progress)));
+    if (isKnown(progress) && order.state === stateOfOrder(order, progress) && isHeldRightly) continue;
     findings.add(
       "allocation",
       order.reference,

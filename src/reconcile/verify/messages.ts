@@ -84,4 +84,8 @@ export const say = defineMessages({
     en: "its mark as posted or not is against its events",
     es: "su marca de contabilizado o no contradice sus eventos",
   },
+  unreleased_differs: {
+    en: "its orders have {amount} more on hold than its balance shows",
+    es: "sus pedidos tienen {amount} más por liberar de lo que muestra su saldo",
+  },
 });

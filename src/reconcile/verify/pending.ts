@@ -3,6 +3,7 @@ import type { Command } from "../../commands/schema.ts";
 import { STATES } from "../../commands/state.ts";
 import { rowsOf } from "../../ledger/as-of.ts";
 import { ancestorsOf, cashAccount } from "../../ledger/chart.ts";
+import { NO_CHANGE, PENDING_SUMS } from "../../ledger/pending.ts";
 import { flowOf } from "../../lifecycle/resource.ts";
 import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
@@ -12,22 +13,20 @@ import { lifecycleOf } from "../../providers/registry.ts";
 import { belowOf, type Findings } from "./findings.ts";
 import { say } from "./messages.ts";
 
-type Stored = { account: string; currency: string; pending_in: string; pending_out: string; held: string };
+type Sum = (typeof PENDING_SUMS)[number];
+type Stored = Record<"account" | "currency" | Sum, string>;
 
-/** What is pending is what the open resources come to, and what is held is what the payouts on their way hold. */
+/** What is pending is what the open resources come to; what is held, the payouts on their way; and what is unreleased, the orders' shares on hold. */
 export function verifyPending(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
   report("pending and held amounts");
   return inSnapshot(db, async (tx) => {
-    const gaps = new Map<string, { currency: string; pending_in: bigint; pending_out: bigint; held: bigint }>();
-    function add(account: string, currency: string, name: "pending_in" | "pending_out" | "held", amount: bigint): void {
-      const gap = gaps.get(`${account} ${currency}`) ?? { currency, pending_in: 0n, pending_out: 0n, held: 0n };
+    const gaps = new Map<string, typeof NO_CHANGE & { currency: string }>();
+    function add(account: string, currency: string, name: Sum, amount: bigint): void {
+      const gap = gaps.get(`${account} ${currency}`) ?? { currency, ...NO_CHANGE };
       gap[name] += amount;
       gaps.set(`${account} ${currency}`, gap);
     }
-    function expect(
-      account: string,
-      ...rest: [currency: string, name: "pending_in" | "pending_out" | "held", amount: bigint]
-    ): void {
+    function expect(account: string, ...rest: [currency: string, name: Sum, amount: bigint]): void {
       for (const each of [account, ...ancestorsOf(account).map(belowOf)]) add(each, ...rest);
     }
 
@@ -59,17 +58,23 @@ export function verifyPending(db: Db, { merchant, report }: Job, findings: Findi
         expect(account, currency, "held", BigInt(amount));
     }
 
+    const onHold = await tx.execute<Record<"account" | "currency" | "amount", string>>(sql`
+      select key as account, currency, sum(value::numeric) as amount from expected_payments, jsonb_each_text(unreleased)
+      where merchant = ${merchant.id} and unreleased <> '{}' group by 1, 2`);
+    for (const { account, currency, amount } of onHold) expect(account, currency, "unreleased", BigInt(amount));
+
     for (const [table, nameOf] of [
       ["balances", String],
       ["parent_balances", belowOf],
     ] as const) {
       for (const row of await tx.execute<Stored>(
-        rowsOf(table, merchant, sql`(pending_in, pending_out, held) <> (0, 0, 0)`),
+        rowsOf(table, merchant, sql`(pending_in, pending_out, held, unreleased) <> (0, 0, 0, 0)`),
       ))
-        for (const name of ["pending_in", "pending_out", "held"] as const)
-          add(nameOf(row.account), row.currency, name, -BigInt(row[name]));
+        for (const name of PENDING_SUMS) add(nameOf(row.account), row.currency, name, -BigInt(row[name]));
     }
-    for (const [subject, { currency, pending_in, pending_out, held }] of gaps) {
+    for (const [subject, { currency, pending_in, pending_out, held, unreleased }] of gaps) {
+      if (unreleased)
+        findings.add("balance", subject, say.unreleased_differs({ amount: moneyOf(unreleased, currency) }));
       const by = {
         pending_in: moneyOf(pending_in, currency),
         pending_out: moneyOf(pending_out, currency),

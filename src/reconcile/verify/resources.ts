@@ -1,5 +1,6 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { accountAskedBy, findCommands } from "../../commands/link.ts";
+import { throughClearing } from "../../ledger/allocation/report-rows.ts";
 import { cashAccount } from "../../ledger/chart.ts";
 import { FEES, postingsOf } from "../../ledger/movements.ts";
 import { familyKey, type Located, loadHeads, loadParts, resourceKey, type Saved } from "../../ledger/resources/load.ts";
@@ -93,7 +94,10 @@ function checkCash(source: string, resource: Resource, booked: Booked[], finding
     moved === expected &&
     fees === owed - expected &&
     (resource.is_posted ? own.length === booked.length : !booked.length);
-  if (resource.legs ? hasItsLegs(source, resource, booked) : hasItsCash) return;
+  if (
+    resource.legs ? [resource, throughClearing(resource)].some((each) => hasItsLegs(source, each, booked)) : hasItsCash
+  )
+    return;
   const postings = booked.map((row) =>
     say.posting_found({ side: row.side, account: row.account, amount: moneyOf(row.net, row.currency) }),
   );

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { fromStored, type Message } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { say } from "../messages.ts";
+import type { RecordLine, RecordsOptions, readRecords } from "./records.ts";
 import { tooLarge } from "./refusals.ts";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
@@ -89,4 +90,18 @@ export interface Sample {
   layout?: string | undefined;
   columns: { number: number; heading: string; role: string | null }[];
   rows: { row: number; cells: string[] }[];
+}
+
+/** The rows of a file of plain records, by their columns' roles. */
+export async function recordsIn<Role extends string>(
+  bytes: Uint8Array,
+  options: RecordsOptions & { headings: Record<Role, RegExp> },
+): Promise<{ lines: RecordLine<Role>[]; warnings: Message[] }> {
+  const { reading } = await readIsolated<typeof readRecords>({
+    reader: ["sheets/read/records", "readRecords"],
+    bytes,
+    options,
+  });
+  if (reading instanceof Refusal) throw reading;
+  return reading as { lines: RecordLine<Role>[]; warnings: Message[] };
 }

@@ -13,7 +13,9 @@ import { accountNames } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type Page, type PageRequest, paramsOf } from "../../page-request.ts";
 import { Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
+import { partyAddress } from "../parties/form.tsx";
 import { Repeated } from "./repeated.tsx";
+import { NewRun, runningPayouts, SkippedAccounts } from "./run.tsx";
 import { UploadBatch, uploadingBatch } from "./upload.tsx";
 
 export const batchList: Page = {
@@ -23,6 +25,7 @@ export const batchList: Page = {
     const title = t("Batches", "Lotes de pago");
     if (v.result) return { title, body: v.result };
     const page = await v.ask("listBatches", { query: { state: v.query.state, cursor: v.query.cursor, limit: 20 } });
+    const accounts = await accountNames(v);
     const body = (
       <>
         <Card>
@@ -44,12 +47,13 @@ export const batchList: Page = {
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
-        {v.may("uploadBatch") && <UploadBatch v={v} accounts={await accountNames(v)} />}
+        {v.may("uploadBatch") && <UploadBatch v={v} accounts={accounts} />}
+        {v.may("runPayouts") && <NewRun v={v} accounts={accounts} />}
       </>
     );
     return { title, body };
   },
-  actions: { upload: uploadingBatch },
+  actions: { upload: uploadingBatch, run: runningPayouts },
 };
 
 const Approval: FC<{ v: PageRequest; batch: BatchView; isAllowed: boolean }> = ({ v, batch, isAllowed }) => {
@@ -117,7 +121,10 @@ const Payees: FC<{ v: PageRequest; items: BatchItemView[]; banks: readonly Bank[
         ],
         [
           t("Payee", "Beneficiario"),
-          (item) => [item.counterparty_name, item.counterparty_document].filter(Boolean).join(" · "),
+          ({ party, counterparty_name, counterparty_document }) => {
+            const name = [counterparty_name, counterparty_document].filter(Boolean).join(" · ");
+            return party ? <a href={partyAddress(v, party)}>{name || party}</a> : name;
+          },
         ],
         [t("To", "Destino"), destinationOf],
         [t("Amount", "Valor"), (item) => v.money(item.amount, item.currency), "num"],
@@ -230,6 +237,7 @@ export const batchPage: Page = {
           <Payees v={v} items={items.data} banks={banks.data} />
           <More v={v} cursor={items.next_cursor} />
         </Card>
+        <SkippedAccounts v={v} skipped={(await v.ask("listSkipped", { params: { id } })).data} />
       </>
     );
     return { title, body };

@@ -2,13 +2,13 @@ import type { FC } from "hono/jsx";
 import { BATCH_ROLES, COLUMNS } from "../../../payouts/columns.ts";
 import { RepeatedBatch } from "../../../payouts/repeats.ts";
 import { type Problem, Refusal } from "../../../platform/values/refusal.ts";
-import { PROVIDERS } from "../../../providers/all.ts";
 import { carry, fileOf } from "../../files.ts";
 import { Accounts, Act, Check, Field } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 import type { Action, PageRequest } from "../../page-request.ts";
 import { Card, Table } from "../../parts.tsx";
 import { TextOptions } from "../statements/options.tsx";
+import { PayingAccount } from "./paying-account.tsx";
 import { Repeated } from "./repeated.tsx";
 
 const MAX_PROBLEMS_SHOWN = 300;
@@ -16,13 +16,7 @@ const FIX = "fix:";
 
 const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => {
   const { t } = v;
-  const sources = [...v.merchant.sources.values()].filter(({ provider, api }) => api && PROVIDERS[provider].commands);
-  const cash = accounts.flatMap((name) =>
-    sources.some((source) => name.startsWith(`assets:${source.name}:`))
-      ? decodeURIComponent(name.split(":")[2] ?? "")
-      : [],
-  );
-  const from = { account_id: cash.length === 1 ? cash[0] : undefined, ...v.form };
+  const from = v.form.do === "run" ? {} : v.form;
   return (
     <>
       <div class="row">
@@ -33,13 +27,7 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           placeholder={t("payroll-2026-03", "nomina-2026-03")}
           required
         />
-        <Field
-          label={t("Mono account that pays", "Cuenta de Mono que paga")}
-          name="account_id"
-          list="cash"
-          from={from}
-          required
-        />
+        <PayingAccount v={v} accounts={accounts} from={from} list="cash" />
         <Field
           label={t("Ledger account", "Cuenta contable")}
           name="account"
@@ -47,18 +35,8 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           from={from}
           placeholder="expenses:payroll"
         />
-        {sources.length > 1 ? (
-          <Field
-            label={t("Source", "Fuente")}
-            name="source"
-            from={from}
-            options={sources.map(({ name }) => [name, name])}
-          />
-        ) : (
-          <input type="hidden" name="source" value={sources[0]?.name} />
-        )}
       </div>
-      <details open={Boolean(v.form.reference) && !v.form.carried && !v.result}>
+      <details open={Boolean(from.reference) && !v.form.carried && !v.result}>
         <summary>{t("Options, and columns by heading or number", "Opciones, y columnas por título o número")}</summary>
         <div class="row">
           <TextOptions v={v} from={from} hasDates={false} />
@@ -87,7 +65,6 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
         </div>
       </details>
       <Accounts names={accounts} />
-      <Accounts id="cash" names={cash} />
     </>
   );
 };

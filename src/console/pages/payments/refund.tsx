@@ -2,10 +2,13 @@
 
 import type { Child, FC } from "hono/jsx";
 import type { OrderWithAttempts } from "../../../commands/checkouts/attempts.ts";
-import { amountToRefund, sumOfRefundsUnderWay } from "../../../commands/refunds.ts";
+import { amountToRefund } from "../../../commands/refunds.ts";
+import { refundsUnderWay } from "../../../ledger/allocation/orders.ts";
+import { findOrder } from "../../../ledger/expected/view.ts";
 import type { ResourceView } from "../../../ledger/resources/find.ts";
 import { commandsAt } from "../../../merchants/merchant.ts";
 import { moneyOf } from "../../../platform/values/message.ts";
+import { sumOf } from "../../../platform/values/money.ts";
 import type { Bank, Batching } from "../../../providers/api.ts";
 import { lifecycleOf } from "../../../providers/registry.ts";
 import { addressOf } from "../../../timeline/resource.ts";
@@ -120,15 +123,9 @@ export async function refundForm(
 
 /** For an order that holds more than it is owed: the refund of its latest payment that has anything left. */
 export async function extraRefundForm(v: PageRequest, order: OrderWithAttempts): Promise<Child> {
-  const amount = BigInt(order.paid) - BigInt(order.refunded) - (order.state === "canceled" ? 0n : BigInt(order.amount));
-  if (amount <= 0n) return null;
-  const extra =
-    amount -
-    (await sumOfRefundsUnderWay(
-      v.db,
-      v.merchant,
-      order.movements.map((each) => addressOf(each).id),
-    ));
+  if (order.owed_back === "0") return null;
+  const underWay = await refundsUnderWay(v.db, v.merchant, [await findOrder(v.db, v.merchant, order.reference)]);
+  const extra = BigInt(order.owed_back) - sumOf(underWay);
   const title = v.t("Refund what was paid too much", "Reembolsar lo pagado de más");
   const payments = order.movements.filter(
     ({ kind, posting }) => posting === "posted" && lifecycleOf(kind).flow === "in",

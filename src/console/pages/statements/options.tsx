@@ -23,6 +23,18 @@ export const ColumnChoices: FC<{ v: PageRequest; columns: PreviewView["columns"]
 );
 
 /** How a file is written, where that cannot be told from it. */
+export const EncodingOption: FC<{ v: PageRequest; from: Fields }> = ({ v, from }) => (
+  <Field
+    label={v.t("Encoding", "Codificación")}
+    name="encoding"
+    from={from}
+    options={[
+      ["", v.t("The usual one", "La habitual")],
+      ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
+    ]}
+  />
+);
+
 export const TextOptions: FC<{ v: PageRequest; from: Fields; hasDates?: boolean }> = ({ v, from, hasDates = true }) => (
   <>
     <Field
@@ -39,15 +51,7 @@ export const TextOptions: FC<{ v: PageRequest; from: Fields; hasDates?: boolean 
         options={[automatic(v), ["dmy", "31/03/2026"], ["mdy", "03/31/2026"], ["ymd", "26/03/31"]]}
       />
     )}
-    <Field
-      label={v.t("Encoding", "Codificación")}
-      name="encoding"
-      from={from}
-      options={[
-        ["", v.t("The usual one", "La habitual")],
-        ...["utf-8", "windows-1252", "utf-16le"].map((name): [string, string] => [name, name]),
-      ]}
-    />
+    <EncodingOption v={v} from={from} />
   </>
 );
 
