@@ -1,4 +1,5 @@
 import type { Child, FC } from "hono/jsx";
+import { loadOwners } from "../commands/parties/pay.ts";
 import { inLanguage } from "../ledger/describe.ts";
 import { doubtAccount, findDoubts } from "../ledger/doubts.ts";
 import { debitsOf, type JournalView } from "../ledger/journals.ts";
@@ -78,11 +79,15 @@ export async function accountFilter(v: PageRequest, from: Fields): Promise<Child
 }
 
 /** For an action that posts to the accounts in the form's fields `account`, or `account_0` and so on. */
-export function doubtsOfForm({ db, merchant, form }: PageRequest): Promise<Message[]> {
+export async function doubtsOfForm({ db, merchant, form }: PageRequest): Promise<Message[]> {
   const accounts = Object.entries(form).flatMap(
     ([name, value]) => (/^account(_\d+)?$/.test(name) && accountInput.safeParse(value).data) || [],
   );
-  return findDoubts(db, merchant, { accounts, effective_at: dayInput.safeParse(form.effective_at).data });
+  const ownerOf = await loadOwners(db, merchant, accounts);
+  return findDoubts(db, merchant, {
+    accounts: accounts.filter((account) => ownerOf(account)?.account !== account),
+    effective_at: dayInput.safeParse(form.effective_at).data,
+  });
 }
 
 export async function accountNames(v: PageRequest): Promise<string[]> {

@@ -4,11 +4,12 @@ import { SECRETS, signatureOf } from "../support/client.ts";
 import { commanding } from "../support/commanding.ts";
 import { capture, cop, credited, deposit, manual, refund } from "../support/events.ts";
 import { startListener } from "../support/listener.ts";
-import { payout, payroll } from "../support/mono.ts";
+import { payout, payroll, quickSource } from "../support/mono.ts";
 import { until } from "../support/wait.ts";
 
 const chat = await startListener((request, response) => response.writeHead(request.url === "/chat" ? 200 : 500).end());
 const { app, mono, clock, submit, unknown, attempted } = await commanding({
+  merchants: { default: { ...quickSource().default, second_approver_over: { COP: "100000000" } } },
   ASIENTO_ALERT_URL: `${chat.url}/chat`,
   ASIENTO_NOTIFY_URL: `${chat.url}/refuses`,
   ASIENTO_NOTIFY_SECRET: SECRETS.PAYMENTS_WEBHOOK_SECRET,
@@ -160,12 +161,17 @@ it("takes and answers what the document says, in every operation", async () => {
   await app.play(credited({ external_id: sale.reference, amount: 9 }));
   await call("returnExpectedPayment", sale, { splits: [{ ...splits[0], amount: 1 }], note });
   await call("releaseExpectedPayment", sale, {});
+  await app.post("/v1/journals", manual(account, "liabilities:sellers:beto", 4));
   await call("listSkipped", { id: (await call("runPayouts", {}, { account_id: "acc_1", reference: "week-1" })).id });
   for (const id of ["getParty", "getPartyStatement"]) await call(id, { id: "ana" });
   await call("exportPartyStatement", { party: "ana" });
   await call("pauseParty", { id: "ana" }, {});
-  // It needs a merchant with second approvers, whose answer is the same `Party`.
-  untried.delete("approveParty");
+  const { pending } = await call(
+    "saveParty",
+    {},
+    { id: "beto", name: "Beto B", document_type: "CC", document_number: "1000000002" },
+  );
+  await call("approveParty", { id: "beto" }, { change: pending.change, reject: true });
 
   const terms = { reference: "order-9" };
   await call("expectPayment", {}, { ...terms, ...cop(5) });

@@ -59,7 +59,7 @@ it("takes a returned item from its seller alone, in any order of payment, return
         steps.map((step) => doing[step]),
       ),
       `${steps}`,
-    ).toEqual({ "assets:payments:clearing": 7000, [ana]: -7000 });
+    ).toEqual({ "assets:payments:main": 7000, [ana]: -7000 });
     expect([await fundsOf(ana), (await read(reference)).state], `${steps}`).toEqual([[7000, 0, 7000], "paid"]);
   }
   expect(await app.list("/v1/balances", { account: "income:refunds" })).toEqual([]);
