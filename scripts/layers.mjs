@@ -5,7 +5,7 @@ import { dirname, join, sep } from "node:path";
 /** `.` stands for the files directly in src/, which assemble the service. */
 const LAYERS =
   `platform lifecycle sheets providers merchants exceptions inbox ledger commands orders payouts posting accounting
-  reconcile feed timeline status privacy config api console . client cli`.split(/\s+/);
+  reconcile feed timeline status privacy wording config api console . client cli`.split(/\s+/);
 
 const folderOf = (file) => (file.includes(sep) ? file.split(sep)[0] : ".");
 

@@ -1,4 +1,5 @@
 import { type Logger, pino } from "pino";
+import { runVouchers } from "./accounting/vouchers/run.ts";
 import { tokenChecker } from "./api/access.ts";
 import type { Api } from "./api/api.ts";
 import { createApp } from "./api/app.ts";
@@ -22,6 +23,7 @@ import { startIntake } from "./inbox/intake.ts";
 import { startSignatureLog } from "./inbox/signature-failures.ts";
 import { reclassify } from "./ledger/allocation/reclassify.ts";
 import { registerRules } from "./ledger/allocation/rule-sets.ts";
+import { sealOldClosings } from "./ledger/seal.ts";
 import { cacheBanks } from "./merchants/banks.ts";
 import { startConnections } from "./merchants/connections.ts";
 import { startRunner } from "./merchants/runs/runner.ts";
@@ -89,6 +91,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
       await registerMerchant(db, merchant);
       merchant.rules_version = await registerRules(db, merchant);
       await registerPushing(db, merchant);
+      await sealOldClosings(db, merchant);
       // Other floors guard only payouts, so their holds wait for the first one.
       if (merchant.no_overdraft.length) await adoptHolds(db, merchant);
       await adoptOldCommands(services, merchant);
@@ -114,6 +117,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
   const bodies = startBodyReader();
 
   const retaining = merchants.filter(({ retention }) => retention);
+  const sendingVouchers = merchants.filter(({ voucher_logins }) => Object.values(voucher_logins).some(Boolean));
   const signatures = startSignatureLog(db, log);
   const background = [
     worker,
@@ -125,6 +129,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     startRunner({ db, log, merchants, kind: "reclassification", work: (job) => reclassify(db, job) }),
     startRunner({ db, log, merchants, kind: "voiding", work: (job) => runVoiding(db, job) }),
     startRunner({ db, log, merchants: upgrading, kind: "upgrade", work: (job) => reviewUpgrade(db, job) }),
+    startRunner({ db, log, merchants: sendingVouchers, kind: "vouchers", work: (job) => runVouchers(services, job) }),
     startDailyReconciliation(services, merchants, log),
     startFetching(merchants, { db, log, clock, connectionOf, onStored: worker.wake }),
     startWatchingAttempts(services, merchants),

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { AlegraStandIn } from "../src/accounting/alegra/stand-in.ts";
 import { afterFile } from "./support/cleanups.ts";
 import { SECRETS } from "./support/client.ts";
 import { newGateways } from "./support/gateways.ts";
@@ -38,7 +39,9 @@ async function newShell() {
   const gateways = newGateways();
   afterFile(gateways.stop);
   const chat = await startListener((_request, response) => response.end());
-  const settings = { ...(await gateways.start()), ASIENTO_ALERT_URL: chat.url };
+  const alegra = await new AlegraStandIn().start();
+  afterFile(() => alegra.stop());
+  const settings = { ...alegra.env, ...(await gateways.start()), ASIENTO_ALERT_URL: chat.url };
   const { merchants } = JSON.parse(read("examples/asiento.json"));
   Object.assign(merchants.default, quickSource().default);
   const { app, mono } = await launchWithMono({ ...settings, merchants });
@@ -57,7 +60,7 @@ async function newShell() {
 }
 
 /** The answers after which the manual says that a command exits 1: a refusal, an open checklist, a difference. */
-const FAILS = /^4\d\d |is not ready|Differences: [1-9]/m;
+const FAILS = /^4\d\d |is not ready|^Alegra has no|Differences: [1-9]/m;
 
 const squeezed = (text) => text.replace(/ +/g, " ").replace(/^ | $/gm, "");
 

@@ -1,15 +1,14 @@
 import type { Logger } from "pino";
 import { z } from "zod";
 import { requirePersonalData } from "../merchants/personal-data.ts";
-import { siigoOptions } from "../merchants/siigo-settings.ts";
 import type { Token } from "../merchants/tokens/token.ts";
+import { siigoOptions } from "../merchants/voucher-settings.ts";
 import type { Db } from "../platform/db/database.ts";
 import { languageInput } from "../platform/values/message.ts";
-import { currencyInput } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { downloadFile, downloadSheet, fileNameOf, sheetInput } from "../sheets/write/download.ts";
 import { daysOf } from "../sheets/write/sheet.ts";
-import { type Contents, journalContents, journalsFilter } from "./contents.ts";
+import { type Contents, journalContents, journalsFilter, LANGUAGE_OF_EXPORT } from "./contents.ts";
 import { HLEDGER_FAILURE, HLEDGER_HEAD, writeTransaction } from "./hledger.ts";
 import { say } from "./messages.ts";
 import { siigoExport } from "./siigo/export.ts";
@@ -23,16 +22,14 @@ type Format = z.infer<typeof formatInput>;
 export const journalsExportInput = journalsFilter.safeExtend({
   ...formatInput.shape,
   format: z.enum(["csv", "xlsx", "hledger", "siigo"]).default("csv"),
-  language: languageInput
-    .optional()
-    .describe("Describes the journals that have no description. For Siigo, es by default."),
-  currency: currencyInput.optional().describe("For Siigo: COP leaves out what is in other currencies."),
+  language: languageInput.optional().describe(`${LANGUAGE_OF_EXPORT} For Siigo, es by default.`),
   ...siigoOptions.shape,
 });
 
-async function* writeHledger({ entries }: Contents, token: Token): AsyncGenerator<string> {
+async function* writeHledger({ entries, chart }: Contents, token: Token): AsyncGenerator<string> {
   yield HLEDGER_HEAD;
-  for await (const batch of entries) yield batch.map((entry) => writeTransaction(entry, token.merchant)).join("");
+  for await (const batch of entries)
+    yield batch.map((entry) => writeTransaction(entry, token.merchant.time_zone, chart)).join("");
 }
 
 export function download(contents: Contents, token: Token, { format, decimal }: Format, log: Logger): Response {
@@ -67,5 +64,5 @@ export async function downloadJournals(
   const { account, from, to, language, ...others } = query;
   const [stray] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
   if (stray) throw Refusal.field(400, "invalid_field", stray, say.option_only_for_siigo());
-  return download(journalContents(db, token, { account, from, to }, language), token, { format, decimal }, log);
+  return download(await journalContents(db, token, { account, from, to }, language), token, { format, decimal }, log);
 }

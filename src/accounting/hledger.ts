@@ -1,6 +1,5 @@
-import { codeOf } from "../ledger/chart.ts";
+import type { Chart } from "../ledger/accounts/labels.ts";
 import type { JournalView } from "../ledger/journals.ts";
-import type { Merchant } from "../merchants/merchant.ts";
 import { dayOf } from "../platform/values/calendar.ts";
 import { formatAmount } from "../platform/values/currency.ts";
 
@@ -16,7 +15,7 @@ export type Transaction = Pick<JournalView, "effective_at" | "postings"> & Parti
 const inert = (text: string): string =>
   text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").replace(/[;,|[\]]/g, encodeURIComponent);
 
-export function writeTransaction(entry: Transaction, { time_zone, account_codes }: Merchant): string {
+export function writeTransaction(entry: Transaction, time_zone: string, chart: Chart): string {
   const title = entry.description ?? [entry.resource_kind, entry.reference ?? entry.resource_id].join(" ");
   const tags = {
     reference: entry.reference,
@@ -31,9 +30,8 @@ export function writeTransaction(entry: Transaction, { time_zone, account_codes 
     `${dayOf(entry.effective_at, time_zone)} (${entry.id ?? ""}) ${inert(title)}`,
     ...Object.entries(tags).flatMap(([name, value]) => (value ? `    ; ${name}: ${inert(value)}` : [])),
     ...entry.postings.map(({ account, direction, amount, currency }) => {
-      const code = codeOf(account, account_codes);
       const signed = formatAmount(direction === "debit" ? amount : -BigInt(amount), currency);
-      return `    ${account}  ${signed} ${currency}${code ? `  ; account_code: ${inert(code)}` : ""}`;
+      return `    ${account}  ${signed} ${currency}; account_code: ${inert(chart.codeOf(account))}`;
     }),
   ];
   return `${lines.join("\n")}\n\n`;

@@ -16,6 +16,7 @@ import {
 import { describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { MAX_FILE_BYTES } from "../sheets/read/isolated.ts";
+import { localeOf } from "../wording/locale.ts";
 import { type Api, type ApiEnv, bearerOf } from "./api.ts";
 import { errorView, headersFor, JSON_HEADERS, requestId } from "./errors.ts";
 import { say } from "./messages.ts";
@@ -117,6 +118,7 @@ export function addRoute(api: Api, services: Services, id: string, operation: Op
       secret: bearerOf(c),
       base_url: baseUrlOf(c, "/v1/"),
       prefer: c.req.header("prefer"),
+      reader: "language" in query && query.language === "es" ? localeOf("es", token.merchant.time_zone) : undefined,
     };
     const file = upload ? await c.get("readBody")(MAX_FILE_BYTES) : undefined;
     const answer = await invoke(operation, services, asker, {

@@ -43,7 +43,7 @@ export function closingCommands(program: Command): void {
         flags,
         "/v1/closings",
         { body: { through, force: flags.force, note: flags.note } },
-        (closing) => `The books are closed through ${closing.through}.`,
+        (closing) => `The books are closed through ${closing.through}.\nKeep its seal: ${closing.seal}`,
       );
     });
 
@@ -55,7 +55,7 @@ export function closingCommands(program: Command): void {
         flags,
         "/v1/reopenings",
         { body: fieldsOf(flags) },
-        ({ through }) => `The closing through ${through} is reopened.`,
+        ({ through, seal }) => `The closing through ${through} is reopened.\nIts seal was ${seal}`,
       ),
     );
 
@@ -68,6 +68,8 @@ export function closingCommands(program: Command): void {
         By: (row) => row.closed_by,
         Forced: (row) => (row.forced ? "yes" : ""),
         Note: (row) => row.note,
+        Seal: (row) => row.seal,
+        "In place of": (row) => row.replaced_seal?.slice(0, 12),
         Reopened: ({ reopening }) =>
           reopening && `${shortTime(reopening.at)} by ${reopening.by}: ${reopening.note ?? ""}`,
       },

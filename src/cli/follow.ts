@@ -5,7 +5,7 @@ import { plain } from "./output.ts";
 const PROGRESS_EVERY_MS = 2000;
 
 /** Starts a run and waits for its end, with its progress on standard error. */
-export async function follow<Route extends "/v1/verifications" | "/v1/reconciliations">(
+export async function follow<Route extends "/v1/verifications" | "/v1/reconciliations" | "/v1/voucher-runs">(
   route: Route,
   body: object,
   client = new Client(),

@@ -8,7 +8,7 @@ import { SetupError } from "../platform/values/refusal.ts";
 import { typedAmount } from "./amounts.ts";
 import { Client } from "./client.ts";
 import { canAsk, confirm } from "./confirm.ts";
-import { readInput } from "./files.ts";
+import { readInput, withTextOptions } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, showing, submit, withKey, withPaging, withRange } from "./lists.ts";
 import { plain, shortTime, table } from "./output.ts";
 
@@ -130,6 +130,21 @@ export function journalCommands(program: Command): void {
       if (!yes) await confirmDoubts(journal instanceof Uint8Array ? parseJson(journal) : journal);
       await submit(flags, "/v1/journals", { body: journal }, one);
     });
+
+  withTextOptions(
+    withKey(journals.command("upload <file>").description("post the journals of a CSV or XLSX file, each once")),
+  )
+    .option("--currency <code>")
+    .option("--ignore-columns <headings>")
+    .action(async (file: string, flags: Flags) =>
+      submit(
+        flags,
+        "/v1/journals/files",
+        { body: await readInput(file), query: fieldsOf(flags) },
+        ({ posted, already_posted, warnings }) =>
+          [`Journals posted: ${posted.length}. Posted before: ${already_posted}.`, ...warnings.map(plain)].join("\n"),
+      ),
+    );
 
   withKey(journals.command("reverse <number>").description("reverse a manual journal"))
     .option("--effective-at <date or time>", "by default the original's date, or the first open day")

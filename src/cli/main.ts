@@ -5,6 +5,7 @@ import { Command } from "commander";
 import { parse as parseEnv } from "dotenv";
 import { SetupError } from "../platform/values/refusal.ts";
 import { VERSION } from "../platform/version.ts";
+import { accountingCommands } from "./accounting.ts";
 import { balanceCommands } from "./balances.ts";
 import { batchCommands } from "./batches.ts";
 import { checkCommand } from "./check.ts";
@@ -50,6 +51,7 @@ for (const register of [
   correctionCommands,
   closingCommands,
   reportCommands,
+  accountingCommands,
   reviewCommands,
   checkoutCommands,
   commandCommands,

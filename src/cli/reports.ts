@@ -3,6 +3,7 @@ import type { AccountStatementView } from "../ledger/reports/account-statement.t
 import type { TrialBalanceView } from "../ledger/reports/trial-balance.ts";
 import { formatMoney } from "../platform/values/currency.ts";
 import { SetupError } from "../platform/values/refusal.ts";
+import { withVoucherOptions } from "./accounting.ts";
 import { Client } from "./client.ts";
 import { saveDownload } from "./files.ts";
 import { type Flags, fieldsOf, moreRows, showing, withPaging, withRange } from "./lists.ts";
@@ -32,7 +33,13 @@ function statementTable(statement: AccountStatementView): string {
 function trialBalanceTable({ data, totals }: TrialBalanceView): string {
   const rows = [
     ...data,
-    ...totals.map((total) => ({ ...total, account: "Total", account_code: null, opening_balance: null })),
+    ...totals.map((total) => ({
+      ...total,
+      account: "Total",
+      account_code: null,
+      account_name: null,
+      opening_balance: null,
+    })),
   ];
   return table(
     rows,
@@ -44,12 +51,23 @@ function trialBalanceTable({ data, totals }: TrialBalanceView): string {
       ">Credits": (row) => moneyOrBlank(row.credits, row.currency),
       ">Debit balance": (row) => moneyOrBlank(row.debit_balance, row.currency),
       ">Credit balance": (row) => moneyOrBlank(row.credit_balance, row.currency),
+      Name: (row) => row.account_name,
     },
     "Nothing was posted by then.",
   );
 }
 
-type Exported = "journals" | "statement" | "trial-balance";
+const EXPORTS = [
+  "journals",
+  "statement",
+  "trial-balance",
+  "income-statement",
+  "balance-sheet",
+  "third-parties",
+  "accounts",
+  "journals-template",
+] as const;
+type Exported = (typeof EXPORTS)[number];
 
 async function saveExport(what: Exported, { output, ...flags }: Flags): Promise<void> {
   const format =
@@ -109,10 +127,12 @@ export function reportCommands(program: Command): void {
   );
 
   withRange(
-    program.command("export").description("write a report as CSV, XLSX, an hledger journal or Siigo's import"),
+    withVoucherOptions(
+      program.command("export").description("write a report as CSV, XLSX, an hledger journal or Siigo's import"),
+    ),
     "effective",
   )
-    .addArgument(new Argument("<what>").choices(["journals", "statement", "trial-balance"]))
+    .addArgument(new Argument("<what>").choices(EXPORTS))
     .option("--output <file>", "by default, standard output")
     .option(
       "--format <format>",
@@ -121,16 +141,17 @@ export function reportCommands(program: Command): void {
     .option("--decimal <mark>", "for CSV: point, or comma with semicolons between fields")
     .option("--account <name>")
     .option("--currency <code>")
-    .option("--as-of <date or time>", "for the trial balance")
-    .option("--depth <parts>", "for the trial balance")
-    .option("--language <code>", "es or en: describes the journals that have no description")
-    .option("--vouchers <each>", "for Siigo: a voucher for each journal or day")
-    .option("--voucher-type <number>", "for Siigo")
+    .option("--as-of <date or time>", "for the trial balance and the balance sheet")
+    .option("--depth <parts>", "for those and the income statement")
+    .option("--compare <with>", "for the financial statements: previous, or year")
+    .option("--language <code>", "es or en: adds names and descriptions; es also gives Spanish headings")
     .option("--first-number <number>", "for Siigo: numbers the vouchers from here on, without gaps")
-    .option("--third-party <document>", "for Siigo: of the lines that have no other")
-    .option("--cost-center <code>", "for Siigo: of income and expenses that have no other")
+    .option("--again", "for Siigo: also what was sent through its API")
     .action((what: Exported, flags: Flags) => {
-      const stray = what === "trial-balance" ? flags.to && "--as-of, not --to" : flags.asOf && "--to, not --as-of";
+      const stray =
+        what === "trial-balance" || what === "balance-sheet"
+          ? flags.to && "--as-of, not --to"
+          : flags.asOf && "--to, not --as-of";
       if (stray) throw new SetupError(`This export ends with ${stray}.`);
       return saveExport(what, flags);
     });

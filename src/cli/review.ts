@@ -80,9 +80,10 @@ export function reviewCommands(program: Command): void {
   program
     .command("verify")
     .description("derive the books again from the raw events; exit 1 on any difference")
+    .option("--seal <hex>", "also check a seal that you kept")
     .addOption(jsonOption())
     .action(async (flags: Flags) => {
-      const verification = await follow("/v1/verifications", {});
+      const verification = await follow("/v1/verifications", fieldsOf(flags));
       print(flags, verification, describeVerification);
       if (!verification.ok) process.exitCode = 1;
     });

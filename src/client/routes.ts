@@ -214,6 +214,18 @@ export interface Routes {
         currency: string | null;
         account: string | null;
         party: string | null;
+        /**
+         * What was withheld beside `amount`; below zero, the IVA in a refund.
+         */
+        taxes:
+          | {
+              account: string;
+              /**
+               * Minor units.
+               */
+              amount: string;
+            }[]
+          | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -1110,6 +1122,22 @@ export interface Routes {
       };
     };
     /**
+     * Download an empty spreadsheet for journals
+     */
+    "/v1/exports/journals-template": {
+      input: {
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
+    };
+    /**
      * List closings, latest first, with those that were reopened
      */
     "/v1/closings": {
@@ -1303,6 +1331,21 @@ export interface Routes {
       answer: {
         data: StatementLayout[];
       };
+    };
+    /**
+     * Download what an auditor keeps of a closed period, with its seal
+     */
+    "/v1/exports/pack": {
+      input: {
+        query?: {
+          /**
+           * The last day of a closing that holds. By default, the latest.
+           */
+          through?: string;
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
     };
     /**
      * See what is left before a period is closed
@@ -1509,12 +1552,66 @@ export interface Routes {
            */
           as_of?: string;
           /**
+           * Of the accounts' names. By default, en.
+           */
+          language?: "es" | "en";
+          /**
            * Rolls accounts up to this many parts of their names.
            */
           depth?: number;
         };
       };
       answer: TrialBalance;
+    };
+    /**
+     * Read the income statement, beside an earlier period's
+     */
+    "/v1/reports/income-statement": {
+      input: {
+        query?: {
+          /**
+           * By default, the first of the month of its last day.
+           */
+          from?: string;
+          /**
+           * The day after its last. By default, the first of the next month.
+           */
+          to?: string;
+          /**
+           * With the period before, or with the same one a year earlier.
+           */
+          compare?: "previous" | "year";
+          /**
+           * Rolls accounts up to this many parts of their names. By default 3, and 2 for liabilities or a large chart.
+           */
+          depth?: number;
+          language?: "es" | "en";
+        };
+      };
+      answer: IncomeStatement;
+    };
+    /**
+     * Read the balance sheet, beside an earlier day's
+     */
+    "/v1/reports/balance-sheet": {
+      input: {
+        query?: {
+          /**
+           * Through this day. By default, today.
+           */
+          as_of?: string;
+          /**
+           * With the end of the month before, or with the same day a year earlier.
+           */
+          compare?: "previous" | "year";
+          /**
+           * Rolls accounts up to this many parts of their names. By default 3, and 2 for liabilities or a large chart.
+           */
+          depth?: number;
+          language?: "es" | "en";
+        };
+      };
+      answer: BalanceSheet;
     };
     /**
      * Read an account's totals by day
@@ -1537,6 +1634,45 @@ export interface Routes {
         };
       };
       answer: DailyTotals;
+    };
+    /**
+     * List the chart of accounts
+     */
+    "/v1/accounts": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+          language?: "es" | "en";
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+        };
+      };
+      answer: {
+        data: Account[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Export the chart of accounts, to correct it and upload it again
+     */
+    "/v1/exports/accounts": {
+      input: {
+        query?: {
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+          language?: "es" | "en";
+        };
+      };
+      answer: Response;
     };
     /**
      * Export journals
@@ -1562,33 +1698,45 @@ export interface Routes {
            */
           decimal?: "point" | "comma";
           /**
-           * Describes the journals that have no description. For Siigo, es by default.
+           * Adds each account's name, and describes the journals that have no description. With es, headings and words are Spanish. For Siigo, es by default.
            */
           language?: "es" | "en";
-          /**
-           * For Siigo: COP leaves out what is in other currencies.
-           */
-          currency?: string;
           /**
            * For Siigo: your code for the type of voucher.
            */
           voucher_type?: number;
           /**
+           * A voucher for each journal, or for each day.
+           */
+          vouchers?: "journal" | "day";
+          /**
+           * False sends sales as income. By default they go to customers, since their invoices are the income.
+           */
+          sales_invoiced?: boolean | string;
+          /**
+           * False keeps payers' and payees' documents out.
+           */
+          name_payers?: boolean | string;
+          /**
+           * The third party of lines that have no other.
+           */
+          third_party?: string | number;
+          /**
+           * The cost centre of income and expenses that have no other.
+           */
+          cost_center?: string;
+          /**
+           * COP leaves out what is in other currencies.
+           */
+          currency?: string;
+          /**
            * For Siigo: numbers this export's vouchers from here on, without gaps.
            */
           first_number?: number;
           /**
-           * For Siigo: one for each journal, or for each day.
+           * For Siigo: also the journals that were sent through its API.
            */
-          vouchers?: "journal" | "day";
-          /**
-           * For Siigo: the third party of lines that have no other.
-           */
-          third_party?: string | number;
-          /**
-           * For Siigo: the cost centre of income and expenses that have no other.
-           */
-          cost_center?: string;
+          again?: boolean | string;
         };
       };
       answer: Response;
@@ -1616,10 +1764,143 @@ export interface Routes {
            */
           to?: string;
           /**
-           * Of the rows for the opening and the closing balance.
+           * Adds each account's name, and describes the journals that have no description. With es, headings and words are Spanish. For XLSX, en by default.
            */
           language?: "es" | "en";
           format?: "csv" | "xlsx" | "hledger";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export the income statement
+     */
+    "/v1/exports/income-statement": {
+      input: {
+        query?: {
+          /**
+           * By default, the first of the month of its last day.
+           */
+          from?: string;
+          /**
+           * The day after its last. By default, the first of the next month.
+           */
+          to?: string;
+          /**
+           * With the period before, or with the same one a year earlier.
+           */
+          compare?: "previous" | "year";
+          /**
+           * Rolls accounts up to this many parts of their names. By default 3, and 2 for liabilities or a large chart.
+           */
+          depth?: number;
+          language?: "es" | "en";
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Export the balance sheet
+     */
+    "/v1/exports/balance-sheet": {
+      input: {
+        query?: {
+          /**
+           * Through this day. By default, today.
+           */
+          as_of?: string;
+          /**
+           * With the end of the month before, or with the same day a year earlier.
+           */
+          compare?: "previous" | "year";
+          /**
+           * Rolls accounts up to this many parts of their names. By default 3, and 2 for liabilities or a large chart.
+           */
+          depth?: number;
+          language?: "es" | "en";
+          format?: "csv" | "xlsx";
+          /**
+           * For CSV. With a comma, fields are separated by semicolons.
+           */
+          decimal?: "point" | "comma";
+        };
+      };
+      answer: Response;
+    };
+    /**
+     * Read a period's debits and credits by third party and account
+     */
+    "/v1/reports/third-parties": {
+      input: {
+        query: {
+          from: string;
+          /**
+           * The day after the last.
+           */
+          to: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * Only this third party.
+           */
+          document?: string;
+          language?: "es" | "en";
+        };
+      };
+      answer: {
+        data: {
+          /**
+           * Null for the postings that have no third party.
+           */
+          counterparty_document: string | null;
+          counterparty_name: string | null;
+          account: string;
+          account_code: string;
+          account_name: string;
+          currency: string;
+          /**
+           * Minor units.
+           */
+          debits: string;
+          /**
+           * Minor units.
+           */
+          credits: string;
+        }[];
+      };
+    };
+    /**
+     * Export the same
+     */
+    "/v1/exports/third-parties": {
+      input: {
+        query: {
+          from: string;
+          /**
+           * The day after the last.
+           */
+          to: string;
+          /**
+           * The account and all below it.
+           */
+          account?: string;
+          /**
+           * Only this third party.
+           */
+          document?: string;
+          language?: "es" | "en";
+          format?: "csv" | "xlsx";
           /**
            * For CSV. With a comma, fields are separated by semicolons.
            */
@@ -1643,6 +1924,10 @@ export interface Routes {
            */
           as_of?: string;
           /**
+           * Of the accounts' names. By default, en.
+           */
+          language?: "es" | "en";
+          /**
            * Rolls accounts up to this many parts of their names.
            */
           depth?: number;
@@ -1654,6 +1939,35 @@ export interface Routes {
         };
       };
       answer: Response;
+    };
+    /**
+     * List runs of vouchers, newest first
+     */
+    "/v1/voucher-runs": {
+      input: {
+        query?: {
+          limit?: number;
+          /**
+           * The `next_cursor` of the page before.
+           */
+          cursor?: string;
+        };
+      };
+      answer: {
+        data: VoucherRun[];
+        next_cursor: string | null;
+      };
+    };
+    /**
+     * Read a run of vouchers
+     */
+    "/v1/voucher-runs/{id}": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: VoucherRun;
     };
     /**
      * List tokens
@@ -1710,6 +2024,14 @@ export interface Routes {
              * The ledger account to debit.
              */
             account?: string;
+            /**
+             * What to withhold from a supplier. `params.amount` is then the gross, which `account` is debited, and the rest is sent.
+             */
+            withhold?: {
+              retefuente?: number | string;
+              reteiva?: number | string;
+              reteica?: number | string;
+            };
           }[];
           /**
            * The id of a batch whose payments this one makes again on purpose. Join several with commas.
@@ -1988,6 +2310,14 @@ export interface Routes {
            */
           chargebacks?: "merchant" | "shares";
           /**
+           * What to withhold from a supplier. `params.amount` is then the gross, which `account` is debited, and the rest is sent.
+           */
+          withhold?: {
+            retefuente?: number | string;
+            reteiva?: number | string;
+            reteica?: number | string;
+          };
+          /**
            * By default batch for what sends money, unless the request waits.
            */
           priority?: "interactive" | "batch";
@@ -2021,6 +2351,18 @@ export interface Routes {
         currency: string | null;
         account: string | null;
         party: string | null;
+        /**
+         * What was withheld beside `amount`; below zero, the IVA in a refund.
+         */
+        taxes:
+          | {
+              account: string;
+              /**
+               * Minor units.
+               */
+              amount: string;
+            }[]
+          | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -2132,6 +2474,18 @@ export interface Routes {
         currency: string | null;
         account: string | null;
         party: string | null;
+        /**
+         * What was withheld beside `amount`; below zero, the IVA in a refund.
+         */
+        taxes:
+          | {
+              account: string;
+              /**
+               * Minor units.
+               */
+              amount: string;
+            }[]
+          | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -2251,6 +2605,18 @@ export interface Routes {
         currency: string | null;
         account: string | null;
         party: string | null;
+        /**
+         * What was withheld beside `amount`; below zero, the IVA in a refund.
+         */
+        taxes:
+          | {
+              account: string;
+              /**
+               * Minor units.
+               */
+              amount: string;
+            }[]
+          | null;
         refund_of: string | null;
         /**
          * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -2510,6 +2876,11 @@ export interface Routes {
             direction: "debit" | "credit";
             amount: number | string;
             currency: string;
+            /**
+             * With the next: this posting's own third party.
+             */
+            counterparty_name?: string;
+            counterparty_document?: string;
           }[];
         };
       };
@@ -3936,6 +4307,43 @@ export interface Routes {
       answer: Settlement;
     };
     /**
+     * Post opening balances or other journals from a spreadsheet, each once
+     */
+    "/v1/journals/files": {
+      input: {
+        query?: {
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          date_order?: "dmy" | "mdy" | "ymd";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+          currency?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: {
+        /**
+         * The ids of the journals that it posted.
+         */
+        posted: string[];
+        /**
+         * How many of its journals a file had posted before.
+         */
+        already_posted: number;
+        warnings: string[];
+      };
+    };
+    /**
      * Put a period's movements under today's posting rules
      */
     "/v1/reclassifications": {
@@ -4641,7 +5049,14 @@ export interface Routes {
      * Derive the books again from the raw events, and compare
      */
     "/v1/verifications": {
-      input: {};
+      input: {
+        body?: {
+          /**
+           * A seal that was kept outside. A closing must have it, and its journals must still give it.
+           */
+          seal?: string;
+        };
+      };
       answer: {
         id: string;
       };
@@ -4713,6 +5128,125 @@ export interface Routes {
         };
       };
       answer: Reconciliation;
+    };
+    /**
+     * Give an account a name and a code
+     */
+    "/v1/accounts": {
+      input: {
+        body: {
+          account: string;
+          /**
+           * In Spanish. Null brings the suggestion back, and so for the others.
+           */
+          name?: string | null;
+          name_en?: string | null;
+          /**
+           * It holds for the accounts below it too, and comes before `account_codes`.
+           */
+          code?: string | number | null;
+        };
+      };
+      answer: Account;
+    };
+    /**
+     * The same for each row of a spreadsheet
+     */
+    "/v1/accounts/files": {
+      input: {
+        query?: {
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: {
+        saved: number;
+        warnings: string[];
+      };
+    };
+    /**
+     * Send Siigo or Alegra the journals that it does not have, or see what it lacks for them
+     */
+    "/v1/voucher-runs": {
+      input: {
+        body: {
+          target: "siigo" | "alegra";
+          /**
+           * Sends every journal through this day that has not been sent.
+           */
+          through: string;
+          /**
+           * Leaves out what is dated earlier, which the program has from elsewhere.
+           */
+          from?: string;
+          /**
+           * Only looks for what the program lacks.
+           */
+          dry_run?: boolean;
+          /**
+           * For journals that were downloaded in Siigo's file: `skip` if it was imported, and that is remembered.
+           */
+          exported?: "skip" | "send";
+          /**
+           * Also sends the journals against equity:opening, which a program in use has already.
+           */
+          opening_balances?: boolean;
+          /**
+           * For Siigo: your code for the type of voucher.
+           */
+          voucher_type?: number;
+          /**
+           * A voucher for each journal, or for each day.
+           */
+          vouchers?: "journal" | "day";
+          /**
+           * False sends sales as income. By default they go to customers, since their invoices are the income.
+           */
+          sales_invoiced?: boolean | string;
+          /**
+           * False keeps payers' and payees' documents out.
+           */
+          name_payers?: boolean | string;
+          /**
+           * The third party of lines that have no other.
+           */
+          third_party?: string | number;
+          /**
+           * The cost centre of income and expenses that have no other.
+           */
+          cost_center?: string;
+          /**
+           * COP leaves out what is in other currencies.
+           */
+          currency?: string;
+        };
+      };
+      answer: {
+        id: string;
+      };
+    };
+    /**
+     * Stop a run of vouchers. What it has sent stays sent
+     */
+    "/v1/voucher-runs/{id}/cancellation": {
+      input: {
+        path: {
+          id: string;
+        };
+      };
+      answer: VoucherRun;
     };
     /**
      * Make a token, and see its secret once
@@ -4884,6 +5418,18 @@ export interface Command {
   currency: string | null;
   account: string | null;
   party: string | null;
+  /**
+   * What was withheld beside `amount`; below zero, the IVA in a refund.
+   */
+  taxes:
+    | {
+        account: string;
+        /**
+         * Minor units.
+         */
+        amount: string;
+      }[]
+    | null;
   refund_of: string | null;
   /**
    * The id of the batch that it is in. A single payout that needs approval is a batch of one.
@@ -4949,6 +5495,11 @@ export interface Journal {
      */
     amount: string;
     currency: string;
+    /**
+     * With the next, only where the posting has a third party of its own.
+     */
+    counterparty_name?: string | null;
+    counterparty_document?: string | null;
   }[];
 }
 export interface Change {
@@ -5529,6 +6080,15 @@ export interface Closing {
   forced: boolean;
   note: string | null;
   /**
+   * SHA-256, in hex, over the seal before it and the period's journals. Keep it outside.
+   */
+  seal: string | null;
+  previous_seal: string | null;
+  /**
+   * That of the reopened closing whose place it takes.
+   */
+  replaced_seal: string | null;
+  /**
    * Set once it has been reopened, and no longer holds.
    */
   reopening: {
@@ -5912,7 +6472,7 @@ export interface Verification {
    * The first 1000.
    */
   problems: {
-    kind: "event" | "state" | "cash" | "refund" | "journal" | "balance" | "allocation";
+    kind: "event" | "state" | "cash" | "refund" | "journal" | "balance" | "allocation" | "seal";
     /**
      * The event, resource, journal or account.
      */
@@ -6050,6 +6610,11 @@ export interface AccountStatementLine {
      */
     amount: string;
     currency: string;
+    /**
+     * With the next, only where the posting has a third party of its own.
+     */
+    counterparty_name?: string | null;
+    counterparty_document?: string | null;
   }[];
   journal_id: string;
   /**
@@ -6085,7 +6650,8 @@ export interface TrialBalance {
      */
     credit_balance: string;
     account: string;
-    account_code: string | null;
+    account_code: string;
+    account_name: string;
     /**
      * On the account's normal side.
      */
@@ -6119,6 +6685,110 @@ export interface TrialBalance {
     credit_balance: string;
   }[];
 }
+export interface IncomeStatement {
+  from: string;
+  to: string;
+  compared_with: {
+    from: string;
+    to: string;
+  };
+  data: {
+    /**
+     * Net of refunds.
+     */
+    income: string;
+    /**
+     * Minor units.
+     */
+    expenses: string;
+    /**
+     * Minor units.
+     */
+    result: string;
+    currency: string;
+    previous: {
+      /**
+       * Net of refunds.
+       */
+      income: string;
+      /**
+       * Minor units.
+       */
+      expenses: string;
+      /**
+       * Minor units.
+       */
+      result: string;
+    };
+    lines: {
+      section: "assets" | "liabilities" | "equity" | "income" | "expenses";
+      /**
+       * Null for a result, which is no account.
+       */
+      account: string | null;
+      name: string;
+      code: string | null;
+      /**
+       * On its section's normal side.
+       */
+      amount: string;
+      /**
+       * Minor units.
+       */
+      previous: string;
+    }[];
+  }[];
+}
+export interface BalanceSheet {
+  as_of: string;
+  compared_with: string;
+  data: {
+    /**
+     * Minor units.
+     */
+    assets: string;
+    /**
+     * Minor units.
+     */
+    liabilities: string;
+    /**
+     * With the results so far.
+     */
+    equity: string;
+    currency: string;
+    previous: {
+      /**
+       * Minor units.
+       */
+      assets: string;
+      /**
+       * Minor units.
+       */
+      liabilities: string;
+      /**
+       * With the results so far.
+       */
+      equity: string;
+    };
+    lines: {
+      section: "assets" | "liabilities" | "equity" | "income" | "expenses";
+      /**
+       * Null for a result, which is no account.
+       */
+      account: string | null;
+      name: string;
+      code: string | null;
+      /**
+       * On its section's normal side.
+       */
+      amount: string;
+      /**
+       * Minor units.
+       */
+      previous: string;
+    }[];
+  }[];
+}
 export interface DailyTotals {
   account: string;
   data: {
@@ -6137,6 +6807,85 @@ export interface DailyTotals {
      */
     balance: string;
   }[];
+}
+export interface Account {
+  account: string;
+  name: string;
+  code: string;
+  /**
+   * Nobody has confirmed it.
+   */
+  is_code_suggested: boolean;
+}
+export interface VoucherRun {
+  id: string;
+  state: "running" | "done" | "failed" | "canceled";
+  progress: string | null;
+  /**
+   * Why it failed.
+   */
+  error: string | null;
+  requested_by: string;
+  created_at: string;
+  finished_at: string | null;
+  /**
+   * How many were to be sent.
+   */
+  vouchers: number;
+  journals: number;
+  /**
+   * Of those vouchers, how many the program has now.
+   */
+  sent: number;
+  /**
+   * What must be put right before any is sent.
+   */
+  problems: string[];
+  input: {
+    target?: "siigo" | "alegra";
+    /**
+     * Sends every journal through this day that has not been sent.
+     */
+    through?: string;
+    /**
+     * Leaves out what is dated earlier, which the program has from elsewhere.
+     */
+    from?: string;
+    /**
+     * Only looks for what the program lacks.
+     */
+    dry_run?: boolean;
+    /**
+     * For journals that were downloaded in Siigo's file: `skip` if it was imported, and that is remembered.
+     */
+    exported?: "skip" | "send";
+    /**
+     * Also sends the journals against equity:opening, which a program in use has already.
+     */
+    opening_balances?: boolean;
+    /**
+     * For Siigo: your code for the type of voucher.
+     */
+    voucher_type?: number;
+    /**
+     * A voucher for each journal, or for each day.
+     */
+    vouchers?: "journal" | "day";
+    sales_invoiced?: boolean;
+    name_payers?: boolean;
+    /**
+     * The third party of lines that have no other.
+     */
+    third_party?: string | number;
+    /**
+     * The cost centre of income and expenses that have no other.
+     */
+    cost_center?: string;
+    /**
+     * COP leaves out what is in other currencies.
+     */
+    currency?: string;
+  };
 }
 export interface Token {
   name: string;

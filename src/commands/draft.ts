@@ -1,4 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { z } from "zod";
+import type { Taxes, withholdInput } from "../ledger/allocation/taxes.ts";
+import { withheldTaxes } from "../ledger/allocation/taxes.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import { sourceOf } from "../merchants/merchant.ts";
 import { say as sayOfMerchants } from "../merchants/messages.ts";
@@ -6,7 +9,9 @@ import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import { toJson } from "../platform/values/json.ts";
+import type { Message } from "../platform/values/message.ts";
 import { coded } from "../platform/values/message.ts";
+import { sumOf } from "../platform/values/money.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import type { Params } from "../providers/api.ts";
@@ -47,6 +52,7 @@ export interface Asked extends KindAt {
   account?: string | undefined;
   refund_of?: string | undefined;
   party?: string | undefined;
+  taxes?: Taxes | undefined;
 }
 
 /** A command with the exact bytes and key that the provider will get. It is not stored, and holds nothing yet. */
@@ -69,6 +75,7 @@ export function draftOf({ clock, connectionOf }: Services, { merchant, token }: 
     currency: money?.currency ?? null,
     account: asked.account ?? null,
     party: asked.party ?? null,
+    taxes: asked.taxes ?? null,
     body: toJson(body(params, { id, reference, refund_of, settings: sourceOf(merchant, source).settings })),
     credential: connectionOf(merchant, source, channel).paceFor(channel, priority).fingerprint,
     holds_reference: sendsMoney,
@@ -82,3 +89,16 @@ export function draftOf({ clock, connectionOf }: Services, { merchant, token }: 
 export type CommandDraft = ReturnType<typeof draftOf>;
 
 export const UNAPPROVED = { state: "awaiting_approval", stop: "unapproved" } as const;
+
+/** What a payout sends of its gross, and the taxes that it keeps; or why it cannot withhold. */
+export function withholding(
+  payout: KindAt &
+    Pick<Asked, "params" | "account" | "refund_of"> & { withhold?: z.infer<typeof withholdInput> | undefined },
+): { params: Params; taxes: Taxes } | Message {
+  const { amountOf, batching } = kindOf(payout);
+  const taxes = withheldTaxes(payout.withhold ?? {});
+  const gross = amountOf(payout.params);
+  if (!payout.account || !gross || payout.refund_of || !batching) return say.withholding_needs_payout();
+  if (sumOf(taxes) >= gross.amount) return say.withholding_too_large();
+  return { taxes, params: { ...payout.params, amount: { ...gross, amount: gross.amount - sumOf(taxes) } } };
+}

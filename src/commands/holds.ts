@@ -3,9 +3,10 @@ import { orderOfPayment, refundsUnderWay } from "../ledger/allocation/orders.ts"
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
 import type { ExpectedPayment } from "../ledger/allocation/schema.ts";
 import { isSharedOut, merged, negated, netOf, sharesBetween } from "../ledger/allocation/shares.ts";
+import { sharesWithTaxes } from "../ledger/allocation/taxes.ts";
 import { unreleasedOf } from "../ledger/allocation/unreleased.ts";
 import { effectOf, hasPayoutFloor } from "../ledger/floors.ts";
-import { type Posting, postingsOf, type Share, signedAmountOf } from "../ledger/movements.ts";
+import { type Posting, postingsOf, type Share } from "../ledger/movements.ts";
 import { addingToBalances, NO_CHANGE } from "../ledger/pending.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Merchant } from "../merchants/merchant.ts";
@@ -22,7 +23,17 @@ import { type Command, commands } from "./schema.ts";
 
 type Draft = Pick<
   Command,
-  "id" | "source" | "provider" | "kind" | "reference" | "body" | "amount" | "currency" | "account" | "refund_of"
+  | "id"
+  | "source"
+  | "provider"
+  | "kind"
+  | "reference"
+  | "body"
+  | "amount"
+  | "currency"
+  | "account"
+  | "refund_of"
+  | "taxes"
 >;
 
 /**
@@ -57,9 +68,9 @@ export async function holdsFor(books: Books, command: Draft): Promise<Posting[]>
   };
   const movement = fact({ ...movementOf(JSON.parse(command.body)), ...known });
   const account = command.account ?? otherAccountOf(movement, merchant.posting_rules, { source });
-  const shares = (command.refund_of && (await refundShares(books, command))) || [
-    { account, amount: signedAmountOf(movement) },
-  ];
+  const shares =
+    (command.refund_of && (await refundShares(books, command))) ||
+    sharesWithTaxes(movement, account, command.taxes, [], { source });
   const holds = postingsOf(source, movement, shares).filter(
     (posting) => hasPayoutFloor(merchant, posting.account) && effectOf(posting) < 0n,
   );

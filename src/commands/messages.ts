@@ -301,4 +301,12 @@ export const say = defineMessages({
     en: "these were taken off the order {reference} already, and their money is still owed; send the refund without splits",
     es: "ya se retiraron del pedido {reference}, y su dinero aún se debe; envíe el reembolso sin repartos",
   },
+  withholding_needs_payout: {
+    en: "is only for a transfer with an amount and a ledger account, and not for a refund",
+    es: "solo sirve para una transferencia con valor y cuenta contable, y no para un reembolso",
+  },
+  withholding_too_large: {
+    en: "must leave something of the amount to send",
+    es: "debe dejar algo del valor para enviar",
+  },
 });

@@ -3,11 +3,13 @@
 import { and, eq, inArray, max } from "drizzle-orm";
 import { z } from "zod";
 import { fetches } from "../inbox/schema.ts";
+import { IVA } from "../ledger/accounts/suggested.ts";
 import { loadBooked } from "../ledger/allocation/booked.ts";
 import { allocationsOf, isReportRow } from "../ledger/allocation/members.ts";
 import { loadVersions, orderOfPayment, refundsUnderWay } from "../ledger/allocation/orders.ts";
 import type { Split } from "../ledger/allocation/shares.ts";
 import { excessOf, isSharedOut } from "../ledger/allocation/shares.ts";
+import type { Taxes } from "../ledger/allocation/taxes.ts";
 import { isUnder } from "../ledger/chart.ts";
 import { storedSplits } from "../ledger/expected/register.ts";
 import { returnItem } from "../ledger/expected/versions.ts";
@@ -213,4 +215,19 @@ export async function returnWithRefund(
     throw Refusal.field(409, "already_returned", "splits", say.returned_already({ reference: order.reference }));
   if (!isStillOwed) await returnItem(books, order, returned, { by, note: refund_reference, refund_reference });
   await holdRefundsAgain(books, order);
+}
+
+/** A transfer that refunds a sale takes back the IVA that a rule took out of it, in proportion. */
+export async function ivaOfRefund(
+  { tx, merchant }: Books,
+  payment: Saved,
+  account: string | undefined,
+  amount: bigint,
+): Promise<Taxes | undefined> {
+  if (!account || !isUnder(account, "income") || !payment.amount) return undefined;
+  const { lines = [] } =
+    (await loadBooked(tx, merchant, new Map([[payment.number, payment]]))).get(payment.number) ?? {};
+  const iva = (sumOf(lines.filter((line) => line.account === IVA)) * amount) / payment.amount;
+  const order = await orderOfPayment(tx, merchant, payment.id);
+  return iva && !(order && isSharedOut(order)) ? [{ account: IVA, amount: `${-iva}` }] : undefined;
 }

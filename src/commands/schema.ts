@@ -11,6 +11,7 @@ import {
   uniqueIndex,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { Taxes } from "../ledger/allocation/taxes.ts";
 import type { Posting } from "../ledger/movements.ts";
 import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/client.ts";
@@ -47,6 +48,8 @@ export const commands = pgTable(
     /** While it is live, unless another took the reference while it seemed to have failed. */
     holds_reference: boolean().notNull(),
     refund_of: key(),
+    /** What a payout withholds, or below zero the IVA that a refund takes back. */
+    taxes: jsonb().$type<Taxes>(),
     account: text(),
     amount: minorUnits(),
     currency: text(),

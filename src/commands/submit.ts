@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
+import { loadSpeller } from "../ledger/accounts/find.ts";
 import { loadOrders } from "../ledger/allocation/orders.ts";
+import type { Taxes } from "../ledger/allocation/taxes.ts";
+import { withholdInput } from "../ledger/allocation/taxes.ts";
 import { chargebacksInput, expectOrder, splitsInput, storedSplits } from "../ledger/expected/register.ts";
 import { returnedInput } from "../ledger/expected/versions.ts";
 import { Funds, hasPayoutFloor } from "../ledger/floors.ts";
@@ -26,11 +29,11 @@ import { addBatch, needsSecondPerson } from "./approvals/batches.ts";
 import { checkAuthorization } from "./authorizations.ts";
 import { admitCheckout, PaymentInFlight, refuseClosed } from "./checkouts/admit.ts";
 import { watching } from "./checkouts/watch.ts";
-import { draftOf, kindAt, providerAt, referenceInput, UNAPPROVED } from "./draft.ts";
+import { draftOf, kindAt, providerAt, referenceInput, UNAPPROVED, withholding } from "./draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "./holds.ts";
 import { say } from "./messages.ts";
 import { loadParties, objectionToPaying, partiesPaidBy, payoutTo, warningsAbout } from "./parties/pay.ts";
-import { accountOfRefund, amountToRefund, readRefundable, returnWithRefund } from "./refunds.ts";
+import { accountOfRefund, amountToRefund, ivaOfRefund, readRefundable, returnWithRefund } from "./refunds.ts";
 import { holderOf, isCommand } from "./rows.ts";
 import type { Command } from "./schema.ts";
 import { commands } from "./schema.ts";
@@ -61,6 +64,7 @@ export const commandInput = z.strictObject({
       "For a checkout, a link or a collection: whose money its order is. For a refund: whose item is returned.",
     ),
   chargebacks: chargebacksInput.optional(),
+  withhold: withholdInput.optional(),
   priority: z
     .enum(["interactive", "batch"])
     .optional()
@@ -111,6 +115,7 @@ type Request = Omit<Input, "kind"> & KindAt & { priority: Priority; base_url: st
 interface Completion {
   params?: Params;
   account?: string | undefined;
+  taxes?: Taxes | undefined;
   columns?: Partial<Command>;
 }
 
@@ -119,6 +124,11 @@ async function admit(books: Books, request: Request, now_ms: number): Promise<Co
   const { tx, merchant } = books;
   const { source, kind, reference, params, refund_of, splits, chargebacks } = request;
   const { link, actsOn, refunds, collects, amountOf } = kindOf(request);
+  if (request.withhold) {
+    const net = withholding(request);
+    if (net instanceof Message) throw Refusal.field(422, "invalid_field", "withhold", net);
+    return { account: request.account, ...net };
+  }
   if (link) {
     const admitted = await admitCheckout(books, { ...request, params: params as CheckoutParams }, link, now_ms);
     if ("twin" in admitted) return admitted;
@@ -138,7 +148,7 @@ async function admit(books: Books, request: Request, now_ms: number): Promise<Co
       const sums = { sum: moneyOf(sumOf(splits), left.currency), amount: moneyOf(amount.amount, left.currency) };
       throw Refusal.field(422, "unbalanced", "splits", sayOfLedger.splits_differ(sums));
     }
-    if (refunds !== "own_payment") return { account };
+    if (refunds !== "own_payment") return { account, taxes: await ivaOfRefund(books, payment, account, amount.amount) };
     const { counterparty_name, counterparty_document } = payment;
     return {
       account,
@@ -167,12 +177,14 @@ async function addCommand(services: Services, books: Books, caller: Caller, requ
   // A repeated refund is told as such, and not as one that is too large.
   const holder = refund_of && (await holderOf(books, reference));
   if (holder) throw referenceInUse(holder);
-  const admitted = await admit(books, request, services.clock());
+  const spelt = request.account && (await loadSpeller(tx, merchant, [request.account]))(request.account);
+  if (spelt instanceof Message) throw Refusal.field(422, "invalid_field", "account", spelt);
+  const admitted = await admit(books, { ...request, account: spelt }, services.clock());
   if ("twin" in admitted) return admitted.twin.id;
 
   const params = { ...request.params, ...admitted.params };
   const money = amountOf(params);
-  const draft = draftOf(services, caller, { ...request, params, account: admitted.account });
+  const draft = draftOf(services, caller, { ...request, params, account: admitted.account, taxes: admitted.taxes });
   const { id } = draft;
   if (sendsMoney && !money && merchant.second_approver_over)
     throw Refusal.field(422, "invalid_field", "params.amount", say.needed_for_approval());

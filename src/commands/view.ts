@@ -33,6 +33,10 @@ export const commandView = z
     currency: text,
     account: text,
     party: text,
+    taxes: z
+      .array(z.object({ account: z.string(), amount: amountOutput }))
+      .nullable()
+      .describe("What was withheld beside `amount`; below zero, the IVA in a refund."),
     refund_of: text,
     batch: text.describe("The id of the batch that it is in. A single payout that needs approval is a batch of one."),
     payment_id: text.describe("The gateway's payment that it refunds, captures or cancels."),

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { isUnder } from "../ledger/chart.ts";
-import { siigoSettings } from "../merchants/siigo-settings.ts";
 import { SCOPES } from "../merchants/tokens/token.ts";
+import { alegraSettings, siigoSettings } from "../merchants/voucher-settings.ts";
 import { accountInput } from "../platform/values/account.ts";
 import { dayInput } from "../platform/values/calendar.ts";
 import { isCurrency } from "../platform/values/currency.ts";
@@ -48,15 +48,21 @@ export type SourceFile = z.infer<typeof sourceFile>;
 
 const words = z.string().refine((text) => folded(text) !== "", "must hold a letter or a digit");
 
-const postingRule = z.strictObject({
-  kind: z.enum(KINDS).optional(),
-  source: name.optional(),
-  provider_account: z.string().optional(),
-  reference_prefix: z.string().optional(),
-  counterparty: words.optional(),
-  description: words.optional(),
-  account: accountInput,
-});
+const postingRule = z
+  .strictObject({
+    kind: z.enum(KINDS).optional(),
+    source: name.optional(),
+    provider_account: z.string().optional(),
+    reference_prefix: z.string().optional(),
+    counterparty: words.optional(),
+    description: words.optional(),
+    account: accountInput,
+    iva: z.number().min(0).max(100).multipleOf(0.01).optional(),
+  })
+  .refine(({ account, iva }) => iva === undefined || isUnder(account, "income"), {
+    error: "is only for an account under income",
+    path: ["iva"],
+  });
 
 const accountPrefix = z
   .string()
@@ -86,6 +92,7 @@ export const merchantFile = z.strictObject({
     .record(z.string().refine(isCurrency, "must be an ISO 4217 code such as COP"), minorUnitsInput)
     .optional(),
   siigo: siigoSettings.prefault({}),
+  alegra: alegraSettings.prefault({}),
   account_codes: z.record(accountInput, z.union([z.string().min(1), z.int().transform(String)])).default({}),
 });
 export type MerchantFile = z.infer<typeof merchantFile>;

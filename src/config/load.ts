@@ -2,14 +2,17 @@ import { defaultRulesFor } from "../ledger/allocation/default-rules.ts";
 import { isUnder } from "../ledger/chart.ts";
 import type { Merchant, Source, SourceApi } from "../merchants/merchant.ts";
 import type { Token } from "../merchants/tokens/token.ts";
+import type { Login, VoucherTarget } from "../merchants/voucher-settings.ts";
+import { VOUCHER_TARGETS } from "../merchants/voucher-settings.ts";
 import { startOf } from "../platform/values/calendar.ts";
 import { sha256 } from "../platform/values/json.ts";
 import { SetupError } from "../platform/values/refusal.ts";
+import { baseUrlInput } from "../platform/values/settings.ts";
 import { PROVIDERS } from "../providers/all.ts";
 import { webhooksOf } from "../providers/registry.ts";
 import { type Declared, readUrl, withBuiltIns } from "./built-ins.ts";
 import type { Config } from "./config.ts";
-import { type Environment, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
+import { type Environment, isSet, readSecret, readSecrets, readSettings, readVariable } from "./environment.ts";
 import { type MerchantFile, readConfigFile, type SourceFile } from "./file.ts";
 import { generateSecrets, secretsPath } from "./generated-secrets.ts";
 
@@ -35,6 +38,27 @@ function toApi(name: string, file: SourceFile, env: Environment): SourceApi | un
 function readAlertUrl(env: Environment, variable: string | undefined): string | undefined {
   if (variable) readSecret(env, variable, "alerting");
   return readUrl(env, variable ?? "ASIENTO_ALERT_URL");
+}
+
+const PROGRAMS = {
+  siigo: { url: "https://api.siigo.com", user: "SIIGO_USERNAME", secret: "SIIGO_ACCESS_KEY" },
+  alegra: { url: "https://api.alegra.com/api/v1", user: "ALEGRA_EMAIL", secret: "ALEGRA_TOKEN" },
+};
+
+/** The plain variables are those of the merchant `default`. */
+function toLogin(id: string, file: MerchantFile, target: VoucherTarget, env: Environment): Login | undefined {
+  const usual = PROGRAMS[target];
+  const isPlain = id === "default" && (isSet(env, usual.user) || isSet(env, usual.secret));
+  const { user_env = usual.user, secret_env = usual.secret, api_url } = file[target];
+  if (!isPlain && !file[target].secret_env) return undefined;
+  const [user = "", secret = ""] = [user_env, secret_env].map((variable) =>
+    readSecret(env, variable, `the API of ${target}`),
+  );
+  return {
+    user,
+    secret,
+    url: api_url ?? baseUrlInput.parse(readUrl(env, `${target.toUpperCase()}_API_URL`) ?? usual.url),
+  };
 }
 
 function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant {
@@ -74,6 +98,8 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     second_approver_over: file.second_approver_over,
     account_codes,
     siigo,
+    alegra: file.alegra,
+    voucher_logins: Object.fromEntries(VOUCHER_TARGETS.map((target) => [target, toLogin(id, file, target, env)])),
     retention,
   };
 }

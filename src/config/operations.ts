@@ -1,6 +1,8 @@
 import { exportOperations } from "../accounting/operations.ts";
+import { voucherOperations } from "../accounting/vouchers/operations.ts";
 import { commandOperations } from "../commands/operations.ts";
 import { feedOperations } from "../feed/operations.ts";
+import { accountOperations } from "../ledger/accounts/operations.ts";
 import { ledgerOperations } from "../ledger/operations.ts";
 import { reportOperations } from "../ledger/reports/operations.ts";
 import { tokenOperations } from "../merchants/tokens/operations.ts";
@@ -39,7 +41,9 @@ export const OPERATIONS = {
   ...privacyOperations,
   ...reconciliationOperations,
   ...reportOperations,
+  ...accountOperations,
   ...exportOperations,
+  ...voucherOperations,
   ...tokenOperations,
 };
 

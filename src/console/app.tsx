@@ -10,6 +10,7 @@ import { loggedRequest, requestId, toRefusal } from "../api/errors.ts";
 import { baseUrlOf } from "../api/route.ts";
 import type { Config } from "../config/config.ts";
 import { type AnswerOf, OPERATIONS } from "../config/operations.ts";
+import { loadChart } from "../ledger/accounts/labels.ts";
 import { type Asker, authorize, invoke, mayInvoke } from "../merchants/operation.ts";
 import { visibleTo } from "../merchants/personal-data.ts";
 import type { Services } from "../merchants/services.ts";
@@ -26,6 +27,7 @@ import type { Fields, Page, PageRequest } from "./page-request.ts";
 import { PAGES } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
+import { putAccountIds } from "./typed-accounts.ts";
 
 const ASSETS = { "console.css": "text/css", "icon.svg": "image/svg+xml" };
 /** Room for the largest file in base64. */
@@ -72,6 +74,7 @@ export function createConsole(options: {
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
 
     if (action.needs) authorize(OPERATIONS[action.needs], v.token);
+    await putAccountIds(v, form);
     const doubts = (await action.doubts?.(v)) ?? [];
     if (doubts.length) v.doubts = doubts;
     if (doubts.length && form.confirmed_doubts !== sha256(doubts.join())) return undefined;
@@ -98,6 +101,7 @@ export function createConsole(options: {
       ...frame,
       db,
       now_ms: services.clock(),
+      chart: await loadChart(db, merchant),
       problems: {},
       token,
       merchant,
@@ -117,6 +121,7 @@ export function createConsole(options: {
       acted ??
       (await Promise.resolve()
         .then(() => requireScope(token, "read"))
+        .then(() => putAccountIds(v, v.query))
         .then(() => page.show(v))
         .catch(refused));
     if (shown instanceof Response) return shown;

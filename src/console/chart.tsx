@@ -15,7 +15,7 @@ function roundCeiling(amounts: readonly string[], unit: bigint): bigint {
 }
 
 /** Money in and out by day, in one currency. Widths are shares, so that it fits any screen and its text stays text. */
-export const Chart: FC<{ v: PageRequest; days: OverviewView["data"][number]["days"]; currency: string }> = ({
+export const DailyChart: FC<{ v: PageRequest; days: OverviewView["data"][number]["days"]; currency: string }> = ({
   v,
   days,
   currency,

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { localeOf } from "./locale.ts";
+import { localeOf } from "../wording/locale.ts";
 import type { PageContext } from "./page-request.ts";
 
 export const filled = (entries: Iterable<[string, unknown]>): Record<string, string> =>

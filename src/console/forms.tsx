@@ -5,7 +5,7 @@ import { sha256 } from "../platform/values/json.ts";
 import type { Message } from "../platform/values/message.ts";
 import type { Refusal } from "../platform/values/refusal.ts";
 import type { Fields, PageRequest } from "./page-request.ts";
-import { capital, type With } from "./parts.tsx";
+import { accountTitle, capital, type With } from "./parts.tsx";
 
 interface FieldProps {
   label: string;
@@ -87,6 +87,8 @@ export const Tick: FC<{ id: string; label: string; checked?: boolean }> = ({ id,
 /** The filters that are typed. The others are chosen from a list, and so are right. */
 const TYPED_FILTERS = [
   "account",
+  "document",
+  "month",
   "as_of",
   "currency",
   "depth",
@@ -184,10 +186,10 @@ export const Correction: With<{ does: string; title: string; button: string; fie
   );
 };
 
-export const Accounts: FC<{ names: readonly string[]; id?: string }> = ({ names, id = "accounts" }) => (
+export const Accounts: With<{ names: readonly string[]; id?: string }> = ({ v, names, id = "accounts" }) => (
   <datalist id={id}>
     {[...new Set(names)].map((name) => (
-      <option value={name} />
+      <option value={name} label={id === "accounts" ? accountTitle(v, name) : undefined} />
     ))}
   </datalist>
 );

@@ -9,7 +9,7 @@ import { addDays, type Day, dayInput, todayIn } from "../platform/values/calenda
 import type { Message } from "../platform/values/message.ts";
 import { Accounts, Check, Field } from "./forms.tsx";
 import type { Fields, PageRequest } from "./page-request.ts";
-import { capital, Find, Table, type With } from "./parts.tsx";
+import { AccountLink, capital, Find, Table, type With } from "./parts.tsx";
 
 export const aboutOf = (
   v: PageRequest,
@@ -73,7 +73,7 @@ export async function accountFilter(v: PageRequest, from: Fields): Promise<Child
   return (
     <>
       <Field label={v.t("Account", "Cuenta")} name="account" list="accounts" from={from} />
-      <Accounts names={await accountNames(v)} />
+      <Accounts v={v} names={await accountNames(v)} />
     </>
   );
 }
@@ -91,12 +91,15 @@ export async function doubtsOfForm({ db, merchant, form }: PageRequest): Promise
 }
 
 export async function accountNames(v: PageRequest): Promise<string[]> {
-  return (await v.ask("listBalances", { query: { limit: 1000 } })).data.map(({ account }) => account);
+  const used = (await v.ask("listBalances", { query: { limit: 1000 } })).data.map(({ account }) => account);
+  return [...used, ...[...v.chart.edited.keys()].slice(0, 2000)];
 }
 
 export const JournalsTable: FC<{ v: PageRequest; journals: JournalView[] }> = ({ v, journals }) => {
-  const first = (journal: JournalView, side: string) =>
-    journal.postings.find(({ direction }) => direction === side)?.account;
+  function first({ postings }: JournalView, side: string): Child {
+    const posting = postings.find(({ direction }) => direction === side);
+    return posting && <AccountLink v={v} account={posting.account} query={{ currency: posting.currency }} />;
+  }
   const total = ({ amount, currency }: ReturnType<typeof debitsOf>) => v.money(amount, currency);
   return (
     <Table

@@ -1,5 +1,6 @@
 import { raw } from "hono/html";
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
+import type { OperationId } from "../config/operations.ts";
 import type { BulkView } from "../merchants/requests/bulk.ts";
 import type { StatusView } from "../status/status.ts";
 import type { PageContext, PageRequest } from "./page-request.ts";
@@ -96,6 +97,7 @@ function menuOf(
   { t, may }: PageRequest,
   status: StatusView | undefined,
 ): [group: string, [path: string, label: string, count?: number][]][] {
+  const ifMay = (id: OperationId, path: string, label: string): [string, string][] => (may(id) ? [[path, label]] : []);
   return [
     [
       "",
@@ -111,10 +113,21 @@ function menuOf(
         ["/journals", t("Journals", "Asientos")],
         ["/expected", t("Orders", "Pedidos")],
         ["/parties", t("Parties", "Terceros"), status?.parties.awaiting_approval],
-        ["/trial-balance", t("Trial balance", "Balance de prueba")],
+
         ["/reconciliation", t("Reconciliation", "Conciliación")],
         ["/gateways", t("Gateways", "Pasarelas")],
+      ],
+    ],
+    [
+      t("Accounting", "Contabilidad"),
+      [
+        ["/accounts", t("Chart of accounts", "Plan de cuentas")],
+        ["/trial-balance", t("Trial balance", "Balance de prueba")],
+        ["/income-statement", t("Income statement", "Estado de resultados")],
+        ["/balance-sheet", t("Balance sheet", "Situación financiera")],
+        ...ifMay("getThirdParties", "/third-parties", t("By third party", "Por tercero")),
         ["/close", t("Closing", "Cierre")],
+        ...ifMay("listVoucherRuns", "/vouchers", t("Siigo and Alegra", "Siigo y Alegra")),
       ],
     ],
     [
@@ -124,8 +137,8 @@ function menuOf(
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
         ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],
-        ...(may("listTokens") ? [["/tokens", "Tokens"] as [string, string]] : []),
-        ...(may("erasePerson") ? [["/personal-data", t("Personal data", "Datos personales")] as [string, string]] : []),
+        ...ifMay("listTokens", "/tokens", "Tokens"),
+        ...ifMay("erasePerson", "/personal-data", t("Personal data", "Datos personales")),
         ["/api", t("API reference", "API (en inglés)")],
       ],
     ],

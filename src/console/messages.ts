@@ -87,4 +87,20 @@ export const say = defineMessages({
     en: "New: {created}. Changed: {changed}. Awaiting approval: {awaiting_approval}. Unchanged: {unchanged}.",
     es: "Nuevos: {created}. Cambiados: {changed}. Por aprobar: {awaiting_approval}. Sin cambios: {unchanged}.",
   },
+  code_without_class: {
+    en: "must start with its class in the PUC, from 1 to 7",
+    es: "debe empezar por su clase en el PUC, del 1 al 7",
+  },
+  chart_uploaded: {
+    en: "Accounts saved: {count}.",
+    es: "Cuentas guardadas: {count}.",
+  },
+  journals_uploaded: {
+    en: "Journals posted: {count}. Posted before, and left out: {already_posted}.",
+    es: "Asientos contabilizados: {count}. Ya contabilizados antes, y omitidos: {already_posted}.",
+  },
+  month_invalid: {
+    en: "must be a month such as 2026-03",
+    es: "debe ser un mes como 2026-03",
+  },
 });

@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { Child } from "hono/jsx";
 import { z } from "zod";
 import type { AnswerOf, OperationId } from "../config/operations.ts";
+import type { Chart } from "../ledger/accounts/labels.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { RawInput } from "../merchants/operation.ts";
 import type { BulkView } from "../merchants/requests/bulk.ts";
@@ -10,7 +11,7 @@ import type { Db } from "../platform/db/database.ts";
 import { addDays, dayInput } from "../platform/values/calendar.ts";
 import type { Message } from "../platform/values/message.ts";
 import { checked, Refusal } from "../platform/values/refusal.ts";
-import type { Locale } from "./locale.ts";
+import type { Locale } from "../wording/locale.ts";
 import { say } from "./messages.ts";
 
 export type Fields = Record<string, string | undefined>;
@@ -31,6 +32,7 @@ export interface PageRequest extends PageContext {
 
   token: Token;
   merchant: Merchant;
+  chart: Chart;
   /** Runs an operation as the API would. A write is made under the form's idempotency key. */
   ask<Id extends OperationId>(id: Id, input?: RawInput): Promise<AnswerOf<Id>>;
   may(id: OperationId): boolean;

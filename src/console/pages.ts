@@ -1,12 +1,14 @@
 import type { AnswerOf, OperationId } from "../config/operations.ts";
 import type { RawInput } from "../merchants/operation.ts";
 import { type Page, type PageRequest, periodOf } from "./page-request.ts";
+import { accountsPage } from "./pages/accounts.tsx";
 import { batchList, batchPage } from "./pages/batches/batch.tsx";
 import { close } from "./pages/close.tsx";
 import { commands } from "./pages/commands.tsx";
 import { events, replaying } from "./pages/events.tsx";
 import { exceptions } from "./pages/exceptions.tsx";
 import { expectedList, expectedOrder } from "./pages/expected.tsx";
+import { incomePage, positionPage, thirdPartiesPage } from "./pages/financial.tsx";
 import { gateways } from "./pages/gateways.tsx";
 import { health } from "./pages/health.tsx";
 import { journal, journals } from "./pages/journals.tsx";
@@ -26,6 +28,7 @@ import { differences, matches } from "./pages/statements/matching.tsx";
 import { report } from "./pages/statements/report.tsx";
 import { rules } from "./pages/statements/rules.tsx";
 import { tokensPage } from "./pages/tokens.tsx";
+import { vouchersPage } from "./pages/vouchers.tsx";
 
 type Download = { [Id in OperationId]: AnswerOf<Id> extends Response ? Id : never }[OperationId];
 
@@ -43,6 +46,11 @@ export const PAGES: Page[] = [
   balances,
   statement,
   trialBalance,
+  incomePage,
+  positionPage,
+  thirdPartiesPage,
+  accountsPage,
+  vouchersPage,
   journals,
   newJournal,
   reclassifying,
@@ -68,6 +76,12 @@ export const PAGES: Page[] = [
   batchPage,
   tokensPage,
   personalData,
+  exporting("accounts", "exportChart"),
+  exporting("journals-template", "getJournalsTemplate"),
+  exporting("income-statement", "exportIncomeStatement"),
+  exporting("balance-sheet", "exportBalanceSheet"),
+  exporting("third-parties", "exportThirdParties"),
+  exporting("pack", "exportPack"),
   exporting("parties-template", "getPartiesTemplate"),
   exporting("party-statement", "exportPartyStatement"),
   exporting("batch-template", "getBatchTemplate"),

@@ -1,7 +1,7 @@
 import type { Child, FC, PropsWithChildren } from "hono/jsx";
 import type { JournalView } from "../ledger/journals.ts";
 import type { Wording } from "../platform/values/message.ts";
-import type { PageRequest } from "./page-request.ts";
+import type { Fields, PageRequest } from "./page-request.ts";
 
 const TONES = {
   good: /^(applied|accepted|settled|approved|succeeded|successful|account_credited|credited|captured|paid|done|healed|reapplied|resolved|active)$/,
@@ -114,12 +114,26 @@ export const Tiles: FC<{
 export const Find: With<{ text: string | null }> = ({ v, text, children }) =>
   text ? <a href={v.href("/search", { q: text })}>{children ?? text}</a> : null;
 
+export const accountTitle = ({ chart, language }: PageRequest, account: string): string =>
+  `${chart.codeOf(account)} ${chart.nameOf(account, language)}`;
+
+/** An account's code and name, which lead to its lines, above its id. */
+export const AccountLink: With<{ account: string; query?: Fields }> = ({ v, account, query }) => (
+  <span class="account">
+    <a href={v.href("/statement", { account, ...query })}>{accountTitle(v, account)}</a>{" "}
+    <small class="quiet">{account}</small>
+  </span>
+);
+
 export const Postings: With<{ journal: Pick<JournalView, "postings"> }> = ({ v, journal }) => (
   <ul class="postings">
-    {journal.postings.map(({ direction, account, amount, currency }) => (
+    {journal.postings.map(({ direction, account, amount, currency, counterparty_name, counterparty_document }) => (
       <li>
         <span class="quiet">{capital(v.word(direction))}</span>
-        <a href={v.href("/statement", { account, currency })}>{account}</a>
+        <span>
+          <AccountLink v={v} account={account} query={{ currency }} />{" "}
+          {[counterparty_name, counterparty_document].filter(Boolean).join(" · ")}
+        </span>
         <span class="num">{v.money(amount, currency)}</span>
       </li>
     ))}

@@ -11,8 +11,8 @@ import type { Services } from "../merchants/services.ts";
 import type { HostedPage } from "../providers/api.ts";
 import { isCommandId } from "../providers/command-ids.ts";
 import { kindOf } from "../providers/registry.ts";
-import type { Locale } from "./locale.ts";
-import { localeOf } from "./locale.ts";
+import type { Locale } from "../wording/locale.ts";
+import { localeOf } from "../wording/locale.ts";
 
 function Way({ v, page }: { v: Locale; page: HostedPage }) {
   if ("key" in page)

@@ -31,11 +31,13 @@ export function isWithin(column: SQLWrapper, account: string | undefined): SQL {
 
 export const isUnder = (account: string, root: string): boolean => account === root || account.startsWith(`${root}:`);
 
-/** The company's own code for the account, or for the nearest one above it. */
-export function codeOf(account: string, codes: Record<string, string>): string | null {
-  return [...ancestorsOf(account), account].map((name) => codes[name]).findLast(Boolean) ?? null;
+/** What is set for the account, or for the nearest one above it. */
+export function nearestIn(account: string, byAccount: Record<string, string>): string | null {
+  return [...ancestorsOf(account), account].map((name) => byAccount[name]).findLast(Boolean) ?? null;
 }
 
 /** It is one of the accounts that only a source's own events move. */
 export const isSourceAccount = ({ sources }: Merchant, account: string): boolean =>
   account.startsWith("assets:") && sources.has(account.split(":")[1] ?? "");
+
+export const SELLERS = ["liabilities:sellers", "liabilities:vendedores"];

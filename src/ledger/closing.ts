@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, lt, lte, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { merchants } from "../merchants/books/schema.ts";
 import type { Books } from "../merchants/books/write.ts";
@@ -8,12 +8,14 @@ import { writeOnce } from "../merchants/requests/write-once.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { type Day, dayInput, dayOf, endOf } from "../platform/values/calendar.ts";
-import { type Instant, later } from "../platform/values/instant.ts";
+import { EPOCH, type Instant, later } from "../platform/values/instant.ts";
 import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { noteInput } from "../platform/values/text.ts";
 import { say } from "./messages.ts";
+import type { Closing } from "./schema.ts";
 import { closings } from "./schema.ts";
+import { periodAfter, Sealer } from "./seal.ts";
 
 export const closingInput = z
   .strictObject({
@@ -38,6 +40,12 @@ export const closingView = z
     closed_by: z.string(),
     forced: z.boolean().describe("Its checklist had not passed."),
     note: z.string().nullable(),
+    seal: z
+      .string()
+      .nullable()
+      .describe("SHA-256, in hex, over the seal before it and the period's journals. Keep it outside."),
+    previous_seal: z.string().nullable(),
+    replaced_seal: z.string().nullable().describe("That of the reopened closing whose place it takes."),
     reopening: z
       .object({ at: z.string(), by: z.string(), note: z.string().nullable() })
       .nullable()
@@ -45,8 +53,6 @@ export const closingView = z
   })
   .meta({ id: "Closing" });
 export type ClosingView = z.infer<typeof closingView>;
-
-type Closing = typeof closings.$inferSelect;
 
 function toView(closing: Closing): ClosingView {
   const {
@@ -61,7 +67,8 @@ function toView(closing: Closing): ClosingView {
     reopening_note,
   } = closing;
   const reopening = at ? { at, by: reopened_by ?? "", note: reopening_note } : null;
-  return { through, open_from, closed_at, closed_by, forced, note, reopening };
+  const { seal, previous_seal, replaced_seal } = closing;
+  return { through, open_from, closed_at, closed_by, forced, note, seal, previous_seal, replaced_seal, reopening };
 }
 
 /** Latest first. */
@@ -112,12 +119,16 @@ export async function closingGuard({ tx, merchant }: Books): Promise<(moment: In
 }
 
 /** Closes the books through a day. `left` is what the checklist still has. */
-export function closePeriod(
+export async function closePeriod(
   db: Db,
   caller: Caller,
   input: z.infer<typeof closingInput>,
   left: readonly Message[],
 ): Promise<ClosingView> {
+  const open_from = endOf(input.through, caller.merchant.time_zone);
+  // Most of the hashing is done before the lock, so that posting goes on meanwhile.
+  const begun = new Sealer(caller.merchant, periodAfter(await lastClosing(db, caller.merchant), open_from));
+  if (!left.length || input.force) await begun.catchUp(db);
   return writeOnce(
     db,
     caller,
@@ -141,12 +152,29 @@ export function closePeriod(
         throw Refusal.field(409, "period_closed", "through", say.period_closed_already({ through: last.through }));
       }
       if (left.length && !input.force) throw new Refusal(409, "checklist_open", say.checklist_open({ left }));
+      const period = periodAfter(last, open_from);
+      const sealer = period.previous_seal === begun.period.previous_seal ? begun : new Sealer(merchant, period);
+      const [replaced] = await tx
+        .select()
+        .from(closings)
+        .where(
+          and(
+            eq(closings.merchant, merchant.id),
+            isNotNull(closings.reopened_at),
+            gt(closings.open_from, period.sealed_from ?? EPOCH),
+            lte(closings.open_from, open_from),
+          ),
+        )
+        .orderBy(desc(closings.id))
+        .limit(1);
       const [closing] = await tx
         .insert(closings)
         .values({
           merchant: merchant.id,
           through: input.through,
-          open_from: endOf(input.through, merchant.time_zone),
+          ...period,
+          seal: (await sealer.catchUp(tx)).seal,
+          replaced_seal: replaced?.seal,
           closed_by: caller.token,
           forced: left.length > 0,
           note: input.note,

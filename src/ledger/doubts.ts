@@ -28,11 +28,11 @@ export const doubtsView = z.object({ doubts: z.array(wordingOutput) });
 
 /** The accounts that the books or the settings have: all of a small chart, and of a large one the top and those near `account`. */
 async function knownAround(db: Db, merchant: Merchant, account: string): Promise<string[]> {
-  const some = (table: "balances" | "parent_balances", where: SQL, order: SQL) =>
+  const some = (table: "balances" | "parent_balances" | "account_labels", where: SQL, order: SQL) =>
     sql`(select account from ${sql.raw(table)} where merchant = ${merchant.id} and ${where} order by account ${order} limit ${NEIGHBOURS})`;
   const rows = await db.execute<{ account: string }>(sql`
     ${some("balances", sql`account >= ${account}`, sql`asc`)} union ${some("balances", sql`account < ${account}`, sql`desc`)}
-    union ${some("balances", sql`true`, sql`asc`)} union ${some("parent_balances", sql`account = ${account}`, sql`asc`)}`);
+    union ${some("account_labels", sql`account = ${account}`, sql`asc`)} union ${some("balances", sql`true`, sql`asc`)} union ${some("parent_balances", sql`account = ${account}`, sql`asc`)}`);
   const named = [...rows, ...merchant.posting_rules].map((each) => each.account);
   return [...new Set([...named, ...Object.keys(merchant.account_codes)])];
 }

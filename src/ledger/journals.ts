@@ -44,6 +44,10 @@ export const journalView = z
         direction: z.enum(["debit", "credit"]),
         amount: amountOutput,
         currency: z.string(),
+        counterparty_name: text
+          .optional()
+          .describe("With the next, only where the posting has a third party of its own."),
+        counterparty_document: text.optional(),
       }),
     ),
   })
@@ -64,10 +68,14 @@ const journals = journalRows;
 
 /** For a query of `journal_rows`. Amounts are text, since JSON numbers would round them. */
 export const postingsOfJournal = sql<PostingView[] | null>`(
-  select json_agg(json_build_object(
-    'account', a.account, 'direction', case when p.is_debit then 'debit' else 'credit' end, 'amount', p.amount::text, 'currency', a.currency
-  ) order by p.line)
-  from ${withAccounts} where p.merchant = journal_rows.merchant and p.journal_number = journal_rows.number)`;
+  select json_agg(json_strip_nulls(json_build_object(
+    'account', a.account, 'direction', case when p.is_debit then 'debit' else 'credit' end, 'amount', p.amount::text, 'currency', a.currency,
+    'counterparty_name', own.counterparty_name, 'counterparty_document', own.counterparty_document
+  )) order by p.line)
+  from ${withAccounts} left join lateral (
+    select * from posting_parties t where journal_rows.own_key is not null and (t.merchant, t.journal_number, t.line) = (p.merchant, p.journal_number, p.line) limit 1
+  ) own on true
+  where p.merchant = journal_rows.merchant and p.journal_number = journal_rows.number)`;
 
 /** `mono/bank_transfer/trn_1#2` is the second posting of that transfer. Users keep these, so it must never change. */
 function sourceKeyOf({ own_key, ordinal }: typeof journals.$inferSelect, of: Located | null): string {
@@ -142,6 +150,8 @@ export async function getJournal(db: Db, merchant: Merchant, number: number): Pr
 
 export type JournalQuery = Omit<z.infer<typeof journalsInput>, "resource_id"> & {
   resources?: readonly number[] | undefined;
+  /** A condition on `journal_rows`. */
+  only?: SQL | undefined;
   /** Only with `account`. */
   currency?: string | undefined;
   /** Leaves out what was posted after this number, so that a long read sees one state of the books. */
@@ -190,6 +200,7 @@ export async function listJournals(db: Db, merchant: Merchant, query: JournalQue
     // An account's page is in range already, and the range's index must not be chosen over its few numbers.
     account && !isWalked ? undefined : inRange(journals.effective_at, sql`${journals.number}`),
     resources && ofResources(resources),
+    query.only,
     account ? ofAccount : undefined,
   );
   const rows = await readJournals(db, merchant, where, limit + 1, [

@@ -16,6 +16,7 @@ import { amountInput, currencyInput } from "../platform/values/money.ts";
 import { nitInput } from "../platform/values/nit.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { idInput, noteInput } from "../platform/values/text.ts";
+import { loadSpeller, respelt } from "./accounts/find.ts";
 import { closingGuard } from "./closing.ts";
 import { effectOf, Funds } from "./floors.ts";
 import { getJournal, type JournalView } from "./journals.ts";
@@ -48,6 +49,8 @@ export const manualJournalInput = z.strictObject({
         direction: z.enum(["debit", "credit"]),
         amount: amountInput,
         currency: currencyInput,
+        counterparty_name: idInput.optional().describe("With the next: this posting's own third party."),
+        counterparty_document: idInput.optional(),
       }),
     ),
     MAX_POSTINGS,
@@ -75,7 +78,10 @@ function imbalanceOf(postings: readonly Posting[]): Refusal | undefined {
   return Refusal.field(422, "unbalanced", "postings", excess);
 }
 
-type ManualJournal = z.infer<typeof manualJournalInput>;
+export type ManualJournal = Omit<z.infer<typeof manualJournalInput>, "postings"> & {
+  postings: Posting[];
+  key?: string;
+};
 
 function takeFunds(
   funds: Funds,
@@ -90,14 +96,24 @@ function takeFunds(
   return undefined;
 }
 
-async function postManualJournals(books: Books, inputs: ManualJournal[]): Promise<Written<JournalView>> {
-  const { merchant } = books;
+export async function postManualJournals(books: Books, given: ManualJournal[]): Promise<Written<JournalView>> {
+  const { tx, merchant } = books;
+  const spell = await loadSpeller(
+    tx,
+    merchant,
+    given.flatMap(({ postings }) => postings.map(({ account }) => account)),
+  );
+  const inputs = given.map((input) => {
+    const postings = respelt(input.postings, spell, "postings");
+    return postings instanceof Refusal ? postings : { ...input, postings };
+  });
   const closingOf = await closingGuard(books);
   const funds = await Funds.load(
     books,
-    inputs.flatMap(({ postings }) => postings),
+    inputs.flatMap((input) => (input instanceof Refusal ? [] : input.postings)),
   );
   const checks = inputs.map((input) => {
+    if (input instanceof Refusal) return input;
     const effective_at = startOf(input.effective_at, merchant.time_zone);
     const twoDocuments =
       input.counterparty_nit && input.counterparty_document
@@ -110,7 +126,7 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
         ...input,
         counterparty_document: input.counterparty_nit ?? input.counterparty_document,
         effective_at,
-        key: `manual/${randomUUID()}`,
+        key: input.key ?? `manual/${randomUUID()}`,
       }
     );
   });
@@ -138,12 +154,7 @@ async function postManualJournals(books: Books, inputs: ManualJournal[]): Promis
           reverses: null,
           reversed_by: null,
           is_reclassification: false,
-          postings: draft.postings.map(({ account, direction, amount, currency }) => ({
-            account,
-            direction,
-            amount: String(amount),
-            currency,
-          })),
+          postings: draft.postings.map((posting) => ({ ...posting, amount: String(posting.amount) })),
         },
   );
   return { answers, writes };

@@ -203,4 +203,52 @@ export const say = defineMessages({
     en: "{account} has no split in the order {reference}, or none that can be held",
     es: "{account} no tiene un reparto en el pedido {reference}, o ninguno que se pueda retener",
   },
+  account_spelt_otherwise: {
+    en: "{account} differs from {known} only in case or accents. Use {known}, or an id that differs in more.",
+    es: "{account} solo difiere de {known} en mayúsculas o tildes. Use {known}, o un nombre que difiera en algo más.",
+  },
+  account_not_in_chart: {
+    en: 'no account has the name or the code "{text}". Add it to the chart of accounts first',
+    es: 'ninguna cuenta tiene el nombre o el código "{text}". Agréguela primero al plan de cuentas',
+  },
+  account_ambiguous: {
+    en: '"{text}" fits several accounts. Name one of them: {accounts}',
+    es: '"{text}" corresponde a varias cuentas. Indique una: {accounts}',
+  },
+  account_code_invalid: {
+    en: "must be a code of up to 20 digits, such as 51201001",
+    es: "debe ser un código de hasta 20 dígitos, como 51201001",
+  },
+  chart_too_large: {
+    en: "A chart has at most {limit} named accounts.",
+    es: "Un plan de cuentas tiene como máximo {limit} cuentas con nombre.",
+  },
+  account_repeated: {
+    en: "is also in row {row}",
+    es: "también está en la fila {row}",
+  },
+  chart_rows_skipped: {
+    en: "Rows that were left out, being groups of other accounts or memorandum accounts: {count}.",
+    es: "Filas omitidas, por ser grupos de otras cuentas o cuentas de orden: {count}.",
+  },
+  line_on_both_sides: {
+    en: "is beside a debit. A row has a debit or a credit",
+    es: "está junto a un débito. Una fila lleva un débito o un crédito",
+  },
+  line_below_zero: {
+    en: "is below zero. Write it without a sign, on the side that it belongs to",
+    es: "es negativo. Escríbalo sin signo, en la columna que le corresponde",
+  },
+  line_in_other_currency: {
+    en: "is not {currency}. Upload each currency in a file of its own, and name it",
+    es: "no es {currency}. Suba cada moneda en un archivo aparte, e indíquela",
+  },
+  one_cost_center: {
+    en: "differs from an earlier row's, and a journal has one",
+    es: "difiere del de una fila anterior, y un asiento lleva uno solo",
+  },
+  in_rows: {
+    en: "Rows {first} to {last}: {problem}",
+    es: "Filas {first} a {last}: {problem}",
+  },
 });

@@ -8,6 +8,9 @@ export interface Posting {
   direction: "debit" | "credit";
   amount: bigint;
   currency: string;
+  /** Only a manual journal's posting has a third party of its own. */
+  counterparty_name?: string | null | undefined;
+  counterparty_document?: string | null | undefined;
 }
 
 export const FEES = "expenses:fees";
@@ -64,13 +67,6 @@ export function sharesIn(fact: Fact, lines: readonly Share[]): Share[] {
 
 export function mirror(postings: readonly Posting[]): Posting[] {
   return postings
-    .map(
-      ({ account, direction, amount, currency }): Posting => ({
-        account,
-        direction: direction === "debit" ? "credit" : "debit",
-        amount,
-        currency,
-      }),
-    )
+    .map((posting): Posting => ({ ...posting, direction: posting.direction === "debit" ? "credit" : "debit" }))
     .reverse();
 }

@@ -1,11 +1,13 @@
 import { creates, defineOperation, numbered, tagged } from "../merchants/operation.ts";
 import { requireScope } from "../merchants/tokens/token.ts";
 import { pageOf, shortPageInput } from "../platform/db/page.ts";
+import { downloadSheet, sheetInput } from "../sheets/write/download.ts";
 import { moveInput, moveResource, moveView } from "./allocation/move.ts";
 import { reclassificationInput, reclassificationView, requestReclassification } from "./allocation/reclassify.ts";
 import { balancesInput, balancesView, listBalances } from "./balances.ts";
 import { closingView, listClosings, reopeningInput, reopenPeriod } from "./closing.ts";
 import { doubtsInput, doubtsView, findDoubts } from "./doubts.ts";
+import { journalsFileInput, journalsFileView, journalsTemplate, uploadJournals } from "./journal-files/upload.ts";
 import { getJournal, journalView } from "./journals.ts";
 import { manualJournalInput, postManualJournal, scopeOfJournal } from "./manual.ts";
 
@@ -43,6 +45,24 @@ export const ledgerOperations = tagged("Ledger", {
       requireScope(token, scopeOfJournal(body));
       return postManualJournal(db, caller, body);
     },
+  }),
+  uploadJournals: defineOperation({
+    route: "POST /v1/journals/files",
+    summary: "Post opening balances or other journals from a spreadsheet, each once",
+    scope: "post",
+    key: "optional",
+    status: 201,
+    query: journalsFileInput,
+    upload: "A CSV or XLSX file of date, account, description, debit and credit.",
+    answer: journalsFileView,
+    run: ({ db, caller, query, file }) => uploadJournals(db, caller, query, file),
+  }),
+  getJournalsTemplate: defineOperation({
+    route: "GET /v1/exports/journals-template",
+    summary: "Download an empty spreadsheet for journals",
+    query: sheetInput,
+    answer: "The file.",
+    run: async ({ log, query }) => downloadSheet(journalsTemplate(query.language), query, log),
   }),
   reclassify: defineOperation({
     route: "POST /v1/reclassifications",

@@ -5,7 +5,7 @@ import { EPOCH, type Instant, later, toInstant } from "../platform/values/instan
 import { type PostingView, postingsOfJournal } from "./journals.ts";
 import { mirror, type Posting } from "./movements.ts";
 import { watchFloors } from "./overdrafts.ts";
-import { journalRows, postingRows } from "./schema.ts";
+import { journalRows, postingParties, postingRows } from "./schema.ts";
 
 type Labels = Pick<
   typeof journalRows.$inferInsert,
@@ -161,6 +161,7 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
 
   const movedTo = was_reopened ? await loadMovedTo(books, drafts) : undefined;
   const lines: Omit<typeof postingRows.$inferInsert, "merchant">[] = [];
+  const parties: Omit<typeof postingParties.$inferInsert, "merchant">[] = [];
   const journals = drafts.map((draft, index) => {
     const { key } = draft;
     const number = first + index;
@@ -183,6 +184,9 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
         is_debit: posting.direction === "debit",
         amount: posting.amount,
       });
+      const { counterparty_name = null, counterparty_document = null } = posting;
+      if (counterparty_name || counterparty_document)
+        parties.push({ journal_number: number, line: place + 1, counterparty_name, counterparty_document });
     }
     books.changes.push(["journal", number]);
     watchFloors(books, postings);
@@ -205,5 +209,6 @@ export async function numberJournals(books: Books, drafts: readonly Draft[]): Pr
     };
   });
   const writes = [insertRows(journalRows, merchant.id, journals), insertRows(postingRows, merchant.id, lines)];
+  if (parties.length) writes.push(insertRows(postingParties, merchant.id, parties));
   return { first, recorded_at, writes };
 }

@@ -165,9 +165,31 @@ export const closings = pgTable(
     reopened_at: instant(),
     reopened_by: text(),
     reopening_note: text(),
+    /** Null only until a server has sealed what an earlier release closed. */
+    seal: text(),
+    /** Where its period begins, and the seal that ends there. Null for the first. */
+    sealed_from: instant(),
+    previous_seal: text(),
+    /** The seal of the reopened closing whose place it takes. */
+    replaced_seal: text(),
   },
   (table) => [
     primaryKey({ columns: [table.merchant, table.id] }),
     uniqueIndex("closings_once").on(table.merchant, table.through).where(sql`reopened_at is null`),
   ],
+);
+
+export type Closing = typeof closings.$inferSelect;
+
+/** The third party of a manual journal's posting, where it has its own. */
+export const postingParties = pgTable(
+  "posting_parties",
+  {
+    journal_number: counter().notNull(),
+    line: smallint().notNull(),
+    merchant: key().notNull(),
+    counterparty_name: text(),
+    counterparty_document: text(),
+  },
+  (table) => [primaryKey({ columns: [table.merchant, table.journal_number, table.line] })],
 );

@@ -5,7 +5,7 @@ import { SIGNED } from "../providers/api.ts";
 import type { Mode } from "../providers/provider.ts";
 import type { ProviderName } from "../providers/registry.ts";
 import { commandsOf } from "../providers/registry.ts";
-import type { SiigoSettings } from "./siigo-settings.ts";
+import type { AlegraSettings, Login, SiigoSettings, VoucherTarget } from "./voucher-settings.ts";
 
 export interface SourceApi extends Access {
   requests_per_second: number;
@@ -50,6 +50,9 @@ export interface Merchant {
   /** The company's own code for an account and those below it. */
   account_codes: Record<string, string>;
   siigo: SiigoSettings;
+  alegra: AlegraSettings;
+  /** For each accounting program whose credentials are set. */
+  voucher_logins: Partial<Record<VoucherTarget, Login>>;
   /** Where changes are pushed. */
   notify: { url: string; secrets: string[] } | undefined;
   /** Where people are told of trouble. It holds a secret. */
@@ -87,6 +90,8 @@ export interface PostingRule {
   /** The deposit has the amount of a gateway's payout that was in transit. */
   brings_payout?: boolean;
   account: string;
+  /** The percent of IVA that a sale's amount includes. Such a rule is only for sales and their refunds. */
+  iva?: number | undefined;
   /** It is one of Asiento's own, and not from the config file. */
   is_default?: boolean;
 }

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type CommandDraft, draftOf, kindAt, providerAt } from "../commands/draft.ts";
+import { type CommandDraft, draftOf, kindAt, providerAt, withholding } from "../commands/draft.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
 import { loadParties, payoutTo } from "../commands/parties/pay.ts";
 import { payeeOf } from "../commands/parties/schema.ts";
@@ -164,10 +164,14 @@ export async function checkEntries(
       problems.push({ path: "params.amount", why: say.item_over_cap({ cap: moneyOf(cap, money.currency) }) });
     if (problems.length || !item.data || !params.data) return { entry, reference, problems };
 
+    const asked = { ...item.data, ...kind, source, params: params.data, priority: "batch" as const };
+    const net = asked.withhold && withholding(asked);
+    if (net instanceof Message) return { entry, reference, problems: [{ path: "withhold", why: net }] };
+
     const read = (field: PayeeField) => fieldOf(kind, params.data, field);
     const destination = destinationOf(kind, params.data);
     const draft = {
-      ...draftOf(services, caller, { ...item.data, ...kind, source, params: params.data, priority: "batch" }),
+      ...draftOf(services, caller, { ...asked, ...net }),
       counterparty_name: read("name") ?? entry.name ?? null,
       counterparty_document: read("document") ?? entry.document ?? null,
     };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { referenceInput } from "../commands/draft.ts";
 import { batchKindsOf } from "../commands/parties/pay.ts";
 import { fieldOf } from "../commands/payees.ts";
+import { withholdInput } from "../ledger/allocation/taxes.ts";
 import { accountInput } from "../platform/values/account.ts";
 import type { Message } from "../platform/values/message.ts";
 import { type Problem, Refusal } from "../platform/values/refusal.ts";
@@ -20,6 +21,7 @@ export const itemInput = z.strictObject({
   reference: referenceInput,
   params: z.record(z.string(), z.unknown()).describe("As for a command."),
   account: accountInput.optional().describe("The ledger account to debit."),
+  withhold: withholdInput.optional(),
 });
 
 /** What is wrong with an item. `path` has dots, as in `params.amount`. */

@@ -136,6 +136,9 @@ export async function batchResults(
           name,
           document,
           ledger_account,
+          account_type:
+            item.destination?.account_type &&
+            (reader?.word(item.destination.account_type) ?? item.destination.account_type),
           amount: { amount, currency },
         };
         return [

@@ -9,6 +9,7 @@ import type { Caller } from "../merchants/requests/audit.ts";
 import type { Services } from "../merchants/services.ts";
 import type { Db } from "../platform/db/database.ts";
 import { everyPage } from "../platform/db/page.ts";
+import { sumOf } from "../platform/values/money.ts";
 import { kindOf } from "../providers/registry.ts";
 import { storeBatch } from "./create.ts";
 import { IN_ROWS, repetitionInput } from "./items.ts";
@@ -32,13 +33,14 @@ const canRetry = (command: Command): boolean =>
 
 /** A party is paid where it is paid today, which is often why the first payout failed. */
 function destinationOf(command: Command): object {
-  const { kind, party, amount, currency } = command;
-  const params = paramsOf(command);
+  const { kind, party, currency } = command;
+  const amount = { amount: `${(command.amount ?? 0n) + sumOf(command.taxes ?? [])}`, currency };
+  const params = { ...paramsOf(command), amount };
   if (!party) return { kind, params };
   const [account_id, description] = (["source_account", "description"] as const).map(
     (field) => fieldOf(command, params, field) ?? undefined,
   );
-  return { party, params: { account_id, description, amount: { amount: `${amount}`, currency } } };
+  return { party, params: { account_id, description, amount } };
 }
 
 /** Makes a new batch of a batch's unpaid items, under their own references. It waits for approval like any other. */
@@ -61,6 +63,9 @@ export async function retryBatch(
       ...destinationOf(command),
       reference: command.reference,
       account: command.account ?? undefined,
+      withhold: command.taxes?.length
+        ? Object.fromEntries(command.taxes.map(({ account, amount }) => [account.split(":").at(-1), amount]))
+        : undefined,
     },
     name: command.counterparty_name,
     document: command.counterparty_document,

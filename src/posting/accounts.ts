@@ -13,6 +13,7 @@ import {
 } from "../ledger/allocation/report-rows.ts";
 import { otherAccountOf } from "../ledger/allocation/rules.ts";
 import { bearsDisputes, isSharedOut, netOf, sharesBetween } from "../ledger/allocation/shares.ts";
+import { sharesWithTaxes } from "../ledger/allocation/taxes.ts";
 import { reportNearReferences, type Unmatched } from "../ledger/expected/near-references.ts";
 import { type Share, signedAmountOf } from "../ledger/movements.ts";
 import { familyKey, loadNumbered, loadParts, resourceKey } from "../ledger/resources/load.ts";
@@ -151,14 +152,13 @@ export async function chooseAccounts(
         after.kind !== "dispute_fee" &&
         (after.kind !== "dispute" || bearsDisputes(order)),
     );
-    const account =
-      command?.account ??
-      otherAccountOf(settled, merchant.posting_rules, { source, payment, is_expected: expected !== undefined });
+    const circumstances = { source, payment, is_expected: expected !== undefined };
+    const account = command?.account ?? otherAccountOf(settled, merchant.posting_rules, circumstances);
     shares.set(
       key,
       expected && isSharedOut(expected.order)
         ? sharesBetween(expected.order, expected.net, amount)
-        : [{ account, amount }],
+        : sharesWithTaxes(settled, account, command?.taxes, merchant.posting_rules, circumstances),
     );
     if (!named.length && !before?.times_posted && amount > 0n)
       unmatched.push({ source, resource: settled, references: referencesOf(after, payment) });
@@ -198,7 +198,9 @@ export async function chooseAccounts(
   // Whatever its totals, since a refund that failed is in none of them, and has journals all the same.
   const payments = relabelled.flatMap(([, { after }]) => (after.kind === "payment" ? after.id : []));
   const commanded = [...changed].flatMap(([key, { command }]) =>
-    command ? { resource: numberOf(key), account: command.account, refund_of: command.refund_of } : [],
+    command
+      ? { resource: numberOf(key), account: command.account, refund_of: command.refund_of, taxes: command.taxes }
+      : [],
   );
 
   return {

@@ -8,5 +8,5 @@ export interface Decided extends Transition {
   event_seq?: number;
   subject?: Fact;
   /** The command that brought that about. */
-  command?: Pick<Command, "account" | "refund_of"> | undefined;
+  command?: Pick<Command, "account" | "refund_of" | "taxes"> | undefined;
 }

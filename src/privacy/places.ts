@@ -75,6 +75,24 @@ export const PLACES: Place[] = [
     takes: "'resource ' || t.resource",
   },
   {
+    table: "posting_parties",
+    record: "journal",
+    key: ["journal_number", "line"],
+    columns: ["counterparty_name", "counterparty_document"],
+    id: "t.journal_number",
+    time: "(select recorded_at from journal_rows j where (j.merchant, j.number) = (t.merchant, t.journal_number))",
+  },
+  // Its body is kept only while it may have to be sent again.
+  {
+    table: "vouchers",
+    record: "command",
+    key: ["id"],
+    columns: ["body"],
+    id: "t.reference",
+    time: "t.created_at",
+    isHeld: "t.body is not null",
+  },
+  {
     table: "commands",
     record: "command",
     key: ["id"],

@@ -93,7 +93,11 @@ export class ApiClient {
   }
 
   /** Waits for the credential's turn, and out of any hold on it that ends within `patience_ms`. */
-  async #waitForTurn(request: ApiRequest, patience_ms: number, signal: AbortSignal | undefined): Promise<void> {
+  async waitForTurn(
+    request: ApiRequest,
+    signal: AbortSignal | undefined,
+    patience_ms = MAX_READ_WAIT_MS,
+  ): Promise<void> {
     const pace = this.paceFor(request.priority);
     for (;;) {
       await pace.takeTurn(signal);
@@ -109,7 +113,7 @@ export class ApiClient {
   /** A GET, paced and retried. Resolves to undefined on a 404 where `mayLack`; any other failure is a Refusal. */
   async read(request: ReadRequest, signal?: AbortSignal): Promise<unknown> {
     for (let tries = 1, hasRenewed = false; ; tries++) {
-      await this.#waitForTurn(request, request.schedule?.length === 0 ? 0 : MAX_READ_WAIT_MS, signal);
+      await this.waitForTurn(request, signal, request.schedule?.length === 0 ? 0 : undefined);
       const answer = await this.send(request, signal);
       if (answer.status !== null && isSuccess(answer) && answer.json !== undefined) return answer.json;
       if (answer.status === 404 && request.mayLack) return undefined;

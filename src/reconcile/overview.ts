@@ -4,7 +4,7 @@ import { eq, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type BalanceView, listBalances } from "../ledger/balances.ts";
 import { cashAccounts, gatewayAccounts, topmost } from "../ledger/cash.ts";
-import { isWithin } from "../ledger/chart.ts";
+import { isWithin, SELLERS } from "../ledger/chart.ts";
 import { type DailyTotalsView, readDailyTotals } from "../ledger/reports/daily-totals.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -15,7 +15,6 @@ import { amountOutput } from "../platform/values/money.ts";
 import { statements } from "./statements/schema.ts";
 
 const DAYS = 30;
-const SELLERS = ["liabilities:sellers", "liabilities:vendedores"];
 
 const dayView = z.object({ date: z.string(), money_in: amountOutput, money_out: amountOutput });
 export const overviewView = z

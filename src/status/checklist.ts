@@ -10,7 +10,7 @@ import type { Merchant } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import { runs } from "../merchants/runs/schema.ts";
 import type { Db } from "../platform/db/database.ts";
-import { addDays, type Day, dayInput, dayOf, endOf, startOf } from "../platform/values/calendar.ts";
+import { addDays, type Day, dayInput, dayOf, endOf, monthStartOf, startOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
 import { type Message, moneyOf, wordingOutput } from "../platform/values/message.ts";
 import { PROVIDERS } from "../providers/all.ts";
@@ -142,12 +142,12 @@ async function unverified(db: Db, merchant: Merchant, { end }: Period): Promise<
 }
 
 /** The first day that a closing through this one would lock. */
-async function firstDayOf(db: Db, merchant: Merchant, through: Day): Promise<Day> {
+export async function firstDayOf(db: Db, merchant: Merchant, through: Day): Promise<Day> {
   const closed = await lastClosing(db, merchant, { before: through });
   if (closed) return addDays(closed.through, 1);
   const [first] = (await listJournals(db, merchant, { order: "asc", limit: 1 })).data;
   const day = first ? dayOf(first.effective_at, merchant.time_zone) : through;
-  return `${(day < through ? day : through).slice(0, 8)}01`;
+  return monthStartOf(day < through ? day : through);
 }
 
 /** What to look at before a period is closed. */

@@ -43,4 +43,8 @@ export const say = defineMessages({
     en: "This closes several months at once, from {from} through {through}. A reopening would open all of them again.",
     es: "Esto cierra varios meses a la vez, del {from} al {through}. Una reapertura los abriría todos de nuevo.",
   },
+  no_such_closing: {
+    en: "no closing that holds ends on that day",
+    es: "ningún cierre vigente termina ese día",
+  },
 });

@@ -6,6 +6,7 @@ import { auditView, listAudit } from "../merchants/requests/audit.ts";
 import { pageInput, pageOf } from "../platform/db/page.ts";
 import { overviewView, readOverview } from "../reconcile/overview.ts";
 import { checklistInput, checklistView, closeIfReady, readChecklist } from "./checklist.ts";
+import { downloadPack, packInput } from "./pack.ts";
 import { readStatus, statusView } from "./status.ts";
 
 export const closingOperations = tagged("Ledger", {
@@ -16,6 +17,13 @@ export const closingOperations = tagged("Ledger", {
     body: closingInput,
     answer: closingView,
     run: ({ db, caller, body }) => closeIfReady(db, caller, body),
+  }),
+  exportPack: defineOperation({
+    route: "GET /v1/exports/pack",
+    summary: "Download what an auditor keeps of a closed period, with its seal",
+    query: packInput,
+    answer: "A zip.",
+    run: ({ db, log, token, query }) => downloadPack(db, token, query, log),
   }),
   getChecklist: defineOperation({
     route: "GET /v1/closings/checklist",

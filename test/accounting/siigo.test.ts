@@ -14,6 +14,7 @@ import { cli } from "../support/process.ts";
 const account_codes = { assets: "11100501", "income:sales": 41350501, "expenses:fees": "53051501" };
 const siigo = {
   voucher_type: 11,
+  sales_invoiced: false,
   first_number: 501,
   third_parties: { "expenses:fees": "890.903.938-8" },
   cost_center: "001-1",

@@ -10,6 +10,7 @@ import { until } from "../support/wait.ts";
 const chat = await startListener((request, response) => response.writeHead(request.url === "/chat" ? 200 : 500).end());
 const { app, mono, clock, submit, unknown, attempted } = await commanding({
   merchants: { default: { ...quickSource().default, second_approver_over: { COP: "100000000" } } },
+  ...{ SIIGO_API_URL: chat.url, SIIGO_USERNAME: "books", SIIGO_ACCESS_KEY: "key" },
   ASIENTO_ALERT_URL: `${chat.url}/chat`,
   ASIENTO_NOTIFY_URL: `${chat.url}/refuses`,
   ASIENTO_NOTIFY_SECRET: SECRETS.PAYMENTS_WEBHOOK_SECRET,
@@ -184,7 +185,14 @@ it("takes and answers what the document says, in every operation", async () => {
   );
   await call("voidEvents", {}, { source: "mono", resource_id: "cint_1", note, dry_run: true });
   await call("removeBankStatement", { id: "1" }, { note, dry_run: true });
+  await call("exportPack");
   await call("reopenPeriod", {}, { note });
+  await call("saveAccount", {}, { account: "expenses:fees", name: "Comisiones", code: 52950501 });
+  await call("uploadChart", {}, "Código,Nombre\n51201001,Arriendo");
+  await call("uploadJournals", {}, "Fecha,Cuenta,Débito,Crédito\n2026-03-20,Arriendo,5,\n2026-03-20,Bancos,,5");
+  for (const id of ["getIncomeStatement", "getThirdParties", "exportThirdParties"]) await call(id, march);
+  await call("cancelVoucherRun", await call("startVouchers", {}, { target: "siigo", through: "2026-03-31" }));
+  await call("getVoucherRun", (await call("listVoucherRuns")).data.map(({ id }) => ({ id }))[0]);
 
   await call("reportPersonalData", {}, { document: "1000000009" });
   await call("erasePerson", {}, { document: "1000000009" });

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { z } from "zod";
-import { localeOf } from "../../src/console/locale.ts";
 import { say } from "../../src/lifecycle/messages.ts";
 import { fromStored, moneyOf, readMessage, TEMPLATES, toStored } from "../../src/platform/values/message.ts";
 import { describeIssue } from "../../src/platform/values/refusal.ts";
 import { idInput } from "../../src/platform/values/text.ts";
+import { localeOf } from "../../src/wording/locale.ts";
 import "../../src/service.ts";
 
 const inSpanish = localeOf("es", "UTC").message;

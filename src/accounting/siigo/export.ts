@@ -1,18 +1,23 @@
-import { buffer } from "node:stream/consumers";
-import { Zip, ZipPassThrough } from "fflate";
+import { sql } from "drizzle-orm";
 import type { z } from "zod";
-import { lastJournalNumber } from "../../ledger/as-of.ts";
-import { codeOf } from "../../ledger/chart.ts";
-import { everyJournal, type JournalQuery, type JournalView } from "../../ledger/journals.ts";
+import { loadChart } from "../../ledger/accounts/labels.ts";
+import { END_OF_TIME, lastJournalNumber } from "../../ledger/as-of.ts";
+import { everyJournal, type JournalQuery } from "../../ledger/journals.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
-import type { siigoOptions } from "../../merchants/siigo-settings.ts";
+import type { SiigoSettings, siigoOptions } from "../../merchants/voucher-settings.ts";
 import type { Db } from "../../platform/db/database.ts";
+import { startOf } from "../../platform/values/calendar.ts";
+import { EPOCH } from "../../platform/values/instant.ts";
 import type { Language } from "../../platform/values/message.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Cell } from "../../sheets/write/sheet.ts";
 import { writeXlsx } from "../../sheets/write/xlsx.ts";
+import type { ZippedFile } from "../../sheets/write/zip.ts";
+import { writeZip } from "../../sheets/write/zip.ts";
 import { say } from "../messages.ts";
-import { MAX_LINES, type Plan, type Voucher, vouchersOf } from "./vouchers.ts";
+import { MAX_LINES, PESOS, titleOf, type Voucher, VoucherMaker, withOptions } from "../vouchers/lines.ts";
+import { isSentTo } from "../vouchers/run.ts";
+import { voucherFiles } from "../vouchers/schema.ts";
 
 /** Those of Siigo Nube's template, with the spaces that two of them end in. */
 const HEADINGS = [
@@ -45,9 +50,9 @@ const HEADINGS = [
   "Mes de cierre",
 ] as const;
 const MAX_DESCRIPTION = 100;
-const CURRENCY = "COP";
 
-function rowsOf({ day, first, journals, lines }: Voucher, type: number, number: number): Cell[][] {
+function rowsOf(voucher: Voucher, type: number, number: number): Cell[][] {
+  const { day, lines } = voucher;
   return lines.map(({ code, third_party, cost_center, direction, amount, description }) => {
     const cells: Partial<Record<(typeof HEADINGS)[number], Cell>> = {
       "Tipo de comprobante": type,
@@ -57,8 +62,8 @@ function rowsOf({ day, first, journals, lines }: Voucher, type: number, number: 
       "Identificación tercero": third_party,
       Descripción: [...description.replace(/\s+/g, " ")].slice(0, MAX_DESCRIPTION).join(""),
       "Código centro/subcentro de costos": cost_center,
-      [direction === "debit" ? "Débito" : "Crédito"]: { amount: String(amount), currency: CURRENCY },
-      Observaciones: `Asiento #${first}${journals > 1 ? ` (+${journals - 1})` : ""}`,
+      [direction === "debit" ? "Débito" : "Crédito"]: { amount: String(amount), currency: PESOS },
+      Observaciones: titleOf(voucher),
     };
     return HEADINGS.map((heading) => cells[heading] ?? null);
   });
@@ -67,18 +72,12 @@ function rowsOf({ day, first, journals, lines }: Voucher, type: number, number: 
 /** Each file's rows. Without `consecutiveFrom`, a voucher's number follows from its first journal's, so that no two exports share one. */
 async function* filesOf(
   vouchers: AsyncIterable<Voucher>,
-  plan: Plan,
+  plan: SiigoSettings,
   consecutiveFrom?: number,
 ): AsyncGenerator<Cell[][]> {
   let rows: Cell[][] = [];
   let count = 0;
   for await (const voucher of vouchers) {
-    if (voucher.lines.length > MAX_LINES)
-      throw new Refusal(
-        422,
-        "voucher_too_long",
-        say.siigo_journal_too_long({ number: voucher.first, limit: MAX_LINES }),
-      );
     if (rows.length + voucher.lines.length > MAX_LINES) {
       yield rows;
       rows = [];
@@ -91,24 +90,13 @@ async function* filesOf(
 
 const workbookOf = (rows: Cell[][]) => writeXlsx({ name: "Datos", headings: [...HEADINGS], rows: [rows] });
 
-async function* zipped(files: AsyncIterable<Cell[][]>, count: number): AsyncGenerator<Uint8Array> {
-  const output: Uint8Array[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    output.push(chunk);
-  });
+async function* numbered(files: AsyncIterable<Cell[][]>, count: number): AsyncGenerator<ZippedFile> {
   let number = 0;
-  for await (const rows of files) {
-    const file = new ZipPassThrough(`siigo-${String(++number).padStart(String(count).length, "0")}.xlsx`);
-    zip.add(file);
-    file.push(await buffer(workbookOf(rows)), true);
-    yield* output.splice(0);
-  }
-  zip.end();
-  yield* output;
+  for await (const rows of files)
+    yield [`siigo-${String(++number).padStart(String(count).length, "0")}.xlsx`, workbookOf(rows)];
 }
 
-type Query = Pick<JournalQuery, "account" | "from" | "to" | "currency"> &
+type Query = Pick<JournalQuery, "account" | "from" | "to"> &
   z.infer<typeof siigoOptions> & { language?: Language | undefined };
 
 /** Siigo Nube's import of journals: one workbook, or several in a zip. All is read once first, so that a refusal comes before any byte. */
@@ -117,42 +105,30 @@ export async function siigoExport(
   merchant: Merchant,
   query: Query,
 ): Promise<{ extension: "xlsx" | "zip"; chunks: AsyncGenerator<Uint8Array> }> {
-  const { account, from, to, currency, language = "es", first_number, ...options } = query;
-  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const plan = { ...merchant.siigo, ...given, codes: merchant.account_codes, time_zone: merchant.time_zone, language };
+  const { account, from, to, language = "es", first_number, again, ...options } = query;
+  const plan = { ...withOptions(merchant.siigo, options), language };
   const through_number = await lastJournalNumber(db, merchant);
-  const uncoded = new Set<string>();
-
-  function inPesos(journal: JournalView): JournalView[] {
-    const other = journal.postings.find((posting) => posting.currency !== CURRENCY);
-    if (other && currency !== CURRENCY)
-      throw new Refusal(
-        422,
-        "other_currency",
-        say.siigo_other_currency({ number: journal.id, currency: other.currency }),
-      );
-    const postings = journal.postings.filter((posting) => posting.currency === CURRENCY);
-    for (const posting of postings)
-      if (!/^\d+$/.test(codeOf(posting.account, plan.codes) ?? "")) uncoded.add(posting.account);
-    return postings.length ? [{ ...journal, postings }] : [];
-  }
-  async function* journals(): AsyncGenerator<JournalView[]> {
-    for await (const page of everyJournal(db, merchant, { account, from, to, through_number }))
-      yield page.flatMap(inPesos);
-  }
-  const files = () => filesOf(vouchersOf(journals(), plan), plan, first_number);
+  const maker = new VoucherMaker(db, merchant, await loadChart(db, merchant), plan);
+  const only = again ? undefined : sql`not ${isSentTo(merchant, "siigo")}`;
+  const files = () =>
+    filesOf(
+      maker.vouchersOf(everyJournal(db, merchant, { account, from, to, through_number, only })),
+      plan,
+      first_number,
+    );
 
   let count = 0;
   let last: Cell[][] = [];
   for await (last of files()) count++;
-  if (uncoded.size)
-    throw new Refusal(
-      422,
-      "accounts_without_code",
-      say.accounts_without_code({ accounts: [...uncoded].sort().join(", ") }),
-    );
+  for (const [code, why] of maker.problems) throw new Refusal(422, code, why);
   if (!count) throw new Refusal(422, "nothing_to_export", say.siigo_nothing());
+  const [starts_at = EPOCH, ends_at = END_OF_TIME] = [from, to].map(
+    (time) => time && startOf(time, merchant.time_zone),
+  );
+  await db.transaction((tx) =>
+    tx.insert(voucherFiles).values({ merchant: merchant.id, starts_at, ends_at, through_number }),
+  );
   return count === 1
     ? { extension: "xlsx", chunks: workbookOf(last) }
-    : { extension: "zip", chunks: zipped(files(), count) };
+    : { extension: "zip", chunks: writeZip(numbered(files(), count)) };
 }

@@ -4,6 +4,7 @@ import { follow } from "../follow.ts";
 import { table } from "../output.ts";
 import { describeReconciliation } from "../reconcile.ts";
 import { untilSignal } from "../serve.ts";
+import { handToAccountant } from "./accountant.ts";
 import { sellByCard } from "./card-sale.ts";
 import { sellForOthers } from "./marketplace.ts";
 import { undoMistake } from "./mistake.ts";
@@ -48,7 +49,7 @@ async function showHealing(demo: DemoSetup): Promise<string> {
 
 /** Runs a real server on a temporary database. All that it prints of Asiento is read back from the API. */
 export async function runDemo({ serve = false }): Promise<void> {
-  console.log("Starting Asiento on a temporary database, with local stand-ins for Mono, Stripe and Wompi…");
+  console.log("Starting Asiento on a temporary database, with local stand-ins for Mono, the gateways and Siigo…");
   const signalled = serve && untilSignal();
   const demo = await startDemo(serve ? process.env.PORT || "3000" : "0");
   const show = (title: string, text: string) => console.log(`\n── ${title} ──\n\n${text}`);
@@ -66,6 +67,7 @@ export async function runDemo({ serve = false }): Promise<void> {
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));
     show("A test payment that is voided", await undoMistake(demo));
+    show("The accountant's month, and today's voucher for Siigo", await handToAccountant(demo));
     show("The books", balancesTable(await fetchBalances(demo.client)));
     show("Where the money is", overviewTable(await demo.client.get("/v1/reports/overview")));
     if (!serve) return;

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { SiigoStandIn } from "../../accounting/siigo/stand-in.ts";
 import type { CommandDetail } from "../../commands/view.ts";
 import { newSecrets } from "../../config/generated-secrets.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -30,21 +31,23 @@ function writeConfig(dataDir: string): string {
   return path;
 }
 
-/** A real server on a temporary database, with stand-ins for Mono, Stripe and Wompi. */
+/** A real server on a temporary database, with stand-ins for Mono, the gateways and Siigo. */
 export async function startDemo(port: string) {
   const dataDir = mkdtempSync(join(tmpdir(), "asiento-demo-"));
   process.on("exit", () => rmSync(dataDir, { recursive: true, force: true }));
   const mono = await new StandIn().start();
   const stripe = await new StripeStandIn().start();
   const wompi = await new WompiStandIn().start();
+  const siigo = await new SiigoStandIn().start();
   const stopStandIns = () => {
-    for (const each of [mono, stripe, wompi]) each.stop();
+    for (const each of [mono, stripe, wompi, siigo]) each.stop();
   };
   const settings = {
     ...newSecrets(),
     ...mono.env,
     ...stripe.env,
     ...wompi.env,
+    ...siigo.env,
     WOMPI_EVENTS_SECRET: `prod_events_${randomBytes(12).toString("hex")}`,
     STRIPE_WEBHOOK_SECRET: newSecrets().MONO_WEBHOOK_SECRET,
     APPROVER_TOKEN: newSecrets().ASIENTO_API_TOKEN,
@@ -93,6 +96,7 @@ export async function startDemo(port: string) {
     mono,
     stripe,
     wompi,
+    siigo,
     settled,
     /** Delivers the gateways' webhooks, the newest first. */
     async hearGateways(): Promise<void> {

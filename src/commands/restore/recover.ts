@@ -104,6 +104,7 @@ export async function recoverCommand(
     amount,
     currency,
     account: account ?? null,
+    taxes: null,
     refund_of: refund_of ?? null,
     payment_id,
   };

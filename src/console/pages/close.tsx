@@ -1,5 +1,5 @@
 import type { FC } from "hono/jsx";
-import { addDays, todayIn } from "../../platform/values/calendar.ts";
+import { addDays, monthStartOf, todayIn } from "../../platform/values/calendar.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Checklist } from "../../status/checklist.ts";
 import { Act, Check, Correction, Field, Filters } from "../forms.tsx";
@@ -41,51 +41,9 @@ const Checks: FC<{ v: PageRequest; of: Checklist }> = ({ v, of: { checks, throug
   );
 };
 
-const SiigoForm: FC<{ v: PageRequest; period: Checklist }> = ({ v, period: { from, through } }) => {
-  const { t } = v;
-  const { voucher_type, vouchers, third_party, cost_center } = v.merchant.siigo;
-  const fields = { from, through, voucher_type: String(voucher_type), vouchers, third_party, cost_center };
-  return (
-    <form class="stack" action={v.href("/exports/journals")}>
-      <input type="hidden" name="format" value="siigo" />
-      <input type="hidden" name="language" value={v.language} />
-      <div class="row">
-        <Field label={t("From", "Desde")} name="from" type="date" from={fields} required />
-        <Field label={t("Through", "Hasta")} name="through" type="date" from={fields} required />
-        <Field
-          label={t("A voucher for each", "Un comprobante por")}
-          name="vouchers"
-          from={fields}
-          options={[
-            ["journal", t("Journal", "Asiento")],
-            ["day", t("Day", "Día")],
-          ]}
-        />
-        <Field label={t("Voucher type", "Tipo de comprobante")} name="voucher_type" from={fields} required />
-        <Field
-          label={t("First number", "Primer consecutivo")}
-          name="first_number"
-          from={{}}
-          placeholder={t("By the journal's", "Según el asiento")}
-        />
-        <Field label={t("Default third party", "Tercero por defecto")} name="third_party" from={fields} required />
-        <Field label={t("Cost centre", "Centro de costos")} name="cost_center" from={fields} />
-        <Check label={t("Leave out other currencies", "Omitir otras monedas")} name="only_pesos" from={{}} />
-        <button type="submit">{t("Download for Siigo", "Descargar para Siigo")}</button>
-      </div>
-      <p class="notice warn">
-        {t(
-          "If you invoice your sales in Siigo, give income:sales the code of customers (1305) and not of income, or your income is doubled.",
-          "Si factura sus ventas en Siigo, asigne a income:sales el código de clientes (1305) y no el de ingresos, o el ingreso quedará duplicado.",
-        )}
-      </p>
-    </form>
-  );
-};
-
 /** By default, last month's. */
 const lastDayOf = ({ query, merchant }: PageRequest): string =>
-  query.through ?? addDays(`${todayIn(merchant.time_zone).slice(0, 8)}01`, -1);
+  query.through ?? addDays(monthStartOf(todayIn(merchant.time_zone)), -1);
 
 export const close: Page = {
   path: "/close",
@@ -116,6 +74,9 @@ export const close: Page = {
     const body = (
       <>
         {run?.state === "running" && <p class="notice">{t("Verifying the books…", "Verificando los libros…")}</p>}
+        {run?.ok && (
+          <p class="notice good">{t("The books and their seals are right.", "Los libros y sus sellos están bien.")}</p>
+        )}
         <Notices
           v={v}
           of={
@@ -162,9 +123,30 @@ export const close: Page = {
             </p>
           </Act>
         )}
-        {v.token.personal_data && (
-          <Card title="Siigo Nube">
-            <SiigoForm v={v} period={checklist} />
+        {latest && (
+          <Card title={t(`The seal through ${v.day(latest.through)}`, `El sello hasta el ${v.day(latest.through)}`)}>
+            <div class="stack">
+              <p class="seal">{latest.seal}</p>
+              <p class="quiet">
+                {t(
+                  "Keep it outside Asiento. With it, anyone can prove that the period has not changed.",
+                  "Guárdelo fuera de Asiento. Con él, cualquiera puede probar que el periodo no ha cambiado.",
+                )}
+              </p>
+              {v.may("startVerification") && (
+                <Act v={v} does="verify">
+                  <Field label={t("A seal that you kept", "Un sello que guardó")} name="seal" from={v.form} required />
+                  <button type="submit">{t("Check it", "Comprobarlo")}</button>
+                </Act>
+              )}
+              {v.may("listVoucherRuns") && (
+                <p>
+                  <a href={v.href("/vouchers", { through: latest.through })}>
+                    {t("Hand the period to Siigo or Alegra", "Llevar el periodo a Siigo o Alegra")}
+                  </a>
+                </p>
+              )}
+            </div>
           </Card>
         )}
         <Card title={t("Closed periods", "Periodos cerrados")}>
@@ -177,6 +159,25 @@ export const close: Page = {
               [t("Closed", "Se cerró"), (row) => v.time(row.closed_at), "time"],
               [t("By", "Por"), (row) => row.closed_by],
               [t("Note", "Nota"), (row) => [row.forced && t("Forced", "Forzado"), row.note].filter(Boolean).join(": ")],
+              [
+                t("Seal", "Sello"),
+                ({ seal, replaced_seal }) => (
+                  <span title={seal ?? ""}>
+                    {seal?.slice(0, 12)}
+                    {replaced_seal && `, ${t("in place of", "en lugar de")} ${replaced_seal.slice(0, 12)}`}
+                  </span>
+                ),
+                "id",
+              ],
+              [
+                t("For the auditor", "Para el auditor"),
+                ({ through: day, reopening }) =>
+                  !reopening && (
+                    <a href={v.href("/exports/pack", { through: day, language: v.language })}>
+                      {t("Download the pack", "Descargar el paquete")}
+                    </a>
+                  ),
+              ],
               [
                 t("Reopened", "Se reabrió"),
                 ({ reopening }) =>
@@ -201,7 +202,10 @@ export const close: Page = {
   actions: {
     verify: {
       run: async (v) =>
-        v.href(v.path, { through: v.query.through, verification: (await v.ask("startVerification")).id }),
+        v.href(v.path, {
+          through: v.query.through,
+          verification: (await v.ask("startVerification", { body: { seal: v.form.seal } })).id,
+        }),
     },
     reopen: {
       needs: "reopenPeriod",

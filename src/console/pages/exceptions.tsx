@@ -150,7 +150,7 @@ export const exceptions: Page = {
     const typed = v.form.do === "resolve-ticked" ? v.form : {};
     const body = (
       <>
-        {kinds.has("command_lost") && <Accounts names={await accountNames(v)} />}
+        {kinds.has("command_lost") && <Accounts v={v} names={await accountNames(v)} />}
         {page.data.map((row) => (
           <Exception v={v} row={row} />
         ))}

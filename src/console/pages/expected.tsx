@@ -25,7 +25,7 @@ const NewOrder: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =
           <Field label={t("Currency", "Moneda")} name="currency" from={from} required />
         </div>
         <SplitFields v={v} from={from} />
-        <Accounts names={accounts} />
+        <Accounts v={v} names={accounts} />
         <p>
           <button type="submit" class="primary">
             {t("Register", "Registrar")}

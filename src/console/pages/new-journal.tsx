@@ -1,9 +1,13 @@
 import { todayIn } from "../../platform/values/calendar.ts";
 import { amountIn } from "../amounts.ts";
+import { fileOf } from "../files.ts";
 import { Accounts, Act, Field } from "../forms.tsx";
-import { AllowOverdraft, accountNames, doubtsOfForm } from "../journal-parts.tsx";
+import { AllowOverdraft, accountNames, doubtsOfForm, JournalLink } from "../journal-parts.tsx";
+import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Table } from "../parts.tsx";
+import { SheetUpload, sheetOptionsIn, Uploaded } from "../sheet-upload.tsx";
+import { TextOptions } from "./statements/options.tsx";
 
 const LINES = [0, 1, 2, 3, 4, 5];
 
@@ -13,7 +17,15 @@ function typedPostings(v: PageRequest) {
   return LINES.flatMap((line) =>
     (["debit", "credit"] as const).flatMap((direction) => {
       const amount = amountIn(v, `${direction}_${line}`, currency) ?? "0";
-      return amount === "0" ? [] : { account: form[`account_${line}`] ?? "", direction, amount, currency };
+      return amount === "0"
+        ? []
+        : {
+            account: form[`account_${line}`] ?? "",
+            direction,
+            amount,
+            currency,
+            counterparty_document: form[`document_${line}`],
+          };
     }),
   );
 }
@@ -37,7 +49,7 @@ export const newJournal: Page = {
         {...more}
       />
     );
-    const body = (
+    const form = (
       <Act v={v} does="post" class="card stack">
         <div class="row">
           <Field
@@ -69,7 +81,7 @@ export const newJournal: Page = {
               (line) =>
                 input("account", t("Account", "Cuenta"), line, {
                   list: "accounts",
-                  placeholder: line ? undefined : "expenses:taxes:gmf",
+                  placeholder: line ? undefined : t("Code or name", "Código o nombre"),
                 }),
             ],
             [
@@ -86,9 +98,13 @@ export const newJournal: Page = {
               (line) => input("credit", t("Credit", "Crédito"), line, { inputmode: "decimal" }),
               "num",
             ],
+            [
+              t("Its own third party", "Su propio tercero"),
+              (line) => input("document", t("NIT or document", "NIT o documento"), line, {}),
+            ],
           ]}
         />
-        <Accounts names={await accountNames(v)} />
+        <Accounts v={v} names={await accountNames(v)} />
         <AllowOverdraft v={v} />
         <p>
           <button type="submit" class="primary">
@@ -97,9 +113,50 @@ export const newJournal: Page = {
         </p>
       </Act>
     );
+    const body = (
+      <>
+        {v.result}
+        {v.may("postJournal") && form}
+        {v.may("uploadJournals") && (
+          <SheetUpload
+            v={v}
+            does="upload"
+            title={t(
+              "Opening balances or several journals, from a spreadsheet",
+              "Saldos iniciales o varios asientos, desde una hoja de cálculo",
+            )}
+            template="journals-template"
+          >
+            <TextOptions v={v} from={v.form} />
+          </SheetUpload>
+        )}
+      </>
+    );
     return { title: t("New journal", "Nuevo asiento"), body };
   },
   actions: {
+    upload: {
+      uploadsTo: "uploadJournals",
+      async run(v, chosen) {
+        const { posted, already_posted, warnings } = await v.ask("uploadJournals", {
+          query: sheetOptionsIn(v),
+          file: await fileOf(v, chosen),
+        });
+        const summary = say.journals_uploaded({ count: posted.length, already_posted });
+        return {
+          shown: (
+            <>
+              <Uploaded v={v} summary={summary} warnings={warnings} />
+              <p class="tools">
+                {posted.slice(0, 50).map((id) => (
+                  <JournalLink v={v} id={id} />
+                ))}
+              </p>
+            </>
+          ),
+        };
+      },
+    },
     post: {
       needs: "postJournal",
       doubts: doubtsOfForm,

@@ -140,7 +140,7 @@ export const OrderChanges: FC<{ v: PageRequest; order: ExpectedPaymentDetail; ac
         >
           <Field label={t("Amount", "Valor")} name="amount" from={from} required />
           <SplitFields v={v} from={from} count={splits.length + 1} />
-          <Accounts names={accounts} />
+          <Accounts v={v} names={accounts} />
         </Correction>
       )}
       {v.may("cancelExpectedPayment") && state !== "canceled" && (

@@ -10,7 +10,7 @@ import { Act, Correction, Field } from "../forms.tsx";
 import type { Action, PageRequest } from "../page-request.ts";
 import { done } from "../page-request.ts";
 import type { Column } from "../parts.tsx";
-import { Card, Table } from "../parts.tsx";
+import { AccountLink, Card, Table } from "../parts.tsx";
 
 const RETURNED = "returned:";
 
@@ -56,11 +56,7 @@ export const OrderShares: FC<{ v: PageRequest; order: ExpectedPaymentDetail }> =
           rows={accounts}
           empty=""
           columns={[
-            [
-              t("Account", "Cuenta"),
-              (account) => <a href={v.href("/statement", { account, currency })}>{account}</a>,
-              "id",
-            ],
+            [t("Account", "Cuenta"), (account) => <AccountLink v={v} account={account} query={{ currency }} />, "id"],
             [t("Its split", "Su reparto"), (account) => v.money(amountOf(splits, account), currency), "num"],
             [t("Has now", "Tiene hoy"), (account) => v.money(amountOf(shares, account), currency), "num"],
             ...(splits.some((split) => split.hold) ? [hold] : []),

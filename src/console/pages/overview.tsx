@@ -1,6 +1,6 @@
 import { lastJournalNumber } from "../../ledger/as-of.ts";
 import { addDays, todayIn } from "../../platform/values/calendar.ts";
-import { Chart } from "../chart.tsx";
+import { DailyChart } from "../chart.tsx";
 import { JournalsTable, laterJournals } from "../journal-parts.tsx";
 import type { Page } from "../page-request.ts";
 import { Card, Empty, Tiles } from "../parts.tsx";
@@ -94,7 +94,7 @@ export const overview: Page = {
                 aside={legend}
               >
                 {sum("money_in") || sum("money_out") ? (
-                  <Chart v={v} days={days} currency={currency} />
+                  <DailyChart v={v} days={days} currency={currency} />
                 ) : (
                   <Empty>
                     {t(

@@ -8,7 +8,19 @@ import { ExportButtons, exportAddress } from "../exports.tsx";
 import { Field, Filters } from "../forms.tsx";
 import { About, accountFilter, JournalLink, laterJournals, Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Card, type Column, capital, Find, More, orBlank, Table, Tiles, type With } from "../parts.tsx";
+import {
+  AccountLink,
+  accountTitle,
+  Card,
+  type Column,
+  capital,
+  Find,
+  More,
+  orBlank,
+  Table,
+  Tiles,
+  type With,
+} from "../parts.tsx";
 import { partyAddress } from "./parties/form.tsx";
 
 const MAX_ROWS_SHOWN = 3000;
@@ -59,9 +71,7 @@ export const balances: Page = {
             columns={[
               [
                 t("Account", "Cuenta"),
-                ({ account, currency }) => (
-                  <a href={v.href("/statement", { account, currency, through: as_of })}>{account}</a>
-                ),
+                ({ account, currency }) => <AccountLink v={v} account={account} query={{ currency, through: as_of }} />,
                 "id",
               ],
               [t("Balance", "Saldo"), (row) => v.money(row.balance, row.currency), "num"],
@@ -145,7 +155,7 @@ export const statement: Page = {
     const tools = party && (
       <a class="button" href={partyAddress(v, party.id)}>{`${capital(v.word(party.kind))} ${party.id}`}</a>
     );
-    return { body, tools };
+    return { title: `${t("Account statement", "Libro auxiliar")}: ${accountTitle(v, filter.account)}`, body, tools };
   },
 };
 
@@ -199,14 +209,28 @@ export const trialBalance: Page = {
             foot={(isCut ? [] : totals()).map((total) => ({
               ...total,
               account: "Total",
-              account_code: null,
+              account_code: "",
+              account_name: "",
               opening_balance: "0",
               opening_side: null,
               balance: "0",
             }))}
             empty={nothingYet(v)}
             columns={[
-              [t("Account", "Cuenta"), (row) => [row.account_code, row.account].filter(Boolean).join(" "), "id"],
+              [
+                t("Account", "Cuenta"),
+                ({ account, account_code, currency }) =>
+                  account_code ? (
+                    <AccountLink
+                      v={v}
+                      account={account}
+                      query={{ currency, from: filter.from, through: filter.as_of }}
+                    />
+                  ) : (
+                    account
+                  ),
+                "id",
+              ],
               [t("Currency", "Moneda"), (row) => row.currency],
               [
                 t("Opening", "Saldo inicial"),

@@ -25,6 +25,8 @@ import { otherAccountOf } from "./rules.ts";
 import { type Allocation, allocations, type ExpectedPayment } from "./schema.ts";
 import { type Days, shareOut, withLines } from "./share-out.ts";
 import { bearsDisputes, isSharedOut } from "./shares.ts";
+import type { Taxes } from "./taxes.ts";
+import { sharesWithTaxes } from "./taxes.ts";
 import { type Difference, differenceOf, type Movement, plainLines } from "./wanted.ts";
 
 /** How the books differ from what is known of some movements. */
@@ -93,7 +95,8 @@ export async function planAllocation(
       allocation?.account ??
       (isPinned ? booked_to : undefined) ??
       otherAccountOf(seen_as, rulesOf(versionOf(member)), circumstances);
-    return { number: resource.number, amount: signedAmountOf(resource), account, entries };
+    const shares = sharesWithTaxes(seen_as, account, allocation?.taxes, rulesOf(versionOf(member)), circumstances);
+    return { number: resource.number, amount: signedAmountOf(resource), shares, entries };
   }
 
   const days: Days = {
@@ -220,13 +223,13 @@ export async function reallocate(books: Books, numbers: readonly number[], optio
 export async function allocateByCommand(
   books: Books,
   numbers: readonly number[],
-  { account, refund_of }: Pick<Allocation, "account" | "refund_of">,
+  { account, refund_of, taxes = null }: Pick<Allocation, "account" | "refund_of"> & { taxes?: Taxes | null },
 ): Promise<void> {
   await writeTogether(
     books.tx,
     savingAllocations(
       books,
-      numbers.map((resource) => ({ resource, account, refund_of })),
+      numbers.map((resource) => ({ resource, account, refund_of, taxes })),
     ),
   );
   await reallocate(books, numbers);

@@ -28,7 +28,11 @@ export interface Circumstances {
 export const isCommandedRefund = ({ kind, external_id, reference }: Fact): boolean =>
   kind === "refund" && (isCommandId(reference) || isCommandId(external_id));
 
-function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to, brings_payout }: Circumstances): boolean {
+function isMet(
+  rule: PostingRule,
+  fact: Fact,
+  { source, payment, booked_to, brings_payout, is_expected }: Circumstances,
+): boolean {
   const {
     kind = fact.kind,
     source: from = source,
@@ -42,6 +46,7 @@ function isMet(rule: PostingRule, fact: Fact, { source, payment, booked_to, brin
   const isBooked = booked_to === rule.account;
   return (
     (rule.kind !== undefined || !fact.lifecycle.isMerchantsOwn) &&
+    (rule.iva === undefined || Boolean(fact.lifecycle.isSale || fact.kind === "refund" || is_expected)) &&
     kind === fact.kind &&
     from === source &&
     provider_account === fact.account_id &&
@@ -66,4 +71,16 @@ export function otherAccountOf(fact: Fact, rules: readonly PostingRule[], circum
   const isDecided = circumstances.is_expected || (own && outranksDefaults(own));
   const byDefault = isDecided ? undefined : rules.find((rule) => rule.is_default && isMet(rule, fact, circumstances));
   return (byDefault ?? own)?.account ?? (circumstances.is_expected && account === UNAPPLIED ? "income:sales" : account);
+}
+
+/** The percent of IVA in a sale, by the first rule that is met. A rule for captures also gives that of their refunds. */
+export function ivaRateOf(fact: Fact, rules: readonly PostingRule[], circumstances: Circumstances): number | undefined {
+  const forThis = (rule: PostingRule) =>
+    fact.kind === "refund" && rule.kind === "capture" ? { ...rule, kind: fact.kind } : rule;
+  return rules.find(
+    (rule) =>
+      !rule.is_default &&
+      (fact.kind !== "refund" || rule.kind !== "refund" || rule.iva !== undefined) &&
+      isMet(forThis(rule), fact, circumstances),
+  )?.iva;
 }

@@ -16,6 +16,7 @@ import type { PostingRule } from "../../merchants/merchant.ts";
 import { counter, instant, key, minorUnits } from "../../platform/db/columns.ts";
 import type { NetByDay } from "./share-out.ts";
 import type { ExpectedState, Order, Split } from "./shares.ts";
+import type { Taxes } from "./taxes.ts";
 import type { Release } from "./unreleased.ts";
 
 /** Each list of posting rules that a server has started with. */
@@ -122,6 +123,7 @@ export const allocations = pgTable(
     /** As its command gave them. A report's row has an account unless it counts as a refund of its payment. */
     account: text(),
     refund_of: key(),
+    taxes: jsonb().$type<Taxes>(),
     /** For a deposit, the gateway's payout that it brings. */
     payout: counter(),
     /** How many of its journals its order's `net_by_day` counts. */

@@ -13,7 +13,7 @@ export interface Movement {
   /** Money in is positive. */
   amount: bigint;
   /** Where it goes unless an order's splits take it. */
-  account: string;
+  shares: readonly Share[];
   /** Its journals and their reversals. */
   entries: readonly { at: Instant; is_reversal: boolean }[];
 }
@@ -38,11 +38,9 @@ export function stepsOf(
 
 /** The lines of a movement that no order shares out. */
 export const plainLines = (movement: Movement, dayOf: (at: Instant) => string): Line[] =>
-  stepsOf(movement, dayOf).map(({ at, is_standing }) => ({
-    at,
-    account: movement.account,
-    amount: is_standing ? movement.amount : -movement.amount,
-  }));
+  stepsOf(movement, dayOf).flatMap(({ at, is_standing }) =>
+    movement.shares.map(({ account, amount }) => ({ at, account, amount: is_standing ? amount : -amount })),
+  );
 
 /** What a reclassification moves on one day. */
 export interface Difference {

@@ -16,6 +16,7 @@ import { coded, moneyOf } from "../../platform/values/message.ts";
 import { amountInput, currencyInput, minorUnitsInput } from "../../platform/values/money.ts";
 import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { idInput, isDotSegment } from "../../platform/values/text.ts";
+import { loadSpeller, respelt } from "../accounts/find.ts";
 import { loadOrders, loadVersions } from "../allocation/orders.ts";
 import { reallocate } from "../allocation/plan.ts";
 import type { ExpectedPayment } from "../allocation/schema.ts";
@@ -122,10 +123,20 @@ async function paidAlready({ tx, merchant }: Books, references: readonly string[
 /** Registers each order, and shares out what was already paid of it. The same one again changes nothing. */
 export async function registerOrders(
   books: Books,
-  inputs: readonly ExpectedPaymentInput[],
+  given: readonly ExpectedPaymentInput[],
 ): Promise<(ExpectedPaymentView | Refusal)[]> {
   const { tx, merchant } = books;
-  const objections = inputs.map((input) => objectionToSplits(merchant, input));
+  const spell = await loadSpeller(
+    tx,
+    merchant,
+    given.flatMap(({ splits }) => splits.map(({ account }) => account)),
+  );
+  const objections: (Refusal | undefined)[] = [];
+  const inputs = given.map((input) => {
+    const splits = respelt(input.splits, spell, "splits");
+    objections.push(splits instanceof Refusal ? splits : objectionToSplits(merchant, input));
+    return splits instanceof Refusal ? input : { ...input, splits };
+  });
   const rows = inputs.map(({ reference, amount, currency, splits, chargebacks }) => ({
     reference,
     amount,

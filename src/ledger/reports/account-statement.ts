@@ -7,8 +7,9 @@ import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/cal
 import { EPOCH } from "../../platform/values/instant.ts";
 import { amountOutput, currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import { loadChart } from "../accounts/labels.ts";
 import { type AccountHistory, END_OF_TIME, minus, totalAt, totalsBefore } from "../as-of.ts";
-import { codeOf, normalBalance } from "../chart.ts";
+import { normalBalance } from "../chart.ts";
 import { effectOn, journalView, listJournals } from "../journals.ts";
 import { say } from "../messages.ts";
 
@@ -81,7 +82,7 @@ async function begin(
     balance: input.order === "desc" ? closing_balance : opening_balance,
     summary: {
       account,
-      account_code: codeOf(account, merchant.account_codes),
+      account_code: (await loadChart(db, merchant)).codeOf(account),
       currency,
       opening_balance,
       debits: String(debits),

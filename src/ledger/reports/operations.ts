@@ -1,6 +1,14 @@
 import { defineOperation, tagged } from "../../merchants/operation.ts";
 import { accountStatementInput, accountStatementView, readAccountStatement } from "./account-statement.ts";
 import { dailyTotalsInput, dailyTotalsView, readDailyTotals } from "./daily-totals.ts";
+import {
+  balanceSheetInput,
+  balanceSheetView,
+  incomeStatementInput,
+  incomeStatementView,
+  readBalanceSheet,
+  readIncomeStatement,
+} from "./financial.ts";
 import { readTrialBalance, trialBalanceInput, trialBalanceView } from "./trial-balance.ts";
 
 export const reportOperations = tagged("Reports", {
@@ -17,6 +25,20 @@ export const reportOperations = tagged("Reports", {
     query: trialBalanceInput,
     answer: trialBalanceView,
     run: ({ db, merchant, query }) => readTrialBalance(db, merchant, query),
+  }),
+  getIncomeStatement: defineOperation({
+    route: "GET /v1/reports/income-statement",
+    summary: "Read the income statement, beside an earlier period's",
+    query: incomeStatementInput,
+    answer: incomeStatementView,
+    run: ({ db, merchant, query }) => readIncomeStatement(db, merchant, query),
+  }),
+  getBalanceSheet: defineOperation({
+    route: "GET /v1/reports/balance-sheet",
+    summary: "Read the balance sheet, beside an earlier day's",
+    query: balanceSheetInput,
+    answer: balanceSheetView,
+    run: ({ db, merchant, query }) => readBalanceSheet(db, merchant, query),
   }),
   getDailyTotals: defineOperation({
     route: "GET /v1/reports/daily-totals",

@@ -7,8 +7,12 @@ import { arrayOf, parameter } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
 import { dayOrInstantInput, endOf, startOf } from "../../platform/values/calendar.ts";
 import { EPOCH, type Instant } from "../../platform/values/instant.ts";
+import type { Language } from "../../platform/values/message.ts";
+import { languageInput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
+import type { Chart } from "../accounts/labels.ts";
+import { loadChart } from "../accounts/labels.ts";
 import {
   type AccountHistory,
   END_OF_TIME,
@@ -22,13 +26,14 @@ import {
   sumsOf,
 } from "../as-of.ts";
 import { asOfInput } from "../balances.ts";
-import { codeOf, normalBalance } from "../chart.ts";
+import { normalBalance } from "../chart.ts";
 import { say } from "../messages.ts";
 import { withAccounts } from "../schema.ts";
 
 export const trialBalanceInput = z.object({
   from: dayOrInstantInput.optional().describe("What was posted before this is the opening balance."),
   as_of: asOfInput.optional(),
+  language: languageInput.optional().describe("Of the accounts' names. By default, en."),
   depth: z.coerce
     .number()
     .int()
@@ -48,7 +53,8 @@ const totalView = z.object({
 
 const rowView = totalView.extend({
   account: z.string(),
-  account_code: z.string().nullable(),
+  account_code: z.string(),
+  account_name: z.string(),
   opening_balance: amountOutput.describe("On the account's normal side."),
   opening_side: z.enum(["debit", "credit"]).nullable().describe("The side that the opening balance is really on."),
   balance: amountOutput.describe("On the account's normal side."),
@@ -109,14 +115,15 @@ async function withoutLater(
 const sideOf = ({ debits, credits }: Sum): Row["opening_side"] =>
   debits === credits ? null : debits > credits ? "debit" : "credit";
 
-function toRows(merchant: Merchant, accounts: readonly AccountHistory[]): Row[] {
+function toRows(chart: Chart, language: Language, accounts: readonly AccountHistory[]): Row[] {
   return accounts.flatMap(({ account, currency, before: [opening = NOTHING, closing = NOTHING] }) => {
     if (!closing.debits && !closing.credits) return [];
     const period = minus(closing, opening);
     const net = closing.debits - closing.credits;
     return {
       account,
-      account_code: codeOf(account, merchant.account_codes),
+      account_code: chart.codeOf(account),
+      account_name: chart.nameOf(account, language),
       currency,
       opening_balance: String(normalBalance(account, opening.debits, opening.credits)),
       opening_side: sideOf(opening),
@@ -142,6 +149,7 @@ export function trialBalancePages(
   const totals = new Map<string, TrialBalanceView["totals"][number]>();
 
   async function* pages(): AsyncGenerator<Row[]> {
+    const chart = await loadChart(db, merchant);
     let through: number | undefined;
     let last: AccountHistory | undefined;
     do {
@@ -151,7 +159,7 @@ export function trialBalancePages(
         else if (accounts.length === PAGE) through = await lastJournalNumber(tx, merchant);
         return accounts;
       });
-      const rows = toRows(merchant, page);
+      const rows = toRows(chart, input.language ?? "en", page);
       for (const row of rows) {
         const total = totals.get(row.currency) ?? {
           currency: row.currency,

@@ -2,7 +2,8 @@ import { sql } from "drizzle-orm";
 import { index, integer, pgTable, primaryKey, text, unique } from "drizzle-orm/pg-core";
 import { counter, instant, key, message } from "../../platform/db/columns.ts";
 
-export type RunKind = "verification" | "reconciliation" | "retention" | "reclassification" | "voiding" | "upgrade";
+export type RunKind =
+  "verification" | "reconciliation" | "retention" | "reclassification" | "voiding" | "upgrade" | "vouchers";
 
 /** Long work that any server may take up. A merchant's runs of one kind and source go one at a time, oldest first. */
 export const runs = pgTable(

@@ -55,3 +55,12 @@ export const isInOrder = z.refine<Range>(({ from, to }) => !from || !to || from 
   error: coded(say.range_backwards()),
   path: ["to"],
 });
+
+export const monthStartOf = (day: Day): Day => `${day.slice(0, 8)}01`;
+
+/** A day that the other month lacks runs over into the next. */
+export function addMonths(day: Day, months: number): Day {
+  const date = new Date(day);
+  date.setUTCMonth(date.getUTCMonth() + months);
+  return date.toISOString().slice(0, 10);
+}

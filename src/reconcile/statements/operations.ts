@@ -5,6 +5,7 @@ import { creates, defineOperation, numbered, tagged } from "../../merchants/oper
 import { requireScope } from "../../merchants/tokens/token.ts";
 import { pageInput, pageOf } from "../../platform/db/page.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { downloadSheet } from "../../sheets/write/download.ts";
 import { bookingInput, bookLine, reverseAndReopen } from "./book.ts";
 import { matchByHand, matchInput, unmatch, unmatchInput } from "./by-hand.ts";
 import { layoutView, listLayouts, removeLayout } from "./layouts.ts";
@@ -14,9 +15,9 @@ import { previewStatement, previewView } from "./preview.ts";
 import { removalInput, removalView, removeStatement } from "./remove.ts";
 import {
   bankReconciliationView,
-  downloadReconciliation,
   readBankReconciliation,
   reconciliationExportInput,
+  reconciliationSheet,
 } from "./report.ts";
 import { followReversals, listBankStatements } from "./reversals.ts";
 import {
@@ -171,7 +172,8 @@ export const statementOperations = tagged("Bank statements", {
     summary: "Export a bank reconciliation",
     query: reconciliationExportInput,
     answer: "The file.",
-    run: ({ db, log, token, query }) => downloadReconciliation(db, token, query, log),
+    run: async ({ db, log, token, query }) =>
+      downloadSheet(await reconciliationSheet(db, token, query.statement, query.language), query, log),
   }),
   listBookingRules: defineOperation({
     route: "GET /v1/booking-rules",

@@ -1,4 +1,3 @@
-import type { Logger } from "pino";
 import { z } from "zod";
 import { totalAt, totalsBefore } from "../../ledger/as-of.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
@@ -11,7 +10,7 @@ import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { numberInput } from "../../platform/values/text.ts";
-import { downloadSheet, sheetInput } from "../../sheets/write/download.ts";
+import { sheetInput } from "../../sheets/write/download.ts";
 import type { Cell, Sheet } from "../../sheets/write/sheet.ts";
 import { say } from "./messages.ts";
 import { type OpenItem, openItems, openItemView, statementsOver } from "./open-items.ts";
@@ -132,16 +131,11 @@ export const reconciliationExportInput = sheetInput.extend({
   statement: numberInput.describe("The statement's id."),
 });
 
-export async function downloadReconciliation(
-  db: Db,
-  token: Token,
-  input: z.infer<typeof reconciliationExportInput>,
-  log: Logger,
-): Promise<Response> {
+export async function reconciliationSheet(db: Db, token: Token, statement: number, language: Language): Promise<Sheet> {
   const readFrom = async (offset: number) =>
     visibleTo(
       token,
-      await readBankReconciliation(db, token.merchant, input.statement, { offset, limit: EXPORTED_AT_A_TIME }),
+      await readBankReconciliation(db, token.merchant, statement, { offset, limit: EXPORTED_AT_A_TIME }),
     );
-  return downloadSheet(toSheet(await readFrom(0), input.language, readFrom), input, log);
+  return toSheet(await readFrom(0), language, readFrom);
 }

@@ -4,7 +4,7 @@ import { type Message, wordingOutput } from "../../platform/values/message.ts";
 const MAX_LISTED = 1000;
 
 const problemView = z.object({
-  kind: z.enum(["event", "state", "cash", "refund", "journal", "balance", "allocation"]),
+  kind: z.enum(["event", "state", "cash", "refund", "journal", "balance", "allocation", "seal"]),
   subject: z.string().describe("The event, resource, journal or account."),
   message: wordingOutput,
 });

@@ -88,4 +88,16 @@ export const say = defineMessages({
     en: "its orders have {amount} more on hold than its balance shows",
     es: "sus pedidos tienen {amount} más por liberar de lo que muestra su saldo",
   },
+  seal_unknown: {
+    en: "no closing has this seal",
+    es: "ningún cierre tiene este sello",
+  },
+  seal_differs: {
+    en: "the period's journals no longer give its seal",
+    es: "los asientos del periodo ya no producen su sello",
+  },
+  seal_invalid: {
+    en: "must be a seal: 64 characters from 0 to 9 and a to f",
+    es: "debe ser un sello: 64 caracteres de 0 a 9 y de a a f",
+  },
 });

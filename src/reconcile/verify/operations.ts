@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineOperation, numbered, tagged } from "../../merchants/operation.ts";
 import { requestRun } from "../../merchants/runs/runs.ts";
-import { getVerification, verificationView } from "./verify.ts";
+import { getVerification, verificationInput, verificationView } from "./verify.ts";
 
 export const verificationOperations = tagged("Ledger", {
   startVerification: defineOperation({
@@ -10,7 +10,8 @@ export const verificationOperations = tagged("Ledger", {
     key: "optional",
     status: 202,
     answer: z.object({ id: z.string() }),
-    run: ({ db, caller }) => requestRun(db, caller, "verification"),
+    body: verificationInput,
+    run: ({ db, caller, body }) => requestRun(db, caller, "verification", body),
   }),
   getVerification: defineOperation({
     route: "GET /v1/verifications/{id}",

@@ -22,6 +22,13 @@ interface File {
   failure?: string;
 }
 
+export const plainFileName = (name: string): string =>
+  name
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[ :/]/g, "-")
+    .replace(/[^\w.-]/g, "");
+
 /** A download, made as fast as it is read. A failure spoils the file and then cuts the connection. */
 export function downloadFile(
   { name, extension, chunks, failure = FILES[extension].failure }: File,
@@ -44,14 +51,9 @@ export function downloadFile(
     },
     cancel: async () => void (await chunks.return(undefined)),
   });
-  const plainName = name
-    .normalize("NFD")
-    .toLowerCase()
-    .replace(/[ :/]/g, "-")
-    .replace(/[^\w.-]/g, "");
   const headers = {
     "content-type": type,
-    "content-disposition": `attachment; filename="${plainName}.${extension}"`,
+    "content-disposition": `attachment; filename="${plainFileName(name)}.${extension}"`,
     "cache-control": "no-store",
     "transfer-encoding": "chunked",
     "x-content-type-options": "nosniff",

@@ -56,7 +56,9 @@ export async function* writeXlsx(
   function openSheet(): ZipDeflate {
     names.push(names.length ? `${name} ${names.length + 1}` : name);
     const file = open(`xl/worksheets/sheet${names.length}.xml`);
-    const widths = headings.map((heading) => (/account$|description|name|_id|key/.test(heading) ? 32 : 19));
+    const widths = headings.map((heading) =>
+      /account$|description|name|_id|key|^cuenta$|^descripci|^nombre|^tercero$/i.test(heading) ? 32 : 19,
+    );
     const first = headings.map((heading, index) => textCell(`${columns[index]}1`, heading, STYLES.heading));
     file.push(Buffer.from(`${sheetHead(widths, text_columns)}<row r="1">${first.join("")}</row>`));
     return file;

@@ -27,7 +27,7 @@ export const PayingAccount: FC<{ v: PageRequest; accounts: string[]; from: Field
         from={{ account_id: cash.length === 1 ? cash[0] : undefined, ...from }}
         required
       />
-      <Accounts id={list} names={cash} />
+      <Accounts v={v} id={list} names={cash} />
       {sources.length > 1 ? (
         <Field
           label={v.t("Source", "Fuente")}

@@ -64,7 +64,7 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           ))}
         </div>
       </details>
-      <Accounts names={accounts} />
+      <Accounts v={v} names={accounts} />
     </>
   );
 };

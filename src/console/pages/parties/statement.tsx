@@ -1,11 +1,11 @@
 import { partyStatementSheet } from "../../../payouts/parties/statement.ts";
 import { todayIn } from "../../../platform/values/calendar.ts";
 import type { Cell } from "../../../sheets/write/sheet.ts";
+import { localeOf } from "../../../wording/locale.ts";
 import { ExportLinks } from "../../exports.tsx";
 import { Filters } from "../../forms.tsx";
 import { Period } from "../../journal-parts.tsx";
 import { Document } from "../../layout.tsx";
-import { localeOf } from "../../locale.ts";
 import type { Page } from "../../page-request.ts";
 import { paramsOf, periodOf } from "../../page-request.ts";
 import type { Column } from "../../parts.tsx";

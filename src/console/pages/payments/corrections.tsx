@@ -44,7 +44,7 @@ export const Corrections: FC<{ v: PageRequest; story: Story; accounts: string[] 
           button={t("Move it", "Moverlo")}
         >
           <Field label={t("Account", "Cuenta")} name="account" list="accounts" from={v.form} required />
-          <Accounts names={accounts} />
+          <Accounts v={v} names={accounts} />
         </Correction>
       )}
       {mayMove && isMoved && (

@@ -10,7 +10,7 @@ import { lifecycleOf } from "../../../providers/registry.ts";
 import { type Match, resourceMatch } from "../../../timeline/match.ts";
 import type { ResourceDetail } from "../../../timeline/resource.ts";
 import type { Step, Story } from "../../../timeline/story.ts";
-import type { Locale } from "../../locale.ts";
+import type { Locale } from "../../../wording/locale.ts";
 
 /** What became of one movement's money. `journals` are its whole payment's. */
 function ofMovement(

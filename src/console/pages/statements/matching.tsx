@@ -100,7 +100,7 @@ export const differences = statementPage(
             </Act>
           </div>
         )}
-        <Accounts names={await accountNames(v)} />
+        <Accounts v={v} names={await accountNames(v)} />
         {v.may("removeBankStatement") && (
           <Correction
             v={v}

@@ -117,7 +117,7 @@ export const rules = statementPage(
           />
         </Card>
         {preview && <Preview v={v} of={preview} />}
-        <Accounts names={await accountNames(v)} />
+        <Accounts v={v} names={await accountNames(v)} />
       </>
     );
   },

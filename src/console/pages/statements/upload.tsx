@@ -73,7 +73,7 @@ export const UploadForm: FC<{ v: PageRequest; accounts: string[]; layouts: Layou
         <summary>{v.t("Options", "Opciones")}</summary>
         <ReadingOptions v={v} from={from} />
       </details>
-      <Accounts names={cash} />
+      <Accounts v={v} names={cash} />
     </Act>
   );
 };
@@ -148,7 +148,7 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
           <summary>{t("Options", "Opciones")}</summary>
           <ReadingOptions v={v} from={form} />
         </details>
-        <Accounts names={[]} />
+        <Accounts v={v} names={[]} />
       </Act>
     </>
   );

@@ -54,7 +54,12 @@ type Word =
   | "state"
   | "first_number"
   | "voucher_type"
-  | "vouchers"
+  | "code"
+  | "month"
+  | "seal"
+  | "target"
+  | "exported"
+  | "withhold"
   | "account_id"
   | "checking_account"
   | "electronic_deposit"
@@ -111,6 +116,12 @@ type Word =
 
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
+  code: "código",
+  month: "mes",
+  seal: "sello",
+  target: "programa",
+  exported: "lo que se descargó en archivo",
+  withhold: "retenciones",
   abandoned: "abandonado",
   charged_back: "con contracargo",
   party: "tercero",
