@@ -28,6 +28,7 @@ import { cacheBanks } from "./merchants/banks.ts";
 import { startConnections } from "./merchants/connections.ts";
 import { startRunner } from "./merchants/runs/runner.ts";
 import type { Services } from "./merchants/services.ts";
+import { startLearningSources } from "./merchants/stored-sources.ts";
 import { tokenFinder } from "./merchants/tokens/find.ts";
 import { startReleasing } from "./orders/release.ts";
 import { openCalls } from "./platform/calls/call.ts";
@@ -123,6 +124,7 @@ export async function startService(config: Config, options: ServiceOptions = {})
     worker,
     signatures,
     outbox,
+    startLearningSources(db, merchants),
     startPushing(merchants, { db, log, clock, timeout_ms, call }),
     startRunner({ db, log, merchants, kind: "verification", work: (job) => verify(db, job) }),
     startRunner({ db, log, merchants, kind: "reconciliation", work: (job) => reconcile(services, job) }),

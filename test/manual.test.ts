@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { AlegraStandIn } from "../src/accounting/alegra/stand-in.ts";
 import { afterFile } from "./support/cleanups.ts";
 import { SECRETS } from "./support/client.ts";
+import { LOCAL_SECRETS } from "./support/colombian.ts";
 import { newGateways } from "./support/gateways.ts";
 import { lacksProgram, launchWithMono, tempDir } from "./support/launch.ts";
 import { startListener } from "./support/listener.ts";
@@ -41,7 +42,7 @@ async function newShell() {
   const chat = await startListener((_request, response) => response.end());
   const alegra = await new AlegraStandIn().start();
   afterFile(() => alegra.stop());
-  const settings = { ...alegra.env, ...(await gateways.start()), ASIENTO_ALERT_URL: chat.url };
+  const settings = { ...alegra.env, ...LOCAL_SECRETS, ...(await gateways.start()), ASIENTO_ALERT_URL: chat.url };
   const { merchants } = JSON.parse(read("examples/asiento.json"));
   Object.assign(merchants.default, quickSource().default);
   const { app, mono } = await launchWithMono({ ...settings, merchants });

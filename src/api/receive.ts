@@ -18,7 +18,8 @@ export const WEBHOOK_ROUTE = "/webhooks/:source";
 /** A webhook's request, through whichever door it came. */
 interface Webhook extends Pick<WebhookRequest, "header" | "query"> {
   source: string;
-  incoming: Incoming;
+  /** A GET has none. */
+  incoming: Incoming | undefined;
 }
 
 /** Checks a delivery's signature and stores it. Resolves after the commit, or to a refusal; it never rejects. */
@@ -38,9 +39,11 @@ export function sourceFinder(merchants: readonly Merchant[]): (name: string) => 
   };
 }
 
-function authenticate({ provider, secrets }: Source, { header, query }: Webhook, body: Uint8Array): string | undefined {
+function authenticate(source: Source, { header, query }: Webhook, body: Uint8Array): string | undefined {
+  const { provider, secrets } = source;
   try {
-    return webhooksOf(provider).checkSignature({ header, query, body, now_ms: Date.now() }, secrets).delivery_id;
+    return webhooksOf(provider).checkSignature({ header, query, body, now_ms: Date.now() }, secrets, source)
+      .delivery_id;
   } catch (error) {
     // A body that was compressed after it was signed matches no secret, and the secret is not to blame.
     if (error instanceof Refusal && error.code === "signature_mismatch")
@@ -65,7 +68,8 @@ export function receiver(options: {
     const began_ms = performance.now();
     let status = "internal_error";
     try {
-      const body = await bodies.read(webhook.incoming);
+      const sent = webhook.incoming ? await bodies.read(webhook.incoming) : new Uint8Array();
+      const body = webhooksOf(source.provider).bodyOf?.({ query: webhook.query, body: sent }) ?? sent;
       const delivery_id = authenticate(source, webhook, body);
       if (isOwnEvent(body)) throw new Refusal(400, "body_reserved", say.body_reserved());
       const { event_id, type, content_hash } = identify(source, body, delivery_id);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Config } from "../config/config.ts";
+import { webhooksOf } from "../providers/registry.ts";
 import type { Api } from "./api.ts";
 import { bodyOf } from "./body.ts";
 import { respond } from "./errors.ts";
@@ -36,24 +37,26 @@ export function webhookRoutes(api: Api, config: Config, receive: Receive): void 
     operationId: "checkWebhookUrl",
     tags: ["Events"],
     summary: "See that a webhook's URL is right",
-    description: "For a provider that tries the URL, with GET or HEAD, before it saves it.",
+    description:
+      "For a provider that tries the URL, with GET or HEAD, before it saves it. A notice of ePayco's in the query is received.",
     request: { params },
     responses: answers(200, checkView),
   });
 
   const findSource = sourceFinder(config.merchants);
-  api.on("GET", PATHS, (c) =>
-    c.json<WebhookCheck>({
-      source: findSource(c.req.param("source") ?? "").source.name,
-      production: config.is_production,
-    }),
-  );
-  api.on("POST", PATHS, async (c) => {
+  api.on(["GET", "POST"], PATHS, async (c) => {
+    const query = new URLSearchParams(c.req.query());
+    const isPost = c.req.method === "POST";
+    const { name, provider } = isPost
+      ? { name: "", provider: undefined }
+      : findSource(c.req.param("source") ?? "").source;
+    if (provider && !webhooksOf(provider).bodyOf?.({ query, body: new Uint8Array() }).length)
+      return c.json<WebhookCheck>({ source: name, production: config.is_production });
     const reply = await receive({
       source: c.req.param("source") ?? "",
       header: (name) => c.req.header(name),
-      query: new URLSearchParams(c.req.query()),
-      incoming: bodyOf(c),
+      query,
+      incoming: isPost ? bodyOf(c) : undefined,
     });
     return respond(c, reply);
   });

@@ -24,6 +24,7 @@ type Flags = JsonFlag & {
   tenantAccount?: string;
   transfer?: string;
   refund?: string;
+  payment?: string;
   yes?: boolean;
 };
 
@@ -86,6 +87,7 @@ async function run(flags: Flags): Promise<void> {
   refuseStrayFlags(flags, Boolean(gateway));
   const writes = {
     checkout: flags.write,
+    payment_id: flags.payment,
     refund_of: flags.refund,
     account_id: flags.account,
     tenant_account_id: flags.tenantAccount,
@@ -107,6 +109,7 @@ export function checkCommand(program: Command): void {
     .description("try Asiento's assumptions against a source's sandbox; it only reads, unless given --write")
     .option("--source <name>", "whose credentials to use", "mono")
     .option("--write", "at a gateway, also make a checkout and end it; at Mono, create what the next options name")
+    .option("--payment <payment-id>", "a gateway's payment, to read")
     .option("--refund <payment-id>", "a gateway's payment, to refund 1,500 pesos of; it may be refunded twice")
     .option("--account <id>", "a Banking account, to make a payment link for")
     .option("--tenant-account <id>", "a Bre-B account, to make a collection for")

@@ -3,8 +3,9 @@ import { formatMoney } from "../platform/values/currency.ts";
 import { REPORT_ROLES } from "../reconcile/gateways/options.ts";
 import type { GatewaysView } from "../reconcile/gateways/report.ts";
 import type { SettlementView } from "../reconcile/gateways/upload.ts";
+import type { SourceView } from "../status/sources.ts";
 import { readInput, withTextOptions } from "./files.ts";
-import { type Flags, fieldsOf, showing, submit, withRange } from "./lists.ts";
+import { type Flags, fieldsOf, showing, submit, withKey, withRange } from "./lists.ts";
 import { jsonOption, moneyOrBlank, plain, shortTime, table } from "./output.ts";
 
 export function gatewaysTable({ from, data }: GatewaysView): string {
@@ -67,6 +68,21 @@ function describeSettlement({
 }
 
 export function gatewayCommands(program: Command): void {
+  const sources = program
+    .command("sources")
+    .description("list the sources, or add one that is known only by its report");
+  const sourcesTable = (rows: SourceView[]) =>
+    table(rows, {
+      Source: (row) => row.name,
+      Webhook: (row) => row.webhook_url,
+      "Last delivery": (row) => shortTime(row.last_delivery_at),
+      "Next step": (row) => row.next_step,
+    });
+  showing(sources.command("list", { isDefault: true }), "/v1/sources", ({ data }) => sourcesTable(data));
+  withKey(sources.command("add <name>")).action((name: string, flags: Flags) =>
+    submit(flags, "/v1/sources", { body: { name } }, (source) => sourcesTable([source])),
+  );
+
   const gateways = program.command("gateways").description("see what the gateways owe, or book a settlement report");
   showing(
     withRange(gateways.command("report", { isDefault: true }), "what was kept"),

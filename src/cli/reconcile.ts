@@ -54,7 +54,8 @@ export function reconcileCommands(program: Command): void {
     .command("reconcile")
     .description("compare the books with Mono, a gateway or a bank statement; exit 1 on an open difference");
 
-  for (const { title, builtIn } of Object.values(PROVIDERS).filter(({ api }) => api)) {
+  for (const { title, builtIn, api } of Object.values(PROVIDERS)) {
+    if (!api || !builtIn) continue;
     withRange(
       reconcile.command(builtIn.source).description(`compare with ${title}'s API, and heal what webhooks missed`),
       "changed",

@@ -56,7 +56,7 @@ export function sendCommand(program: Command): void {
       const client = new Client(env);
       const source =
         options.source ??
-        Object.values(PROVIDERS).find(({ webhooks }) => webhooks?.recognizes?.(json))?.builtIn.source ??
+        Object.values(PROVIDERS).find(({ webhooks }) => webhooks?.recognizes?.(json))?.builtIn?.source ??
         "payments";
       if (!options.yes && canAsk() && (await isProduction(client, source)))
         await confirm(`${client.url} may hold real books, and an event can never be taken out of them. Send it?`);

@@ -693,6 +693,7 @@ export interface Routes {
             | "missing_at_provider"
             | "fetch_failing"
             | "needs_review"
+            | "sale_untold"
             | "money_not_settled"
             | "stuck_open"
             | "lookalike";
@@ -1367,6 +1368,15 @@ export interface Routes {
     "/v1/status": {
       input: {};
       answer: Status;
+    };
+    /**
+     * List the sources, each with its webhook's URL, its last delivery and the next step
+     */
+    "/v1/sources": {
+      input: {};
+      answer: {
+        data: Source[];
+      };
     };
     /**
      * List every write, newest first
@@ -2896,7 +2906,7 @@ export interface Routes {
         };
         body: {
           /**
-           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
+           * `post` and `reject` are for `refund_waiting` and `same_money`, and `post` for `sale_untold`; `assign` is for `command_lost`.
            */
           action: "post" | "reject" | "dismiss" | "assign";
           note: string;
@@ -2923,7 +2933,7 @@ export interface Routes {
       input: {
         body: {
           /**
-           * `post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`.
+           * `post` and `reject` are for `refund_waiting` and `same_money`, and `post` for `sale_untold`; `assign` is for `command_lost`.
            */
           action: "post" | "reject" | "dismiss" | "assign";
           note: string;
@@ -4205,6 +4215,126 @@ export interface Routes {
       answer: Party;
     };
     /**
+     * See a report's first rows, and the role that each column would get
+     */
+    "/v1/settlements/previews": {
+      input: {
+        query: {
+          /**
+           * The gateway's source.
+           */
+          source: string;
+          /**
+           * Where the file has no column for it.
+           */
+          currency?: string;
+          /**
+           * Read the file, and store nothing.
+           */
+          dry_run?: "true" | "false";
+          /**
+           * What the file's own types are, as in `Venta QR=sale, Ajuste=other`.
+           */
+          types?: string;
+          /**
+           * Of the times that name none, such as `UTC` or `UTC-5`.
+           */
+          zone?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          id_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reference_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          type_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          date_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          currency_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          status_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          gross_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          net_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          fee_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          fee_iva_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          gmf_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          retefuente_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reteiva_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reteica_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          withheld_column?: string;
+          /**
+           * The columns that do not change the money, separated by commas.
+           */
+          ignore_columns?: string;
+          /**
+           * By default utf-8.
+           */
+          encoding?: string;
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          decimal?: "point" | "comma";
+          date_order?: "dmy" | "mdy" | "ymd";
+          /**
+           * The name of the sheet in an XLSX file.
+           */
+          sheet?: string;
+        };
+        body: Uint8Array | string;
+      };
+      answer: {
+        columns: {
+          number: number;
+          heading: string;
+          role: string | null;
+        }[];
+        rows: {
+          row: number;
+          cells: string[];
+        }[];
+        /**
+         * Why it cannot be read as it is.
+         */
+        problem: string | null;
+      };
+    };
+    /**
      * Book a gateway's settlement report
      */
     "/v1/settlements": {
@@ -4234,6 +4364,10 @@ export interface Routes {
            * Its heading, or its number from 1.
            */
           id_column?: string;
+          /**
+           * Its heading, or its number from 1.
+           */
+          reference_column?: string;
           /**
            * Its heading, or its number from 1.
            */
@@ -5037,6 +5171,24 @@ export interface Routes {
       };
     };
     /**
+     * Add a source that has no webhooks, whose report's rows are its sales
+     */
+    "/v1/sources": {
+      input: {
+        body: {
+          /**
+           * Its accounts are under assets and this name.
+           */
+          name: string;
+          /**
+           * Any other needs secrets, and so is set in the configuration.
+           */
+          provider?: "report";
+        };
+      };
+      answer: Source;
+    };
+    /**
      * Send a test alert
      */
     "/v1/alerts/tests": {
@@ -5550,6 +5702,7 @@ export interface Exception {
     | "missing_at_provider"
     | "fetch_failing"
     | "needs_review"
+    | "sale_untold"
     | "money_not_settled"
     | "stuck_open"
     | "lookalike";
@@ -6395,6 +6548,28 @@ export interface Status {
     count: number;
   }[];
 }
+export interface Source {
+  name: string;
+  provider: string;
+  /**
+   * Null where it takes no webhooks.
+   */
+  webhook_url: string | null;
+  has_events: boolean;
+  /**
+   * Null if none of your latest 20000 events is a webhook of its.
+   */
+  last_delivery_at: string | null;
+  /**
+   * Its provider's API can be asked.
+   */
+  can_read: boolean;
+  /**
+   * The kinds that its settings let it send.
+   */
+  commands: string[];
+  next_step: string | null;
+}
 export interface AuditEntry {
   id: string;
   at: string;
@@ -6873,10 +7048,7 @@ export interface VoucherRun {
     vouchers?: "journal" | "day";
     sales_invoiced?: boolean;
     name_payers?: boolean;
-    /**
-     * The third party of lines that have no other.
-     */
-    third_party?: string | number;
+    third_party?: string;
     /**
      * The cost centre of income and expenses that have no other.
      */
@@ -7002,9 +7174,6 @@ export interface StatementPreview {
     heading: string;
     role: string | null;
   }[];
-  /**
-   * The first rows, as they stand.
-   */
   rows: {
     row: number;
     cells: string[];

@@ -100,5 +100,5 @@ export function withholding(
   const gross = amountOf(payout.params);
   if (!payout.account || !gross || payout.refund_of || !batching) return say.withholding_needs_payout();
   if (sumOf(taxes) >= gross.amount) return say.withholding_too_large();
-  return { taxes, params: { ...payout.params, amount: { ...gross, amount: gross.amount - sumOf(taxes) } } };
+  return { taxes, params: { ...payout.params, amount: { ...gross, amount: Number(gross.amount - sumOf(taxes)) } } };
 }

@@ -1,5 +1,5 @@
 import { SCOPES } from "../merchants/tokens/token.ts";
-import { SetupError } from "../platform/values/refusal.ts";
+import { describeIssue, SetupError } from "../platform/values/refusal.ts";
 import { urlInput } from "../platform/values/settings.ts";
 import { PROVIDERS } from "../providers/all.ts";
 import { PROVIDER_NAMES } from "../providers/registry.ts";
@@ -18,7 +18,15 @@ export function readUrl(env: Environment, variable: string): string | undefined 
 /** The built-in source with the API that plain variables describe. What the file says of it comes first. */
 function withApi(source: SourceFile, env: Environment): SourceFile {
   const variables = { urlIn: (name: string) => readUrl(env, name), isSet: (name: string) => isSet(env, name) };
-  return sourceFile.parse({ ...PROVIDERS[source.provider].api?.builtInSettings(variables), ...source });
+  const { api, builtIn } = PROVIDERS[source.provider];
+  const own = Object.entries(builtIn?.variables ?? {}).map(([field, variable]) => [field, readVariable(env, variable)]);
+  const parsed = sourceFile.safeParse({ ...api?.builtInSettings(variables), ...Object.fromEntries(own), ...source });
+  if (parsed.success) return parsed.data;
+  throw new SetupError(
+    parsed.error.issues
+      .map((issue) => `${builtIn?.variables?.[String(issue.path[0])] ?? builtIn?.source}: ${describeIssue(issue)}`)
+      .join("\n"),
+  );
 }
 
 /** The plain variables describe the merchant `default`, unless the file has a use of its own for them. */
@@ -28,7 +36,9 @@ export function withBuiltIns(declared: Declared, env: Environment): Declared {
   const isFree = (variable: string) => isSet(env, variable) && !named.some(({ secret_env }) => secret_env === variable);
   const base = structuredClone(declared.default ?? merchantFile.parse({}));
   for (const provider of PROVIDER_NAMES) {
-    const { source: name, secret_env } = PROVIDERS[provider].builtIn;
+    const { builtIn } = PROVIDERS[provider];
+    if (!builtIn) continue;
+    const { source: name, secret_env } = builtIn;
     if (isFree(secret_env) && !all.some(({ sources }) => name in sources))
       base.sources[name] = sourceFile.parse({ provider, ...(PROVIDERS[provider].webhooks && { secret_env }) });
     const source = base.sources[name];

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { isUnder } from "../ledger/chart.ts";
+import { nameInput, USUAL_LIMITS } from "../merchants/stored-sources.ts";
 import { SCOPES } from "../merchants/tokens/token.ts";
 import { alegraSettings, siigoSettings } from "../merchants/voucher-settings.ts";
 import { accountInput } from "../platform/values/account.ts";
@@ -14,8 +15,6 @@ import { PROVIDERS } from "../providers/all.ts";
 import { MODES } from "../providers/provider.ts";
 import { KINDS, PROVIDER_NAMES, type ProviderName } from "../providers/registry.ts";
 
-const name = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "a name has up to 64 lower-case letters, digits, - or _");
-
 function isTimeZone(timeZone: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
@@ -26,6 +25,7 @@ function isTimeZone(timeZone: string): boolean {
 
 const sourceOf = (provider: ProviderName) =>
   z.strictObject({
+    ...PROVIDERS[provider].settings,
     ...PROVIDERS[provider].api?.settings,
     provider: z.literal(provider),
     secret_env: PROVIDERS[provider].webhooks
@@ -33,8 +33,8 @@ const sourceOf = (provider: ProviderName) =>
       : z.undefined("is only for a provider with webhooks").optional(),
     ignore: z.array(z.string()).default([]),
     mode: z.enum(MODES).optional(),
-    clearing_days: z.int().min(1).max(366).default(14),
-    in_transit_days: z.int().min(1).max(366).default(7),
+    clearing_days: z.int().min(1).max(366).default(USUAL_LIMITS.clearing_days),
+    in_transit_days: z.int().min(1).max(366).default(USUAL_LIMITS.in_transit_days),
     requests_per_second: z.number().min(0.1).max(1000).default(5),
     reconcile_days: z.int().min(1).max(366).default(7),
     reconcile_daily: z.boolean().default(true),
@@ -51,7 +51,7 @@ const words = z.string().refine((text) => folded(text) !== "", "must hold a lett
 const postingRule = z
   .strictObject({
     kind: z.enum(KINDS).optional(),
-    source: name.optional(),
+    source: nameInput.optional(),
     provider_account: z.string().optional(),
     reference_prefix: z.string().optional(),
     counterparty: words.optional(),
@@ -78,10 +78,10 @@ const tokenFile = z.strictObject({
 export const merchantFile = z.strictObject({
   time_zone: z.string().refine(isTimeZone, "must be a time zone such as America/Bogota").default("America/Bogota"),
   books_start: dayInput.optional(),
-  sources: z.record(name, sourceFile).default({}),
+  sources: z.record(nameInput, sourceFile).default({}),
   notify: z.strictObject({ url: urlInput, secret_env: variableInput }).optional(),
   alert_url_env: variableInput.optional(),
-  tokens: z.record(name, tokenFile).default({}),
+  tokens: z.record(nameInput, tokenFile).default({}),
   retention: z.strictObject({ days: z.int().min(1).max(36_600), keep_identity: z.boolean().default(true) }).optional(),
   posting_rules: z.array(postingRule).default([]),
   no_overdraft: z.array(accountPrefix).default([]),
@@ -97,7 +97,7 @@ export const merchantFile = z.strictObject({
 });
 export type MerchantFile = z.infer<typeof merchantFile>;
 
-const configFile = z.strictObject({ merchants: z.record(name, merchantFile) });
+const configFile = z.strictObject({ merchants: z.record(nameInput, merchantFile) });
 
 export function readConfigFile(path: string): Record<string, MerchantFile> {
   let json: unknown;

@@ -21,10 +21,9 @@ const MIN_TOKEN_LENGTH = 16;
 const declaredIn = (env: Environment): Declared => (env.ASIENTO_CONFIG ? readConfigFile(env.ASIENTO_CONFIG) : {});
 
 function toSource(name: string, file: SourceFile, env: Environment): Source {
-  const secrets = file.secret_env
-    ? readSecrets(env, file.secret_env, `the source ${name}`, webhooksOf(file.provider).checkSecret)
-    : [];
   const { provider, ignore, mode = readSettings(env).ASIENTO_MODE, clearing_days, in_transit_days } = file;
+  const check = (secret: string, all: readonly string[]) => webhooksOf(provider).checkSecret(secret, all, mode);
+  const secrets = file.secret_env ? readSecrets(env, file.secret_env, `the source ${name}`, check) : [];
   return { name, provider, secrets, ignore, mode, settings: file, limits: { clearing_days, in_transit_days } };
 }
 
@@ -32,7 +31,7 @@ function toApi(name: string, file: SourceFile, env: Environment): SourceApi | un
   const { requests_per_second, reconcile_days, reconcile_daily } = file;
   const secretIn = (variable: string) => readSecret(env, variable, `the API of the source ${name}`);
   const access = PROVIDERS[file.provider].api?.prepare(file, secretIn);
-  return access && { ...access, requests_per_second, reconcile_days, reconcile_daily };
+  return access && { requests_per_second, reconcile_days, reconcile_daily, ...access };
 }
 
 function readAlertUrl(env: Environment, variable: string | undefined): string | undefined {
@@ -85,12 +84,16 @@ function toMerchant(id: string, file: MerchantFile, env: Environment): Merchant 
     ),
     notify: file.notify && {
       url: file.notify.url,
-      secrets: readSecrets(env, file.notify.secret_env, "pushing changes", webhooksOf("standard").checkSecret),
+      secrets: readSecrets(env, file.notify.secret_env, "pushing changes", (secret, all) =>
+        webhooksOf("standard").checkSecret(secret, all, "live"),
+      ),
     },
     alert_url: readAlertUrl(env, file.alert_url_env),
     posting_rules: [
       ...posting_rules,
-      ...defaultRulesFor(Object.entries(file.sources).map(([name, { provider }]) => ({ name, provider }))),
+      ...defaultRulesFor(
+        Object.entries(file.sources).map(([name, settings]) => ({ name, provider: settings.provider, settings })),
+      ),
     ],
     rules_version: null,
     no_overdraft: file.no_overdraft,
@@ -154,7 +157,7 @@ export function loadSource(env: Environment, name: string): Source | undefined {
 /** The same, with the credentials for its API, and without its webhooks' secrets. */
 export function loadSourceWithApi(env: Environment, name: string): Source | undefined {
   // A built-in source exists only once it has a webhook's secret.
-  const secrets = Object.values(PROVIDERS).map(({ builtIn }) => [builtIn.secret_env, "unused"]);
+  const secrets = Object.values(PROVIDERS).flatMap(({ builtIn }) => (builtIn ? [[builtIn.secret_env, "unused"]] : []));
   const file = findSource({ ...env, ...Object.fromEntries(secrets) }, name);
   return (
     file && { name, provider: file.provider, secrets: [], ignore: [], settings: file, api: toApi(name, file, env) }

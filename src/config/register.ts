@@ -4,6 +4,7 @@ import { merchants, sources } from "../merchants/books/schema.ts";
 import { type Books, writeBooks } from "../merchants/books/write.ts";
 import type { Merchant, Source } from "../merchants/merchant.ts";
 import { canRead } from "../merchants/merchant.ts";
+import { learnSources } from "../merchants/stored-sources.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { endOf } from "../platform/values/calendar.ts";
@@ -11,7 +12,6 @@ import { SetupError } from "../platform/values/refusal.ts";
 import { DOT_SEGMENTS } from "../platform/values/text.ts";
 import { PROVIDERS } from "../providers/all.ts";
 import type { Mode } from "../providers/provider.ts";
-import { isProviderName } from "../providers/registry.ts";
 
 async function changeStart({ tx, merchant: { id, books_start } }: Books, before: string | null): Promise<void> {
   const affected = await tx.execute(sql`
@@ -72,17 +72,8 @@ async function registerSources(tx: Db, merchant: Merchant): Promise<void> {
       );
     }
     if (configured && configured.mode !== stored.mode) await changeMode(tx, merchant, configured, stored.mode);
-    // A source that has left the configuration takes no deliveries, but its events can still be read and replayed.
-    if (!configured && stored.merchant === merchant.id && isProviderName(stored.provider)) {
-      merchant.sources.set(stored.source, {
-        name: stored.source,
-        provider: stored.provider,
-        secrets: [],
-        ignore: [],
-        mode: stored.mode,
-      });
-    }
   }
+  await learnSources(tx, merchant);
   for (const source of merchant.sources.values()) {
     // A gateway's is set when it is first used.
     const since = PROVIDERS[source.provider].gateway ? sql`daily_since` : sql`coalesce(daily_since, now())`;

@@ -134,6 +134,7 @@ function menuOf(
       t("Operations", "Operación"),
       [
         ["/health", t("Health", "Estado"), status?.stuck.length],
+        ["/sources", t("Sources", "Fuentes")],
         ["/events", t("Events", "Eventos")],
         ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
         ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],

@@ -24,6 +24,7 @@ import { personalData } from "./pages/personal-data.tsx";
 import { reclassifying } from "./pages/reclassify.tsx";
 import { reconciliation, run } from "./pages/reconciliation.tsx";
 import { balances, statement, trialBalance } from "./pages/reports.tsx";
+import { sourcesPage } from "./pages/sources.tsx";
 import { differences, matches } from "./pages/statements/matching.tsx";
 import { report } from "./pages/statements/report.tsx";
 import { rules } from "./pages/statements/rules.tsx";
@@ -68,6 +69,7 @@ export const PAGES: Page[] = [
   report,
   gateways,
   close,
+  sourcesPage,
   health,
   events,
   replaying,

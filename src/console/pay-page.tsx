@@ -1,5 +1,6 @@
 // The one page that a buyer sees: for a checkout whose provider gives no address of its own. It needs no token, since
 // the checkout's id cannot be guessed and the page shows only what the buyer must know.
+
 import { and, eq, inArray, isNotNull } from "drizzle-orm";
 import { Hono } from "hono";
 import { raw } from "hono/html";
@@ -13,8 +14,9 @@ import { isCommandId } from "../providers/command-ids.ts";
 import { kindOf } from "../providers/registry.ts";
 import type { Locale } from "../wording/locale.ts";
 import { localeOf } from "../wording/locale.ts";
+import { Field } from "./forms.tsx";
 
-function Way({ v, page }: { v: Locale; page: HostedPage }) {
+function Way({ v, page, webhook_url }: { v: Locale; page: HostedPage; webhook_url: string }) {
   if ("key" in page)
     return (
       <>
@@ -28,8 +30,15 @@ function Way({ v, page }: { v: Locale; page: HostedPage }) {
       </>
     );
   return (
-    <form method="post" action={page.action}>
-      {Object.entries(page.fields).map(([name, value]) => (
+    <form class="stack" method="post" action={page.action}>
+      <Field
+        label={v.t("Your e-mail, for the receipt", "Su correo, para el comprobante")}
+        name={page.email_field}
+        type="email"
+        from={{}}
+        required
+      />
+      {Object.entries({ ...page.fields, [page.webhook_field]: webhook_url }).map(([name, value]) => (
         <input type="hidden" name={name} value={value} />
       ))}
       <button type="submit" class="primary">
@@ -99,7 +108,11 @@ export function createPayPage({ db, clock }: Services, merchants: readonly Merch
                 {checkout && page ? (
                   <>
                     <p class="summary">{v.money(checkout.amount, checkout.currency)}</p>
-                    <Way v={v} page={page} />
+                    <Way
+                      v={v}
+                      page={page}
+                      webhook_url={`${new URL(`../webhooks/${checkout.source}`, checkout.page_url ?? "")}`}
+                    />
                     <p class="quiet">{`${v.t("Until", "Hasta el")} ${v.minute(checkout.expires_at ?? "")}`}</p>
                   </>
                 ) : (

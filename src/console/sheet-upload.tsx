@@ -46,7 +46,7 @@ export const SheetUpload: FC<PropsWithChildren<{ v: PageRequest; does: string; t
 };
 
 /** The options that were typed into that form. */
-export function sheetOptionsIn({ form: { do: _does, key: _key, ...options } }: PageRequest): Fields {
+export function sheetOptionsIn({ form: { do: _does, key: _key, carried: _carried, ...options } }: PageRequest): Fields {
   return options;
 }
 

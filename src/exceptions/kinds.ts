@@ -122,6 +122,10 @@ const TABLE = {
     en: "See what the gateway shows for it, post a manual journal if the books need one, then dismiss.",
     es: "Vea qué muestra la pasarela, registre un asiento manual si hace falta y descarte.",
   },
+  sale_untold: {
+    en: "It closes by itself if its webhook or a reconciliation brings the sale. If the gateway shows it and nothing will, resolve with post. If it is in your opening balance, dismiss.",
+    es: "Se cierra sola si su webhook o una conciliación trae la venta. Si la pasarela la muestra y nada la va a traer, contabilícela. Si está en su saldo inicial, descarte.",
+  },
   money_not_settled: {
     en: "Reconcile the gateway or upload its settlement report, and upload the statement of the bank that it pays into. It closes by itself.",
     es: "Concilie la pasarela o suba su reporte de liquidación, y suba el extracto del banco al que desembolsa. Se cierra sola.",

@@ -1,6 +1,7 @@
 import type { Source } from "../merchants/merchant.ts";
 import { canonicalJson, isTooDeep, MAX_JSON_DEPTH, sha256 } from "../platform/values/json.ts";
 import { idInput, isDotSegment, storable } from "../platform/values/text.ts";
+import { PROVIDERS } from "../providers/all.ts";
 import { label } from "../providers/fields.ts";
 import { isOwnEvent } from "../providers/own-events.ts";
 import type { Opened, Translation } from "../providers/provider.ts";
@@ -66,8 +67,8 @@ export function readEvent(source: Source, body: Uint8Array, opened = open(source
 
 /** Reads an event that the books have taken, even if its source would ignore it today. */
 export const readTakenEvent = (source: Source, body: Uint8Array, opened?: Opened): Reading =>
-  readEvent({ ...source, ignore: [], mode: undefined }, body, opened);
+  readEvent({ ...source, ignore: [], mode: undefined, api: undefined }, body, opened);
 
 export function declineReasonIn(source: Source, body: Uint8Array): string | undefined {
-  return webhooksOf(source.provider).declineReason(open(source, body).envelope?.data);
+  return PROVIDERS[source.provider].webhooks?.declineReason(open(source, body).envelope?.data);
 }

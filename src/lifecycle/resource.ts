@@ -39,6 +39,7 @@ export interface Fact extends Position {
 }
 
 export const PURPOSES = [
+  "tip",
   "card",
   "fee",
   "payout",

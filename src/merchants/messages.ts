@@ -41,4 +41,8 @@ export const say = defineMessages({
     en: "The token {token} is set to see no personal data.",
     es: "El token {token} está configurado para no ver datos personales.",
   },
+  source_name_invalid: {
+    en: "a name has up to 64 lower-case letters, digits, - or _",
+    es: "un nombre tiene hasta 64 letras minúsculas, dígitos, - o _",
+  },
 });

@@ -23,7 +23,7 @@ import { readTerms } from "../lifecycle/terms.ts";
 import type { Books } from "../merchants/books/write.ts";
 import type { Decided } from "./decided.ts";
 import { followPayouts, reportedPayments } from "./pairings.ts";
-import { checkSettledSales } from "./settled-sales.ts";
+import { checkSettledSales, checkVoids } from "./settled-sales.ts";
 
 /** A resource as a batch found it and as it leaves it. */
 interface Changed {
@@ -229,6 +229,7 @@ export async function chooseAccounts(
       await reportNearReferences(books, unmatched);
       if (numbers.length) await reallocate(books, numbers);
       await checkSettledSales(books, reported);
+      await checkVoids(books, [...changed.values()]);
     },
   };
 }

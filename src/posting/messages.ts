@@ -83,4 +83,16 @@ export const say = defineMessages({
     en: "The payment that it refunds was voided.",
     es: "Se anuló el pago que reembolsa.",
   },
+  sale_untold: {
+    en: "the report settles the sale {id}, of {amount}, and no webhook has told of it",
+    es: "el reporte liquida la venta {id}, de {amount}, y ningún webhook la ha informado",
+  },
+  void_without_sale: {
+    en: "the payment {id} was voided, and no sale of it has come. This closes by itself if one does",
+    es: "el pago {id} se anuló, y su venta no ha llegado. Se cierra sola si llega",
+  },
+  sale_row_gone: {
+    en: "The report's row for {id} was voided.",
+    es: "La fila del reporte para {id} se anuló.",
+  },
 });

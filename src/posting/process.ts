@@ -13,6 +13,7 @@ import { decide } from "../lifecycle/decide.ts";
 import { type Fact, familyOf, isSettled } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
 import { sourceOf } from "../merchants/merchant.ts";
+import { learnSources } from "../merchants/stored-sources.ts";
 import { isCommandId } from "../providers/command-ids.ts";
 import { applyDecisions } from "./apply.ts";
 import { deliveryConflict, eventSubject } from "./conflicts.ts";
@@ -54,6 +55,7 @@ function raisedBy(status: string | null): ExceptionKey["kind"] | undefined {
 /** Decides a batch of claimed events and writes all that follows, in the transaction that claimed them. Counts the events that they led to. */
 export async function processEvents(books: Books, claimed: readonly Claimed[]): Promise<number> {
   const { merchant } = books;
+  if (claimed.some(({ source }) => !merchant.sources.has(source))) await learnSources(books.tx, merchant);
   const opened: NewException[] = [];
   for (const event of claimed.filter(({ lane }) => lane === LANES.conflict))
     opened.push(await deliveryConflict(books, sourceOf(merchant, event.source), event));

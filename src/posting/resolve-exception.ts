@@ -9,6 +9,7 @@ import { loadResources, type Saved } from "../ledger/resources/load.ts";
 import { decideRefund } from "../lifecycle/decide.ts";
 import { isWaiting } from "../lifecycle/resource.ts";
 import type { Books } from "../merchants/books/write.ts";
+import { sourceOf } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
 import { type BulkView, idsInput, resolveEach } from "../merchants/requests/bulk.ts";
 import { writeOnce } from "../merchants/requests/write-once.ts";
@@ -20,12 +21,15 @@ import { applyDecisions } from "./apply.ts";
 import { setRepeats } from "./leave-out.ts";
 import { say } from "./messages.ts";
 import { releaseOutcomes } from "./outcomes.ts";
+import { postUntoldSale } from "./settled-sales.ts";
 import { WorkingSet } from "./working-set.ts";
 
 export const resolutionInput = z.strictObject({
   action: z
     .enum(["post", "reject", "dismiss", "assign"])
-    .describe("`post` and `reject` are for `refund_waiting` and `same_money`; `assign` is for `command_lost`."),
+    .describe(
+      "`post` and `reject` are for `refund_waiting` and `same_money`, and `post` for `sale_untold`; `assign` is for `command_lost`.",
+    ),
   note: noteInput,
   ...assignmentInput.shape,
 });
@@ -42,6 +46,7 @@ const ACTIONS: Partial<Record<ExceptionKind, Resolution["action"][]>> = {
   refund_waiting: ["post", "reject", "dismiss"],
   same_money: ["post", "reject", "dismiss"],
   command_lost: ["assign"],
+  sale_untold: ["post", "dismiss"],
 };
 
 /** What a person may decide on an exception of this kind. */
@@ -96,7 +101,10 @@ async function resolve(
   if (row.kind === "command_unknown" && !row.resolved_at) {
     throw new Refusal(409, "resolve_the_command", say.resolve_the_command({ id: row.resource_id }));
   }
-  const isDecidedAgain = row.kind === "same_money" || (row.kind === "refund_waiting" && action !== "dismiss");
+  const isDecidedAgain =
+    row.kind === "same_money" ||
+    (row.kind === "refund_waiting" && action !== "dismiss") ||
+    (row.kind === "sale_untold" && row.action === "dismiss" && action === "post");
   if (row.resolved_at && !isDecidedAgain) throw alreadyResolved(row);
   const actions = actionsFor(row.kind);
   if (!actions.includes(action))
@@ -112,6 +120,8 @@ async function resolve(
   if (action === "assign") await recoverCommand(books, row, assignment, by);
   else if (row.kind === "same_money") await decideSameMoney(books, row, action);
   else if (row.kind === "long_wait") await liftWait(books, row);
+  else if (row.kind === "sale_untold" && action === "post")
+    await postUntoldSale(books, sourceOf(merchant, row.source ?? ""), row.resource_id ?? "");
   else if (action !== "dismiss") await decideWaitingRefund(books, row, action);
   const decided = sql`array_append(decided_facts, coalesce(facts, message))`;
   await tx

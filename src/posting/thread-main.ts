@@ -1,7 +1,9 @@
 // What runs on the thread that `startWorkerThread` starts.
+
 import { parentPort, workerData } from "node:worker_threads";
 import { pino } from "pino";
 import type { Source } from "../merchants/merchant.ts";
+import { startLearningSources } from "../merchants/stored-sources.ts";
 import { openPool } from "../platform/db/pool.ts";
 import type { FromThread, SentSource, ThreadSettings, ToThread } from "./thread.ts";
 import { startWorker } from "./worker.ts";
@@ -23,6 +25,7 @@ const merchants = settings.merchants.map((merchant) => ({
 const log = pino({ level: settings.log_level });
 // One for each merchant's batch, and one to look for work.
 const { db, close } = openPool(settings.server, log, { max: Math.min(merchants.length + 1, MAX_CONNECTIONS) });
+const learning = startLearningSources(db, merchants);
 const worker = startWorker({
   db,
   log,
@@ -36,7 +39,7 @@ const worker = startWorker({
 
 parentPort?.on("message", async (message: ToThread) => {
   if (message.type === "wake") return worker.wake(message.merchant);
-  await worker.stop();
+  await Promise.all([worker.stop(), learning.stop()]);
   await close();
   parentPort?.close();
 });

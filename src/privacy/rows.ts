@@ -5,6 +5,7 @@ import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf, parameter } from "../platform/db/rows.ts";
 import { inIndexOrder } from "../platform/db/snapshot.ts";
+import { parseForm, toForm } from "../platform/values/form.ts";
 import { type Instant, toInstant } from "../platform/values/instant.ts";
 import { isGzipped, parseJson } from "../platform/values/json.ts";
 import { ERASED } from "../platform/values/text.ts";
@@ -41,7 +42,7 @@ function inflated(body: Buffer): Buffer {
 /** Without its zero bytes, a body in UTF-16 shows its digits and letters too. */
 const textOf = (value: Stored): string | null =>
   value instanceof Uint8Array
-    ? inflated(value).toString().replaceAll("\0", "")
+    ? (JSON.stringify(parseForm(value)) ?? inflated(value).toString().replaceAll("\0", ""))
     : Array.isArray(value)
       ? JSON.stringify(value)
       : value;
@@ -50,7 +51,8 @@ const textOf = (value: Stored): string | null =>
 function toStored(text: string | null, before: Stored): SQL {
   if (Array.isArray(before)) return arrayOf(JSON.parse(text ?? "[]"), "text");
   if (!(before instanceof Uint8Array)) return sql`${text}`;
-  return sql`${Buffer.from(text === null || parseJson(before) === undefined ? ERASED : text)}::bytea`;
+  const form = text?.startsWith("{") && parseForm(before) && toForm(JSON.parse(text));
+  return sql`${Buffer.from(form || (text === null || parseJson(before) === undefined ? ERASED : text))}::bytea`;
 }
 
 const keyOf = ({ key }: Place): SQL => sql.raw(key.map((column) => `t.${column}`).join(", "));
@@ -88,7 +90,9 @@ async function select(db: Db, place: Place, rows: SQL): Promise<PlaceRow[]> {
 export function mayHold(place: Place, pattern: string, labels: readonly string[]): SQL {
   const fits = (text: string) => sql`${sql.raw(text)} collate "C" ~* ${parameter(pattern)}`;
   const inText = place.isBytes
-    ? sql`case when position('\\x00'::bytea in body) > 0 then true else ${fits("convert_from(body, 'LATIN1')")} end`
+    ? sql`case when position('\\x00'::bytea in body) > 0 then true
+        when substring(body, 1, 1) <> '{' then ${fits("replace(replace(convert_from(body, 'LATIN1'), '+', ' '), '%40', '@')")}
+        else ${fits("convert_from(body, 'LATIN1')")} end`
     : fits(`concat_ws(' ', ${place.columns.join(", ")}, ${place.reference ?? "''"})`);
   return place.takes ? sql`(${sql.raw(place.takes)} = any(${arrayOf(labels, "text")}) or ${inText})` : inText;
 }

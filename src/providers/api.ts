@@ -11,6 +11,8 @@ import type { FactFields } from "./fields.ts";
 export interface Access {
   /** The parts of the API that are configured, each with credentials of its own. */
   channels: readonly string[];
+  /** Its provider blocks those who ask much, so it is reconciled only when a person asks. */
+  reconcile_daily?: boolean;
   connect(options: ClientOptions): Connection;
 }
 
@@ -158,6 +160,8 @@ export interface Drafting {
 export interface LinkRules {
   /** It takes one payment, and so needs no ending once that has come. */
   isSingleUse?: boolean;
+  /** No call finds it without its answer. Nobody saw such a link, so another is simply made. */
+  cannotBeFound?: boolean;
   /** The provider gives no address, so the buyer opens a page of Asiento's. */
   page?(answer: unknown): HostedPage;
   /** The bounds on its life. */
@@ -165,7 +169,15 @@ export interface LinkRules {
 }
 
 /** What the buyer needs from a page of Asiento's: a Bre-B key to pay to, or a form to send to the gateway. */
-export type HostedPage = { key: string } | { action: string; fields: Record<string, string> };
+export type HostedPage =
+  | { key: string }
+  | {
+      action: string;
+      fields: Record<string, string>;
+      /** The names of the fields for the buyer's e-mail, which the page asks for, and for the source's webhook. */
+      email_field: string;
+      webhook_field: string;
+    };
 
 export type PayeeField =
   | "source_account"
@@ -258,6 +270,8 @@ export interface CommandKind {
 export interface Writes {
   /** A checkout, which is ended at once. */
   checkout?: boolean | undefined;
+  /** The id of a payment, only to read. */
+  payment_id?: string | undefined;
   /** The id of a payment, to refund a little of. */
   refund_of?: string | undefined;
   account_id?: string | undefined;

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Answer, type Call, isSuccess, within } from "../platform/calls/call.ts";
+import { type Answer, type Call, isSuccess, jsonOf, within } from "../platform/calls/call.ts";
 import { fingerprintOf, type Pace } from "../platform/calls/pace.ts";
 import { RETRIED_STATUSES, RETRIES_S, retryAfterOf, retryAt } from "../platform/calls/retry.ts";
 import { type Clock, instantAt } from "../platform/values/clock.ts";
+import { isRecord } from "../platform/values/json.ts";
 import type { Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { say } from "./messages.ts";
@@ -128,4 +129,29 @@ export class ApiClient {
       await sleep(next_ms - now_ms, undefined, { signal });
     }
   }
+}
+
+/** Authorises with a token that is kept until a call is refused with it. `ask` is the call that gives one, in `field`. */
+export function withToken(
+  ask: (signal: AbortSignal) => Promise<Answer>,
+  field: string,
+  refusal: (answer: Answer) => Message,
+  headers?: Record<string, string>,
+): Pick<Endpoint, "authorize" | "forgetToken"> {
+  let token: string | undefined;
+  return {
+    forgetToken() {
+      token = undefined;
+    },
+    async authorize(_priority, signal) {
+      if (token) return bearing(token, headers);
+      const answer = await ask(signal);
+      const json = jsonOf(answer);
+      const given = isRecord(json) && json[field];
+      token = typeof given === "string" ? given : undefined;
+      return token
+        ? bearing(token, headers)
+        : { status: null, error: refusal(answer), is_unsent: true, is_final: !isRetried(answer) };
+    },
+  };
 }

@@ -53,7 +53,7 @@ function readChecks(sandbox: Sandbox, writes: Writes): Check[] {
     likelyCauses: async () => [],
   });
   if (!list) return [];
-  return [
+  const checks: Check[] = [
     [
       "The key is accepted, and the rows of its list can be read",
       async () => {
@@ -67,9 +67,12 @@ function readChecks(sandbox: Sandbox, writes: Writes): Check[] {
     [
       "A payment can be read by its id, with its amount and its state",
       async () => {
-        const id = writes.refund_of ?? factsIn(sandbox, events).findLast(({ kind }) => kind === "payment")?.id;
+        const id =
+          writes.payment_id ??
+          writes.refund_of ??
+          factsIn(sandbox, events).findLast(({ kind }) => kind === "payment")?.id;
         const byId = connection.listings.find(({ kind }) => kind === "payment");
-        if (!id || !byId) return untested(NO_ROWS);
+        if (!id || !byId) return untested("name one with --payment");
         const again: Buffer[] = [];
         await byId.readOne(
           fact({ lifecycle: PAYMENT_KINDS.lifecycles.payment, id, state: "created", occurred_at: EPOCH }),
@@ -82,6 +85,8 @@ function readChecks(sandbox: Sandbox, writes: Writes): Check[] {
       },
     ],
   ];
+  // A gateway without a list has only its payments by id.
+  return list.kind === "payment" && connection.listings.length === 1 ? checks.slice(1) : checks;
 }
 
 /** Sends a command as the outbox would, twice where its provider is assumed to know a repeat. */
@@ -131,6 +136,7 @@ function commandChecks(
         if (typeof said === "string") return holds(false, said);
         first = said;
         command.answer = JSON.stringify(said.item);
+        if (rules.link?.page) return untested("only a browser can try its form; make a checkout and open it");
         const url = rules.channel === SIGNED && urlIn(said.item, "url");
         return url ? untested(`only a browser can try its signature; open ${url}`) : holds(true, "");
       },
@@ -145,6 +151,7 @@ function commandChecks(
         );
       }),
     rules.channel !== SIGNED &&
+      !rules.link?.cannotBeFound &&
       afterwards("a lookup finds it without its answer", async ({ provider_id }) => {
         const { answer, found, events } = await sender.lookUp({ ...command, answer: null }, signal);
         const ids = [...found.map((each) => each.provider_id), ...factsIn(sandbox, events).map((each) => each.id)];

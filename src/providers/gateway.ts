@@ -8,6 +8,7 @@ import { coded, type Message } from "../platform/values/message.ts";
 import { Refusal } from "../platform/values/refusal.ts";
 import { baseUrlInput, variableInput } from "../platform/values/settings.ts";
 import type { Connection, Listing } from "./api.ts";
+import type { ClientOptions, Endpoint } from "./client.ts";
 import { ApiClient, bearing } from "./client.ts";
 import { type FactFields, fact, invalid, partOf, stateInput } from "./fields.ts";
 // What the card gateways have in common.
@@ -95,41 +96,53 @@ export type GatewayConnection = Omit<Connection, "paceFor">;
 /** The API of a gateway that takes one key, by default as a bearer token. */
 export function gatewayApi(gateway: {
   title: string;
-  variables: { key: string; url: string };
-  defaultUrl(key: string): string;
+  /** `second` is another credential that it needs, named by `second_key_env`. */
+  variables: { key: string; url: string; second?: string };
+  defaultUrl(key: string, second: string): string;
   settings?: z.ZodRawShape;
+  isAskedSparingly?: boolean;
   authorization?(key: string): { headers: Record<string, string> };
+  /** In its place, for a gateway whose tokens expire. */
+  logIn?(
+    login: { url: string; key: string; second: string },
+    options: ClientOptions,
+  ): Pick<Endpoint, "authorize" | "forgetToken">;
   describeFailure(answer: Answer, key: string): Message;
-  connect(client: ApiClient, key: string): GatewayConnection;
+  connect(client: ApiClient, key: string, second: string): GatewayConnection;
 }): ProviderApi {
   const { title, variables, authorization = bearing } = gateway;
-  const api = z.strictObject({ key_env: variableInput, url: baseUrlInput.optional() }).optional();
-
+  const second_key_env = variables.second ? variableInput : z.undefined().optional();
+  const api = z.strictObject({ key_env: variableInput, second_key_env, url: baseUrlInput.optional() }).optional();
   return {
     settings: { api, ...gateway.settings },
     builtInSettings: ({ urlIn, isSet }) => ({
-      api: isSet(variables.key) ? { key_env: variables.key, url: urlIn(variables.url) } : undefined,
+      api: isSet(variables.key)
+        ? { key_env: variables.key, second_key_env: variables.second, url: urlIn(variables.url) }
+        : undefined,
     }),
-    variablesFor: () => variables.key,
+    variablesFor: () => [variables.key, variables.second].filter(Boolean).join(", "),
     prepare(settings, secretIn) {
       const given = z.object({ api }).parse(settings).api;
       if (!given) return undefined;
       const key = secretIn(given.key_env);
+      // It may be a webhook's list of secrets too, of which the first is the current one.
+      const [second = ""] = given.second_key_env ? secretIn(given.second_key_env).split(/\s*,/) : [];
       // Paths here start with the version, which a gateway's manual may put in its URL.
-      const url = (given.url ?? gateway.defaultUrl(key)).replace(/\/v1$/, "");
+      const url = (given.url ?? gateway.defaultUrl(key, second)).replace(/\/v1$/, "");
       const endpoint = {
         title,
         url,
         credential: () => key,
         authorize: async () => authorization(key),
-        describeFailure: (answer: Answer) => gateway.describeFailure(answer, key),
+        describeFailure: (answer: Answer) => gateway.describeFailure(answer, second || key),
         error_code: "provider_unavailable",
       };
       return {
         channels: ["api"],
+        ...(gateway.isAskedSparingly && { reconcile_daily: false }),
         connect(options) {
-          const client = new ApiClient(endpoint, options);
-          return { paceFor: () => client.paceFor(), ...gateway.connect(client, key) };
+          const client = new ApiClient({ ...endpoint, ...gateway.logIn?.({ url, key, second }, options) }, options);
+          return { paceFor: () => client.paceFor(), ...gateway.connect(client, key, second) };
         },
       };
     },
@@ -164,4 +177,19 @@ export function listingById(
     // The API shows only the latest of a payment's running totals, and not when it was reached.
     covers: (held) => !isRunningTotal(held),
   };
+}
+
+/** The reads of a gateway that has no list, and gives a payment by its id: its rows, each as an event. */
+export function readingById(
+  toEvent: Listing["toEvent"],
+  read: (id: string, signal: AbortSignal, schedule?: number[]) => Promise<unknown[] | undefined>,
+): Pick<GatewayConnection, "listings" | "fetch"> {
+  const payments: Listing = {
+    ...listingById("payment", toEvent, read),
+    async readOne({ id }, { take, signal }) {
+      await take((await read(id, signal)) ?? []);
+      return true;
+    },
+  };
+  return { listings: [payments], fetch: async (id, signal) => (await read(id, signal, []))?.map(toEvent) };
 }

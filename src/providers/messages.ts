@@ -81,4 +81,60 @@ export const say = defineMessages({
     en: "the answer lacks the id or the address of what was made",
     es: "la respuesta no trae el id o la dirección de lo que se creó",
   },
+  amount_unreadable: {
+    en: "{field} must be an amount above zero in major units, such as 59900.50",
+    es: "{field} debe ser un valor mayor que cero, como 59900.50",
+  },
+  nanoseconds_expected: {
+    en: "must be a Unix time in nanoseconds",
+    es: "debe ser una hora Unix en nanosegundos",
+  },
+  tip_invalid: {
+    en: "the tip must be an amount below the total",
+    es: "la propina debe ser un valor menor que el total",
+  },
+  body_not_form: {
+    en: "the body is neither a form nor a JSON object",
+    es: "el contenido no es un formulario ni un objeto JSON",
+  },
+  notice_is_fetched: {
+    en: "its signature does not cover all that decides the money, so {id} is fetched",
+    es: "su firma no cubre todo lo que decide el dinero, así que {id} se consulta aparte",
+  },
+  reference_paid_twice: {
+    en: "the reference {id} was paid in several orders at PayU ({orders}), and only the first is posted",
+    es: "la referencia {id} se pagó en varias compras en PayU ({orders}), y solo la primera se contabilizó",
+  },
+  iva_too_large: {
+    en: "must be less than the amount",
+    es: "debe ser menor que el valor",
+  },
+  nothing_to_refund_there: {
+    en: "the gateway has no approved payment under {id}",
+    es: "la pasarela no tiene un pago aprobado con {id}",
+  },
+  login_failed: {
+    en: "{provider} did not accept the keys: {cause}",
+    es: "{provider} no aceptó las llaves: {cause}",
+  },
+  movement_lacks_head: {
+    en: "is empty, and no movement begins above it",
+    es: "está vacía, y ningún movimiento empieza arriba",
+  },
+  movement_lacks_id: {
+    en: "must be the movement's id",
+    es: "debe ser el id del movimiento",
+  },
+  movement_does_not_add_up: {
+    en: "begins a movement whose concepts do not add up to its totals. Upload the file as PayU wrote it, unsorted",
+    es: "empieza un movimiento cuyos conceptos no suman sus totales. Suba el archivo como lo entregó PayU, sin ordenar",
+  },
+  concept_unknown: {
+    en: "is not a concept that Asiento knows. Download the statement in English, or take this movement out and post it by hand",
+    es: "no es un concepto que Asiento conozca. Descargue el extracto en inglés, o retire este movimiento y contabilícelo a mano",
+  },
+  statement_moves_nothing: {
+    en: "No movement in this statement moves money.",
+    es: "Ningún movimiento de este extracto mueve dinero.",
+  },
 });

@@ -9,9 +9,11 @@ import type { RowTypes } from "./settlement.ts";
 /** How a provider's events are checked and read. */
 export interface Webhooks {
   /** What is wrong with a secret as it was configured, if anything. */
-  checkSecret(secret: string, all: readonly string[]): string | undefined;
+  checkSecret(secret: string, all: readonly string[], mode: Mode): string | undefined;
+  /** For a provider that may send its fields in the URL, with any method: the bytes to check and to store. */
+  bodyOf?(request: Pick<WebhookRequest, "query" | "body">): Uint8Array;
   /** Throws a 401 unless one of the secrets signed the request. Gives the sender's id for it, if that is signed. */
-  checkSignature(request: WebhookRequest, secrets: readonly string[]): { delivery_id?: string };
+  checkSignature(request: WebhookRequest, secrets: readonly string[], source: SourceSettings): { delivery_id?: string };
   /** The request that the provider would make. */
   sign(secret: string, body: Uint8Array, signed: { time: string; id: string }): SignedRequest;
   /** Whether a body looks like one of its own, for a sender that names no source. */
@@ -31,7 +33,13 @@ export interface Provider {
   /** Its name in messages. */
   title: string;
   /** The source that exists, with no config file, once the variable `secret_env` is set. */
-  builtIn: { source: string; secret_env: string };
+  builtIn?: {
+    source: string;
+    secret_env: string /** The variable that gives each of its `settings`. */;
+    variables?: Record<string, string>;
+  };
+  /** The fields that it adds to a source in the config file, beside those of its API. */
+  settings?: z.ZodRawShape;
   webhooks?: Webhooks;
   /** How to reach its API, to read from it and to send it commands. */
   api?: ProviderApi;
@@ -53,6 +61,10 @@ export interface Provider {
     hidesZone?: boolean;
     /** The heading that marks its report of payouts, in which money that leaves the balance is positive. */
     payouts_heading?: string;
+    /** The reader of a report in a shape of its own, as for `readIsolated`. It gives no lines for any other file. */
+    reportReader?: [module: string, name: string];
+    /** Its voids are only ever of sales, so one of an unknown payment needs a person. */
+    voidsOnlySales?: boolean;
   };
 }
 
@@ -71,6 +83,9 @@ export type Mode = (typeof MODES)[number];
 /** What a translation may know of the source. */
 export interface SourceSettings {
   secrets: readonly string[];
+  mode?: Mode | undefined;
+  /** What it can ask the provider. Left out when an event that the books have taken is read again. */
+  api?: Pick<Access, "channels"> | undefined;
   /** The source's fields in the config file. */
   settings?: Record<string, unknown> | undefined;
 }

@@ -41,18 +41,23 @@ const named = (names: string, type: RowType): RowTypes =>
 export const SALE: RowType = { own: CLEARING, flow: "in", isSale: true };
 export const refundRows = (account: { account: string } | { own: string }): RowTypes =>
   named("refund|reembolso|devolucion", { ...account, flow: "out" });
+export const voidRows = (type: RowType): RowTypes => named("void|anulacion|reverso|reversion", type);
+
+/** For a gateway whose webhooks may not tell of a refund, so that its row is all that the books hear of it. */
+export const UNTOLD_REFUNDS = refundRows({ account: "income:refunds" });
+
 export const chargebackRows = (type: RowType): RowTypes =>
   named("chargeback|dispute|contracargo|disputa|reclamo", type);
 
 const COMMON_ROW_TYPES: RowTypes = {
   ...named("sale|payment|charge|settlement|venta|pago|cobro|compra|transaccion|liquidacion", SALE),
   ...refundRows({ own: CLEARING }),
-  ...named("void|anulacion|reverso|reversion", { own: CLEARING, flow: "out" }),
+  ...voidRows({ own: CLEARING, flow: "out" }),
   ...chargebackRows({ account: "expenses:disputes" }),
   ...named("withdrawal|payout|retiro|desembolso", { account: IN_TRANSIT, flow: "out" }),
   ...named("withdrawal cancel", { account: IN_TRANSIT, flow: "in" }),
   ...named("fee|comision|cuota de manejo", { account: DEDUCTIONS.fee }),
-  other: { account: "liabilities:unapplied" },
+  ...named("other|otro", { account: "liabilities:unapplied" }),
 };
 
 export function rowTypeOf(name: string, own: RowTypes = {}): RowType | undefined {
@@ -66,6 +71,8 @@ export interface LedgerRow {
   parent_id: string | null;
   occurred_at: Instant;
   currency: string;
+  /** The order that a sale is of, where its report says. */
+  reference?: string | undefined;
   type_name: string;
   /** Undefined where the name is unknown. */
   type: RowType | undefined;

@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Clock } from "../platform/values/clock.ts";
+import { toJson } from "../platform/values/json.ts";
 
 export type Fault = { status: number; retry_after?: string; body?: object } | "drop";
 
@@ -64,7 +65,7 @@ export abstract class GatewayStandIn {
     else if (reply !== "hang")
       response
         .writeHead(reply.status, { "content-type": "application/json", ...reply.headers })
-        .end(JSON.stringify(reply.json));
+        .end(toJson(reply.json));
   });
 
   constructor(

@@ -47,4 +47,28 @@ export const say = defineMessages({
     en: "no closing that holds ends on that day",
     es: "ningún cierre vigente termina ese día",
   },
+  source_name_taken: {
+    en: "is taken. Choose another",
+    es: "ya está en uso. Elija otro",
+  },
+  step_source_gone: {
+    en: "It has left the configuration, and takes no deliveries.",
+    es: "Ya no está en la configuración, y no recibe entregas.",
+  },
+  step_mend_secret: {
+    en: "Its latest deliveries were refused. Copy the secret again from {provider}.",
+    es: "Sus últimas entregas se rechazaron. Copie de nuevo el secreto desde {provider}.",
+  },
+  step_point_webhook: {
+    en: "Give {provider} this URL as its webhook, and make a payment.",
+    es: "Registre esta URL como webhook en {provider}, y haga un pago.",
+  },
+  step_set_keys: {
+    en: "Set {variables}, so that Asiento can ask for what webhooks miss.",
+    es: "Defina {variables}, para que Asiento pueda consultar lo que falte en los webhooks.",
+  },
+  step_upload_report: {
+    en: "Book its settlement report, under Gateways.",
+    es: "Contabilice su reporte de liquidación, en Pasarelas.",
+  },
 });

@@ -7,6 +7,7 @@ import { pageInput, pageOf } from "../platform/db/page.ts";
 import { overviewView, readOverview } from "../reconcile/overview.ts";
 import { checklistInput, checklistView, closeIfReady, readChecklist } from "./checklist.ts";
 import { downloadPack, packInput } from "./pack.ts";
+import { addSource, listSources, newSourceInput, sourceView } from "./sources.ts";
 import { readStatus, statusView } from "./status.ts";
 
 export const closingOperations = tagged("Ledger", {
@@ -40,6 +41,21 @@ export const statusOperations = tagged("Operations", {
     summary: "See what is left to do",
     answer: statusView,
     run: ({ db, merchant }) => readStatus(db, merchant),
+  }),
+  listSources: defineOperation({
+    route: "GET /v1/sources",
+    summary: "List the sources, each with its webhook's URL, its last delivery and the next step",
+    answer: z.object({ data: z.array(sourceView) }),
+    run: async ({ db, merchant, base_url }) => ({ data: await listSources(db, merchant, base_url) }),
+  }),
+  addSource: defineOperation({
+    route: "POST /v1/sources",
+    summary: "Add a source that has no webhooks, whose report's rows are its sales",
+    key: "optional",
+    status: 201,
+    body: newSourceInput,
+    answer: sourceView,
+    run: ({ db, caller, body, base_url }) => addSource(db, caller, body, base_url),
   }),
   listAudit: defineOperation({
     route: "GET /v1/audit",

@@ -122,6 +122,7 @@ export const SPANISH: Record<Word, string> = {
   target: "programa",
   exported: "lo que se descargó en archivo",
   withhold: "retenciones",
+  sale_untold: "venta sin webhook",
   abandoned: "abandonado",
   charged_back: "con contracargo",
   party: "tercero",

@@ -160,7 +160,7 @@ describe("a month", async () => {
     ]);
     expect(sheet.lines.filter(({ account }) => !account).map(({ amount }) => amount)).toEqual(["670", "5000"]);
     expect(`${await app.get("/v1/exports/income-statement", { ...march, language: "es" })}`).toMatch(
-      /^.Código,Nombre de la cuenta[^]*Resultado del periodo,9.70,-3.00/,
+      /^.Código,Nombre de la cuenta.*Resultado del periodo,9.70,-3.00/s,
     );
   });
 

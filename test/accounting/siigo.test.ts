@@ -134,12 +134,12 @@ it.for([
   },
 );
 
-it("names every account without a code, another currency and an empty period", async () => {
+it("refuses a seller without a party, another currency and an empty period", async () => {
   const may = { from: "2026-05-01" };
   expect((await exported(may)).code).toBe("nothing_to_export");
   await app.play(transfer("approved", { time: "2026-05-02T17:00:00Z" }));
-  await app.post("/v1/journals", manual("expenses:rent", "assets:bank", 4, "2026-05-03"));
-  expect((await exported(may)).json.message).toMatch(/no code.*: expenses:payouts, expenses:rent\./);
+  await app.post("/v1/journals", manual("assets:bank", "liabilities:sellers:ana", 4, "2026-05-03"));
+  expect((await exported(may)).json.message).toMatch(/no party.*: liabilities:sellers:ana\./);
   await app.play(capture("pay_usd", 0, { amount: { amount: 5, currency: "USD" } }, noon(5)));
   const march = { to: "2026-04-01" };
   expect([(await exported(march)).code, (await exported({ ...march, currency: "COP" })).status]).toEqual([

@@ -51,7 +51,7 @@ describe.concurrent("vouchers", () => {
     await app.play(credited({ external_id: order.reference, amount: 100_050 }), capture(newId("pay"), 500));
     siigo.unknown.add(PERSON.document_number);
     expect([await send(), siigo.writes]).toMatchObject([
-      { state: "failed", problems: [/sellers:ana/, /1000000009/].map(expect.stringMatching) },
+      { state: "failed", problems: [/sellers:ana/, /1000000009/].map((pattern) => expect.stringMatching(pattern)) },
       [],
     ]);
     siigo.unknown.clear();

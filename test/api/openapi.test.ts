@@ -111,6 +111,8 @@ it("takes and answers what the document says, in every operation", async () => {
   await call("removeBookingRule", { id: rule.id });
   await call("removeStatementLayout", { name: "mine" });
   await call("uploadSettlement", { source: "payments" }, "id,date,gross,net\npay_1,2026-03-11,5,5");
+  await call("addSource", {}, { name: "datafono" });
+  await call("previewSettlement", { source: "datafono" }, "id,date,gross,net\nt1,2026-03-11,5,5");
   await call("getChecklist", { through: "2026-03-31" });
 
   mono.balances.set("acc_1", 5);

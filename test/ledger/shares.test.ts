@@ -52,7 +52,7 @@ it("holds at the end of every day the shares of what then stands, and loses no c
       const movements = drawn.map(({ amount, day, undone_after }, number) => ({
         number,
         amount,
-        account: "income:sales",
+        shares: [{ account: "income:sales", amount }],
         entries: [
           { at: at(day * DAY_S), is_reversal: false },
           ...(undone_after === null ? [] : [{ at: at((day + undone_after) * DAY_S + 1), is_reversal: true }]),

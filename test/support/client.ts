@@ -82,7 +82,7 @@ export class Client {
       : page.data;
   }
 
-  deliver(event, headers = signatureOf(event)) {
+  deliver(event, headers = event.headers ?? signatureOf(event)) {
     const query = event.source === "mercadopago" ? `?data.id=${event.body.data.id}&type=payment` : "";
     return this.request("POST", `/webhooks/${event.source}${query}`, event.body, headers);
   }

@@ -6,7 +6,7 @@ import { sha256 } from "../../platform/values/json.ts";
 import type { Message } from "../../platform/values/message.ts";
 import { storable } from "../../platform/values/text.ts";
 import type { ClientOptions, Endpoint } from "../../providers/client.ts";
-import { ApiClient, bearing, jsonWrite } from "../../providers/client.ts";
+import { ApiClient, jsonWrite, withToken } from "../../providers/client.ts";
 import { inner } from "../../providers/fields.ts";
 import { say } from "../messages.ts";
 import { listOf, titleOf } from "../vouchers/lines.ts";
@@ -44,7 +44,6 @@ function describeFailure(answer: Answer): Message {
 }
 
 function connect({ url, user, secret }: Login, options: ClientOptions): ApiClient {
-  let token: string | null = null;
   const partner = { "partner-id": "Asiento" };
   const endpoint: Endpoint = {
     title: TITLE,
@@ -52,27 +51,16 @@ function connect({ url, user, secret }: Login, options: ClientOptions): ApiClien
     error_code: "siigo_unavailable",
     credential: () => user,
     describeFailure,
-    forgetToken() {
-      token = null;
-    },
-    async authorize(_priority, signal) {
-      if (token) return bearing(token, partner);
-      const answer = await options.call(`${url}/auth`, {
-        ...jsonWrite(JSON.stringify({ username: user, access_key: secret }), partner),
-        signal,
-      });
-      const given = inner(jsonOf(answer), "access_token");
-      token = typeof given === "string" ? given : null;
-      const is_final = answer.status !== null && answer.status < 429;
-      return token
-        ? bearing(token, partner)
-        : {
-            status: null,
-            error: say.program_login_failed({ program: TITLE, cause: describeFailure(answer) }),
-            is_unsent: true,
-            is_final,
-          };
-    },
+    ...withToken(
+      (signal) =>
+        options.call(`${url}/auth`, {
+          ...jsonWrite(JSON.stringify({ username: user, access_key: secret }), partner),
+          signal,
+        }),
+      "access_token",
+      (answer) => say.program_login_failed({ program: TITLE, cause: describeFailure(answer) }),
+      partner,
+    ),
   };
   return new ApiClient(endpoint, options);
 }

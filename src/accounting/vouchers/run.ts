@@ -62,7 +62,9 @@ const resultView = z.object({
 export const voucherRunView = runView
   .extend({
     ...resultView.shape,
-    input: voucherRunInput.extend({ sales_invoiced: z.boolean(), name_payers: z.boolean() }).partial(),
+    input: voucherRunInput
+      .extend({ sales_invoiced: z.boolean(), name_payers: z.boolean(), third_party: z.string() })
+      .partial(),
   })
   .meta({ id: "VoucherRun" });
 export type VoucherRunView = z.infer<typeof voucherRunView>;

@@ -13,6 +13,7 @@ import { runPayroll } from "./payroll.ts";
 import { retryAndRefund } from "./second-attempt.ts";
 import { type DemoSetup, startDemo } from "./setup.ts";
 import { story } from "./story.ts";
+import { sellAtTerminals } from "./terminal.ts";
 
 async function showWebhooks({ client, send, settled }: DemoSetup): Promise<string> {
   const steps = [];
@@ -63,6 +64,7 @@ export async function runDemo({ serve = false }): Promise<void> {
       await retryAndRefund(demo),
     );
     show("A card sale, from Stripe's webhooks to the bank", await sellByCard(demo));
+    show("A tip at a Bold terminal, and a terminal that has only a report", await sellAtTerminals(demo));
     show("A marketplace's week: holds, a return, an underpaid order and a payout run", await sellForOthers(demo));
     show("A payroll from a spreadsheet, approved by a second person", await runPayroll(demo));
     show("A webhook that never arrives", await showHealing(demo));

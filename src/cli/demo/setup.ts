@@ -50,6 +50,7 @@ export async function startDemo(port: string) {
     ...siigo.env,
     WOMPI_EVENTS_SECRET: `prod_events_${randomBytes(12).toString("hex")}`,
     STRIPE_WEBHOOK_SECRET: newSecrets().MONO_WEBHOOK_SECRET,
+    BOLD_SECRET_KEY: randomBytes(12).toString("hex"),
     APPROVER_TOKEN: newSecrets().ASIENTO_API_TOKEN,
     ASIENTO_DATA_DIR: dataDir,
     ASIENTO_CONFIG: writeConfig(dataDir),

@@ -12,7 +12,9 @@ function decisionsOf({ t }: PageRequest, kind: ExceptionKind): [string, string][
     post:
       kind === "same_money"
         ? t("It is other money: post it", "Es otro dinero: contabilizarlo")
-        : t("Post the refund anyway", "Contabilizar el reembolso de todos modos"),
+        : kind === "sale_untold"
+          ? t("Post the sale", "Contabilizar la venta")
+          : t("Post the refund anyway", "Contabilizar el reembolso de todos modos"),
     reject:
       kind === "same_money"
         ? t("It is the same money: leave it out", "Es el mismo dinero: dejarlo fuera")
@@ -31,7 +33,7 @@ function decisionsLeft(v: PageRequest, { kind, resolution }: ExceptionView): [st
       ([action]) => action !== "dismiss" && (!resolution || (action === "post") !== (resolution.action === "post")),
     );
   if (!resolution) return all;
-  return kind === "refund_waiting" && resolution.action === "dismiss"
+  return (kind === "refund_waiting" || kind === "sale_untold") && resolution.action === "dismiss"
     ? all.filter(([action]) => action !== "dismiss")
     : [];
 }

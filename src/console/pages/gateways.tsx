@@ -1,16 +1,16 @@
-import type { FC } from "hono/jsx";
+import type { Child, FC } from "hono/jsx";
 import { settlingSources } from "../../merchants/settling.ts";
 import { untilProcessed } from "../../posting/queue.ts";
-import { REPORT_ROLES } from "../../reconcile/gateways/options.ts";
 import type { GatewaysView } from "../../reconcile/gateways/report.ts";
 import type { SettlementView } from "../../reconcile/gateways/upload.ts";
 import { voiding } from "../correcting.ts";
-import { fileOf } from "../files.ts";
-import { Act, Field, Filters } from "../forms.tsx";
+import { carry, fileOf } from "../files.ts";
+import { Field, Filters } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
-import { Card, type Column, capital, Notices, orBlank, Table, Tiles } from "../parts.tsx";
+import { Card, type Column, Notices, orBlank, Table, Tiles } from "../parts.tsx";
+import { sheetOptionsIn } from "../sheet-upload.tsx";
 import { VoidPeriod } from "../void-period.tsx";
-import { TextOptions } from "./statements/options.tsx";
+import { UploadReport } from "./upload-report.tsx";
 
 type Row = GatewaysView["data"][number];
 
@@ -51,55 +51,6 @@ const Totals: FC<{ v: PageRequest; of: SettlementView }> = ({
       />
     ))}
   </>
-);
-
-const UploadReport: FC<{ v: PageRequest }> = ({ v }) => (
-  <Card title={v.t("Book a settlement report", "Contabilizar un reporte de liquidación")}>
-    <Act v={v} does="upload" class="stack" hasFile>
-      <div class="row">
-        <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
-        <Field
-          label={v.t("Gateway", "Pasarela")}
-          name="source"
-          from={v.form}
-          options={[
-            ["", v.t("Choose…", "Elija…")],
-            ...settlingSources(v.merchant).map(({ name }): [string, string] => [name, name]),
-          ]}
-          required
-        />
-        <button type="submit" name="dry_run" value="true">
-          {v.t("Only check it", "Solo revisarlo")}
-        </button>
-        <button type="submit" class="primary">
-          {v.t("Book it", "Contabilizarlo")}
-        </button>
-      </div>
-      <details open={Boolean(v.form.source) && !v.result}>
-        <summary>
-          {v.t("Options, and columns by heading or number", "Opciones, y columnas por título o número")}
-        </summary>
-        <div class="row">
-          <TextOptions v={v} from={v.form} />
-          <Field
-            label={v.t("The file's own types", "Tipos propios del archivo")}
-            name="types"
-            from={v.form}
-            placeholder="Venta QR=sale"
-          />
-          <Field label={v.t("Columns to ignore", "Columnas que se ignoran")} name="ignore_columns" from={v.form} />
-          <Field label={v.t("Zone of its times", "Zona de sus horas")} name="zone" from={v.form} placeholder="UTC-5" />
-          {REPORT_ROLES.map((role) => (
-            <Field
-              label={role === "fee" ? v.t("Fee", "Comisión") : capital(v.word(role))}
-              name={`${role}_column`}
-              from={v.form}
-            />
-          ))}
-        </div>
-      </details>
-    </Act>
-  </Card>
 );
 
 export const gateways: Page = {
@@ -167,7 +118,7 @@ export const gateways: Page = {
             ]}
           />
         </Card>
-        {v.may("uploadSettlement") && <UploadReport v={v} />}
+        {v.may("uploadSettlement") && !v.form.carried && <UploadReport v={v} />}
         {v.may("voidEvents") && (
           <VoidPeriod
             v={v}
@@ -189,9 +140,32 @@ export const gateways: Page = {
     }),
     upload: {
       uploadsTo: "uploadSettlement",
-      async run(v, file) {
-        const settlement = await v.ask("uploadSettlement", { query: v.form, file: await fileOf(v, file) });
-        if (!settlement.dry_run) await untilProcessed(v.db, v.merchant);
+      async run(v, chosen) {
+        const file = await fileOf(v, chosen);
+        const query = sheetOptionsIn(v);
+        /** The form again, with the file in it and its columns to choose from. */
+        async function again(): Promise<Child> {
+          const sample = v.may("previewSettlement")
+            ? await v.ask("previewSettlement", { query, file }).catch(() => undefined)
+            : undefined;
+          v.form.carried = await carry(file);
+          return <UploadReport v={v} sample={sample} />;
+        }
+        const settlement = await v.ask("uploadSettlement", { query, file }).catch(async (error: unknown) => {
+          if (file.length) v.result = await again();
+          throw error;
+        });
+        if (settlement.dry_run)
+          return {
+            shown: (
+              <>
+                <Totals v={v} of={settlement} />
+                {await again()}
+              </>
+            ),
+          };
+        v.form = {};
+        await untilProcessed(v.db, v.merchant);
         return { shown: <Totals v={v} of={settlement} /> };
       },
     },

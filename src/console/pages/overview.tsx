@@ -4,30 +4,29 @@ import { DailyChart } from "../chart.tsx";
 import { JournalsTable, laterJournals } from "../journal-parts.tsx";
 import type { Page } from "../page-request.ts";
 import { Card, Empty, Tiles } from "../parts.tsx";
+import { sourceActions, sourcesOverview } from "./sources.tsx";
 
 export const overview: Page = {
   path: "",
+  actions: sourceActions,
   async show(v) {
     const { db, merchant, t } = v;
     const title = t("Overview", "Resumen");
     const today = todayIn(merchant.time_zone);
     const { data } = await v.ask("getOverview");
     if (!data.length && !(await lastJournalNumber(db, merchant))) {
-      const advice = t(
-        "Nothing is posted yet. Point Mono's webhook at /webhooks/mono, or try: ",
-        "Aún no hay asientos. Apunte el webhook de Mono a /webhooks/mono, o pruebe: ",
+      const body = (
+        <>
+          <p class="notice">
+            {t(
+              "Nothing is posted yet. Each source has its next step here.",
+              "Aún no hay asientos. Aquí está el siguiente paso de cada fuente.",
+            )}
+          </p>
+          {await sourcesOverview(v)}
+        </>
       );
-      return {
-        title,
-        body: (
-          <Card>
-            <Empty>
-              {advice}
-              <code>asiento send examples/events/pse-credited.json</code>
-            </Empty>
-          </Card>
-        ),
-      };
+      return { title, body };
     }
     const to = addDays(today, 1);
 

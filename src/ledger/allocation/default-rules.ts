@@ -7,11 +7,11 @@ import { cashAccount } from "../chart.ts";
  * What holds with no settings: a gateway's deposit is its money arriving, and no new income. These are stored with the
  * merchant's own rules, so a movement stays under the defaults that it was posted under.
  */
-export function defaultRulesFor(sources: Iterable<Pick<Source, "name" | "provider">>): PostingRule[] {
-  const byPayer = [...sources].flatMap(({ name, provider }) => {
+export function defaultRulesFor(sources: Iterable<Pick<Source, "name" | "provider" | "settings">>): PostingRule[] {
+  const byPayer = [...sources].flatMap(({ name, provider, settings }) => {
     const { payer_names = [], hidesPayouts = false } = PROVIDERS[provider].gateway ?? {};
     const account = hidesPayouts ? cashAccount(name, BALANCE) : IN_TRANSIT;
-    return payer_names.flatMap((words) => [
+    return [...payer_names, ...((settings?.payer_names as string[] | undefined) ?? [])].flatMap((words) => [
       { counterparty: words, account },
       { description: words, account },
     ]);

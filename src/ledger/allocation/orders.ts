@@ -36,7 +36,7 @@ export async function loadVersions(
 /** The references under which a movement may be expected, the likeliest first. A payout is no part of an order. */
 export function referencesOf(movement: Fact, payment: Fact | undefined): string[] {
   const { isSale, isRefundable } = movement.lifecycle;
-  if (!isSale && !isRefundable && movement.kind !== "refund") return [];
+  if ((!isSale && !isRefundable && movement.kind !== "refund") || movement.purpose === "tip") return [];
   return [
     ...(payment && isCommandedRefund(movement) ? [] : referencesOfPayment(movement)),
     ...referencesOfPayment(payment),

@@ -66,6 +66,7 @@ const outranksDefaults = ({ counterparty, description, reference_prefix, account
 
 /** The account opposite cash, by the first rule that is met or else by the movement's kind. */
 export function otherAccountOf(fact: Fact, rules: readonly PostingRule[], circumstances: Circumstances): string {
+  if (fact.purpose === "tip") return "liabilities:tips";
   const account = fact.lifecycle.account ?? BY_PURPOSE[fact.purpose ?? ""] ?? UNAPPLIED;
   const own = rules.find((rule) => !rule.is_default && isMet(rule, fact, circumstances));
   const isDecided = circumstances.is_expected || (own && outranksDefaults(own));

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { boolean, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { boolean, integer, jsonb, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { counter, instant, key, message } from "../../platform/db/columns.ts";
 import type { TroubleKind } from "./trouble.ts";
 
@@ -21,6 +21,8 @@ export const sources = pgTable("sources", {
   daily_since: instant(),
   /** Whether its books are live or a test. */
   mode: text().$type<"live" | "test">().notNull().default("live"),
+  /** The columns and types that were chosen for its last report, by heading. */
+  report_layout: jsonb().$type<Record<string, unknown>>(),
 });
 
 /** The feed of changes. One row holds all that one transaction changed, which costs far less than a row for each. */

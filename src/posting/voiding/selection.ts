@@ -5,12 +5,14 @@ import { eventOutcomes, inboxEvents } from "../../inbox/schema.ts";
 import { END_OF_TIME } from "../../ledger/as-of.ts";
 import { loadWhole } from "../../ledger/resources/load.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
+import { sourceOf } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
 import { listInput } from "../../platform/values/list.ts";
 import { idInput } from "../../platform/values/text.ts";
+import { PROVIDERS } from "../../providers/all.ts";
 
 /** Which events of a source a voiding is about. */
 export const selectionInput = z.strictObject({
@@ -39,12 +41,14 @@ async function eventsOfResource(db: Db, merchant: Merchant, source: string, id: 
 export async function selecting(db: Db, merchant: Merchant, selection: Selection): Promise<SQL | undefined> {
   const { source, event_ids, resource_id, from, to, rows_from, rows_to } = selection;
   const [first, last] = [rows_from ?? EPOCH, rows_to ?? END_OF_TIME].map((each) => startOf(each, merchant.time_zone));
+  // Its sales are its report's rows too.
+  const hasOnlyReport = !PROVIDERS[sourceOf(merchant, source).provider].webhooks;
   return and(
     matching(merchant, { source, from, to }).where,
     event_ids && sql`${inboxEvents.event_key} = any(array(select event_key_of(unnest(${arrayOf(event_ids, "text")}))))`,
     resource_id ? await eventsOfResource(db, merchant, source, resource_id) : undefined,
     (rows_from ?? rows_to)
-      ? sql`${inboxEvents.type} in ('settlement.credited', 'settlement.debited') and ${inboxEvents.is_from_reconciliation}
+      ? sql`${inboxEvents.type} in ('settlement.credited', 'settlement.debited', ${hasOnlyReport ? "capture.succeeded" : null}::text) and ${inboxEvents.is_from_reconciliation}
           and ${eventOutcomes.occurred_at} >= ${first} and ${eventOutcomes.occurred_at} < ${last}`
       : undefined,
   );

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { instantInput } from "../../platform/values/instant.ts";
 import { listInput } from "../../platform/values/list.ts";
 import { coded } from "../../platform/values/message.ts";
-import { currencyInput, toMinorUnits } from "../../platform/values/money.ts";
+import { currencyInput } from "../../platform/values/money.ts";
 import { idInput, storable } from "../../platform/values/text.ts";
 import { labelsOfReference } from "../command-ids.ts";
 import { fact, inner, invalid, label, reading, unknownType } from "../fields.ts";
+import { majorUnitsInput, minorUnitsOf } from "../flat-body.ts";
 import { chargebackIn, MAX_PARTS, paymentIn, refundIn, sale, stateAmong } from "../gateway.ts";
 import { lacksText, openJson } from "../json-body.ts";
 import { say as sayOfAny } from "../messages.ts";
@@ -45,32 +46,20 @@ const id = z.union([
   z.object({ $digits: idInput }).transform(({ $digits }) => $digits),
 ]);
 
-/** A number in major units, as its digits. A short number's are those that it was written with. */
-const digits = z.union([
-  z.number().transform(String),
-  z.string(),
-  z.object({ $digits: z.string() }).transform(({ $digits }) => $digits),
-]);
-
-function minorUnitsOf(text: string, currency: string): bigint | undefined {
-  const [, whole, fraction = ""] = /^(\d{1,19})(?:\.(\d+))?$/.exec(text) ?? [];
-  return whole ? toMinorUnits(whole, fraction, currency) : undefined;
-}
-
 const paymentInput = z
   .object({
     id,
     status: stateAmong(STATES),
     operation_type: z.string(),
     currency_id: currencyInput,
-    transaction_amount: digits,
-    transaction_amount_refunded: digits.nullish(),
-    shipping_amount: digits.nullish(),
+    transaction_amount: majorUnitsInput,
+    transaction_amount_refunded: majorUnitsInput.nullish(),
+    shipping_amount: majorUnitsInput.nullish(),
     date_created: instantInput,
     date_approved: instantInput.nullish(),
     date_last_updated: instantInput.nullish(),
     refunds: listInput(
-      z.array(z.object({ id, amount: digits, status: stateAmong(REFUND_STATES), date_created: instantInput })),
+      z.array(z.object({ id, amount: majorUnitsInput, status: stateAmong(REFUND_STATES), date_created: instantInput })),
       MAX_PARTS,
     ).nullish(),
   })

@@ -3,7 +3,7 @@ import { variableInput } from "../../platform/values/settings.ts";
 import { firstLabel } from "../fields.ts";
 import { gatewayApi } from "../gateway.ts";
 import type { Provider } from "../provider.ts";
-import { refundRows } from "../settlement.ts";
+import { UNTOLD_REFUNDS } from "../settlement.ts";
 import { withSignedCheckout } from "../signed-checkout.ts";
 import { describeWompiFailure, prepareCheckout, WOMPI_COMMANDS } from "./commands.ts";
 import { connectToWompi, isSandboxKey } from "./connection.ts";
@@ -37,8 +37,8 @@ export const wompi: Provider = {
     translate: translateWompi,
     declineReason: firstLabel("transaction.status_message", "status_message"),
   },
-  // No event tells of a refund that was made in the dashboard, so its row is all that the books hear of it.
-  gateway: { payer_names: ["Wompi"], hidesPayouts: true, rowTypes: refundRows({ account: "income:refunds" }) },
+
+  gateway: { payer_names: ["Wompi"], hidesPayouts: true, rowTypes: UNTOLD_REFUNDS },
   api: withSignedCheckout(api, {
     settings: z.strictObject({ public_key_env: variableInput, integrity_secret_env: variableInput }),
     builtIn: (isSet) => (Object.values(CHECKOUT_VARIABLES).every(isSet) ? CHECKOUT_VARIABLES : undefined),

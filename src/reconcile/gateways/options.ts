@@ -2,13 +2,15 @@ import { z } from "zod";
 import { coded } from "../../platform/values/message.ts";
 import { currencyInput } from "../../platform/values/money.ts";
 import { folded, idInput, searchInput } from "../../platform/values/text.ts";
+import { rowTypeOf } from "../../providers/settlement.ts";
 import { listed } from "../../sheets/read/columns.ts";
 import { offsetIn } from "../../sheets/read/dates.ts";
 import { columnInput, textOptions } from "../../sheets/read/options.ts";
 import { say } from "./messages.ts";
 /** The headings that give each column its role, folded. */
 export const HEADINGS = {
-  id: /^(balance transaction id|source id|(id|numero|codigo) (de )?(la )?(transaccion|operacion|pago)|(transaction|payment) id|id)$/,
+  id: /^(balance transaction id|source id|(id|numero|codigo) (de )?(la )?(transaccion|operacion|pago)|(transaction|payment) id|ref(erencia)? e?payco|id)$/,
+  reference: /^(reference|referencia( (de )?(la |del )?(venta|pedido))?|pedido|order( id)?)$/,
   type: /^(reporting category|(transaction )?type|tipo( de (transaccion|operacion|movimiento))?)$/,
   date: /^((created|effective at)( utc)?|(transaction )?date|fecha( y hora)?( de (la )?(transaccion|operacion|origen|pago))?)$/,
   currency: /^((transaction )?currency|moneda)$/,
@@ -37,7 +39,7 @@ const columns = Object.fromEntries(REPORT_ROLES.map((role) => [`${role}_column`,
 
 const typesInput = searchInput.transform((text, context) => {
   const pairs = listed(text).map((pair) => pair.split("=").map((side) => side.trim()));
-  if (pairs.every(([name, meaning = "", more]) => name && MEANINGS.includes(meaning) && more === undefined))
+  if (pairs.every(([name, meaning = "", more]) => name && rowTypeOf(meaning) && more === undefined))
     return Object.fromEntries(pairs.map(([name = "", meaning = ""]) => [folded(name), meaning]));
   context.addIssue({ code: "custom", message: coded(say.types_mistyped({ meanings: MEANINGS.join(", ") })) });
   return z.NEVER;

@@ -25,12 +25,14 @@ import {
   rowsUnder,
   tableOf,
 } from "../../sheets/read/headed.ts";
+import type { Sample } from "../../sheets/read/isolated.ts";
 import { unreadable } from "../../sheets/read/refusals.ts";
+import { sampleOf } from "../../sheets/read/sample.ts";
 import { withoutUnpaid } from "../../sheets/read/statuses.ts";
 import type { Table } from "../../sheets/read/table.ts";
 import { say as sayOfFiles } from "../statements/file/messages.ts";
 import { say } from "./messages.ts";
-import { HEADINGS, MEANINGS, type ReportRole, type SettlementInput } from "./options.ts";
+import { HEADINGS, MEANINGS, REPORT_ROLES, type ReportRole, type SettlementInput } from "./options.ts";
 
 export type ReportOptions = SettlementInput & {
   time_zone: string;
@@ -105,16 +107,30 @@ function refuseUnknownZone(table: Table, days: ReadonlyMap<Row, Day>, { time_zon
 }
 
 /** A gateway's settlement report. Each row proves its own reading: its gross, less all that was kept, is its net. */
-export async function readReport(bytes: Uint8Array, options: ReportOptions): Promise<ReportReading> {
+export async function readReport(
+  bytes: Uint8Array,
+  options: ReportOptions,
+  show: (sample: Sample) => void = () => {},
+): Promise<ReportReading> {
   const needed = ["id", "date", "gross", "net"] as const;
   const named = (role: ReportRole) => options[`${role}_column`];
-  const headed = findHeaded(await gridsOf(bytes, options), {
+  const grids = await gridsOf(bytes, options);
+  const headed = findHeaded(grids, {
     headings: HEADINGS,
     needed,
     named,
     ignored: options.ignore_columns,
     sheet: options.sheet,
   });
+  const top = headed?.grid.read(HEADER_WITHIN_ROWS) ?? [];
+  const widthOf = ({ cells }: Row) => cells.filter(textOf).length;
+  // Where few headings are known, a title may have scored as well as the header.
+  const header = headed?.lacking.length ? top.toSorted((a, b) => widthOf(b) - widthOf(a))[0] : headed?.header;
+  const roles = REPORT_ROLES.map((role): [string, number[]] => [
+    role,
+    header?.number === headed?.header.number ? (headed?.columns[role] ?? []) : [],
+  ]);
+  show(sampleOf(headed?.grid, header && { header, width: header.cells.length }, roles));
   if (!headed || headed.lacking.length)
     throw unreadable(
       say.report_header_missing({
@@ -206,6 +222,7 @@ export async function readReport(bytes: Uint8Array, options: ReportOptions): Pro
       parent_id: options.gateway.hasRowIds ? textOf(row.cells[parent ?? -1]) || null : given,
       occurred_at: startOf(day, options.time_zone),
       currency,
+      reference: storable(textIn(row, "reference")) || undefined,
       type_name,
       type,
       gross,

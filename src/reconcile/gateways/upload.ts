@@ -1,14 +1,17 @@
+import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { storeOwnEvents } from "../../inbox/heal.ts";
 import { loadParts } from "../../ledger/resources/load.ts";
+import { sources } from "../../merchants/books/schema.ts";
 import type { Merchant, Source } from "../../merchants/merchant.ts";
 import type { Caller } from "../../merchants/requests/audit.ts";
 import { writeOnce } from "../../merchants/requests/write-once.ts";
-import { clearingOf, settlingSources } from "../../merchants/settling.ts";
+import { clearingOf, saleEvent, settlingSources } from "../../merchants/settling.ts";
+import { learnSources } from "../../merchants/stored-sources.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { dayOf } from "../../platform/values/calendar.ts";
 import { EPOCH } from "../../platform/values/instant.ts";
-import { wordingOutput } from "../../platform/values/message.ts";
+import { nullableWordingOutput, wordingOutput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { inSlices } from "../../platform/values/slices.ts";
@@ -16,8 +19,11 @@ import { hasVoidedEvents, untilVoidingsEnd, unvoidBodies } from "../../posting/v
 import { PROVIDERS } from "../../providers/all.ts";
 import { factsEvent } from "../../providers/own-events.ts";
 import { CLEARING, chargebackRows, DEDUCTIONS, type Deduction, toSettlement } from "../../providers/settlement.ts";
+import { isColumnNumber } from "../../sheets/read/columns.ts";
+import type { Outcome, Sample } from "../../sheets/read/isolated.ts";
 import { readIsolated } from "../../sheets/read/isolated.ts";
 import { unreadable } from "../../sheets/read/refusals.ts";
+import { sampleView } from "../../sheets/read/sample.ts";
 import { say } from "./messages.ts";
 import type { SettlementInput } from "./options.ts";
 import type { ReportReading, readReport } from "./read-report.ts";
@@ -82,6 +88,70 @@ async function refuseKnownFees(db: Db, merchant: Merchant, source: Source, lines
   }
 }
 
+async function findSource(db: Db, merchant: Merchant, name: string): Promise<Source> {
+  await learnSources(db, merchant);
+  const source = settlingSources(merchant).find((each) => each.name === name);
+  if (!source) throw Refusal.field(422, "source_unknown", "source", say.source_not_a_gateway({ source: name }));
+  return source;
+}
+
+const layoutIn = (input: SettlementInput): Record<string, unknown> =>
+  Object.fromEntries(
+    Object.entries(input).filter(
+      ([name, value]) => value !== undefined && (name.endsWith("_column") || name === "types"),
+    ),
+  );
+
+/** With its gateway's own reader; or else with the columns that are given, or were last chosen if the file has them all. */
+async function readFile(
+  db: Db,
+  merchant: Merchant,
+  source: Source,
+  input: SettlementInput,
+  bytes: Uint8Array,
+): Promise<Outcome<typeof readReport>> {
+  const { gateway } = PROVIDERS[source.provider];
+  const options = { ...input, time_zone: merchant.time_zone, gateway: gateway ?? OF_PAYMENT_EVENTS };
+  const own =
+    gateway?.reportReader && (await readIsolated<typeof readReport>({ reader: gateway.reportReader, bytes, options }));
+  if (own && (own.reading instanceof Refusal || own.reading.lines.length)) return own;
+  const read = (layout: object | null | undefined) =>
+    readIsolated<typeof readReport>({
+      reader: ["reconcile/gateways/read-report", "readReport"],
+      bytes,
+      options: { ...layout, ...options },
+    });
+  const [stored] = await db.select().from(sources).where(eq(sources.source, source.name));
+  const remembered = stored?.report_layout && (await read(stored.report_layout));
+  const fits =
+    remembered &&
+    !(remembered.reading instanceof Refusal && remembered.reading.reason.code === "report_header_missing");
+  return fits ? remembered : read(undefined);
+}
+
+/** Numbers would fit a file of another shape, so columns are kept by their headings. */
+function layoutToRemember(input: SettlementInput, { columns }: Sample): Record<string, unknown> | undefined {
+  const entries = Object.entries(layoutIn(input)).map(([name, value]) => [
+    name,
+    typeof value === "string" && isColumnNumber(value) ? columns[Number(value) - 1]?.heading : value,
+  ]);
+  return entries.length && entries.every(([, value]) => value) ? Object.fromEntries(entries) : undefined;
+}
+
+export const reportPreviewView = sampleView.extend({
+  problem: nullableWordingOutput.describe("Why it cannot be read as it is."),
+});
+
+export async function previewSettlement(
+  db: Db,
+  merchant: Merchant,
+  input: SettlementInput,
+  bytes: Uint8Array,
+): Promise<z.infer<typeof reportPreviewView>> {
+  const { sample, reading } = await readFile(db, merchant, await findSource(db, merchant, input.source), input, bytes);
+  return { columns: sample.columns, rows: sample.rows, problem: reading instanceof Refusal ? reading.reason : null };
+}
+
 /** Stores each row of a gateway's settlement report as an event. A row posts once, in however many reports it comes. */
 export async function uploadSettlement(
   db: Db,
@@ -91,14 +161,9 @@ export async function uploadSettlement(
 ): Promise<SettlementView> {
   const { merchant } = caller;
   const { time_zone } = merchant;
-  const source = settlingSources(merchant).find(({ name }) => name === input.source);
-  if (!source) throw Refusal.field(422, "source_unknown", "source", say.source_not_a_gateway({ source: input.source }));
-  const { gateway } = PROVIDERS[source.provider];
-  const { reading } = await readIsolated<typeof readReport>({
-    reader: ["reconcile/gateways/read-report", "readReport"],
-    bytes,
-    options: { ...input, time_zone, gateway: gateway ?? OF_PAYMENT_EVENTS },
-  });
+  const source = await findSource(db, merchant, input.source);
+  const { gateway, webhooks } = PROVIDERS[source.provider];
+  const { reading, sample } = await readFile(db, merchant, source, input, bytes);
   if (reading instanceof Refusal) throw reading;
   const { lines, warnings } = reading;
   if (!gateway) await refuseKnownFees(db, merchant, source, lines);
@@ -113,23 +178,40 @@ export async function uploadSettlement(
       db,
       caller,
       { action: "settlement.upload", subject: source.name, detail: `${period.first_day} to ${period.last_day}` },
-      async () => ({}),
+      async ({ tx }) => {
+        const report_layout = layoutToRemember(input, sample);
+        if (report_layout) await tx.update(sources).set({ report_layout }).where(eq(sources.source, source.name));
+        return {};
+      },
     );
     const eventsOf = (slice: Lines) =>
       slice
         .flatMap((line) => toSettlement({ ...line, accounts: { clearing: clearingOf(source) } }) ?? [])
         .map((part) => ({ source, body: factsEvent(part) }));
-    // One commit, so that an upload that is cut short leaves no part of its report. It takes no lock on the books.
-    await db.transaction(async (tx) => {
-      for await (const slice of inSlices(lines, 500))
-        new_rows += await storeOwnEvents(tx, merchant, eventsOf(slice), { is_from_reconciliation: true });
-    });
-    for await (const slice of inSlices(mayHaveVoidedRows ? lines : [], 500))
-      new_rows += await unvoidBodies(
+    const salesOf = (slice: Lines) =>
+      slice
+        .filter(({ type, gross }) => !webhooks && type?.isSale && gross > 0n)
+        .map(({ id, gross: amount, currency, occurred_at, reference = null }) => ({
+          source,
+          body: saleEvent(source, { id, amount, currency, occurred_at, reference }),
+        }));
+    const restoring = (events: ReturnType<typeof salesOf>) =>
+      unvoidBodies(
         db,
         caller,
-        eventsOf(slice).map(({ body }) => ({ source: source.name, body })),
+        events.map(({ body }) => ({ source: source.name, body })),
       );
+    // One commit, so that an upload that is cut short leaves no part of its report. It takes no lock on the books.
+    await db.transaction(async (tx) => {
+      for await (const slice of inSlices(lines, 500)) {
+        await storeOwnEvents(tx, merchant, salesOf(slice), { is_from_reconciliation: true });
+        new_rows += await storeOwnEvents(tx, merchant, eventsOf(slice), { is_from_reconciliation: true });
+      }
+    });
+    for await (const slice of inSlices(mayHaveVoidedRows ? lines : [], 500)) {
+      if (!webhooks) await restoring(salesOf(slice));
+      new_rows += await restoring(eventsOf(slice));
+    }
   }
   return { source: source.name, dry_run, rows: lines.length, new_rows, ...period, totals: totalsOf(lines), warnings };
 }

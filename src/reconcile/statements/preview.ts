@@ -1,4 +1,5 @@
 // The reader runs in a process of its own, and its messages are worded in this one.
+import { sampleView } from "../../sheets/read/sample.ts";
 import "./file/messages.ts";
 import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
@@ -17,8 +18,7 @@ const LINES_SHOWN = 20;
 export const previewView = z
   .object({
     layout: z.string().nullable(),
-    columns: z.array(z.object({ number: z.int(), heading: z.string(), role: z.string().nullable() })),
-    rows: z.array(z.object({ row: z.int(), cells: z.array(z.string()) })).describe("The first rows, as they stand."),
+    ...sampleView.shape,
     problem: nullableWordingOutput.describe("Why an upload would be refused."),
     first_lines: z
       .array(

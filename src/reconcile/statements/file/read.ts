@@ -1,11 +1,12 @@
 import { Refusal } from "../../../platform/values/refusal.ts";
-import { folded, storable } from "../../../platform/values/text.ts";
-import { type Grid, HEADER_WITHIN_ROWS, hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
+import { folded } from "../../../platform/values/text.ts";
+import { type Grid, hasDigit, type Row, textOf } from "../../../sheets/read/cells.ts";
 import { readDays } from "../../../sheets/read/days.ts";
 import { gridsOf } from "../../../sheets/read/grid.ts";
 import type { Sample } from "../../../sheets/read/isolated.ts";
 import { refuseIfMiscut } from "../../../sheets/read/miscut.ts";
 import { unreadable } from "../../../sheets/read/refusals.ts";
+import { SAMPLE, sampleOf } from "../../../sheets/read/sample.ts";
 import { withoutUnpaid } from "../../../sheets/read/statuses.ts";
 import { Table } from "../../../sheets/read/table.ts";
 import { ofOneAccount } from "./accounts.ts";
@@ -20,24 +21,8 @@ import { fits, shapeOf } from "./shape.ts";
 import { readMoney } from "./signs.ts";
 import { balanceLabelIn, statedBalances } from "./stated-balances.ts";
 
-const SAMPLE = { rows: 10, columns: 40, characters: 60 };
-
-function sampleOf(grid: Grid | undefined, layout?: Layout): Sample {
-  const rows =
-    grid?.read(HEADER_WITHIN_ROWS + SAMPLE.rows).filter(({ number }) => number > (layout?.header.number ?? 0)) ?? [];
-  const shown = rows.slice(0, SAMPLE.rows);
-  const width = Math.min(SAMPLE.columns, Math.max(layout?.width ?? 0, ...shown.map(({ cells }) => cells.length)));
-  const textsOf = (row: Row | undefined) =>
-    Array.from({ length: width }, (_, column) =>
-      storable(textOf(row?.cells[column]).replace("T00:00:00.000Z", ""), SAMPLE.characters),
-    );
-  const roleOf = (column: number) =>
-    (["description", ...ROLES] as const).find((role) => layout?.columns[role].includes(column)) ?? null;
-  return {
-    columns: textsOf(layout?.header).map((heading, column) => ({ number: column + 1, heading, role: roleOf(column) })),
-    rows: shown.map((row) => ({ row: row.number, cells: textsOf(row) })),
-  };
-}
+const rolesIn = (layout: Layout | undefined): [string, number[]][] =>
+  (["description", ...ROLES] as const).map((role) => [role, layout?.columns[role] ?? []]);
 
 function refuseOtherCurrency(table: StatementTable, rows: readonly Row[]): void {
   const { currency } = table.options;
@@ -142,6 +127,6 @@ export async function readStatement(
     const shape = shapeOf(layout, rows, options);
     return { ...readTable(new Table(layout, options), rows, grid.delimiter), shape };
   } finally {
-    show({ ...sampleOf(grid, layout), layout: options.layout });
+    show({ ...sampleOf(grid, layout, rolesIn(layout)), layout: options.layout });
   }
 }
