@@ -50,7 +50,7 @@ export const epayco: Provider = {
     translate: translateEpayco,
     declineReason: firstLabel("x_response_reason_text"),
   },
-  gateway: { payer_names: ["ePayco", "Payco"], hidesPayouts: true, rowTypes: UNTOLD_REFUNDS },
+  gateway: { payer_names: ["Epayco", "Payco"], hidesPayouts: true, rowTypes: UNTOLD_REFUNDS },
   api: gatewayApi({
     title: "ePayco",
     variables: { key: "EPAYCO_PUBLIC_KEY", second: "EPAYCO_PRIVATE_KEY", url: "EPAYCO_API_URL" },

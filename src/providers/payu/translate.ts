@@ -35,6 +35,7 @@ const readNotice = reading(
       currency,
       occurred_at,
       ...labelsOfReference(id),
+      purpose: null,
       counterparty_name: label(raw, "cc_holder"),
       counterparty_document: label(raw, "pse_reference3"),
     };
@@ -110,6 +111,7 @@ const readOrders = reading(z.object({ orders: listInput(z.array(orderInput).min(
     occurred_at: timeOf(approval ?? order.transactions.at(-1)),
     is_correction: true,
     ...labelsOfReference(id),
+    purpose: null,
     counterparty_name: label(buyer, "fullName"),
     counterparty_document: label(buyer, "dniNumber"),
   };
