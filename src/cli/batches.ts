@@ -17,6 +17,8 @@ const COLUMNS: Columns<BatchView> = {
   ">Items": (row) => row.count,
   ">Total": (row) => formatMoney(row.total, row.currency),
   From: (row) => row.source_accounts.join(", "),
+  Debits: ({ debits: [first, ...others] }) =>
+    `${first?.account ?? "by the rules"}${others.length ? " and others" : ""}`,
   "Made by": (row) => row.created_by,
   At: (row) => shortTime(row.created_at),
 };

@@ -72,6 +72,15 @@ program
   .option("--serve", "add a month of activity, and leave the console open")
   .action(async (flags: { serve?: boolean }) => (await import("./demo/demo.ts")).runDemo(flags));
 
+program
+  .command("help [command...]")
+  .description("show a command's help")
+  .action((names: string[]) => {
+    const inner = (parent: Command, name: string): Command =>
+      parent.commands.find((each) => each.name() === name) ?? parent.error(`error: unknown command '${name}'`);
+    names.reduce(inner, program).help();
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -11,12 +11,13 @@ function describeVerification({
   replay_needed,
   replay_needed_count,
   checked,
+  since,
 }: VerificationView): string {
   if (error) return `The verification failed: ${error}`;
   const lines = [
     table(problems, { Kind: (row) => row.kind, Subject: (row) => row.subject, Difference: (row) => row.message }, ""),
     table(replay_needed, { "Replay needed": (row) => `${row.source} ${row.event_id}` }, ""),
-    `Checked ${checked.events} events, ${checked.resources} resources and ${checked.journals} journals.`,
+    `Checked ${checked.events} events, ${checked.resources} resources and ${checked.journals} journals${since ? `, since the closing of ${since}` : ""}.`,
     `Differences: ${problem_count}. Events that need a replay: ${replay_needed_count}.`,
   ];
   return lines.filter(Boolean).join("\n");
@@ -80,6 +81,7 @@ export function reviewCommands(program: Command): void {
   program
     .command("verify")
     .description("derive the books again from the raw events; exit 1 on any difference")
+    .option("--since-seal", "cover only what has changed since the last closing")
     .option("--seal <hex>", "also check a seal that you kept")
     .addOption(jsonOption())
     .action(async (flags: Flags) => {

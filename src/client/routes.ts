@@ -493,7 +493,7 @@ export interface Routes {
       input: {
         query: {
           /**
-           * An id, a journal's number, all or part of a reference, an amount as people type it, or a person's name or document.
+           * An id, a journal's number, all or part of a reference or of a batch's name, an account, an amount as people type it, or a person's name or document.
            */
           q: string;
           /**
@@ -508,6 +508,10 @@ export interface Routes {
          * Each match has this very id or reference.
          */
         is_exact: boolean;
+        /**
+         * Where nothing matches: the newest sales that a reconciliation found without their reference.
+         */
+        unreferenced?: Match[];
         /**
          * Set while older records have not been searched, even after an empty page.
          */
@@ -5204,6 +5208,10 @@ export interface Routes {
       input: {
         body?: {
           /**
+           * Cover only what has changed since the last closing, if the books were verified without a fault before it.
+           */
+          since_seal?: boolean;
+          /**
            * A seal that was kept outside. A closing must have it, and its journals must still give it.
            */
           seal?: string;
@@ -5487,6 +5495,20 @@ export interface Batch {
    * Mono's ids.
    */
   source_accounts: string[];
+  /**
+   * The 20 ledger accounts that it takes most from.
+   */
+  debits: {
+    /**
+     * Null where the posting rules decide.
+     */
+    account: string | null;
+    count: number;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
   needs_second_approver: boolean;
   /**
    * Its items by state, and by the 20 commonest reasons.
@@ -5811,7 +5833,7 @@ export interface Event {
   occurred_at: string | null;
 }
 export interface Match {
-  type: "resource" | "command" | "event" | "journal" | "expected_payment";
+  type: "resource" | "command" | "event" | "journal" | "expected_payment" | "batch" | "account";
   source: string | null;
   /**
    * An event's is its type.
@@ -5827,6 +5849,9 @@ export interface Match {
    */
   amount: string | null;
   currency: string | null;
+  /**
+   * Empty for an account.
+   */
   at: string;
 }
 export interface Resource {
@@ -6644,6 +6669,10 @@ export interface Verification {
    */
   ok: boolean | null;
   /**
+   * The last day of the closing that it went on from. Null if it covered all.
+   */
+  since: string | null;
+  /**
    * The first 1000.
    */
   problems: {
@@ -7103,6 +7132,20 @@ export interface PayoutRun {
    * Mono's ids.
    */
   source_accounts: string[];
+  /**
+   * The 20 ledger accounts that it takes most from.
+   */
+  debits: {
+    /**
+     * Null where the posting rules decide.
+     */
+    account: string | null;
+    count: number;
+    /**
+     * Minor units.
+     */
+    amount: string;
+  }[];
   needs_second_approver: boolean;
   /**
    * Its items by state, and by the 20 commonest reasons.

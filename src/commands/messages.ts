@@ -1,7 +1,10 @@
 import { defineMessages } from "../platform/values/message.ts";
 
 export const say = defineMessages({
-  about_command: { en: "{kind} {id} for {reference}: {what}", es: "Orden {id} ({kind:word}) de {reference}: {what}" },
+  about_command: {
+    en: "{kind:word} {id} for {reference}: {what}",
+    es: "Instrucción {id} ({kind:word}) de {reference}: {what}",
+  },
   command_in_doubt: {
     en: "The provider may or may not have carried it out. {reason}",
     es: "No se sabe si el proveedor la ejecutó. {reason}",
@@ -11,46 +14,46 @@ export const say = defineMessages({
     es: "El proveedor la pagó como {first} y otra vez como {others}",
   },
   paid_after_ending: {
-    en: "it was {state}, and the provider has now paid it",
+    en: "it was {state:word}, and the provider has now paid it",
     es: "estaba en «{state:word}», y ahora el proveedor la pagó",
   },
   open_after_ending: {
-    en: "it was {state}, and the provider has it in progress",
+    en: "it was {state:word}, and the provider has it in progress",
     es: "estaba en «{state:word}», y el proveedor la tiene en curso",
   },
   predecessor_revived: {
     en: "the earlier command {id} for its reference did not fail after all",
-    es: "la orden anterior de su referencia, {id}, al final no falló",
+    es: "la instrucción anterior de su referencia, {id}, al final no falló",
   },
   other_payee_paid: {
-    en: "{kind} {id} reached a key whose owner has another document than the one that was expected",
+    en: "{kind:word} {id} reached a key whose owner has another document than the one that was expected",
     es: "{kind:word} {id} llegó a una llave cuyo dueño tiene un documento distinto del esperado",
   },
   other_amount_paid: {
-    en: "{asked} was asked, and {kind} {id} is for {paid}",
+    en: "{asked} was asked, and {kind:word} {id} is for {paid}",
     es: "se pidió {asked}, y {id} ({kind:word}) es por {paid}",
   },
   resend_erased: {
     en: "Its payee was erased, so it cannot be sent again. Mark it as not paid, and submit a new command.",
-    es: "Su beneficiario fue borrado, así que no se puede reenviar. Márquela como no pagada y envíe una orden nueva.",
+    es: "Su beneficiario fue borrado, así que no se puede reenviar. Márquela como no pagada y envíe una instrucción nueva.",
   },
   resend_key_expired: {
     en: "The provider may have forgotten this command's key, and would pay again. Ask the provider, then say paid or not_paid.",
-    es: "El proveedor pudo olvidar la llave de esta orden, y la pagaría de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
+    es: "El proveedor pudo olvidar la llave de esta instrucción, y la pagaría de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   resend_credential_changed: {
     en: "The provider may not know this command's key under the new host or credential, and would pay again. Ask the provider, then say paid or not_paid.",
-    es: "Con el nuevo servidor o credencial, el proveedor podría no conocer la llave de esta orden y pagarla de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
+    es: "Con el nuevo servidor o credencial, el proveedor podría no conocer la llave de esta instrucción y pagarla de nuevo. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   command_not_unknown: {
-    en: "The command is {state}. Only an unknown one is resolved by hand.",
-    es: "La orden ya está en «{state:word}». Solo una incierta se resuelve a mano.",
+    en: "The command is {state:word}. Only an unknown one is resolved by hand.",
+    es: "La instrucción ya está en «{state:word}». Solo una incierta se resuelve a mano.",
   },
-  person_decided: { en: "{by} said {action}: {note}", es: "{by} decidió «{action:word}»: {note}" },
-  command_not_queued: { en: "The command is already {state}.", es: "La orden ya está en «{state:word}»." },
+  person_decided: { en: "{by} said {action:word}: {note}", es: "{by} decidió «{action:word}»: {note}" },
+  command_not_queued: { en: "The command is already {state:word}.", es: "La instrucción ya está en «{state:word}»." },
   command_may_have_arrived: {
     en: "The command may have reached the provider, so it cannot be canceled.",
-    es: "La orden pudo llegar al proveedor, así que no se puede cancelar.",
+    es: "La instrucción pudo llegar al proveedor, así que no se puede cancelar.",
   },
   person_canceled: { en: "{by} canceled it", es: "{by} la canceló" },
   held_for_credential: {
@@ -59,15 +62,15 @@ export const say = defineMessages({
   },
   held_for_call: {
     en: "another command of its call has ended or is held, and would be paid with it, so it is not sent",
-    es: "otra orden de su envío terminó o está retenida, y se pagaría con ella, así que no se envía",
+    es: "otra instrucción de su envío terminó o está retenida, y se pagaría con ella, así que no se envía",
   },
   resend_call_changed: {
     en: "It went to the provider together with a command that has since ended or been erased, and would be sent with that one again. Ask the provider, then say paid or not_paid.",
-    es: "Fue al proveedor junto con una orden que ya terminó o se borró, y se reenviaría con ella. Pregunte al proveedor y márquela como pagada o no pagada.",
+    es: "Fue al proveedor junto con una instrucción que ya terminó o se borró, y se reenviaría con ella. Pregunte al proveedor y márquela como pagada o no pagada.",
   },
   command_in_batch: {
     en: "The command is one item of the batch {batch}. Cancel the batch.",
-    es: "La orden es parte del lote {batch}. Cancele el lote.",
+    es: "La instrucción es parte del lote {batch}. Cancele el lote.",
   },
   needed_for_approval: {
     en: "is needed, to tell whether a second person must approve it",
@@ -82,8 +85,8 @@ export const say = defineMessages({
     es: "su envío tiene el valor y el beneficiario de {id}, que se pagó antes de restaurar la base de datos, así que no se envía",
   },
   command_lost: {
-    en: "{kind} {id} for {amount} was sent as the command {command}, which these books lack",
-    es: "{id} ({kind:word}), por {amount}, se envió como la orden {command}, que estos libros no tienen",
+    en: "{kind:word} {id} for {amount} was sent as the command {command}, which these books lack",
+    es: "{id} ({kind:word}), por {amount}, se envió como la instrucción {command}, que estos libros no tienen",
   },
   history_unchecked: {
     en: "no payout is sent through {source}, since its transfers cannot be read to see whether any is missing from the books: {cause}",
@@ -99,10 +102,10 @@ export const say = defineMessages({
     en: "{account} no longer covers it, since {id} was paid from there",
     es: "{account} ya no la cubre, pues de ahí se pagó {id}",
   },
-  only_when_paid: { en: "is only for the action paid", es: "solo sirve cuando la orden sí se pagó" },
+  only_when_paid: { en: "is only for the action paid", es: "solo sirve cuando la instrucción sí se pagó" },
   journal_not_of_payout: {
     en: "must be a journal that stands, takes {amount} out of an asset, and belongs to no other command",
-    es: "debe ser un asiento vigente que saque {amount} de un activo y que no sea de otra orden",
+    es: "debe ser un asiento vigente que saque {amount} de un activo y que no sea de otra instrucción",
   },
   posted_by_both: {
     en: "journal {number} was posted for it by hand, and its own event has now posted it too",
@@ -110,20 +113,23 @@ export const say = defineMessages({
   },
   held_for_age: { en: "it is over 23 hours old, so it is not sent", es: "tiene más de 23 horas, así que no se envía" },
   last_attempt_cut: { en: "its last attempt was cut short", es: "su último intento se interrumpió" },
-  command_not_found: { en: "There is no command {id}.", es: "La orden {id} no existe." },
+  command_not_found: { en: "There is no command {id}.", es: "La instrucción {id} no existe." },
   posted_before_answer: {
     en: "its movement names no command and came before the provider's answer, so it was not posted to {account}",
-    es: "su movimiento no nombra ninguna orden y llegó antes que la respuesta del proveedor, así que no se contabilizó en {account}",
+    es: "su movimiento no nombra ninguna instrucción y llegó antes que la respuesta del proveedor, así que no se contabilizó en {account}",
   },
   reference_taken: {
     en: "The provider may still pay it, and another command has its reference",
-    es: "El proveedor aún podría pagarla, y otra orden tiene su referencia",
+    es: "El proveedor aún podría pagarla, y otra instrucción tiene su referencia",
   },
   kind_unsupported: {
     en: "{source} does not take {kind}; it takes {kinds}",
     es: "{source} no admite {kind}; admite {kinds}",
   },
-  no_commands: { en: "{source} takes no commands, {kind} included", es: "{source} no admite órdenes, tampoco {kind}" },
+  no_commands: {
+    en: "{source} takes no commands, {kind} included",
+    es: "{source} no admite instrucciones, tampoco {kind}",
+  },
   held_for_doubt: {
     en: "an attempt may have reached the provider, which would carry out a repeat too, so it is not sent again",
     es: "un intento pudo llegar al proveedor, que también ejecutaría una repetición, así que no se envía de nuevo",
@@ -134,7 +140,7 @@ export const say = defineMessages({
   },
   resend_not_repeatable: {
     en: "The provider cannot tell a repeat from a new command, and could carry it out twice. Ask it, then say paid or not_paid.",
-    es: "El proveedor no distingue una repetición de una orden nueva, y podría ejecutarla dos veces. Pregúntele y márquela como pagada o no pagada.",
+    es: "El proveedor no distingue una repetición de una instrucción nueva, y podría ejecutarla dos veces. Pregúntele y márquela como pagada o no pagada.",
   },
   refund_of_several: {
     en: "several sources have a payment {id}, and none is {source}",
@@ -142,8 +148,8 @@ export const say = defineMessages({
   },
   spaces_around: { en: "must not start or end with a space", es: "no debe empezar ni terminar con un espacio" },
   debits_no_account: {
-    en: "a {kind} debits no account",
-    es: "una orden de tipo «{kind:word}» no debita ninguna cuenta",
+    en: "a {kind:word} debits no account",
+    es: "una instrucción de tipo «{kind:word}» no debita ninguna cuenta",
   },
   only_transfers_refund: {
     en: "is only for a refund or a transfer",
@@ -172,13 +178,13 @@ export const say = defineMessages({
     es: "de {id} quedan {left} por reembolsar, contando los reembolsos en curso",
   },
   reference_in_use: {
-    en: "the command {id} for it is {state}; a new attempt is allowed only once that has failed",
-    es: "su orden {id} está en «{state:word}»; solo se admite otro intento cuando esa haya fallado",
+    en: "the command {id} for it is {state:word}; a new attempt is allowed only once that has failed",
+    es: "su instrucción {id} está en «{state:word}»; solo se admite otro intento cuando esa haya fallado",
   },
   batch_not_found: { en: "There is no batch {id}.", es: "El lote {id} no existe." },
   batch_reference_taken: { en: "the batch {id} has this reference", es: "el lote {id} ya tiene esta referencia" },
   batch_repeated: {
-    en: "The batch {reference} ({id}) makes these same payments. To pay them again, give its id as repeats.",
+    en: "The batch {reference} ({id}) makes these same payments. To pay them again, say that this batch repeats that one.",
     es: "El lote {reference} ({id}) hace estos mismos pagos. Para pagarlos de nuevo, indique que repite ese lote.",
   },
   batch_sent_already: {
@@ -210,11 +216,11 @@ export const say = defineMessages({
     es: "el comprador ya usó el enlace anterior, en {source}",
   },
   attempt_in_flight: {
-    en: "The attempt {id} at {source} is {state}, so another could charge the buyer twice. Wait until it is decided.",
+    en: "The attempt {id} at {source} is {state:word}, so another could charge the buyer twice. Wait until it is decided.",
     es: "El intento {id} en {source} está en «{state:word}», así que otro podría cobrarle dos veces al comprador. Espere a que se decida.",
   },
   attempt_stays: {
-    en: "The payment {id} at {source}, for the order {reference}, is still {state}",
+    en: "The payment {id} at {source}, for the order {reference}, is still {state:word}",
     es: "El pago {id} en {source}, del pedido {reference}, sigue en «{state:word}»",
   },
   order_is_paid: {
@@ -242,7 +248,7 @@ export const say = defineMessages({
     es: "{source} no tiene un pago capturado {id}; indique el id con el que aparece en Asiento",
   },
   payment_not_authorized: {
-    en: "{id} is {state}, and no authorisation that waits",
+    en: "{id} is {state:word}, and no authorisation that waits",
     es: "{id} está en «{state:word}», y no es una autorización en espera",
   },
   authorized_for_other_amount: {
@@ -250,8 +256,8 @@ export const say = defineMessages({
     es: "{id} está autorizado por {amount}; una captura toma máximo eso, y una cancelación todo",
   },
   authorization_in_use: {
-    en: "the command {id} for it is {state}",
-    es: "su orden {id} está en «{state:word}»",
+    en: "the command {id} for it is {state:word}",
+    es: "su instrucción {id} está en «{state:word}»",
   },
   party_not_found: {
     en: "There is no party {id}.",
@@ -274,7 +280,7 @@ export const say = defineMessages({
     es: "{account} se le debe al tercero {id}, cuyo destino es otro; indique el tercero en vez de los datos bancarios",
   },
   party_has_other_rail: {
-    en: "the party {id} is paid by {kind}; leave the kind out",
+    en: "the party {id} is paid by {kind:word}; leave the kind out",
     es: "al tercero {id} se le paga por {kind:word}; omita el tipo",
   },
   kind_or_party: {
@@ -308,5 +314,9 @@ export const say = defineMessages({
   withholding_too_large: {
     en: "must leave something of the amount to send",
     es: "debe dejar algo del valor para enviar",
+  },
+  lookup_found_nothing: {
+    en: "The provider answered, and showed no record of it.",
+    es: "El proveedor respondió, y no mostró ningún registro de ella.",
   },
 });

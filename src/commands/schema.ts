@@ -13,7 +13,7 @@ import {
 } from "drizzle-orm/pg-core";
 import type { Taxes } from "../ledger/allocation/taxes.ts";
 import type { Posting } from "../ledger/movements.ts";
-import { bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
+import { byHash, bytes, counter, instant, key, message, minorUnits } from "../platform/db/columns.ts";
 import type { Priority } from "../providers/client.ts";
 import type { ProviderName } from "../providers/registry.ts";
 
@@ -168,6 +168,9 @@ export const attempts = pgTable(
     /** False only when the provider certainly did not act on it. */
     may_have_acted: boolean().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.merchant, table.command_id, table.purpose, table.number] })],
+  (table) => [
+    primaryKey({ columns: [table.merchant, table.command_id, table.purpose, table.number] }),
+    index("attempts_by_request").on(byHash("request_id")).where(sql`request_id is not null`),
+  ],
 );
 export type Attempt = typeof attempts.$inferSelect;

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { allocateByCommand } from "../ledger/allocation/plan.ts";
 import type { Books } from "../merchants/books/write.ts";
+import { isSuccess } from "../platform/calls/call.ts";
 import { LEASE_MS } from "../platform/calls/dispatcher.ts";
 import { RETRIES_S, retryAfterOf, retryAt } from "../platform/calls/retry.ts";
 import { instantAt } from "../platform/values/clock.ts";
@@ -111,7 +112,11 @@ async function lookUp(lane: Lane, { command: taken }: Task, attempt: Attempt, si
   const { answer, found, events, is_absent } = await lane.sender.lookUp(toSendable(taken), signal);
   const now_ms = lane.clock();
   await record(lane, [taken], signal, async (books, [command = taken]) => {
-    await finishAttempt(books, kindOf(command), attempt, answer, { finished_at: instantAt(now_ms) });
+    const isFruitless = isSuccess(answer) && !found.length && !events.length;
+    await finishAttempt(books, kindOf(command), attempt, answer, {
+      finished_at: instantAt(now_ms),
+      ...(isFruitless && { error: say.lookup_found_nothing() }),
+    });
     if (!isPaymentVoided(command)) await storeFound(books, lane.source, events);
     let after = command;
     for (const said of found) after = await updateCommand(books, after, acceptance(after, said));

@@ -2,6 +2,7 @@ import { and, desc, eq, lt, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { journalsByNumber, journalsOfResources, journalView } from "../ledger/journals.ts";
 import type { Merchant } from "../merchants/merchant.ts";
+import { merchantHasText } from "../platform/db/columns.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
 import { arrayOf } from "../platform/db/rows.ts";
@@ -15,7 +16,7 @@ import { loadRecorded, recordedBy } from "./link.ts";
 import { say } from "./messages.ts";
 import { isOverdue, isUnposted } from "./overdue.ts";
 import { attemptsOf, isCommand } from "./rows.ts";
-import { type Attempt, type Command, commands } from "./schema.ts";
+import { type Attempt, attempts, type Command, commands } from "./schema.ts";
 import { COMMAND_STATES } from "./state.ts";
 
 const text = z.string().nullable();
@@ -156,6 +157,17 @@ export async function listCommands(
     ({ seq }) => seq,
   );
   return { ...page, data: page.data.map(toCommandView) };
+}
+
+/** The commands for which the provider gave a call this id. */
+export async function commandsOfRequest(db: Db, merchant: Merchant, request_id: string): Promise<CommandView[]> {
+  const theirs = db
+    .select({ id: attempts.command_id })
+    .from(attempts)
+    .where(merchantHasText(merchant.id, attempts.request_id, request_id))
+    .limit(50);
+  const where = and(eq(commands.merchant, merchant.id), sql`${commands.id} = any(array(${theirs}))`);
+  return (await db.select().from(commands).where(where)).map(toCommandView);
 }
 
 /** What these commands come to, in each currency. */

@@ -20,10 +20,11 @@ import { checked, Refusal } from "../platform/values/refusal.ts";
 import { idInput } from "../platform/values/text.ts";
 import { MAX_FILE_BYTES } from "../sheets/read/isolated.ts";
 import { filled, pageContext } from "./context.ts";
-import { placeProblems } from "./forms.tsx";
+import { carry, fileOf } from "./files.ts";
+import { placeProblems, problemsByField } from "./forms.tsx";
 import { Bare, Problem, Shell, SignIn } from "./layout.tsx";
 import { say } from "./messages.ts";
-import type { Fields, Page, PageRequest } from "./page-request.ts";
+import type { Action, Fields, Page, PageRequest } from "./page-request.ts";
 import { PAGES } from "./pages.ts";
 import { type OpenApi, Reference } from "./reference.tsx";
 import { signedIn, signIn, signOut } from "./session.ts";
@@ -68,11 +69,22 @@ export function createConsole(options: {
 
   async function act(page: Page, v: PageRequest): Promise<Response | undefined> {
     const mayUpload = Object.values(page.actions ?? {}).some(({ uploadsTo }) => uploadsTo && v.may(uploadsTo));
-    const { form, file } = await readForm(v.c, mayUpload ? MAX_FORM_BYTES : undefined);
+    const { form, file: chosen } = await readForm(v.c, mayUpload ? MAX_FORM_BYTES : undefined);
     v.form = form;
     const action = Object.entries(page.actions ?? {}).find(([name]) => name === form.do)?.[1];
     if (!action) throw new Refusal(400, "bad_request", say.form_unreadable());
+    const file = await fileOf(form, chosen);
+    let next: Response | undefined;
+    try {
+      next = await perform(action, v, file);
+      return next;
+    } finally {
+      if (!next && chosen.length) form.carried = await carry(file);
+    }
+  }
 
+  async function perform(action: Action, v: PageRequest, file: Uint8Array): Promise<Response | undefined> {
+    const { form } = v;
     if (action.needs) authorize(OPERATIONS[action.needs], v.token);
     await putAccountIds(v, form);
     const doubts = (await action.doubts?.(v)) ?? [];
@@ -84,7 +96,8 @@ export function createConsole(options: {
     v.ask = asking(v.c, { token: v.token, key: checked(idInput, form.key), content, prefer: "wait" });
     const result = await action.run(v, file).finally(() => Object.assign(v, { ask: reading }));
     if (typeof result === "string") return v.c.redirect(result, 303);
-    Object.assign(v, "shown" in result ? { result: result.shown } : { outcome: result, form: {} });
+    if ("shown" in result) v.result = result.shown;
+    else Object.assign(v, { outcome: result, form: result.resolved === result.results.length ? {} : form });
     return undefined;
   }
 
@@ -117,6 +130,7 @@ export function createConsole(options: {
       return undefined;
     };
     const acted = c.req.method === "POST" ? await act(page, v).catch(refused) : undefined;
+    if (refusal) v.refused = problemsByField(v, refusal);
     const shown =
       acted ??
       (await Promise.resolve()

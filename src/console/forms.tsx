@@ -18,11 +18,12 @@ interface FieldProps {
   options?: [value: string, label: string][];
 }
 
-/** What is wrong with the filters, by field. */
-const Problems = createContext<Fields>({});
+/** What is wrong with a form, by field. That of a form that acts has been announced at the top of its page. */
+const Problems = createContext<{ at: Fields; isAnnounced?: boolean }>({ at: {} });
 
 export const Field: FC<FieldProps> = ({ label, name, from, options, type, ...rest }) => {
-  const problem = useContext(Problems)[name];
+  const { at, isAnnounced } = useContext(Problems);
+  const problem = at[name];
   const flagged = problem && { "aria-invalid": "true" as const, "aria-describedby": `${name}-problem` };
   return (
     <div class="field">
@@ -42,7 +43,7 @@ export const Field: FC<FieldProps> = ({ label, name, from, options, type, ...res
           <input
             name={name}
             value={from[name]}
-            type={problem && !isReadable(type, from[name]) ? undefined : type}
+            type={problem && !isAnnounced && !isReadable(type, from[name]) ? undefined : type}
             autocomplete="off"
             {...rest}
             {...flagged}
@@ -50,7 +51,7 @@ export const Field: FC<FieldProps> = ({ label, name, from, options, type, ...res
         )}
       </label>
       {problem && (
-        <p class="problem" id={`${name}-problem`} role="alert">
+        <p class="problem" id={`${name}-problem`} role={isAnnounced ? undefined : "alert"}>
           {problem}
         </p>
       )}
@@ -102,11 +103,14 @@ const TYPED_FILTERS = [
   "type",
 ];
 
+export const problemsByField = (v: PageRequest, { problems }: Refusal): Fields =>
+  Object.fromEntries(problems.map(({ path, message }) => [path?.slice(2) ?? "", v.message(message)]));
+
 /** Puts each of a refusal's problems at its filter. False where one has no filter to be shown at. */
-export function placeProblems(v: PageRequest, { problems }: Refusal): boolean {
-  const placed = problems.map(({ path, message }) => [path?.slice(2) ?? "", v.message(message)] as const);
-  Object.assign(v.problems, Object.fromEntries(placed));
-  return placed.every(([field]) => TYPED_FILTERS.includes(field));
+export function placeProblems(v: PageRequest, refusal: Refusal): boolean {
+  const placed = problemsByField(v, refusal);
+  Object.assign(v.problems, placed);
+  return Object.keys(placed).every((field) => TYPED_FILTERS.includes(field));
 }
 
 /** A page's filters. `tools` are further buttons, which act on what is typed whether or not it has been applied. */
@@ -114,7 +118,7 @@ export const Filters: With<{ tools?: Child }> = ({ v, tools, children }) => (
   // Without autocomplete, going back shows the filters of the rows that are shown.
   <form class="bar" action={v.href(v.path)} autocomplete="off">
     <div class="row filters">
-      <Problems.Provider value={v.problems}>{children}</Problems.Provider>
+      <Problems.Provider value={{ at: v.problems }}>{children}</Problems.Provider>
       <button type="submit">{v.t("Show", "Ver")}</button>
     </div>
     {tools}
@@ -132,6 +136,24 @@ const Doubts: With<{ of: Message[] }> = ({ v, of }) => (
       {v.t("It is right as it is", "Está bien así")}
     </label>
   </div>
+);
+
+const wasSent = ({ form }: PageRequest, does: string, fields: Fields): boolean =>
+  Object.entries({ do: does, ...fields }).every(([name, value]) => form[name] === value);
+
+/** The choice of a file, which a form that carries one already need not make again. */
+export const FileField: With<object> = ({ v }) => (
+  <Field
+    label={
+      v.form.carried
+        ? v.t("Your file is kept. Another one", "Su archivo se conserva. Otro archivo")
+        : v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")
+    }
+    name="file"
+    type="file"
+    from={{}}
+    required={!v.form.carried}
+  />
 );
 
 /** A form that acts. Its key is made when it is drawn, so that sending it twice acts once. */
@@ -153,10 +175,11 @@ export const Act: With<{ does: string; fields?: Fields; id?: string; class?: str
     {Object.entries({ do: does, key: randomUUID(), ...fields }).map(([name, value]) => (
       <input type="hidden" name={name} value={value} />
     ))}
-    {v.doubts && Object.entries({ do: does, ...fields }).every(([name, value]) => v.form[name] === value) && (
-      <Doubts v={v} of={v.doubts} />
-    )}
-    {children}
+    {hasFile && v.form.carried && <input type="hidden" name="carried" value={v.form.carried} />}
+    {v.doubts && wasSent(v, does, fields) && <Doubts v={v} of={v.doubts} />}
+    <Problems.Provider value={{ at: (wasSent(v, does, fields) && v.refused) || {}, isAnnounced: true }}>
+      {children}
+    </Problems.Provider>
   </form>
 );
 
@@ -169,7 +192,7 @@ export const Correction: With<{ does: string; title: string; button: string; fie
   fields = {},
   children,
 }) => {
-  const isSent = Object.entries({ do: does, ...fields }).every(([name, value]) => v.form[name] === value);
+  const isSent = wasSent(v, does, fields);
   return (
     <details class="card stack" open={isSent}>
       <summary>{title}</summary>

@@ -136,7 +136,7 @@ function menuOf(
         ["/health", t("Health", "Estado"), status?.stuck.length],
         ["/sources", t("Sources", "Fuentes")],
         ["/events", t("Events", "Eventos")],
-        ["/commands", t("Commands", "Órdenes"), status?.commands.unknown],
+        ["/commands", t("Commands", "Instrucciones"), status?.commands.unknown],
         ["/batches", t("Batches", "Lotes de pago"), status?.batches.awaiting_approval],
         ...ifMay("listTokens", "/tokens", "Tokens"),
         ...ifMay("erasePerson", "/personal-data", t("Personal data", "Datos personales")),
@@ -161,7 +161,33 @@ export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, st
       {v.t("Skip to content", "Ir al contenido")}
     </a>
     <div class="shell">
-      <nav aria-label={v.t("Main", "Principal")}>
+      <header>
+        <search>
+          <form action={v.href("/search")}>
+            <input
+              type="search"
+              name="q"
+              value={v.query.q}
+              required
+              aria-label={v.t("Search", "Buscar")}
+              placeholder={v.t("Id, reference, amount or name", "Id, referencia, valor o nombre")}
+            />
+          </form>
+        </search>
+        <a class="button to-menu" href="#menu">
+          {v.t("Menu", "Menú")}
+        </a>
+        <span class="quiet who">
+          {v.merchant.id} · {v.merchant.time_zone}
+        </span>
+        <LanguageSwitch v={v} />
+        <form method="post" action={v.href("/sign-out")}>
+          <button type="submit" class="link">
+            {v.t("Sign out", "Salir")}
+          </button>
+        </form>
+      </header>
+      <nav id="menu" aria-label={v.t("Main", "Principal")}>
         <Brand v={v} />
         <div class="menu">
           {menuOf(v, status).map(([group, links]) => (
@@ -176,29 +202,6 @@ export const Shell: FC<PropsWithChildren<ShellProps>> = ({ v, title, section, st
           ))}
         </div>
       </nav>
-      <header>
-        <search>
-          <form action={v.href("/search")}>
-            <input
-              type="search"
-              name="q"
-              value={v.query.q}
-              required
-              aria-label={v.t("Search", "Buscar")}
-              placeholder={v.t("Id, reference, amount or name", "Id, referencia, valor o nombre")}
-            />
-          </form>
-        </search>
-        <span class="quiet who">
-          {v.merchant.id} · {v.merchant.time_zone}
-        </span>
-        <LanguageSwitch v={v} />
-        <form method="post" action={v.href("/sign-out")}>
-          <button type="submit" class="link">
-            {v.t("Sign out", "Salir")}
-          </button>
-        </form>
-      </header>
       <main id="main">
         <div class="title">
           <h1>{title}</h1>

@@ -103,4 +103,8 @@ export const say = defineMessages({
     en: "must be a month such as 2026-03",
     es: "debe ser un mes como 2026-03",
   },
+  revoking_token: {
+    en: "Whatever uses the token {name} stops working at once. This cannot be taken back.",
+    es: "Todo lo que use el token {name} deja de funcionar de inmediato. Esto no se puede deshacer.",
+  },
 });

@@ -38,6 +38,8 @@ export interface PageRequest extends PageContext {
   may(id: OperationId): boolean;
   /** What was typed into a form that was refused, to show it again. */
   form: Fields;
+  /** What is wrong with that form, by field. */
+  refused?: Fields;
   /** What the form's action wants confirmed. */
   doubts?: Message[];
   /** What is wrong with the filters, by field. */
@@ -57,7 +59,7 @@ export interface Action {
   needs?: OperationId;
   /** What a person must confirm before it runs. */
   doubts?(visit: PageRequest): Promise<Message[]>;
-  /** Resolves to the address to show next, or to what to show on this page. */
+  /** Resolves to the address to show next, or to what to show on this page. A form that is shown again carries its file. */
   run(visit: PageRequest, file: Uint8Array): Promise<string | BulkView | { shown: Child }>;
 }
 

@@ -1,9 +1,10 @@
 // The form for a spreadsheet that is taken whole or not at all.
 
-import type { FC, PropsWithChildren } from "hono/jsx";
+import type { Child, FC, PropsWithChildren } from "hono/jsx";
+import type { AnswerOf, OperationId } from "../config/operations.ts";
 import type { Message, Wording } from "../platform/values/message.ts";
-import { Act, Field } from "./forms.tsx";
-import type { Fields, PageRequest } from "./page-request.ts";
+import { Act, Field, FileField } from "./forms.tsx";
+import type { Action, Fields, PageRequest } from "./page-request.ts";
 import { EncodingOption } from "./pages/statements/options.tsx";
 import { Card, Notices } from "./parts.tsx";
 
@@ -26,8 +27,8 @@ export const SheetUpload: FC<PropsWithChildren<{ v: PageRequest; does: string; t
       }
     >
       <Act v={v} does={does} class="stack" hasFile>
-        <Field label={t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
-        <details open={v.form.do === does && !v.result}>
+        <FileField v={v} />
+        <details open={v.form.do === does}>
           <summary>{t("Options", "Opciones")}</summary>
           <div class="row">
             {children ?? <EncodingOption v={v} from={from} />}
@@ -49,6 +50,19 @@ export const SheetUpload: FC<PropsWithChildren<{ v: PageRequest; does: string; t
 export function sheetOptionsIn({ form: { do: _does, key: _key, carried: _carried, ...options } }: PageRequest): Fields {
   return options;
 }
+
+/** An action that sends its file to an operation, and shows what `tell` makes of the answer over an empty form. */
+export const uploading = <Id extends OperationId>(
+  id: Id,
+  tell: (answer: AnswerOf<Id>, v: PageRequest) => Child | Promise<Child>,
+): Action => ({
+  uploadsTo: id,
+  async run(v, file) {
+    const answer = await v.ask(id, { query: sheetOptionsIn(v), file });
+    v.form = {};
+    return { shown: await tell(answer, v) };
+  },
+});
 
 export const Uploaded: FC<{ v: PageRequest; summary: Message; warnings: readonly Wording[] }> = ({
   v,

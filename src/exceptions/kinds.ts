@@ -96,7 +96,7 @@ const TABLE = {
   },
   posted_before_answer: {
     en: "Move the payment to the command's account, from its own page, then dismiss.",
-    es: "Mueva el pago a la cuenta de la orden, desde su propia página, y descarte.",
+    es: "Mueva el pago a la cuenta de la instrucción, desde su propia página, y descarte.",
   },
   overpaid: {
     en: "What was paid too much is in liabilities:unapplied, if the order has splits or is canceled. Refund it, apply the payment to another order, or amend this one. This then closes by itself.",

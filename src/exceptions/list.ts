@@ -96,6 +96,18 @@ export function exceptionsAbout(
   return read(db, merchant, and(or(isNull(exceptions.source), eq(exceptions.source, source)), or(...isAboutOne)), 50);
 }
 
+/** Those that one source's events opened. */
+export function exceptionsOfEvents(
+  db: Db,
+  merchant: Merchant,
+  source: string,
+  event_ids: readonly string[],
+): Promise<ExceptionView[]> {
+  const seqs = sql`select seq from inbox_events where merchant = ${merchant.id} and source = ${source}
+    and event_key = any(array(select event_key_of(id) from unnest(${arrayOf(event_ids, "text")}) as id))`;
+  return read(db, merchant, sql`${exceptions.event_seq} = any(array(${seqs}))`, 50);
+}
+
 /** The id of the event that a row names in its columns `merchant` and `event_seq`. */
 export const eventIdOf = (table: string): SQL<string | null> =>
   sql.raw(

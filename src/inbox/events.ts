@@ -4,6 +4,7 @@ import type { Merchant } from "../merchants/merchant.ts";
 import { hasText } from "../platform/db/columns.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../platform/db/page.ts";
+import { inIndexOrder } from "../platform/db/snapshot.ts";
 import { dayOrInstantInput, startOf } from "../platform/values/calendar.ts";
 import { instantInput } from "../platform/values/instant.ts";
 import { nullableWordingOutput } from "../platform/values/message.ts";
@@ -51,6 +52,8 @@ export const withOutcome = and(eq(outcomes.merchant, events.merchant), eq(outcom
 /** An array, not a join, so that the planner starts from these few rows whatever its statistics say. */
 export const among = (seqs: SQL): SQL => sql`${events.seq} = any(array(${seqs}))`;
 
+export const isOfSource = (source: string): SQL => sql`${events.source} || '' = ${source}`;
+
 function hasStatus(merchant: Merchant, status: Status): SQL | undefined {
   // Nearly all are applied. The coalesce keeps a planner with young statistics from reading every outcome first.
   if (status === "applied") return sql`coalesce(${outcomes.status} = 'applied', false)`;
@@ -74,7 +77,8 @@ export function matching(merchant: Merchant, filter: EventFilter) {
   const [time, seq] = isRare ? [outcomes.received_at, outcomes.event_seq] : [events.received_at, events.seq];
   const where = and(
     eq(events.merchant, merchant.id),
-    source ? eq(events.source, source) : undefined,
+    // Beside a resource's few events, a planner without statistics must not read all of the source's.
+    source ? (resource_id ? isOfSource(source) : eq(events.source, source)) : undefined,
     event_id
       ? and(inArray(events.source, [...merchant.sources.keys()]), sql`${events.event_key} = event_key_of(${event_id})`)
       : undefined,
@@ -149,7 +153,9 @@ export async function listEvents(
   const { where, time, seq } = matching(merchant, input);
   const last = readCursor(input.cursor, z.tuple([instantInput, z.int()]));
   const after = last && sql`(${time}, ${seq}) < (${last[0]}, ${last[1]})`;
-  const rows = await readEvents(db, and(where, after), [desc(time), desc(seq)], input.limit + 1);
+  const read = (tx: Db) => readEvents(tx, and(where, after), [desc(time), desc(seq)], input.limit + 1);
+  const isFew = input.event_id || input.resource_id || input.status === "pending";
+  const rows = await (isFew ? read(db) : inIndexOrder(db, read));
   const page = toPage(rows, input.limit, (row) => [row.view.received_at, row.seq]);
   return { ...page, data: page.data.map(({ view }) => view) };
 }
@@ -159,3 +165,13 @@ export const isOrIsPartOf = (merchant: Pick<Merchant, "id">, id: string): SQL =>
   sql`resources.number = any(array(
     select number from resources where merchant = ${merchant.id} and id = ${id}
     union all select number from (select * from resources where ${hasText(sql`parent_id`, id)} offset 0) parts where merchant = ${merchant.id}))`;
+
+/** The types of the newest few thousand events. */
+export async function recentTypes(db: Db, merchant: Merchant): Promise<string[]> {
+  const rows = await inIndexOrder(db, (tx) =>
+    tx.execute<{ type: string }>(sql`
+      select distinct type from (select type from inbox_events where merchant = ${merchant.id} order by seq desc limit 5000) recent
+      where type is not null order by type limit 200`),
+  );
+  return rows.map(({ type }) => type);
+}

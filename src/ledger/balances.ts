@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
 import { pageInput, pageOf, readCursor, toPage } from "../platform/db/page.ts";
-import { parameter } from "../platform/db/rows.ts";
+import { executeText, parameter } from "../platform/db/rows.ts";
 import { inSnapshot } from "../platform/db/snapshot.ts";
 import { accountInput } from "../platform/values/account.ts";
 import { dayOrInstantInput, endOf } from "../platform/values/calendar.ts";
@@ -127,14 +127,34 @@ async function readFuture(tx: Db, merchant: Merchant): Promise<Instant | undefin
   return row && toInstant(row.future);
 }
 
+const IS_USED = "(debits, credits, pending_in, pending_out, held) <> (0, 0, 0, 0, 0)";
+
+const ONE_ACCOUNT = `
+  select b.*, exists (select from parent_balances where merchant = $1::text and account = $2::text)
+    or (select max(effective_at) from journal_rows where merchant = $1::text) >= now() + interval '5 minutes' as needs_more
+  from (select) one left join (
+    select account, currency, debits, credits, pending_in, pending_out, held, unreleased from balances
+    where merchant = $1::text and account = $2::text and ${IS_USED}) b on true
+  order by currency`;
+
+/** The read that apps make most, in one statement. Undefined where the account has others below it, or a journal is dated ahead. */
+async function readOneAccount(db: Db, merchant: Merchant, account: string): Promise<BalanceView[] | undefined> {
+  const rows = await executeText<Sums & { needs_more: boolean | null }>(db, ONE_ACCOUNT, [merchant.id, account]);
+  return rows[0]?.needs_more ? undefined : rows.flatMap((row) => (row.account ? toView(row) : []));
+}
+
 /** Without `as_of`, as of now. */
-export function listBalances(db: Db, merchant: Merchant, input: z.infer<typeof balancesInput>): Promise<BalancesView> {
+export async function listBalances(
+  db: Db,
+  merchant: Merchant,
+  input: z.infer<typeof balancesInput>,
+): Promise<BalancesView> {
+  const one = input.account && !input.as_of && !input.cursor && (await readOneAccount(db, merchant, input.account));
+  if (one) return { ...toPage(one, input.limit, nameOf), totals: one };
   const moment = input.as_of && endOf(input.as_of, merchant.time_zone);
 
   // An account where money was only expected, and never came, is no part of the books.
-  const isUsed = moment
-    ? sql`first_at < ${parameter(moment, "timestamptz")}`
-    : sql`(debits, credits, pending_in, pending_out, held) <> (0, 0, 0, 0, 0)`;
+  const isUsed = moment ? sql`first_at < ${parameter(moment, "timestamptz")}` : sql.raw(IS_USED);
   const [account = "", currency = ""] = readCursor(input.cursor, z.string())?.split(" ") ?? [];
   const isAfter = sql`(account, currency) > (${parameter(storable(account, 1000))}, ${parameter(storable(currency))})`;
   const own = sql`${rowsOf("balances", merchant, sql`${isWithin(sql`account`, input.account)} and ${isUsed} ${account ? sql`and ${isAfter}` : sql``}`)}

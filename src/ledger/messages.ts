@@ -61,7 +61,7 @@ export const say = defineMessages({
   },
   account_has_nothing: {
     en: "the books have nothing in {account}, and this takes {needed}. Check the account's name; if its debt is kept in other books, name it in may_overdraw",
-    es: "los libros no tienen nada en {account}, y esto toma {needed}. Revise el nombre de la cuenta; si su deuda se lleva en otros libros, inclúyala en may_overdraw",
+    es: "los libros no tienen nada en {account}, y esto toma {needed}. Revise el nombre de la cuenta; si su deuda se lleva en otros libros, pida a quien administra Asiento que le permita quedar bajo cero",
   },
   overdrawn: { en: "{account} is below zero, at {balance}", es: "{account} está bajo cero, en {balance}" },
   splits_differ: {
@@ -129,7 +129,7 @@ export const say = defineMessages({
   },
   needs_overdraft: {
     en: "{effect} To do it all the same, give allow_overdraft.",
-    es: "{effect} Para hacerlo de todos modos, indique allow_overdraft.",
+    es: "{effect} Para hacerlo de todos modos, permita que la cuenta quede bajo cero.",
   },
   paid_though_canceled: {
     en: "The order {reference} is canceled, and {net} is paid of it. That is owed back to the buyer.",

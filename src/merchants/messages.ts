@@ -27,8 +27,8 @@ export const say = defineMessages({
     en: "{limit} runs of this kind are unfinished. Wait for one to end.",
     es: "Hay {limit} ejecuciones de este tipo sin terminar. Espere a que termine una.",
   },
-  run_finished: { en: "The run {id} is {state} already.", es: "La ejecución {id} ya terminó ({state:word})." },
-  run_not_found: { en: "There is no {kind} {id}.", es: "No existe la {kind:word} {id}." },
+  run_finished: { en: "The run {id} is {state:word} already.", es: "La ejecución {id} ya terminó ({state:word})." },
+  run_not_found: { en: "There is no {kind:word} {id}.", es: "No existe la {kind:word} {id}." },
   scope_missing: {
     en: "This needs the scope {scope}, which the token {token} does not have.",
     es: "Esto requiere el permiso {scope}, que el token {token} no tiene.",

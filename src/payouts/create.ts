@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
-import { addBatch, type BatchLabels } from "../commands/approvals/batches.ts";
+import { addBatch, type BatchLabels, refusalOfName } from "../commands/approvals/batches.ts";
 import type { Batch } from "../commands/approvals/schema.ts";
 import { type CommandDraft, referenceInput, UNAPPROVED } from "../commands/draft.ts";
 import { adoptHolds, changeHeld, holdsFor, storedHolds } from "../commands/holds.ts";
@@ -239,7 +239,9 @@ export async function storeBatch(
       );
     }
     if (checksReferences && !batch.skipped) await findLiveReferences(books, all);
-    const refusal = refusalOf(all, batch.naming);
+    // Rows without references of their own take the batch's name, so a name that is taken is their only fault.
+    const refusal =
+      (batch.file_hash && isSound && (await refusalOfName(books, batch.reference))) || refusalOf(all, batch.naming);
     if (refusal) throw refusal;
 
     const drafts = all.flatMap(({ draft }) => draft ?? []);
@@ -260,7 +262,7 @@ export async function storeBatch(
       ...new Set(all.map(({ source_account = "" }) => source_account)),
     ]);
     const calls = callsOf(all);
-    const rows = drafts.map((draft, index) => ({
+    const rowOf = ([index, draft]: [number, CommandDraft]) => ({
       ...draft,
       ...UNAPPROVED,
       batch: id,
@@ -270,14 +272,17 @@ export async function storeBatch(
       party: all[index]?.party?.id ?? null,
       holds: storedHolds(all[index]?.holds ?? []),
       is_holding: Boolean(all[index]?.holds.length),
-    }));
-    for await (const slice of inSlices(rows)) await tx.execute(insertRows(commands, merchant.id, slice));
-    await changeHeld(
-      books,
-      rows.flatMap((row) => row.holds),
-      1n,
-    );
-    for (const row of rows) books.changes.push(["command", row.id, row.state, null, null]);
+    });
+    for await (const slice of inSlices(drafts.entries(), 250)) {
+      const rows = slice.map(rowOf);
+      await tx.execute(insertRows(commands, merchant.id, rows));
+      await changeHeld(
+        books,
+        rows.flatMap((row) => row.holds),
+        1n,
+      );
+      for (const row of rows) books.changes.push(["command", row.id, row.state, null, null]);
+    }
     return getBatch(tx, merchant, id);
   });
 }

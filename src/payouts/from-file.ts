@@ -15,6 +15,7 @@ import { storeBatch } from "./create.ts";
 import { batchingOf, type Entry, IN_ROWS, type ItemProblem } from "./items.ts";
 import { say } from "./messages.ts";
 import type { PayrollLine, PayrollOptions, readPayroll } from "./read-file.ts";
+import { RepeatedBatch } from "./repeats.ts";
 import type { BatchView } from "./view.ts";
 
 const NEEDED: PayeeField[] = ["name", "document_type", "document", "bank", "account_type", "account_number"];
@@ -87,6 +88,18 @@ export function toEntry(
   };
 }
 
+/** A refusal of a file's rows, with those rows as they were read, so that its sender can mend them. */
+export class RefusedRows extends Refusal {
+  constructor(
+    { status, code, reason, problems }: Refusal,
+    readonly lines: readonly PayrollLine[],
+  ) {
+    super(status, code, reason);
+    this.problems.splice(0, 1);
+    for (const problem of problems) this.problems.push(problem);
+  }
+}
+
 /** Makes a batch of a CSV or XLSX file. */
 export async function uploadBatch(
   services: Services,
@@ -116,5 +129,8 @@ export async function uploadBatch(
     { ...caller, content: canonicalJson([{ ...options, repeats: repeats?.join(), corrects: corrects?.join() }, hash]) },
     { source, reference, entries, warnings, naming: IN_ROWS, file_hash, repeats, corrects },
     { action: "batch.create", detail: reference },
-  );
+  ).catch((error: unknown) => {
+    const isOfRows = error instanceof Refusal && error.problems[0]?.path?.startsWith("#/rows/");
+    throw isOfRows && !(error instanceof RepeatedBatch) ? new RefusedRows(error, lines) : error;
+  });
 }

@@ -7,7 +7,7 @@ export const say = defineMessages({
   },
   batch_too_long: { en: "must have from 1 to {limit} items", es: "debe tener de 1 a {limit} pagos" },
   batch_mostly_repeated: {
-    en: "Nothing was kept: {count} of these {total} payments are in the batch {batches} already. To pay only the new rows and the differences, give its id as corrects. To pay everyone again, give it as repeats.",
+    en: "Nothing was kept: {count} of these {total} payments are in the batch {batches} already. To pay only the new rows and the differences, say that this batch corrects that one. To pay everyone again, say that it repeats it.",
     es: "No se guardó nada: {count} de estos {total} pagos ya están en el lote {batches}. Para pagar solo las filas nuevas y las diferencias, indique que corrige ese lote. Para pagar a todos de nuevo, indique que lo repite.",
   },
   payee_was_paid: {
@@ -33,7 +33,7 @@ export const say = defineMessages({
     es: "Todas las filas ya se pagaron, o se están pagando.",
   },
   reference_in_batch: {
-    en: "has a payment of {amount} already, in the batch {batch} of {day}, which is {state}. Leave the row out",
+    en: "has a payment of {amount} already, in the batch {batch} of {day}, which is {state:word}. Leave the row out",
     es: "ya tiene un pago de {amount} en el lote {batch}, del {day}, que está en «{state:word}». Omita la fila",
   },
   batch_repeats_other: {
@@ -45,7 +45,7 @@ export const say = defineMessages({
     es: "este comercio no tiene una fuente {source} que envíe esos pagos",
   },
   item_missing: { en: "is missing", es: "falta" },
-  item_unknown_value: { en: "must be one of {values}", es: "debe ser uno de {values}" },
+  item_unknown_value: { en: "must be one of {values:word}", es: "debe ser uno de {values:word}" },
   item_two_destinations: {
     en: "has both an account and a Bre-B key; leave one",
     es: "tiene una cuenta y también una llave Bre-B; deje una",
@@ -96,7 +96,7 @@ export const say = defineMessages({
     en: "must be the bank's code, since Mono's list of banks cannot be read now",
     es: "debe ser el código del banco, pues ahora no se puede leer la lista de bancos de Mono",
   },
-  account_type_lacking: { en: "{bank} has only {types}", es: "{bank} solo tiene {types:word}" },
+  account_type_lacking: { en: "{bank} has only {types:word}", es: "{bank} solo tiene {types:word}" },
   banks_unchecked: {
     en: "Mono's list of banks could not be read, so banks and account types were not checked.",
     es: "No se pudo leer la lista de bancos de Mono, así que no se revisaron los bancos ni los tipos de cuenta.",
@@ -115,7 +115,7 @@ export const say = defineMessages({
     es: "{count} números de cuenta, desde la fila {row}, están escritos como números, así que un cero inicial se habría perdido. Revíselos.",
   },
   payroll_header_missing: {
-    en: "No row among the first {rows} names the columns of a batch. Row {row} lacks {lacking}; use the template, or name that column with {lacking}_column.",
+    en: "No row among the first {rows} names the columns of a batch. Row {row} lacks {lacking:word}; use the template, or name that column with {lacking:word}_column.",
     es: "Ninguna de las primeras {rows} filas nombra las columnas de un lote. A la fila {row} le falta «{lacking:word}»; use la plantilla, o indique esa columna.",
   },
   payroll_too_long: {
@@ -142,7 +142,7 @@ export const say = defineMessages({
   },
   reference_revived: {
     en: "An earlier command for {reference}, {id}, did not fail after all. Cancel the batch, and send it without that item.",
-    es: "Una orden anterior de {reference}, {id}, al final no falló. Cancele el lote y envíelo sin ese pago.",
+    es: "Una instrucción anterior de {reference}, {id}, al final no falló. Cancele el lote y envíelo sin ese pago.",
   },
   batch_uncovered: {
     en: "{account} is now {lacking} short of the payouts that it holds. Cancel the batch, and send it with what is owed today.",
@@ -150,7 +150,7 @@ export const say = defineMessages({
   },
   nothing_to_retry: {
     en: "The batch has no failed item that can be sent again. A refund is sent again as a new command.",
-    es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo. Un reembolso se envía de nuevo como otra orden.",
+    es: "El lote no tiene pagos fallidos que se puedan enviar de nuevo. Un reembolso se envía de nuevo como otra instrucción.",
   },
   account_left_out: {
     en: "{account}: {reason}",
@@ -189,11 +189,11 @@ export const say = defineMessages({
     es: "sus {amount} no llegan al mínimo",
   },
   skipped_without_floor: {
-    en: "may_overdraw covers it, so nothing would stop a second payment",
-    es: "may_overdraw la cubre, así que nada impediría un segundo pago",
+    en: "the settings let it go below zero, so nothing would stop a second payment",
+    es: "la configuración le permite quedar bajo cero, así que nada impediría un segundo pago",
   },
   skipped_without_rail: {
-    en: "the source has no credentials for a {kind}",
+    en: "the source has no credentials for a {kind:word}",
     es: "la fuente no tiene credenciales para «{kind:word}»",
   },
   destination_expected: {

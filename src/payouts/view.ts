@@ -2,7 +2,6 @@ import { and, desc, eq, isNull, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { findBatch, needsSecondPerson } from "../commands/approvals/batches.ts";
 import { type Batch, batches } from "../commands/approvals/schema.ts";
-import { commands } from "../commands/schema.ts";
 import { COMMAND_STATES, type CommandState } from "../commands/state.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Db } from "../platform/db/database.ts";
@@ -22,6 +21,7 @@ const BATCH_VIEW_STATES = [
   "canceled",
 ] as const;
 const MAX_REASONS = 20;
+const MAX_ACCOUNTS = 20;
 
 const text = z.string().nullable();
 export const batchView = z
@@ -34,6 +34,15 @@ export const batchView = z
     total: amountOutput,
     currency: z.string(),
     source_accounts: z.array(z.string()).describe("Mono's ids."),
+    debits: z
+      .array(
+        z.object({
+          account: text.describe("Null where the posting rules decide."),
+          count: z.int(),
+          amount: amountOutput,
+        }),
+      )
+      .describe(`The ${MAX_ACCOUNTS} ledger accounts that it takes most from.`),
     needs_second_approver: z.boolean(),
     progress: z
       .array(
@@ -87,6 +96,9 @@ async function toView(db: Db, merchant: Merchant, batch: Batch): Promise<BatchVi
     state: stateOfBatch(progress),
     total: `${batch.total}`,
     needs_second_approver: needsSecondPerson(merchant, { amount: batch.total, currency: batch.currency }),
+    debits: await db.execute(sql`
+      select account, count(*)::int as count, sum(amount)::text as amount from commands
+      where merchant = ${batch.merchant} and batch = ${batch.id} group by account order by sum(amount) desc, account limit ${MAX_ACCOUNTS}`),
     progress,
     warnings: fromStored(batch.warnings),
   });
@@ -123,14 +135,4 @@ export async function listBatches(
   const data: BatchView[] = [];
   for (const batch of page.data) data.push(await toView(db, merchant, batch));
   return { ...page, data };
-}
-
-/** The first few ledger accounts that a batch's items name. */
-export async function accountsOfBatch(db: Db, merchant: Merchant, id: string): Promise<string[]> {
-  const rows = await db
-    .selectDistinct({ account: commands.account })
-    .from(commands)
-    .where(and(eq(commands.merchant, merchant.id), eq(commands.batch, id)))
-    .limit(20);
-  return rows.flatMap(({ account }) => account ?? []);
 }

@@ -14,7 +14,7 @@ export const say = defineMessages({
     es: "sin conexión (el proxy respondió {status})",
   },
   no_connection: { en: "no connection ({cause})", es: "sin conexión ({cause})" },
-  no_answer: { en: "no answer ({cause})", es: "sin respuesta ({cause})" },
+  no_answer: { en: "no answer ({cause})", es: "sin respuesta (código {cause})" },
   answered: { en: "answered {status}", es: "respondió {status}" },
   database_read_only: { en: "The database is read-only.", es: "La base de datos es de solo lectura." },
   database_disk_full: { en: "The database's disk is full.", es: "El disco de la base de datos está lleno." },
@@ -39,8 +39,8 @@ export const say = defineMessages({
   },
   currency_invalid: { en: "must be an ISO 4217 code such as COP", es: "debe ser un código ISO 4217 como COP" },
   amount_not_whole: {
-    en: "must be a whole number of minor units: up to 2^53-1 as a number, or 2^63-1 as a string of digits",
-    es: "debe ser un número entero de centavos: hasta 2^53-1 como número, o 2^63-1 como texto de dígitos",
+    en: "must be a whole number of minor units, of at most 18 digits; from 16 digits on, write it as a string",
+    es: "debe ser un número entero de centavos, de máximo 18 cifras",
   },
   amount_negative: { en: "must not be negative", es: "no debe ser negativo" },
   amount_zero: { en: "must be above zero", es: "debe ser mayor que cero" },
@@ -51,11 +51,11 @@ export const say = defineMessages({
   text_has_controls: { en: "must not hold control characters", es: "no debe tener caracteres de control" },
   number_expected: { en: "must be a number", es: "debe ser un número" },
 
-  in_field: { en: "{field}: {problem}", es: "{field:word}: {problem}" },
+  in_field: { en: "{field:word}: {problem}", es: "{field:word}: {problem}" },
   field_of_other_type: { en: "{english}", es: "falta, o no es del tipo esperado" },
   field_too_small: { en: "{english}", es: "queda por debajo del mínimo, {limit}" },
   field_too_big: { en: "{english}", es: "pasa del máximo, {limit}" },
-  field_not_among: { en: "{english}", es: "debe ser uno de {values}" },
+  field_not_among: { en: "{english}", es: "debe ser uno de {values:word}" },
   fields_unknown: { en: "{english}", es: "no se reconoce {names}" },
   field_invalid: { en: "{english}", es: "no es válido" },
   account_name_invalid: {

@@ -20,11 +20,11 @@ export const say = defineMessages({
   about_event: { en: "event {event_id}: {reason}", es: "Evento {event_id}: {reason}" },
   refund_rejected: { en: "refund {id} was rejected by a person", es: "una persona rechazó el reembolso {id}" },
   refund_overtaken: {
-    en: "refund {id} is already {state}, and does not go back to succeeded",
+    en: "refund {id} is already {state:word}, and does not go back to succeeded",
     es: "el reembolso {id} ya está en «{state:word}» y no retrocede a «exitoso»",
   },
   hidden_by_future_time: {
-    en: "{kind} {id} is {held} as of {ahead}, so its {state} was not applied",
+    en: "{kind:word} {id} is {held:word} as of {ahead}, so its {state:word} was not applied",
     es: "{id} ({kind:word}) está en «{held:word}» desde el {ahead}, así que su «{state:word}» no se aplicó",
   },
   event_unreadable: {
@@ -32,10 +32,13 @@ export const say = defineMessages({
     es: "No se puede leer el evento {event_id}: {reason}",
   },
   exception_resolved_already: {
-    en: "Exception {id} was resolved at {resolved_at} ({action}).",
+    en: "Exception {id} was resolved at {resolved_at} ({action:word}).",
     es: "La excepción {id} ya se resolvió el {resolved_at} ({action:word}).",
   },
-  action_not_for_kind: { en: "must be {actions} for {kind}", es: "para «{kind:word}» debe ser {actions}" },
+  action_not_for_kind: {
+    en: "must be {actions:word} for {kind:word}",
+    es: "para «{kind:word}» debe ser {actions:word}",
+  },
   only_for_assign: { en: "is only for the action assign", es: "solo sirve para asignar la cuenta de un pago" },
   live_events_ignored: {
     en: "the source {source} is in test mode, and is ignoring live events",
@@ -44,19 +47,19 @@ export const say = defineMessages({
   exception_not_found: { en: "There is no exception {id}.", es: "La excepción {id} no existe." },
   resolve_the_command: {
     en: "Say what became of the command, at /v1/commands/{id}/resolution. That closes this.",
-    es: "Esta se cierra al resolver su orden, {id}.",
+    es: "Esta se cierra al resolver su instrucción, {id}.",
   },
   inbox_behind: {
     en: "Posting is too far behind for this. Try again when it has caught up.",
     es: "La contabilización está demasiado atrasada para esto. Intente cuando se ponga al día.",
   },
   time_ahead: {
-    en: "{time}Z, which is over a day ahead of the delivery at {delivered}Z",
-    es: "{time}Z, más de un día después de su entrega, el {delivered}Z",
+    en: "{time}, which is over a day ahead of the delivery at {delivered}",
+    es: "{time}, más de un día después de su entrega, el {delivered}",
   },
-  dated_ahead: { en: "it dates {kind} {id} {ahead}", es: "fecha {id} ({kind:word}) el {ahead}" },
+  dated_ahead: { en: "it dates {kind:word} {id} {ahead}", es: "fecha {id} ({kind:word}) el {ahead}" },
   id_is_dots: {
-    en: 'the id of its {kind} is "{id}", which no URL can name',
+    en: 'the id of its {kind:word} is "{id}", which no URL can name',
     es: 'el id de su {kind:word} es "{id}", que ninguna URL puede nombrar',
   },
   one_selector: {

@@ -7,7 +7,7 @@ export const say = defineMessages({
   },
   command_not_erased: {
     en: "The command {id} ({reference}) may still be sent, so it is not erased. Cancel or resolve it, or wait for its answer, and erase again.",
-    es: "La orden {id} ({reference}) aún puede enviarse, así que no se borra. Cancélela, resuélvala o espere su respuesta, y borre de nuevo.",
+    es: "La instrucción {id} ({reference}) aún puede enviarse, así que no se borra. Cancélela, resuélvala o espere su respuesta, y borre de nuevo.",
   },
   person_in_keys: {
     en: "The document or the name stays where it is a reference, an id or an account's name, since the books rest on those. Records: {count}.",

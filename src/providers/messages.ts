@@ -4,10 +4,10 @@ export const say = defineMessages({
   field_not_text: { en: "{field}: must be text", es: "{field}: debe ser texto" },
   body_gzipped: { en: "the body is compressed with gzip", es: "el contenido está comprimido con gzip" },
   body_not_json: { en: "the body is not a JSON object", es: "el contenido no es un objeto JSON" },
-  state_expected: { en: "must be one of {states}", es: "debe ser uno de {states}" },
+  state_expected: { en: "must be one of {states:word}", es: "debe ser uno de {states:word}" },
   state_unknown: {
-    en: '"{state}" is unknown; it must be one of {states}',
-    es: '"{state}" es desconocido; debe ser uno de {states}',
+    en: '"{state}" is unknown; it must be one of {states:word}',
+    es: '"{state}" es desconocido; debe ser uno de {states:word}',
   },
   type_unknown: {
     en: "{type} is not a type that this release knows; replay it after an upgrade",
@@ -54,7 +54,7 @@ export const say = defineMessages({
     es: "La hora de la firma va {seconds} s por delante de la del servidor, y se admiten {allowed} s. Revise ambos relojes.",
   },
   provider_answered: { en: "{provider} answered {status}", es: "{provider} respondió {status}" },
-  with_quote: { en: "{summary}: {quote}", es: "{summary}: {quote}" },
+  with_quote: { en: "{summary}: {quote:word}", es: "{summary}: {quote:word}" },
   read_failed: { en: "GET {path}: {cause}", es: "GET {path}: {cause}" },
   with_request_id: { en: "{cause} {request_id}", es: "{cause} {request_id}" },
   asked_to_wait: {
@@ -74,7 +74,7 @@ export const say = defineMessages({
     es: "debe ser en pesos enteros, sin centavos",
   },
   gateway_reports: {
-    en: "the gateway reports the {kind} as {state}",
+    en: "the gateway reports the {kind:word} as {state:word}",
     es: "la pasarela informa «{state:word}» ({kind:word})",
   },
   answer_lacks_id: {

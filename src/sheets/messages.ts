@@ -54,7 +54,7 @@ export const say = defineMessages({
     es: "puede empezar por el año. Elija el orden de la fecha en Opciones",
   },
   not_an_amount: {
-    en: "is not an amount of {currency} with a decimal {mark}; see the option decimal",
+    en: "is not an amount of {currency} with a decimal {mark:word}; see the option decimal",
     es: "no es un valor en {currency} con {mark:word} decimal; revise la celda o el separador decimal en Opciones",
   },
   amount_too_precise: {
@@ -87,7 +87,7 @@ export const say = defineMessages({
     es: "El archivo no es texto en {encoding}. Elija en Opciones la codificación: windows-1252 para el CSV de Excel, utf-16le para su texto Unicode.",
   },
   columns_ambiguous: {
-    en: "Row {row}: the columns {names} could each be the {role}. Name one with the option {role}_column.",
+    en: "Row {row}: the columns {names} could each be the {role:word}. Name one with the option {role:word}_column.",
     es: "Fila {row}: las columnas {names} podrían ser la misma ({role:word}). Indique una en Opciones.",
   },
   sheet_not_found: {
@@ -123,9 +123,9 @@ export const say = defineMessages({
     es: "no es una fecha en el orden {order}; revise la celda o el orden de la fecha en Opciones",
   },
   columns_unread: { en: "These columns were not read: {names}.", es: "No se leyeron estas columnas: {names}." },
-  in_row: { en: "row {row}, {field}: {problem}", es: "Fila {row}, {field:word}: {problem}" },
+  in_row: { en: "row {row}, {field:word}: {problem}", es: "Fila {row}, {field:word}: {problem}" },
   records_header_missing: {
-    en: "None of the first {rows} rows has all the headings. Row {row} is nearest, and lacks a column for {lacking}.",
+    en: "None of the first {rows} rows has all the headings. Row {row} is nearest, and lacks a column for {lacking:word}.",
     es: "Ninguna de las primeras {rows} filas tiene todos los encabezados. La más parecida es la {row}, y le falta la columna de «{lacking:word}».",
   },
   records_none: {

@@ -1,4 +1,4 @@
-import { and, desc, eq, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type AccountHistory, minus, NOTHING, sumsBefore } from "../ledger/as-of.ts";
 import { isNamedForBank } from "../ledger/cash.ts";
@@ -8,7 +8,6 @@ import { listJournals } from "../ledger/journals.ts";
 import { compareText } from "../lifecycle/order.ts";
 import type { Merchant } from "../merchants/merchant.ts";
 import type { Caller } from "../merchants/requests/audit.ts";
-import { runs } from "../merchants/runs/schema.ts";
 import type { Db } from "../platform/db/database.ts";
 import { addDays, type Day, dayInput, dayOf, endOf, monthStartOf, startOf } from "../platform/values/calendar.ts";
 import type { Instant } from "../platform/values/instant.ts";
@@ -17,7 +16,8 @@ import { PROVIDERS } from "../providers/all.ts";
 import { openItems, statementsOver } from "../reconcile/statements/open-items.ts";
 import { readBankReconciliation } from "../reconcile/statements/report.ts";
 import { type Statement, statements } from "../reconcile/statements/schema.ts";
-import { getVerification } from "../reconcile/verify/verify.ts";
+import { lastVerification } from "../reconcile/verify/scope.ts";
+import { getVerification, lastJournalIn } from "../reconcile/verify/verify.ts";
 import { say } from "./messages.ts";
 import { readStatus } from "./status.ts";
 
@@ -130,13 +130,12 @@ async function unreconciled(db: Db, merchant: Merchant, period: Period): Promise
 }
 
 async function unverified(db: Db, merchant: Merchant, { end }: Period): Promise<Message[]> {
-  const isFinished = and(eq(runs.merchant, merchant.id), eq(runs.kind, "verification"), sql`state <> 'running'`);
-  const [last] = await db.select({ id: runs.id }).from(runs).where(isFinished).orderBy(desc(runs.id)).limit(1);
+  const last = await lastVerification(db, merchant);
   if (!last) return [say.never_verified()];
-  const { id, ok, error, problem_count, checked } = await getVerification(db, merchant, last.id);
+  const { id, ok, error, problem_count } = await getVerification(db, merchant, last.id);
   if (!ok) return [error ? say.verification_failed({ id }) : say.verification_differs({ id, count: problem_count })];
   const [newer] = await db.execute(
-    sql`select number from journal_rows where merchant = ${merchant.id} and number > ${checked.journals} and effective_at < ${end} order by number limit 1`,
+    sql`select number from journal_rows where merchant = ${merchant.id} and number > ${lastJournalIn(last)} and effective_at < ${end} order by number limit 1`,
   );
   return newer ? [say.verification_outdated({ id, number: String(newer.number) })] : [];
 }

@@ -6,7 +6,7 @@ export const say = defineMessages({
   exceptions_open: { en: "Open exceptions: {count}.", es: "Excepciones abiertas: {count}." },
   commands_unknown: {
     en: "Commands that may or may not have been paid: {count}.",
-    es: "Órdenes que pudieron pagarse o no: {count}.",
+    es: "Instrucciones que pudieron pagarse o no: {count}.",
   },
   commands_unposted: {
     en: "Payouts that were marked as paid and have no journal: {count}.",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Batch } from "../commands/approvals/schema.ts";
 import type { CommandView } from "../commands/view.ts";
 import type { EventView } from "../inbox/events.ts";
 import type { ExpectedPayment } from "../ledger/allocation/schema.ts";
@@ -12,7 +13,7 @@ const text = z.string().nullable();
 
 export const matchView = z
   .object({
-    type: z.enum(["resource", "command", "event", "journal", "expected_payment"]),
+    type: z.enum(["resource", "command", "event", "journal", "expected_payment", "batch", "account"]),
     source: text,
     kind: z.string().describe("An event's is its type."),
     id: z.string(),
@@ -22,7 +23,7 @@ export const matchView = z
     counterparty_name: text,
     amount: amountOutput.nullable(),
     currency: text,
-    at: z.string(),
+    at: z.string().describe("Empty for an account."),
   })
   .meta({ id: "Match" });
 
@@ -61,6 +62,11 @@ export const journalMatch = (journal: JournalView): Match =>
 
 export const orderMatch = (order: ExpectedPayment): Match =>
   toMatch("expected_payment", order, { id: order.reference, amount: String(order.amount), at: order.created_at });
+
+export const batchMatch = (batch: Batch): Match =>
+  toMatch("batch", batch, { amount: String(batch.total), at: batch.created_at });
+
+export const accountMatch = (id: string): Match => toMatch("account", {}, { id, at: "" });
 
 /** Each payment once: without the parts of one that is there, and without a command or an order whose resource is. */
 export function withoutRepeats(

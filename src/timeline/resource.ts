@@ -1,6 +1,6 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import { among, eventView, matching, readEvents } from "../inbox/events.ts";
+import { among, eventView, isOfSource, readEvents } from "../inbox/events.ts";
 import { inboxEvents } from "../inbox/schema.ts";
 import { addReportedRefunds } from "../ledger/allocation/report-rows.ts";
 import { journalsOfResources, journalView } from "../ledger/journals.ts";
@@ -74,7 +74,8 @@ export async function getResource(db: Db, merchant: Merchant, address: ResourceA
     ...settlements.flatMap((each) => (each.source === source ? each.resource : [])),
   ].map(({ number }) => number);
   const where = and(
-    matching(merchant, { source }).where,
+    eq(inboxEvents.merchant, merchant.id),
+    isOfSource(source),
     among(sql`select event_seq from event_outcomes where resource = any(${arrayOf(numbers, "bigint")})
       union all select event_seq from event_outcomes where merchant = ${merchant.id} and apparent_id = ${id} and status = 'invalid'`),
   );

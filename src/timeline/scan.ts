@@ -1,4 +1,4 @@
-import { type AnyColumn, and, or, type SQL, sql } from "drizzle-orm";
+import { type AnyColumn, and, desc, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { commands } from "../commands/schema.ts";
 import { toCommandView } from "../commands/view.ts";
@@ -13,9 +13,9 @@ import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
 import { arrayOf } from "../platform/db/rows.ts";
 import { inIndexOrder } from "../platform/db/snapshot.ts";
-import { folded } from "../platform/values/text.ts";
+import { KINDS, lifecycleOf } from "../providers/registry.ts";
 import { journalMatch, type Match, withoutRepeats } from "./match.ts";
-import { amountsIn, documentDigitsIn } from "./typed.ts";
+import { amountsIn, documentDigitsIn, patternsOf } from "./typed.ts";
 
 /** The rows that one query reads: few enough that the embedded database's one connection is soon free. */
 const WINDOW = 20_000;
@@ -51,6 +51,16 @@ async function scan(
   return { found: sql`merchant = ${merchant.id} and ${number} = any(${arrayOf(numbers, "bigint")})`, numbers, next };
 }
 
+/** The newest sales that a reconciliation found, and whose provider's list gave no reference. */
+export async function healedWithoutReference(db: Db, merchant: Merchant): Promise<Match[]> {
+  const sales = KINDS.filter((kind) => lifecycleOf(kind).isSale);
+  const isHealed = sql`case when external_id is null and reference is null and is_posted and kind = any(${arrayOf(sales, "text")})
+    then (select is_from_reconciliation from inbox_events e where (e.merchant, e.seq) = (resources.merchant, resources.first_seq)) end`;
+  const { found } = await scan(db, merchant, resources.number, [isHealed], Number.MAX_SAFE_INTEGER);
+  const rows = await db.select().from(resources).where(found).orderBy(desc(resources.number));
+  return withoutRepeats(await toResourceViews(db, merchant, rows), []);
+}
+
 /** Finds by part of a reference, by an amount, or by a person. No index serves those, so a page covers only so many rows. */
 export async function scanFor(
   db: Db,
@@ -58,20 +68,9 @@ export async function scanFor(
   text: string,
   position?: Position,
 ): Promise<{ matches: Match[]; next: Position | undefined }> {
-  const words = folded(text)
-    .split(" ")
-    .filter(Boolean)
-    .slice(0, 6)
-    .map((word) => `%${word}%`);
+  const words = patternsOf(text);
   const has = (...columns: AnyColumn[]) =>
-    words.length
-      ? or(
-          ...columns.map(
-            (column) =>
-              sql`translate(lower(${column}), 'áéíóúüñÁÉÍÓÚÜÑ', 'aeiouunaeiouun') like all(${arrayOf(words, "text")})`,
-          ),
-        )
-      : undefined;
+    words.length ? or(...columns.map((column) => sql`${column} ~ all(${arrayOf(words, "text")})`)) : undefined;
   const digits = documentDigitsIn(text);
   const isPerson = ({
     counterparty_name,

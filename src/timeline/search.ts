@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { type CommandView, listCommands } from "../commands/view.ts";
+import { type CommandView, commandsOfRequest, listCommands } from "../commands/view.ts";
 import { listEvents } from "../inbox/events.ts";
 import { expectedPayments } from "../ledger/allocation/schema.ts";
 import { journalsByNumber } from "../ledger/journals.ts";
@@ -10,12 +10,14 @@ import type { Token } from "../merchants/tokens/token.ts";
 import type { Db } from "../platform/db/database.ts";
 import { type Page, pageInput, readCursor, writeCursor } from "../platform/db/page.ts";
 import { searchInput } from "../platform/values/text.ts";
-import { eventMatch, journalMatch, type Match, matchView, orderMatch, withoutRepeats } from "./match.ts";
-import { MAX_MATCHES, scanFor, scanPosition } from "./scan.ts";
+import { commandMatch, eventMatch, journalMatch, type Match, matchView, orderMatch, withoutRepeats } from "./match.ts";
+import { findAccounts, findBatches, findUnread } from "./named.ts";
+import { healedWithoutReference, MAX_MATCHES, scanFor, scanPosition } from "./scan.ts";
+import { patternsOf, withoutLabel } from "./typed.ts";
 
 export const searchQuery = z.object({
   q: searchInput.describe(
-    "An id, a journal's number, all or part of a reference, an amount as people type it, or a person's name or document.",
+    "An id, a journal's number, all or part of a reference or of a batch's name, an account, an amount as people type it, or a person's name or document.",
   ),
   cursor: pageInput.shape.cursor,
 });
@@ -23,6 +25,10 @@ export const searchQuery = z.object({
 export const searchView = z.object({
   data: z.array(matchView),
   is_exact: z.boolean().describe("Each match has this very id or reference."),
+  unreferenced: z
+    .array(matchView)
+    .optional()
+    .describe("Where nothing matches: the newest sales that a reconciliation found without their reference."),
   next_cursor: z
     .string()
     .nullable()
@@ -58,6 +64,9 @@ async function findExactly(
       data.push(...(await listEvents(db, merchant, { ...filter, limit: MAX_MATCHES })).data.map(eventMatch));
     const isOrder = and(eq(expectedPayments.merchant, merchant.id), eq(expectedPayments.reference, text));
     if (!data.length) data.push(...(await db.select().from(expectedPayments).where(isOrder)).map(orderMatch));
+    if (!data.length) data.push(...(await commandsOfRequest(db, merchant, text)).map(commandMatch));
+    data.push(...(await findBatches(db, merchant, text)));
+    if (!data.length) data.push(...(await findAccounts(db, merchant, text)));
     const number = /^#?(\d{1,15})$/.exec(text)?.[1];
     if (number) data.push(...(await journalsByNumber(db, merchant, [Number(number)])).map(journalMatch));
   }
@@ -67,13 +76,22 @@ async function findExactly(
 
 /** Finds by an id or a reference, and failing that by anything else that a customer may know. */
 export async function search(db: Db, token: Token, { q, cursor }: z.infer<typeof searchQuery>): Promise<SearchView> {
+  const { merchant } = token;
   const after = readCursor(cursor, position);
   const isScanning = Array.isArray(after);
-  const exact = isScanning ? NO_MORE : await findExactly(db, token.merchant, q, after);
-  // A short number may be a journal's or a reference, and also an amount or the end of another reference.
-  const isFound = exact.data.length > 0 && (exact.next_cursor !== null || !/^\d{1,9}$/.test(q));
-  if (isFound || (after && !isScanning)) return { ...exact, is_exact: true };
-  const { matches, next } = await scanFor(db, token, q, after);
+  const bare = withoutLabel(q);
+  let exact: Page<Match> = NO_MORE;
+  for (const text of isScanning ? [] : new Set([q, bare])) {
+    exact = await findExactly(db, merchant, text, isScanning ? undefined : after);
+    // A short number may be a journal's or a reference, and also an amount or the end of another reference.
+    if (exact.data.length && (exact.next_cursor || !/^\d{1,9}$/.test(text))) return { ...exact, is_exact: true };
+  }
+  if (after && !isScanning) return { ...exact, is_exact: true };
+  const { matches, next } = await scanFor(db, token, bare, after);
+  if (!after && patternsOf(bare).length)
+    matches.push(...(await findBatches(db, merchant, bare, true)), ...(await findUnread(db, merchant, bare)));
   const others = matches.filter(({ type, id }) => !exact.data.some((each) => each.type === type && each.id === id));
-  return { data: [...exact.data, ...others], is_exact: false, next_cursor: next ? writeCursor(next) : null };
+  const data = [...exact.data, ...others];
+  const found = { data, is_exact: false, next_cursor: next ? writeCursor(next) : null };
+  return data.length || after ? found : { ...found, unreferenced: await healedWithoutReference(db, merchant) };
 }

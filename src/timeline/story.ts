@@ -1,8 +1,10 @@
 import { type CommandDetail, getCommand, listCommands } from "../commands/view.ts";
-import { type ExceptionView, exceptionsAbout } from "../exceptions/list.ts";
+import { type ExceptionView, exceptionsAbout, exceptionsOfEvents } from "../exceptions/list.ts";
 import { findEvent, listDeliveries, readRaw } from "../inbox/deliveries.ts";
 import type { EventView } from "../inbox/events.ts";
 import { declineReasonIn } from "../inbox/read.ts";
+import { loadOrders, orderOfPayment } from "../ledger/allocation/orders.ts";
+import type { ExpectedPayment } from "../ledger/allocation/schema.ts";
 import type { JournalView } from "../ledger/journals.ts";
 import { findResources, type ResourceView } from "../ledger/resources/find.ts";
 import { isFailure } from "../lifecycle/tables.ts";
@@ -37,6 +39,8 @@ export interface Story {
   resource: ResourceDetail | undefined;
   command: CommandDetail | undefined;
   related: Related;
+  /** The order that it pays, or was meant to. */
+  order: ExpectedPayment | undefined;
   /** Oldest first. */
   steps: Step[];
 }
@@ -52,30 +56,62 @@ async function declineOf(db: Db, merchant: Merchant, event: EventView): Promise<
     : say.declined_in_words({ quote: reason });
 }
 
-/** The exceptions that a payment had, and what people decided of them and of its command. */
-async function troubleOf(
+async function exceptionsOf(
+  db: Db,
+  merchant: Merchant,
+  { resource, command, order }: Pick<Story, "resource" | "command" | "order">,
+  events: readonly EventView[],
+): Promise<ExceptionView[]> {
+  const source = (resource ?? command ?? events[0])?.source ?? "";
+  const about = [
+    ...[resource?.id, command?.id, order?.reference].flatMap((id) => (id ? { id } : [])),
+    ...(resource?.parts.slice(-MAX_PARTS).map(({ id }) => ({ id, payment_id: resource.id })) ?? []),
+  ];
+  const unapplied = events.filter(({ status }) => status !== "applied").map(({ event_id }) => event_id);
+  const all = [
+    ...(about.length ? await exceptionsAbout(db, merchant, source, about) : []),
+    ...(unapplied.length ? await exceptionsOfEvents(db, merchant, source, unapplied) : []),
+  ];
+  return [...new Map(all.map((each) => [each.id, each])).values()];
+}
+
+/** An exception keeps only its last decision, and the audit log all. */
+async function decisionsOf(
+  db: Db,
+  merchant: Merchant,
+  exceptions: readonly ExceptionView[],
+  command: CommandDetail | undefined,
+): Promise<Step[]> {
+  const ids = [...exceptions, ...(command ? [command] : [])].map(({ id }) => id);
+  return (await decisionsOn(db, merchant, ids)).map(({ at, token, action, detail }) => ({
+    at,
+    type: "decision",
+    by: token,
+    action: action.replace(/^\w+\./, ""),
+    note: detail,
+  }));
+}
+
+async function orderOf(
   db: Db,
   merchant: Merchant,
   resource: ResourceDetail | undefined,
   command: CommandDetail | undefined,
-): Promise<Step[]> {
-  const own = [resource, command].flatMap((each) => each ?? []);
-  if (!own[0]) return [];
-  const parts = resource ? resource.parts.slice(-MAX_PARTS).map(({ id }) => ({ id, payment_id: resource.id })) : [];
-  const steps: Step[] = [];
-  for (const exception of await exceptionsAbout(db, merchant, own[0].source, [
-    ...own.map(({ id }) => ({ id })),
-    ...parts,
-  ])) {
-    const { opened_at, kind, resolution } = exception;
-    steps.push({ at: opened_at, type: "exception", exception });
-    // The audit log has every decision on a command, and its exception only the last.
-    if (resolution?.by && kind !== "command_unknown")
-      steps.push({ ...resolution, type: "decision", by: resolution.by, action: resolution.action ?? "" });
-  }
-  for (const { at, token, action, detail } of command ? await decisionsOn(db, merchant, command.id) : [])
-    steps.push({ at, type: "decision", by: token, action: action.replace("command.", ""), note: detail });
-  return steps;
+): Promise<ExpectedPayment | undefined> {
+  const counted = resource && (await orderOfPayment(db, merchant, resource.id));
+  if (counted) return counted;
+  const isAttempt = resource && (resource.kind === "payment" || lifecycleOf(resource.kind).isSale);
+  const references = [
+    ...(isAttempt ? [resource.external_id, resource.reference] : []),
+    command?.kind === "checkout" ? command.reference : null,
+  ];
+  return (
+    await loadOrders(
+      db,
+      merchant,
+      references.flatMap((each) => each ?? []),
+    )
+  )[0];
 }
 
 async function enter(
@@ -126,7 +162,8 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
     for (const attempt of command.endings) steps.push({ at: attempt.started_at, type: "ending", attempt });
     for (const attempt of command.lookups) steps.push({ at: attempt.started_at, type: "lookup", attempt });
   }
-  for (const event of (resource?.history ?? (entry.event ? [entry.event] : [])).slice(-MAX_EVENTS)) {
+  const events = (resource?.history ?? (entry.event ? [entry.event] : [])).slice(-MAX_EVENTS);
+  for (const event of events) {
     steps.push({ at: event.received_at, type: "event", event, decline: await declineOf(db, merchant, event) });
     const later =
       event.delivery_count > 1
@@ -137,10 +174,14 @@ export async function readStory(db: Db, merchant: Merchant, subject: Subject): P
   }
   for (const journal of resource?.journals ?? []) steps.push({ at: journal.recorded_at, type: "journal", journal });
   for (const decision of resource?.decisions ?? []) steps.push({ ...decision, type: "decision" });
-  steps.push(...(await troubleOf(db, merchant, resource, command)));
+  const order = await orderOf(db, merchant, resource, command);
+  const exceptions = await exceptionsOf(db, merchant, { resource, command, order }, events);
+  for (const exception of exceptions) steps.push({ at: exception.opened_at, type: "exception", exception });
+  steps.push(...(await decisionsOf(db, merchant, exceptions, command)));
   return {
     resource,
     command,
+    order,
     related: await findRelated(db, merchant, resource, command),
     steps: steps.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)),
   };

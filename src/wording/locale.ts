@@ -30,14 +30,17 @@ export function localeOf(language: Language, timeZone: string) {
   const word = (name: string): string => {
     const words = WORDS[language];
     if (Object.hasOwn(words, name)) return words[name] as string;
+    const parts = name.split(/(, |; )/);
+    if (parts.length > 1) return parts.map((part, index) => (index % 2 ? part : word(part))).join("");
     // A field of a form's list, such as postings.0.account.
     const [, list = "", index, field = ""] = /^(postings|splits)\.(\d+)\.(\w+)$/.exec(name) ?? [];
     if (list) return `${word(list)} (${Number(index) + 1}), ${word(field)}`;
-    return name.includes(".") ? name : name.replaceAll("_", " ").replace(/\bmono$/, "Mono");
+    return /^[a-z_]+$/i.test(name) ? name.replaceAll("_", " ").replace(/\bmono$/, "Mono") : name;
   };
   const amount = (minor: string | bigint, currency: string): string => formatAmount(minor, currency, MARKS[language]);
   const money = (minor: string | bigint | null, currency: string | null): string =>
     minor === null || !currency ? "" : `${amount(minor, currency)} ${currency}`;
+  const minute = dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
   return {
     language,
     t,
@@ -52,10 +55,11 @@ export function localeOf(language: Language, timeZone: string) {
     date: dates({ timeZone, year: "numeric" }),
     time: dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" }),
     /** As it is said to a customer. */
-    minute: dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" }),
+    minute,
     /** As a sentence, which starts with a capital unless it starts with an id. */
     message(message: Wording | null): string {
-      const text = message instanceof Message ? message.wordFor({ language, word, money }) : (message ?? "");
+      const text =
+        message instanceof Message ? message.wordFor({ language, word, money, time: minute }) : (message ?? "");
       return text.replace(/^\p{Ll}(?=\p{Ll}*:? )/u, (letter) => letter.toUpperCase());
     },
     /** An amount as typed, without this language's own thousands marks where they stand between groups of three. */

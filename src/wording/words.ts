@@ -32,6 +32,7 @@ type Word =
   | ExpectedState
   | Party["kind"]
   | "paused"
+  | "sale"
   | "prefix"
   | "minimum"
   | "document_number"
@@ -117,6 +118,7 @@ type Word =
 /** Asiento's own states and kinds. In English each is its own name, with spaces. */
 export const SPANISH: Record<Word, string> = {
   code: "código",
+  sale: "venta",
   month: "mes",
   seal: "sello",
   target: "programa",
@@ -211,7 +213,7 @@ export const SPANISH: Record<Word, string> = {
   zone: "zona horaria",
   year: "año",
   change: "cambio notificado",
-  command: "orden",
+  command: "instrucción",
   document: "documento",
   event: "evento",
   exception: "excepción",
@@ -262,7 +264,7 @@ export const SPANISH: Record<Word, string> = {
   corrects: "lote que corrige",
   journal_id: "asiento",
   refund_of: "pago reembolsado",
-  command_lost: "orden perdida",
+  command_lost: "instrucción perdida",
   defaults_changed: "reglas nuevas",
   history_unchecked: "historia sin revisar",
   long_wait: "espera larga",
@@ -271,8 +273,8 @@ export const SPANISH: Record<Word, string> = {
   reference_near: "referencia parecida",
   same_money: "posible mismo dinero",
   upgrade: "actualización",
-  command_revived: "orden que sigue en curso",
-  command_unknown: "orden incierta",
+  command_revived: "instrucción que sigue en curso",
+  command_unknown: "instrucción incierta",
   conflict: "en conflicto",
   contradiction: "contradicción",
   date: "fecha",
@@ -335,17 +337,33 @@ export const SPANISH: Record<Word, string> = {
 
 /** Providers' commonest reasons for a decline. Any other is shown as it came. */
 export const DECLINE_CODES = {
+  account_blocked: "la cuenta de destino está bloqueada",
+  account_closed: "la cuenta de destino está cerrada",
+  account_inactive: "la cuenta de destino está inactiva",
+  account_not_found: "la cuenta de destino no existe",
+  amount_exceeds_balance_limit: "la cuenta de destino superaría su tope de saldo",
   amount_exceeds_max_limit: "el valor supera el tope",
+  breb_timeout: "Bre-B no respondió a tiempo",
   card_declined: "el banco rechazó la tarjeta",
   cc_rejected_bad_filled_security_code: "código de seguridad errado",
   cc_rejected_call_for_authorize: "el banco pide que el titular lo autorice",
   cc_rejected_high_risk: "rechazado por riesgo",
   cc_rejected_insufficient_amount: "fondos insuficientes",
   cc_rejected_other_reason: "el banco rechazó la tarjeta",
+  creditor_account_not_found: "la cuenta de destino no existe",
   do_not_honor: "el banco rechazó la tarjeta",
   expired_card: "tarjeta vencida",
   generic_decline: "el banco rechazó la tarjeta",
   incorrect_cvc: "código de seguridad errado",
   insufficient_funds: "fondos insuficientes",
+  invalid_account: "la cuenta de destino no es válida",
+  invalid_creditor_account: "la cuenta de destino no es válida",
+  invalid_document: "el documento no es válido",
+  invalid_key_format: "la llave está mal escrita",
+  key_not_found: "la llave no existe",
+  key_suspended: "la llave está suspendida",
   processing_error: "error al procesar",
+  provider_unavailable: "el banco no está disponible",
+  risk_control: "rechazado por riesgo",
+  target_creditor_mismatch: "la llave es de otra persona",
 };

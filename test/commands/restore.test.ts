@@ -1,24 +1,12 @@
-import { cpSync } from "node:fs";
 import { expect, it } from "vitest";
 import { afterFile } from "../support/cleanups.ts";
-import { createDatabase } from "../support/cluster.ts";
+import { copyOf } from "../support/cluster.ts";
 import { capture, manual, newId } from "../support/events.ts";
 import { launch, tempDir } from "../support/launch.ts";
 import { payout, quickSource, reaches, sendWebhooksTo, startStandIn, writesTo } from "../support/mono.ts";
 import { sleep, until } from "../support/wait.ts";
 
 const ANA = "liabilities:sellers:ana";
-
-/** Of a database whose server has stopped. */
-async function copyOf({ DATABASE_URL, ASIENTO_DATA_DIR }) {
-  if (DATABASE_URL)
-    return {
-      DATABASE_URL: await createDatabase(DATABASE_URL.replace(/\w+$/, "postgres"), DATABASE_URL.split("/").at(-1)),
-    };
-  const dir = tempDir();
-  cpSync(ASIENTO_DATA_DIR, dir, { recursive: true });
-  return { ASIENTO_DATA_DIR: dir };
-}
 
 /** Ana has 1,000 in a backup. `gap` then happens, and the backup is restored. */
 async function restoredAfter(gap) {
@@ -32,7 +20,7 @@ async function restoredAfter(gap) {
   const first = await start({});
   await first.post("/v1/journals", manual("assets:bank", ANA, 1000));
   await first.stop();
-  const backup = await copyOf(first.storage);
+  const backup = await copyOf(first.storage, tempDir);
   const lost = await start(first.storage);
   const seen = await gap(lost, mono);
   await lost.stop();

@@ -217,11 +217,11 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await app.post(`/v1/commands/${overtaken.id}/resolution`, { action: "not_paid", note: "By phone" });
     await page.getByLabel(/bien así/).check();
     expect(await press(page, "Resolver las marcadas")).toContain(
-      `Resueltas: 1 de 2. ${overtaken.id}: La orden ya está`,
+      `Resueltas: 1 de 2. ${overtaken.id}: La instrucción ya está`,
     );
     const states = await Promise.all([shown, later].map(async ({ id }) => (await app.get(`/v1/commands/${id}`)).state));
     expect(states).toEqual(["failed", "unknown"]);
-    expect(await press(page, /^Estado/, "link")).toMatch(/Órdenes fallidas 2/);
+    expect(await press(page, /^Estado/, "link")).toMatch(/Instrucciones fallidas 2/);
   });
 
   it("ticked refunds are rejected together", async () => {

@@ -89,7 +89,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
   it("a payout that a person settled says who decided what", async () => {
     mono.faults.writes.push({ status: 409 });
     const { id } = await reaches(app, (await app.post("/v1/commands", payout("invoice-9"))).json, "unknown");
-    expect((await look("invoice-9"))[0]).toContain("Aún no se sabe si Mono ejecutó la orden por 15,00 COP");
+    expect((await look("invoice-9"))[0]).toContain("Aún no se sabe si Mono ejecutó la instrucción por 15,00 COP");
     await app.post(`/v1/commands/${id}/resolution`, { action: "not_paid", note: "Lo confirmó soporte" });
     const [{ resolution }] = await app.exceptionsOf(id, { state: "resolved" });
     expect(resolution).toMatchObject({ action: "not_paid", note: "Lo confirmó soporte" });

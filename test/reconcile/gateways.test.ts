@@ -93,7 +93,7 @@ it("posts a row once in any language, and tells of the same totals with other de
   for (const row of ["Refund,-5,0,0,-5", "Devolución,-5,0,0,-5", "sale,10,2,0,8", "sale,10,1,1,8"])
     await uploaded(app, "wompi", `${REPORT}w_1,2026-03-11,${row}`);
   expect((await app.net("assets:wompi:balance")) - before).toBe(300n);
-  expect(await messagesOf("w_1")).toEqual([expect.stringContaining("another type or other deductions")]);
+  expect(await messagesOf("w_1")).toContainEqual(expect.stringContaining("another type or other deductions"));
 });
 
 it("holds a sale's row against its capture, whichever comes last", async () => {

@@ -29,6 +29,47 @@ it("calls an event that only today's settings understand a replay needed, and no
   });
 });
 
+describe("since the last seal", () => {
+  const sinceSeal = (app) => app.run("/v1/verifications", { since_seal: true });
+  /** Three sales in a March that was verified and closed, and in April a refund of one and a sale. */
+  async function afterClosing() {
+    const app = await launch();
+    await app.play(capture("pay_1", 500), capture("pay_2", 600), credited());
+    await app.post("/v1/journals", manual("expenses:rent", "assets:bank", 9, "2026-04-20"));
+    expect(await sinceSeal(app)).toMatchObject({ ok: true, since: null, checked: { events: 3 } });
+    await app.post("/v1/closings", { through: "2026-03-31", force: true, note: "Test" });
+    await app.play(
+      refund("pay_1", "ref_1", 200, {}, "2026-04-02T15:00:00Z"),
+      credited({ time: "2026-04-03T15:00:00Z" }),
+    );
+    return app;
+  }
+
+  it("reads only what has changed, and satisfies the checklist", async () => {
+    const app = await afterClosing();
+    expect(await sinceSeal(app)).toMatchObject({
+      problems: [],
+      since: "2026-03-31",
+      checked: { events: 2, resources: 4, journals: 3 },
+    });
+    const { checks } = await app.get("/v1/closings/checklist", { through: "2026-04-30" });
+    expect(checks.find(({ check }) => check === "last_verification").ok).toBe(true);
+  });
+
+  it.skipIf(lacksPostgres()).for([
+    ["update posting_rows set amount = 1 where journal_number = 5", "cash"],
+    ["update posting_rows set amount = 1 where journal_number = 2", "seal"],
+    ["update balances set debits = debits + 1 where account = 'expenses:rent'", "balance"],
+    ["update parent_balances set debits = debits + 1 where account = 'assets'", "balance"],
+    ["update balance_spans set debits = debits + 1 where bits = 12 and debits = 9", "balance"],
+  ])("finds %s, and then covers all", async ([statement, kind]) => {
+    const app = await afterClosing();
+    await app.sql(`set session_replication_role = replica; ${statement}`);
+    expect((await sinceSeal(app)).problems).toContainEqual(expect.objectContaining({ kind }));
+    expect(await sinceSeal(app)).toMatchObject({ ok: false, since: null });
+  });
+});
+
 describe.skipIf(lacksPostgres())("on PostgreSQL", () => {
   async function damaged(statement) {
     const app = await launch();

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
 import { createDatabase, findProgram, startCluster } from "../support/cluster.ts";
-import { simulate } from "./simulate.ts";
+import { simulate, totals } from "./simulate.ts";
 
 const { seed, rounds, size, embedded } = program
   .option("--seed <number>", "of the first round; each next round adds one", Number, randomInt(2 ** 30))
@@ -25,6 +25,7 @@ try {
     const delivered = await simulate({ seed: round, newStorage, size });
     console.log(
       `Seed ${round}: the books equal the model after ${delivered} deliveries, and each payout was paid once.`,
+      `So far ${totals.events} events and ${totals.faults} faults, of which ${totals.restores} restores.`,
     );
   }
 } catch (error) {

@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { GATEWAY_SECRETS } from "../support/client.ts";
-import { query } from "../support/cluster.ts";
+import { copyOf, query } from "../support/cluster.ts";
+import { newLocalGateways } from "../support/colombian.ts";
 import { assertBooks } from "../support/compare.ts";
 import { deliverThrough, restart } from "../support/endure.ts";
 import { assertSettled, newGateways, trade } from "../support/gateways.ts";
@@ -12,11 +13,16 @@ import { stormWithMistakes, voidMistakes } from "../support/mistakes.ts";
 import { sendWebhooksTo, startStandIn } from "../support/mono.ts";
 import { Server } from "../support/process.ts";
 import { until } from "../support/wait.ts";
+import { sellLocally } from "./local.ts";
+import { loseRun } from "./lost-run.ts";
 import { MARKET, runMarket } from "./market.ts";
 import { assertPaidOnce, payEagerly, payInBatches } from "./payouts.ts";
 import { runShop } from "./shop.ts";
 
 const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.captured" }];
+
+/** The kills, stops, cut connections, replays and restores that have struck, and the distinct events of each round's first part. */
+export const totals = { faults: 0, restores: 0, events: 0 };
 
 function faultsFor(servers, storage, seed) {
   const anyServer = fc.constantFrom(...servers);
@@ -36,13 +42,17 @@ function faultsFor(servers, storage, seed) {
   if (storage.DATABASE_URL)
     kinds.push(fc.constant(() => query(storage.DATABASE_URL, `select pg_terminate_backend(pid) ${others}`)));
   const drawn = fc.sample(fc.noBias(fc.oneof(...kinds)), { seed, numRuns: 4 });
-  return [...servers.map(restart), ...drawn];
+  return [...servers.map(restart), ...drawn].map((fault) => (event) => {
+    totals.faults++;
+    return fault(event);
+  });
 }
 
 async function assertDeliveries(app, deliveries, receipts) {
   const accepted = receipts.filter(({ status }) => status === "accepted").map(({ event_id }) => event_id);
   assert.equal(new Set(accepted).size, accepted.length, "events that were accepted twice");
   const stored = await app.list("/v1/events");
+  totals.events += stored.length;
   const ids = new Set(stored.map(({ event_id }) => event_id));
   assert.deepEqual(
     receipts.filter(({ event_id }) => !ids.has(event_id)),
@@ -55,14 +65,23 @@ async function assertDeliveries(app, deliveries, receipts) {
 
 const PAYOUTS = 12;
 
-async function receive(servers, storage, seed, size) {
-  const storm = stormWithMistakes(size, seed);
+/** A larger round has no more than this in its other parts, which wait for one request after another. */
+const MAX_SMALL = 600;
+
+/** What came after the backup is lost with the restore, and the providers send it again. */
+async function receive(start, backUp, storage, seed, size) {
+  const storm = stormWithMistakes(size, seed, Math.min(size, MAX_SMALL / 2));
   const { histories, deliveries } = storm;
-  const receipts = await deliverThrough(servers, deliveries, faultsFor(servers, storage, seed));
-  await assertDeliveries(servers[0], deliveries, receipts);
-  await servers[0].settled();
-  await voidMistakes(servers[0], storm, seed);
-  await assertBooks(servers[0], histories);
+  const [early, late] = [deliveries.slice(0, -MAX_SMALL / 6), deliveries.slice(-MAX_SMALL / 6)];
+  const first = await start(storage);
+  const receipts = await deliverThrough(first, early, faultsFor(first, storage, seed));
+  const [lost, restore] = await backUp(storage);
+  await deliverThrough([lost], late, []);
+  const app = await restore();
+  for (const receipt of await deliverThrough([app], late, [])) receipts.push(receipt);
+  await assertDeliveries(app, deliveries, receipts);
+  await voidMistakes(app, storm, seed);
+  await assertBooks(app, histories);
   return deliveries.length;
 }
 
@@ -81,38 +100,50 @@ async function sellByCard(servers, storage, gateways, seed, size) {
   await assertSettled(servers[0], gateways, totals);
 }
 
-/** One round: webhooks with mistakes among them, payouts, a marketplace, card sales, then checkouts and refunds, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
+/** One round: webhooks with mistakes among them, payouts, a marketplace, card sales, checkouts and refunds, then the gateways that have reports, each on empty storage. The seed fixes the events and the faults; the timing is the machine's. */
 export async function simulate({ seed, newStorage, size }) {
+  const small = Math.min(size, MAX_SMALL);
+  const local = newLocalGateways();
   const mono = await startStandIn();
   const [gateways, charged] = [newGateways(), newGateways()];
   const running = [];
   const scratch = mkdtempSync(join(tmpdir(), "asiento-simulation-"));
-  async function start(storage, env) {
+  async function backUp(storage, env) {
+    await Promise.all(running.map((server) => server.kill()));
+    const backup = await copyOf(storage, () => mkdtempSync(join(scratch, "backup-")));
+    async function restore() {
+      totals.faults++;
+      totals.restores++;
+      return (await start(backup, env))[0];
+    }
+    return [(await start(storage, env))[0], restore];
+  }
+  async function start(storage, env = {}) {
     await Promise.all(running.map((server) => server.kill()));
     const servers = Array.from({ length: storage.DATABASE_URL ? 2 : 1 }, () => new Server({ ...storage, ...env }));
     running.push(...servers);
     return Promise.all(servers.map((server) => server.start()));
   }
   try {
-    const storage = await newStorage();
-    const delivered = await receive(await start(storage), storage, seed, size);
+    const delivered = await receive(start, backUp, await newStorage(), seed, size);
     await pay(await start(await newStorage(), mono.env), mono, seed);
     // To books that never sent them, those transfers would be history that was lost.
     for (const rows of Object.values(mono.rows)) rows.length = 0;
     const market = await newStorage();
     const ASIENTO_CONFIG = join(scratch, "asiento.json");
     writeFileSync(ASIENTO_CONFIG, JSON.stringify({ merchants: { default: MARKET } }));
-    const sellers = await start(market, {
-      ...mono.env,
-      ASIENTO_CONFIG,
-      STRIPE_WEBHOOK_SECRET: GATEWAY_SECRETS.STRIPE_WEBHOOK_SECRET,
-    });
-    await runMarket(sellers, mono, faultsFor(sellers, market, seed).slice(0, 3), seed, Math.ceil(size / 3));
+    const env = { ...mono.env, ASIENTO_CONFIG, STRIPE_WEBHOOK_SECRET: GATEWAY_SECRETS.STRIPE_WEBHOOK_SECRET };
+    const sellers = await start(market, env);
+    await runMarket(sellers, mono, faultsFor(sellers, market, seed).slice(0, 3), seed, Math.ceil(small / 3));
+    await loseRun(sellers[0], mono, () => backUp(market, env));
     const cards = await newStorage();
-    await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(size / 4));
+    await sellByCard(await start(cards, await gateways.start()), cards, gateways, seed, Math.ceil(small / 4));
     const shop = await newStorage();
     const tills = await start(shop, await charged.start());
-    await runShop(tills, charged, faultsFor(tills, shop, seed).slice(0, 3), seed, Math.ceil(size / 10));
+    await runShop(tills, charged, faultsFor(tills, shop, seed).slice(0, 3), seed, Math.ceil(small / 20));
+    const reported = await newStorage();
+    const terminals = await start(reported, await local.start());
+    await sellLocally(terminals, local, faultsFor(terminals, reported, seed).slice(0, 3), seed, Math.ceil(small / 4));
     return delivered;
   } catch (error) {
     error.message = `Seed ${seed} failed; repeat it with: npm run simulate -- --seed ${seed} --size ${size} --rounds 1\n${error.message}`;
@@ -121,6 +152,7 @@ export async function simulate({ seed, newStorage, size }) {
     mono.stop();
     gateways.stop();
     charged.stop();
+    local.stop();
     rmSync(scratch, { recursive: true });
     await Promise.all(running.map((server) => server.kill()));
   }

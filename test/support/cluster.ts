@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { appendFileSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, chownSync, cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -71,4 +71,15 @@ export async function startCluster({ settings = [], standbyOf = undefined } = {}
   };
   await cluster.start();
   return cluster;
+}
+
+/** A backup of a database whose servers have stopped. */
+export async function copyOf({ DATABASE_URL, ASIENTO_DATA_DIR }, newDir) {
+  if (DATABASE_URL)
+    return {
+      DATABASE_URL: await createDatabase(DATABASE_URL.replace(/\w+$/, "postgres"), DATABASE_URL.split("/").at(-1)),
+    };
+  const dir = newDir();
+  cpSync(ASIENTO_DATA_DIR, dir, { recursive: true });
+  return { ASIENTO_DATA_DIR: dir };
 }

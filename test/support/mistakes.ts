@@ -26,16 +26,16 @@ const SLIPS = [
 ];
 
 /** A storm, with wrong events about its resources and whole histories that never happened among its deliveries. */
-export function stormWithMistakes(size, seed) {
+export function stormWithMistakes(size, seed, mistakes = size) {
   const { histories, deliveries } = storm(size, seed);
-  const anySlip = fc.tuple(fc.constantFrom(...deliveries), fc.constantFrom(...SLIPS));
-  const wrong = fc.sample(fc.noBias(anySlip), { seed, numRuns: size }).map(([original, slip]) => {
-    const event = structuredClone(original);
+  const anySlip = fc.tuple(fc.nat(deliveries.length - 1), fc.constantFrom(...SLIPS));
+  const wrong = fc.sample(fc.noBias(anySlip), { seed, numRuns: mistakes }).map(([index, slip]) => {
+    const event = structuredClone(deliveries[index]);
     if (event.body.event_id) event.body.event_id = newId("wrong");
     slip(event);
     return event;
   });
-  const invented = storm(Math.ceil(size / 5), seed + 1);
+  const invented = storm(Math.ceil(mistakes / 5), seed + 1);
   const all = [...deliveries, ...wrong, ...invented.deliveries];
   const [shuffled] = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), { seed, numRuns: 1 });
   return { histories, deliveries: shuffled, wrong, invented: invented.histories };
@@ -52,7 +52,9 @@ export async function voidMistakes(app, { histories, wrong, invented }, seed) {
   const selections = invented.map(({ source, id }) => ({ source, resource_id: id }));
   for (const event of wrong)
     selections.push({ source: event.source, event_ids: [(await app.deliver(event)).json.event_id] });
-  const slips = histories.filter((_, index) => index % 7 === 0).map(({ source, id }) => ({ source, resource_id: id }));
+  const slips = histories
+    .filter((_, index) => index % 7 === 0 && index < wrong.length)
+    .map(({ source, id }) => ({ source, resource_id: id }));
   const [order] = fc.sample(fc.shuffledSubarray(selections, { minLength: selections.length }), { seed, numRuns: 1 });
   const steps = [...slips, ...slips.map((each) => ({ ...each, undo: true })), ...order];
   for (const [index, selection] of steps.entries()) {

@@ -9,7 +9,7 @@ export async function undoMistake({ client, send, settled }: DemoSetup): Promise
     paymentEvent("evt_test", "payment.captured", new Date().toISOString(), { payment_id, amount: pesos(1000) }),
   );
   await settled();
-  const body = { source: "payments", resource_id: payment_id, note: "A test, sent to the real books" };
+  const body = { source: "payments", resource_id: payment_id, note: "Una prueba que llegó a los libros reales" };
   const { effects } = await client.post("/v1/voidings", { body: { ...body, dry_run: true } });
   await client.post("/v1/voidings", { body });
   await settled();

@@ -21,6 +21,7 @@ export async function runPayroll({ client, env, mono, settled }: DemoSetup): Pro
   for (const { row: number, id: command } of await client.all("/v1/batches/{id}/items", { path: { id } })) {
     const transfer = mono.rows.bank_transfer.find(({ entity_id }) => entity_id === command);
     const breb = mono.rows.outgoing_transfer.find(({ external_id }) => external_id === command);
+    if (transfer && number === 3) transfer.declination_reason = "account_closed";
     if (transfer) await mono.move("bank_transfer", transfer, number === 3 ? "declined" : "approved");
     if (breb) await mono.move("outgoing_transfer", breb, "successful");
   }

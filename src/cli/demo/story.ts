@@ -19,6 +19,7 @@ export function story(): [string, DemoEvent][] {
       state,
       batch: { account_id: ACCOUNT },
       entity_id: `invoice-${id.slice(4)}`,
+      declination_reason: state === "declined" ? "account_closed" : null,
       amount: pesos(amount),
       updated_at: at(minutes),
     });

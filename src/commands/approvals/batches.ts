@@ -50,6 +50,15 @@ const sourceAccountOf = (command: Pick<Command, "provider" | "kind" | "body" | "
   kindOf(command).askedBy(command).account_id ?? "";
 
 /** The latest batch that matches and was not canceled before sending. */
+const nameTaken = (id: string | undefined): Refusal =>
+  Refusal.field(409, "reference_in_use", "reference", say.batch_reference_taken({ id }));
+
+/** Where another batch has this name. */
+export async function refusalOfName(books: Books, reference: string): Promise<Refusal | undefined> {
+  const namesake = await lastWhere(books, and(eq(batches.reference, reference), eq(batches.is_single, false)));
+  return namesake && nameTaken(namesake.id);
+}
+
 async function lastWhere({ tx, merchant }: Books, test: SQL | undefined): Promise<Batch | undefined> {
   const counts = sql`(canceled_at is null or approved_at is not null)`;
   const [batch] = await tx
@@ -117,10 +126,7 @@ export async function addBatch(
       makers: [...(caller.stands_for ?? [caller.token])],
     })
     .onConflictDoNothing();
-  if (!count) {
-    const namesake = await lastWhere(books, and(eq(batches.reference, reference), eq(batches.is_single, false)));
-    throw Refusal.field(409, "reference_in_use", "reference", say.batch_reference_taken({ id: namesake?.id }));
-  }
+  if (!count) throw (await refusalOfName(books, reference)) ?? nameTaken(undefined);
   books.trouble.push({ kind: "batch_waiting", label: reference });
   return id;
 }

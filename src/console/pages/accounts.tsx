@@ -6,14 +6,13 @@ import { accountForCode } from "../../ledger/accounts/from-file.ts";
 import { loadChart } from "../../ledger/accounts/labels.ts";
 import { checked, Refusal } from "../../platform/values/refusal.ts";
 import { ExportLinks } from "../exports.tsx";
-import { fileOf } from "../files.ts";
 import { Act, Field, Filters } from "../forms.tsx";
 import { accountFilter } from "../journal-parts.tsx";
 import { say } from "../messages.ts";
 import type { Page } from "../page-request.ts";
 import type { Column } from "../parts.tsx";
 import { AccountLink, accountTitle, Card, More, Table } from "../parts.tsx";
-import { SheetUpload, sheetOptionsIn, Uploaded } from "../sheet-upload.tsx";
+import { SheetUpload, Uploaded, uploading } from "../sheet-upload.tsx";
 export const accountsPage: Page = {
   path: "/accounts",
   filtered: async (v) => ({
@@ -114,16 +113,9 @@ export const accountsPage: Page = {
         return v.href(v.path, { account: v.query.account, cursor: v.query.cursor, done: 1 });
       },
     },
-    upload: {
-      uploadsTo: "uploadChart",
-      async run(v, chosen) {
-        const { saved, warnings } = await v.ask("uploadChart", {
-          query: sheetOptionsIn(v),
-          file: await fileOf(v, chosen),
-        });
-        v.chart = await loadChart(v.db, v.merchant);
-        return { shown: <Uploaded v={v} summary={say.chart_uploaded({ count: saved })} warnings={warnings} /> };
-      },
-    },
+    upload: uploading("uploadChart", async ({ saved, warnings }, v) => {
+      v.chart = await loadChart(v.db, v.merchant);
+      return <Uploaded v={v} summary={say.chart_uploaded({ count: saved })} warnings={warnings} />;
+    }),
   },
 };

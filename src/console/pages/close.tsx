@@ -90,7 +90,12 @@ export const close: Page = {
           aside={
             v.may("startVerification") && (
               <Act v={v} does="verify">
-                <button type="submit">{t("Verify now", "Verificar ahora")}</button>
+                <button type="submit" name="since_seal" value="true">
+                  {t("Verify now", "Verificar ahora")}
+                </button>
+                {latest && (
+                  <button type="submit">{t("Verify closed periods too", "Verificar también lo cerrado")}</button>
+                )}
               </Act>
             )
           }
@@ -204,7 +209,9 @@ export const close: Page = {
       run: async (v) =>
         v.href(v.path, {
           through: v.query.through,
-          verification: (await v.ask("startVerification", { body: { seal: v.form.seal } })).id,
+          verification: (
+            await v.ask("startVerification", { body: { seal: v.form.seal, since_seal: Boolean(v.form.since_seal) } })
+          ).id,
         }),
     },
     reopen: {

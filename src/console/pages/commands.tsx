@@ -17,6 +17,12 @@ const Resolution: FC<{ v: PageRequest; does: string; id?: string; canResend?: bo
   canResend = true,
 }) => (
   <Act v={v} does={does} fields={{ id }} id={id ? undefined : TICKED_FORM}>
+    <p class="advice">
+      {v.t(
+        "Paid: it is never sent again, and its journal is posted when the provider's event or a reconciliation confirms it. Not paid: its money is released, and it can be paid again.",
+        "Si se pagó: no se envía nunca más, y su asiento se registra cuando el evento del proveedor o una conciliación lo confirme. Si no se pagó: su dinero se libera, y se puede pagar de nuevo.",
+      )}
+    </p>
     <Decision
       v={v}
       from={v.form}
@@ -82,12 +88,12 @@ export const CommandDecision: FC<{ v: PageRequest; command: CommandDetail }> = (
   if (state === "queued")
     return (
       <Act v={v} does="cancel" fields={{ id }}>
-        <button type="submit">{v.t("Cancel this command", "Cancelar esta orden")}</button>
+        <button type="submit">{v.t("Cancel this command", "Cancelar esta instrucción")}</button>
       </Act>
     );
   if (state !== "unknown") return null;
   return (
-    <Card title={v.t(`${provider} may or may not have paid this`, `No se sabe si ${provider} pagó esta orden`)}>
+    <Card title={v.t(`${provider} may or may not have paid this`, `No se sabe si ${provider} pagó esta instrucción`)}>
       <div class="stack">
         <Resolution v={v} does="resolve" id={id} />
       </div>
@@ -120,7 +126,7 @@ export const commandActions: Record<string, Action> = {
 export const commands: Page = {
   path: "/commands",
   filtered: (v) => ({
-    title: v.t("Commands", "Órdenes"),
+    title: v.t("Commands", "Instrucciones"),
     filters: (
       <Filters v={v}>
         <Field label={v.t("State", "Estado")} name="state" from={v.query} options={choices(v, COMMAND_STATES)} />
@@ -166,11 +172,11 @@ export const commands: Page = {
       <>
         <Card>
           <Table
-            name={t("Commands", "Órdenes")}
+            name={t("Commands", "Instrucciones")}
             rows={page.data}
             empty={t(
-              "No command matches. Your app sends them with POST /v1/commands.",
-              "Ninguna orden coincide. Su aplicación las envía con POST /v1/commands.",
+              "No command matches. They are the payouts, refunds and links that you or your app ask a provider for.",
+              "Ninguna instrucción coincide. Son los pagos, reembolsos y enlaces que usted o su aplicación le piden a un proveedor.",
             )}
             columns={[
               ...(canResolve ? [ticks] : []),

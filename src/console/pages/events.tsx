@@ -1,11 +1,11 @@
 import { sql } from "drizzle-orm";
-import { type EventFilter, eventFilter } from "../../inbox/events.ts";
+import { type EventFilter, eventFilter, recentTypes } from "../../inbox/events.ts";
 import { STATUSES } from "../../inbox/schema.ts";
 import { startOf } from "../../platform/values/calendar.ts";
 import { type Instant, instantInput, toInstant } from "../../platform/values/instant.ts";
 import { checked } from "../../platform/values/refusal.ts";
 import { voiding } from "../correcting.ts";
-import { Act, choices, Field, Filters } from "../forms.tsx";
+import { Accounts, Act, choices, Field, Filters } from "../forms.tsx";
 import { Period } from "../journal-parts.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Badge, Card, More, Table } from "../parts.tsx";
@@ -15,7 +15,7 @@ const filterOf = ({ query }: PageRequest) => checked(eventFilter, { ...query, ..
 
 export const events: Page = {
   path: "/events",
-  filtered: (v) => ({
+  filtered: async (v) => ({
     title: v.t("Events", "Eventos"),
     filters: (
       <Filters
@@ -35,7 +35,8 @@ export const events: Page = {
           from={v.query}
           options={[...choices(v, []), ...[...v.merchant.sources.keys()].map((name): [string, string] => [name, name])]}
         />
-        <Field label={v.t("Type", "Tipo")} name="type" from={v.query} />
+        <Field label={v.t("Type", "Tipo")} name="type" list="types" from={v.query} />
+        <Accounts v={v} id="types" names={await recentTypes(v.db, v.merchant)} />
         <Field label={v.t("Resource", "Recurso")} name="resource_id" from={v.query} />
         {v.query.event_id && <Field label={v.t("Event", "Evento")} name="event_id" from={v.query} />}
         <Period v={v} />

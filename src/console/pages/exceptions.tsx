@@ -69,13 +69,13 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
       <div class="stack">
         <p>{v.message(row.message)}</p>
         <p class="quiet">
-          #{id} · {v.time(row.opened_at)}{" "}
+          #{id} · {t("Opened on", "Abierta el")} {v.time(row.opened_at)}{" "}
           {story && (
             <>
               ·{" "}
               <a href={story}>
                 {kind === "command_unknown" && !resolution
-                  ? t("Resolve the command", "Resolver la orden")
+                  ? t("Resolve the command", "Resolver la instrucción")
                   : isOfOrder
                     ? t(
                         "Open the order, to refund the extra payment",
@@ -89,7 +89,8 @@ const Exception: FC<{ v: PageRequest; row: ExceptionView }> = ({ v, row }) => {
         {resolution ? (
           <p>
             <Badge v={v} of={resolution.action ?? "resolved"} />{" "}
-            {[resolution.by, resolution.note].filter(Boolean).join(": ")}
+            {[resolution.by, resolution.note].filter(Boolean).join(": ")}{" "}
+            <span class="quiet">{`· ${t("Decided on", "Decidida el")} ${v.time(resolution.at)}`}</span>
           </p>
         ) : (
           <p class="advice">{v.message(row.advice)}</p>

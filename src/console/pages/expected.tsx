@@ -69,8 +69,8 @@ export const expectedList: Page = {
             name={t("Orders", "Pedidos")}
             rows={page.data}
             empty={t(
-              "No order matches. Your app registers them with POST /v1/expected-payments.",
-              "Ningún pedido coincide. Su aplicación los registra con POST /v1/expected-payments.",
+              "No order matches. Your app registers them, or a person does on this page.",
+              "Ningún pedido coincide. Los registra su aplicación, o una persona en esta página.",
             )}
             columns={[
               [

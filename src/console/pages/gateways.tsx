@@ -4,7 +4,6 @@ import { untilProcessed } from "../../posting/queue.ts";
 import type { GatewaysView } from "../../reconcile/gateways/report.ts";
 import type { SettlementView } from "../../reconcile/gateways/upload.ts";
 import { voiding } from "../correcting.ts";
-import { carry, fileOf } from "../files.ts";
 import { Field, Filters } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Card, type Column, Notices, orBlank, Table, Tiles } from "../parts.tsx";
@@ -140,15 +139,14 @@ export const gateways: Page = {
     }),
     upload: {
       uploadsTo: "uploadSettlement",
-      async run(v, chosen) {
-        const file = await fileOf(v, chosen);
+      async run(v, file) {
         const query = sheetOptionsIn(v);
         /** The form again, with the file in it and its columns to choose from. */
         async function again(): Promise<Child> {
           const sample = v.may("previewSettlement")
             ? await v.ask("previewSettlement", { query, file }).catch(() => undefined)
             : undefined;
-          v.form.carried = await carry(file);
+
           return <UploadReport v={v} sample={sample} />;
         }
         const settlement = await v.ask("uploadSettlement", { query, file }).catch(async (error: unknown) => {

@@ -43,10 +43,13 @@ const Verdict: With<{ stuck: StatusView["stuck"] }> = ({ v, stuck }) => {
       href("/commands", { state: "unknown" }),
     ],
     commands_delayed: [
-      t("Commands wait to be tried again", "Hay órdenes que esperan otro intento"),
+      t("Commands wait to be tried again", "Hay instrucciones que esperan otro intento"),
       href("/commands", { state: "queued" }),
     ],
-    commands_overdue: [t("Commands are overdue", "Hay órdenes atrasadas"), href("/commands", { overdue: "true" })],
+    commands_overdue: [
+      t("Commands are overdue", "Hay instrucciones atrasadas"),
+      href("/commands", { overdue: "true" }),
+    ],
     pushes_failing: [
       t("Your app is not taking its pushes", "Su aplicación no está recibiendo las notificaciones"),
       "#notifications",
@@ -120,7 +123,7 @@ export const health: Page = {
             alarm(t("Dead events", "Eventos agotados"), events.dead, v.href("/events", { status: "dead" })),
             alarm(t("Open exceptions", "Excepciones abiertas"), exceptions.open, v.href("/exceptions")),
             alarm(
-              t("Unknown commands", "Órdenes inciertas"),
+              t("Unknown commands", "Instrucciones inciertas"),
               commands.unknown,
               v.href("/commands", { state: "unknown" }),
             ),
@@ -129,19 +132,19 @@ export const health: Page = {
         <Tiles
           tiles={[
             alarm(
-              t("Failed commands", "Órdenes fallidas"),
+              t("Failed commands", "Instrucciones fallidas"),
               commands.failed,
               v.href("/commands", { state: "failed" }),
               thisWeek,
             ),
             alarm(
-              t("Rejected commands", "Órdenes rechazadas"),
+              t("Rejected commands", "Instrucciones rechazadas"),
               commands.rejected,
               v.href("/commands", { state: "rejected" }),
               thisWeek,
             ),
             alarm(
-              t("Commands held for too long", "Órdenes retenidas demasiado tiempo"),
+              t("Commands held for too long", "Instrucciones retenidas demasiado tiempo"),
               commands.overdue,
               v.href("/commands", { overdue: "true" }),
             ),

@@ -1,12 +1,11 @@
 import { todayIn } from "../../platform/values/calendar.ts";
 import { amountIn } from "../amounts.ts";
-import { fileOf } from "../files.ts";
 import { Accounts, Act, Field } from "../forms.tsx";
 import { AllowOverdraft, accountNames, doubtsOfForm, JournalLink } from "../journal-parts.tsx";
 import { say } from "../messages.ts";
 import type { Page, PageRequest } from "../page-request.ts";
 import { Table } from "../parts.tsx";
-import { SheetUpload, sheetOptionsIn, Uploaded } from "../sheet-upload.tsx";
+import { SheetUpload, Uploaded, uploading } from "../sheet-upload.tsx";
 import { TextOptions } from "./statements/options.tsx";
 
 const LINES = [0, 1, 2, 3, 4, 5];
@@ -135,28 +134,16 @@ export const newJournal: Page = {
     return { title: t("New journal", "Nuevo asiento"), body };
   },
   actions: {
-    upload: {
-      uploadsTo: "uploadJournals",
-      async run(v, chosen) {
-        const { posted, already_posted, warnings } = await v.ask("uploadJournals", {
-          query: sheetOptionsIn(v),
-          file: await fileOf(v, chosen),
-        });
-        const summary = say.journals_uploaded({ count: posted.length, already_posted });
-        return {
-          shown: (
-            <>
-              <Uploaded v={v} summary={summary} warnings={warnings} />
-              <p class="tools">
-                {posted.slice(0, 50).map((id) => (
-                  <JournalLink v={v} id={id} />
-                ))}
-              </p>
-            </>
-          ),
-        };
-      },
-    },
+    upload: uploading("uploadJournals", ({ posted, already_posted, warnings }, v) => (
+      <>
+        <Uploaded v={v} summary={say.journals_uploaded({ count: posted.length, already_posted })} warnings={warnings} />
+        <p class="tools">
+          {posted.slice(0, 50).map((id) => (
+            <JournalLink v={v} id={id} />
+          ))}
+        </p>
+      </>
+    )),
     post: {
       needs: "postJournal",
       doubts: doubtsOfForm,

@@ -29,16 +29,14 @@ export const OrderShares: FC<{ v: PageRequest; order: ExpectedPaymentDetail }> =
     const until =
       split.hold_until &&
       ` ${t("until", "hasta el")} ${isDay(split.hold_until) ? v.day(split.hold_until) : v.minute(split.hold_until)}`;
+    const state = isHeld
+      ? `${t("On hold", "Retenido")}${until ?? ""}: ${v.money(amountOf(unreleased, account), currency)}`
+      : t("Released", "Liberado");
+    if (!v.may("releaseExpectedPayment")) return state;
     return (
       <Act v={v} does="release" fields={{ released: account, undo: isHeld ? undefined : "true" }}>
-        <span>
-          {isHeld
-            ? `${t("On hold", "Retenido")}${until ?? ""}: ${v.money(amountOf(unreleased, account), currency)}`
-            : t("Released", "Liberado")}
-        </span>
-        {v.may("releaseExpectedPayment") && (
-          <button type="submit">{isHeld ? t("Release", "Liberar") : t("Hold again", "Retener de nuevo")}</button>
-        )}
+        <span>{state}</span>
+        <button type="submit">{isHeld ? t("Release", "Liberar") : t("Hold again", "Retener de nuevo")}</button>
       </Act>
     );
   }

@@ -1,5 +1,6 @@
 import type { FC } from "hono/jsx";
-import { requirePersonalData } from "../../merchants/personal-data.ts";
+import { OPERATIONS } from "../../config/operations.ts";
+import { authorize } from "../../merchants/operation.ts";
 import type { ErasureView } from "../../privacy/erase.ts";
 import type { PersonReport } from "../../privacy/report.ts";
 import { Act, Field } from "../forms.tsx";
@@ -30,23 +31,31 @@ const Report: FC<{ v: PageRequest; report: PersonReport }> = ({ v, report: { rec
   </>
 );
 
-const Counts: FC<{ v: PageRequest; erasure: ErasureView }> = ({ v, erasure }) => (
+/** The names that the records give their document's holder. */
+const namesIn = ({ records }: PersonReport): string[] => [
+  ...new Set(
+    records.flatMap(({ data }) => Object.entries(data).flatMap(([path, value]) => (/name$/i.test(path) ? value : []))),
+  ),
+];
+
+const Counts: FC<{ v: PageRequest; erasure: ErasureView; names?: string[] }> = ({ v, erasure, names }) => (
   <Card
     title={
       erasure.dry_run ? v.t("It would be erased from", "Se borraría de") : v.t("It was erased from", "Se borró de")
     }
   >
     <div class="stack">
+      {names && <p class="summary">{[...names.slice(0, 10), v.form.document].join(" · ")}</p>}
       <Tiles
         tiles={[
           [v.t("Events", "Eventos"), v.count(erasure.events)],
           [v.t("Journals", "Asientos"), v.count(erasure.journals)],
-          [v.t("Commands", "Órdenes"), v.count(erasure.commands)],
+          [v.t("Commands", "Instrucciones"), v.count(erasure.commands)],
           [v.t("Other records", "Otros registros"), v.count(erasure.other_records)],
         ]}
       />
       <Notices v={v} of={erasure.warnings} />
-      {erasure.dry_run && (
+      {erasure.dry_run && erasure.events + erasure.journals + erasure.commands + erasure.other_records > 0 && (
         <Act v={v} does="erase" fields={{ document: v.form.document, extent: v.form.extent }}>
           <button type="submit" class="primary">
             {v.t("Erase for good", "Borrar definitivamente")}
@@ -61,8 +70,13 @@ const erasing = (dry_run: boolean): Action => ({
   async run(v) {
     const input = { document: v.form.document, keep_identity: v.form.extent !== "all", dry_run };
     const erasure = await v.ask("erasePerson", { body: input });
-    if (!dry_run) v.form = {};
-    return { shown: <Counts v={v} erasure={erasure} /> };
+    if (!dry_run) {
+      v.form = {};
+      return { shown: <Counts v={v} erasure={erasure} /> };
+    }
+    const report = await v.ask("reportPersonalData", { body: { document: v.form.document } });
+    const counts = report.records.length > 0 && <Counts v={v} erasure={erasure} names={namesIn(report)} />;
+    return { shown: [counts, <Report v={v} report={report} />] };
   },
 });
 
@@ -70,7 +84,7 @@ export const personalData: Page = {
   path: "/personal-data",
   async show(v) {
     const { t } = v;
-    requirePersonalData(v.token);
+    authorize(OPERATIONS.erasePerson, v.token);
     const { retention } = v.merchant;
     const document = <Field label={t("Document", "Documento")} name="document" from={v.form} required />;
     const body = (

@@ -1,5 +1,7 @@
 import type { FC } from "hono/jsx";
+import { OPERATIONS } from "../../config/operations.ts";
 import type { ReclassificationView } from "../../ledger/allocation/reclassify.ts";
+import { authorize } from "../../merchants/operation.ts";
 import { Act, Field } from "../forms.tsx";
 import { type Page, type PageRequest, periodOf } from "../page-request.ts";
 import { Card, capital, Notices, Table } from "../parts.tsx";
@@ -45,6 +47,7 @@ export const reclassifying: Page = {
   section: "/journals",
   async show(v) {
     const { t } = v;
+    authorize(OPERATIONS.reclassify, v.token);
     const body = (
       <>
         <p class="quiet">

@@ -1,6 +1,7 @@
 import type { TokenView } from "../../merchants/tokens/manage.ts";
 import { hasScope, SCOPES, type Scope } from "../../merchants/tokens/token.ts";
 import { Act, Check, Field } from "../forms.tsx";
+import { say } from "../messages.ts";
 import { done, type Page, type PageRequest } from "../page-request.ts";
 import { Badge, Card, Table } from "../parts.tsx";
 
@@ -97,6 +98,8 @@ export const tokensPage: Page = {
       },
     },
     revoke: {
+      needs: "revokeToken",
+      doubts: async ({ form }) => [say.revoking_token({ name: form.name })],
       run: (v) => v.ask("revokeToken", { params: { name: v.form.name } }).then(() => done(v)),
     },
   },

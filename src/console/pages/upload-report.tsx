@@ -2,7 +2,7 @@ import type { FC } from "hono/jsx";
 import { settlingSources } from "../../merchants/settling.ts";
 import { REPORT_ROLES } from "../../reconcile/gateways/options.ts";
 import type { Sample } from "../../sheets/read/isolated.ts";
-import { Act, Field } from "../forms.tsx";
+import { Act, Field, FileField } from "../forms.tsx";
 import type { PageRequest } from "../page-request.ts";
 import type { Column } from "../parts.tsx";
 import { Card, capital, Table } from "../parts.tsx";
@@ -52,15 +52,9 @@ export const UploadReport: FC<{ v: PageRequest; sample?: Sample | undefined }> =
   const from = { source: v.query.source, ...v.form };
   return (
     <Card title={t("Book a settlement report", "Contabilizar un reporte de liquidación")}>
-      <Act v={v} does="upload" class="stack" fields={{ carried }} hasFile>
+      <Act v={v} does="upload" class="stack" hasFile>
         <div class="row">
-          <Field
-            label={carried ? t("Another file", "Otro archivo") : t("File (CSV or Excel)", "Archivo (CSV o Excel)")}
-            name="file"
-            type="file"
-            from={{}}
-            required={!carried}
-          />
+          <FileField v={v} />
           <Field
             label={t("Gateway", "Pasarela")}
             name="source"

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, pageInput, readCursor, toPage } from "../../platform/db/page.ts";
+import { inIndexOrder } from "../../platform/db/snapshot.ts";
 import { accountInput } from "../../platform/values/account.ts";
 import { dayOrInstantInput, startOf } from "../../platform/values/calendar.ts";
 import { amountOutput } from "../../platform/values/money.ts";
@@ -167,15 +168,13 @@ export async function listExpectedPayments(
     input.unreleased && (account ? sql`unreleased ->> ${account} is not null` : sql`unreleased <> '{}'`),
     before === undefined ? undefined : lt(id, before),
   );
-  const page = toPage(
-    await db
+  const read = (tx: Db) =>
+    tx
       .select()
       .from(expectedPayments)
       .where(where)
       .orderBy(desc(id))
-      .limit(limit + 1),
-    limit,
-    (order) => order.id,
-  );
+      .limit(limit + 1);
+  const page = toPage(await (reference || account ? read(db) : inIndexOrder(db, read)), limit, (order) => order.id);
   return { ...page, data: page.data.map(toExpectedView) };
 }

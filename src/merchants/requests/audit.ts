@@ -1,4 +1,4 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, inArray, lt } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "../../platform/db/database.ts";
 import { type Page, type PageInput, readCursor, toPage } from "../../platform/db/page.ts";
@@ -43,8 +43,9 @@ const toView = ({ merchant: _merchant, id, ...entry }: typeof auditEntries.$infe
   ...entry,
 });
 
-export async function decisionsOn(db: Db, merchant: Merchant, command_id: string): Promise<AuditView[]> {
-  const where = and(eq(auditEntries.merchant, merchant.id), eq(auditEntries.subject, command_id), isDecision);
+/** What people decided of the commands and exceptions with these ids. */
+export async function decisionsOn(db: Db, merchant: Merchant, ids: string[]): Promise<AuditView[]> {
+  const where = and(eq(auditEntries.merchant, merchant.id), inArray(auditEntries.subject, ids), isDecision);
   return (await db.select().from(auditEntries).where(where)).map(toView);
 }
 

@@ -16,8 +16,8 @@ export const idempotencyKeys = pgTable(
   (table) => [primaryKey({ columns: [table.merchant, table.key] })],
 );
 
-/** A person decided what becomes of a command. */
-export const isDecision = sql`action in ('command.paid', 'command.not_paid', 'command.resend', 'command.cancel')`;
+/** A person decided what becomes of a command or of an exception. */
+export const isDecision = sql`(action in ('command.paid', 'command.not_paid', 'command.resend', 'command.cancel') or action like 'exception.%')`;
 
 export const auditEntries = pgTable(
   "audit_entries",

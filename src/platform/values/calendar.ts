@@ -33,10 +33,20 @@ export function endOf(time: Day | Instant, timeZone: string): Instant {
   return isDay(time) ? startOf(addDays(time, 1), timeZone) : time;
 }
 
+/** Asking a zone for its offset is slow, and no clock has changed within a minute. */
+const offsets = new Map<string, number>();
+
+function offsetAt(moment: Date, timeZone: string): number {
+  const key = `${Math.floor(moment.getTime() / 60_000)} ${timeZone}`;
+  if (offsets.size > 10_000) offsets.clear();
+  if (!offsets.has(key)) offsets.set(key, tzOffset(timeZone, moment));
+  return offsets.get(key) as number;
+}
+
 /** What the zone's clocks showed, `2026-03-31T23:30:00`. */
 export function wallTime(time: Instant | Date, timeZone: string): string {
   const moment = new Date(time);
-  return new Date(moment.getTime() + tzOffset(timeZone, moment) * 60_000).toISOString().slice(0, 19);
+  return new Date(moment.getTime() + offsetAt(moment, timeZone) * 60_000).toISOString().slice(0, 19);
 }
 
 export const dayOf = (time: Instant | Date, timeZone: string): Day => wallTime(time, timeZone).slice(0, 10);

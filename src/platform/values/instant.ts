@@ -11,6 +11,9 @@ const FRACTION = /\.(\d+)/;
 export function toInstant(time: string | Date): Instant {
   if (typeof time !== "string") return `${time.toISOString().slice(0, -1)}000Z`;
   if (time.length === 27 && time[26] === "Z") return time;
+  // As PostgreSQL writes it in UTC.
+  if (time[10] === " " && time.endsWith("+00"))
+    return `${time.slice(0, 10)}T${time.slice(11, 19)}.${time.slice(20, -3).padEnd(6, "0")}Z`;
   const micros = (FRACTION.exec(time)?.[1] ?? "").padEnd(6, "0").slice(0, 6);
   return `${new Date(time.replace(FRACTION, "")).toISOString().slice(0, 19)}.${micros}Z`;
 }

@@ -21,9 +21,13 @@ export interface Reader {
   language: keyof Templates;
   word(name: string): string;
   money(amount: string, currency: string): string;
+  time(instant: string): string;
 }
 
-const PROGRAM: Reader = { language: "en", word: (name) => name, money: formatMoney };
+const PROGRAM: Reader = { language: "en", word: (name) => name, money: formatMoney, time: (instant) => instant };
+
+/** Version 0.2 stored some without their zone. */
+const UTC_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?)Z?$/;
 
 export const TEMPLATES = new Map<string, Templates>();
 
@@ -36,6 +40,8 @@ export class Message {
 
   wordFor(reader: Reader): string {
     const write = (value: Parameter): string => {
+      const time = typeof value === "string" && UTC_TIME.exec(value)?.[1];
+      if (time && !Number.isNaN(Date.parse(`${time}Z`))) return reader.time(`${time}Z`);
       if (typeof value !== "object" || value === null) return String(value ?? "");
       if (value instanceof Message) return value.wordFor(reader);
       return "currency" in value ? reader.money(value.amount, value.currency) : value.map(write).join("; ");

@@ -10,17 +10,17 @@ export const say = defineMessages({
     en: "Mono released its hold, and no debit has arrived",
     es: "Mono liberó la retención, y no ha llegado un débito",
   },
-  mono_reports: { en: "Mono reports it {state}", es: "Mono la informa en «{state:word}»" },
+  mono_reports: { en: "Mono reports it {state:word}", es: "Mono la informa en «{state:word}»" },
   batch_canceled: { en: "its batch was canceled at Mono", es: "su lote se canceló en Mono" },
   underpaid: { en: "less was paid than was asked", es: "se pagó menos de lo pedido" },
-  amount_too_large_for_mono: { en: "must be at most 2^53-1", es: "debe ser máximo 2^53-1" },
+  amount_too_large_for_mono: { en: "is more than Mono can send", es: "es más de lo que Mono puede enviar" },
   set_by_asiento: {
     en: "is set by Asiento; give your own name for it as the command's reference",
-    es: "lo asigna Asiento; indique su propio nombre como la referencia de la orden",
+    es: "lo asigna Asiento; indique su propio nombre como la referencia de la instrucción",
   },
   one_item_only: {
     en: "a command holds one item; give that item's fields in params",
-    es: "una orden lleva un solo ítem; indique sus campos en params",
+    es: "una instrucción lleva un solo ítem; indique sus campos en params",
   },
   needs_one_of: { en: "needs either {first} or {second}", es: "necesita {first} o {second}, y solo uno" },
   called_a_duplicate: {

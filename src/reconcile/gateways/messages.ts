@@ -1,7 +1,7 @@
 import { defineMessages } from "../../platform/values/message.ts";
 export const say = defineMessages({
   report_header_missing: {
-    en: "No row among the first {rows} names the columns of a settlement report. Row {row} lacks {lacking}; name that column with {lacking}_column.",
+    en: "No row among the first {rows} names the columns of a settlement report. Row {row} lacks {lacking:word}; name that column with {lacking:word}_column.",
     es: "Ninguna de las primeras {rows} filas nombra las columnas de un reporte de liquidación. A la fila {row} le falta «{lacking:word}»; indique esa columna.",
   },
   report_net_differs: {
@@ -20,12 +20,12 @@ export const say = defineMessages({
   },
   report_row_repeats: { en: "is in row {row} too", es: "también está en la fila {row}" },
   report_type_unknown: {
-    en: 'is not a known type. Say what it is with the option types, as in "{type}=other"; it may be {meanings}',
-    es: "no es un tipo conocido. Indique qué es en la opción de tipos, como «{type}=other»; puede ser {meanings}",
+    en: 'is not a known type. Say what it is with the option types, as in "{type}=other"; it may be {meanings:word}',
+    es: "no es un tipo conocido. Indique qué es en la opción de tipos, como «{type}=other»; puede ser {meanings:word}",
   },
   types_mistyped: {
-    en: 'must be pairs such as "Venta QR=sale", separated by commas; a type may be {meanings}',
-    es: "debe tener pares como «Venta QR=sale», separados por comas; un tipo puede ser {meanings}",
+    en: 'must be pairs such as "Venta QR=sale", separated by commas; a type may be {meanings:word}',
+    es: "debe tener pares como «Venta QR=sale», separados por comas; un tipo puede ser {meanings:word}",
   },
   report_sign_differs: {
     en: "goes the other way than its type, in a file whose amounts have signs. Give every row its sign, and a type to each that is no sale",

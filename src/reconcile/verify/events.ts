@@ -8,6 +8,7 @@ import { objectionToFacts } from "../../posting/screen.ts";
 import { withBodies } from "./bodies.ts";
 import type { Findings } from "./findings.ts";
 import { say } from "./messages.ts";
+import type { Scope } from "./scope.ts";
 
 const PAGE = 2000;
 
@@ -21,7 +22,7 @@ type Row = {
 };
 
 /** Every event has come to something: it is queued, or has its resource, or was set aside for a reason that still holds. */
-export async function verifyEvents(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
+export async function verifyEvents(db: Db, { merchant, report }: Job, findings: Findings, scope: Scope): Promise<void> {
   const [end] = await db.execute(
     sql`select coalesce(max(seq), 0) as seq from inbox_events where merchant = ${merchant.id}`,
   );
@@ -29,7 +30,7 @@ export async function verifyEvents(db: Db, { merchant, report }: Job, findings: 
     select r.scope = '' or (
       select true from resources p where (p.merchant, p.id, p.source, p.kind, p.scope) = (r.merchant, r.scope, r.source, 'payment', ''))
     from resources r where r.number = o.resource), false)`;
-  for (let after = 0; ; ) {
+  for (let after = scope.after.event; ; ) {
     report(`events: ${findings.checked.events}`);
     const rows = await inSnapshot(db, (tx) =>
       tx.execute<Row>(sql`

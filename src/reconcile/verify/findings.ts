@@ -34,7 +34,20 @@ export class Findings implements z.infer<typeof findingsView> {
     if (++this.problem_count <= MAX_LISTED) this.problems.push({ kind, subject, message });
   }
 
+  /** Adds the problems of a check that ran beside this one's, and its count of journals. */
+  include({ problems, problem_count, checked }: Findings): void {
+    this.problems = [...this.problems, ...problems].slice(0, MAX_LISTED);
+    this.problem_count += problem_count;
+    this.checked.journals += checked.journals;
+  }
+
   needsReplay(source: string, event_id: string): void {
     if (++this.replay_needed_count <= MAX_LISTED) this.replay_needed.push({ source, event_id });
   }
+}
+
+/** Waits for all of the checks even when one fails, so that none outlives its run. */
+export async function allOf(checks: readonly Promise<void>[]): Promise<void> {
+  await Promise.allSettled(checks);
+  await Promise.all(checks);
 }

@@ -1,5 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
-import { lastJournalNumber } from "../../ledger/as-of.ts";
+import { lastJournalNumber, NOTHING, rowsOf, sumsOf } from "../../ledger/as-of.ts";
 import { ancestorsOf } from "../../ledger/chart.ts";
 import { withAccounts } from "../../ledger/schema.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
@@ -7,18 +7,24 @@ import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inSnapshot } from "../../platform/db/snapshot.ts";
+import type { Instant } from "../../platform/values/instant.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { inSlices } from "../../platform/values/slices.ts";
 import { belowOf, type Findings } from "./findings.ts";
 import { say } from "./messages.ts";
+import type { Scope } from "./scope.ts";
 
-const JOURNALS_AT_A_TIME = 2000;
+const JOURNALS_AT_A_TIME = 4000;
 const SPANS_AT_A_TIME = 50_000;
 
 /** Added to the size of a parent's spans, to tell them from an account's own. */
 const PARENTS = 100;
 
 /** Sums for one account, currency and size of span (0 for the balance itself). `dated` weighs each amount by its span. */
-type Tally = { account: string; currency: string; bits: number; debits: string; credits: string; dated: string };
+type Tally = { account: string; currency: string; bits: number } & Record<
+  "debits" | "credits" | "dated",
+  string | bigint
+>;
 
 /** What the postings come to, less what is stored. All is well where everything is zero. */
 class Gaps {
@@ -34,6 +40,17 @@ class Gaps {
   }
 }
 
+const SIZES = [6, 12, 18, 24];
+const PARENT_SIZES = [0, 6, 12];
+
+/** The span of size `bits` that holds the moment `seconds`. */
+const spanAt = (seconds: SQL, bits: SQL): SQL =>
+  sql`case when ${bits} < ${sql.raw(`${PARENTS}`)} then ${seconds} >> ${bits} else ${seconds} / 900 >> ${bits} - ${sql.raw(`${PARENTS}`)} end`;
+
+/** The span that a period begins in. Only those after it lie wholly in the period. */
+const firstSpanOf = (start: Instant, bits: SQL): SQL =>
+  spanAt(sql`${Math.floor(Date.parse(start) / 1000)}::bigint`, bits);
+
 const tallied = (rows: SQL) => sql`
   select account, currency, summed.* from (
     select account_key, bits, sum(debits) as debits, sum(credits) as credits, sum((debits + 3 * credits) * span) as dated
@@ -48,7 +65,8 @@ async function checkJournals(
   merchant: Merchant,
   [first, last]: [number, number],
   findings: Findings,
-  gaps: Gaps,
+  posted: Gaps,
+  start: Instant | undefined,
 ): Promise<void> {
   const faults = await tx.execute<{ number: string; fault: Fault; written: number; found: number }>(sql`
     select * from (
@@ -70,27 +88,51 @@ async function checkJournals(
       offset 0
     ) checked where fault is not null`);
   for (const { number, fault, ...counts } of faults) findings.add("journal", `journal ${number}`, say[fault](counts));
-  const spread = sql`
-    select account_key, bits, case when is_debit then amount else 0 end::numeric as debits,
-      case when is_debit then 0 else amount end::numeric as credits,
-      case when bits = 0 then 0 when bits < ${PARENTS} then seconds >> bits else seconds / 900 >> bits - ${PARENTS} end as span
-    from posting_rows, lateral (select floor(date_part('epoch', date_trunc('second', effective_at)))::bigint as seconds) at,
-      unnest(${arrayOf([0, 6, 12, 18, 24, PARENTS, PARENTS + 6, PARENTS + 12], "int")}) as bits
-    where merchant = ${merchant.id} and journal_number between ${first} and ${last}`;
-  const tallies = await tx.execute<Tally>(tallied(spread));
-  gaps.add(
-    tallies.filter(({ bits }) => bits < PARENTS),
-    1n,
-  );
-  for (const tally of tallies.filter(({ bits }) => !bits || bits >= PARENTS))
-    gaps.add(
-      ancestorsOf(tally.account).map((parent) => ({ ...tally, account: belowOf(parent) })),
-      1n,
+  // All sizes in one pass over the postings. Of a period, only the spans that lie wholly in it are compared.
+  const sizes = [0, ...SIZES, ...PARENT_SIZES.map((bits) => PARENTS + bits)];
+  const sumsBySize = (value: (span: SQL) => SQL) =>
+    sql.join(
+      sizes.map((size) => {
+        const bits = sql.raw(`${size}`);
+        const span = size ? spanAt(sql`seconds`, bits) : sql`0`;
+        return sql`coalesce(sum(${value(span)}) ${start && size ? sql`filter (where ${span} > ${firstSpanOf(start, bits)})` : sql``}, 0)`;
+      }),
+      sql`, `,
     );
-  findings.checked.journals = last;
+  const tallies = await tx.execute<Tally>(sql`
+    select account, currency, sized.* from (
+      select account_key, array[${sumsBySize(() => sql`debits`)}] as debits, array[${sumsBySize(() => sql`credits`)}] as credits,
+        array[${sumsBySize((span) => sql`weight * ${span}`)}] as dated
+      from (
+        select account_key, floor(date_part('epoch', date_trunc('second', effective_at)))::bigint as seconds,
+          case when is_debit then amount else 0 end as debits, case when is_debit then 0 else amount end as credits,
+          amount::numeric * case when is_debit then 1 else 3 end as weight
+        from posting_rows where merchant = ${merchant.id} and journal_number between ${first} and ${last} ${start ? sql`and effective_at >= ${start}` : sql``}
+        offset 0
+      ) posted group by 1
+    ) summed, lateral (select account, currency from balances where account_key = summed.account_key limit 1) named,
+      unnest(${arrayOf(sizes, "int")}, debits, credits, dated) as sized (bits, debits, credits, dated)`);
+  posted.add(tallies, 1n);
+  findings.checked.journals += last - first + 1;
 }
 
-async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps): Promise<void> {
+/** Takes what the stored sums say of the time before `start` as posted. A seal vouches for those journals. */
+async function addSealed(tx: Db, merchant: Merchant, posted: Gaps, start: Instant): Promise<void> {
+  for (let isAfter: SQL | undefined = sql`true`; isAfter; ) {
+    const own: SQL = sql`${rowsOf("balances", merchant, isAfter)} order by account, currency limit 1000`;
+    const rows = await sumsOf(tx, { own }, [start]);
+    for (const {
+      account,
+      currency,
+      before: [{ debits, credits } = NOTHING],
+    } of rows)
+      posted.add([{ account, currency, bits: 0, debits, credits, dated: 0n }], 1n);
+    const last = rows.at(-1);
+    isAfter = last && sql`(account, currency) > (${last.account}, ${last.currency})`;
+  }
+}
+
+async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps, start: Instant | undefined): Promise<void> {
   gaps.add(
     await tx.execute<Tally>(sql`select *, 0 as bits, 0 as dated from balances where merchant = ${merchant.id}`),
     -1n,
@@ -98,11 +140,19 @@ async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps): Promise<v
   const parents = await tx.execute<Tally>(sql`
     select account, currency, 0 as bits, debits, credits, 0 as dated from parent_balances where merchant = ${merchant.id}
     union all select account, currency, bits + ${PARENTS}::int, sum(debits), sum(credits), sum((debits + 3 * credits) * span)
-    from parent_spans where merchant = ${merchant.id} group by account, currency, bits`);
+    from parent_spans where merchant = ${merchant.id} ${start ? sql`and span > ${firstSpanOf(start, sql`(bits + ${PARENTS})`)}` : sql``} group by account, currency, bits`);
   gaps.add(
     parents.map((tally) => ({ ...tally, account: belowOf(tally.account) })),
     -1n,
   );
+  if (start) {
+    const open = sql`
+      select s.* from balances b, unnest(${arrayOf(SIZES, "int")}) as size (bits), lateral (
+        select * from balance_spans s where (s.account_key, s.bits) = (b.account_key, size.bits)
+          and s.span > ${firstSpanOf(start, sql`size.bits`)} offset 0) s
+      where b.merchant = ${merchant.id}`;
+    return gaps.add(await tx.execute<Tally>(tallied(open)), -1n);
+  }
   const order = sql`account_key, bits, span`;
   const isOurs = sql`account_key = any(array(select account_key from balances where merchant = ${merchant.id}))`;
   for (let isAfter: SQL | undefined = sql`true`; isAfter; ) {
@@ -113,16 +163,28 @@ async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps): Promise<v
   }
 }
 
+/** The number before that of the first journal to read: one that is new, or is dated after the closing. */
+async function lastSkipped(db: Db, merchant: Merchant, { after, closing }: Scope): Promise<number> {
+  if (!closing) return 0;
+  const [open] = await inSnapshot(db, (tx) =>
+    tx.execute(
+      sql`select min(number + 0) - 1 as last from journal_rows where merchant = ${merchant.id} and effective_at >= ${closing.open_from}`,
+    ),
+  );
+  return Math.min(after.journal, Number(open?.last ?? after.journal));
+}
+
 /** Journals never change, so they are summed at leisure. Only the newest are read in the snapshot of the stored sums. */
-export async function verifyLedger(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
-  const gaps = new Gaps();
+export async function verifyLedger(db: Db, { merchant, report }: Job, findings: Findings, scope: Scope): Promise<void> {
+  const [posted, gaps] = [new Gaps(), new Gaps()];
+  const start = scope.closing?.open_from;
+  let done = await lastSkipped(db, merchant, scope);
   async function catchUp(read: (work: (tx: Db) => Promise<void>) => Promise<void>, last: number): Promise<void> {
-    while (findings.checked.journals < last) {
-      const done = findings.checked.journals;
+    while (done < last) {
       report(`journals: ${done} of ${last}`);
-      await read((tx) =>
-        checkJournals(tx, merchant, [done + 1, Math.min(last, done + JOURNALS_AT_A_TIME)], findings, gaps),
-      );
+      const through = Math.min(last, done + JOURNALS_AT_A_TIME);
+      await read((tx) => checkJournals(tx, merchant, [done + 1, through], findings, posted, start));
+      done = through;
     }
   }
   for (let pass = 0; pass < 2; pass++)
@@ -132,8 +194,22 @@ export async function verifyLedger(db: Db, { merchant, report }: Job, findings: 
       sql`select max(journal_number) as last from posting_rows where merchant = ${merchant.id}`,
     );
     await catchUp((work) => work(tx), Math.max(await lastJournalNumber(tx, merchant), Number(stray?.last ?? 0)));
-    await subtractStored(tx, merchant, gaps);
+    if (start) await addSealed(tx, merchant, posted, start);
+    await subtractStored(tx, merchant, gaps, start);
   });
+  for await (const slice of inSlices(posted.rows.values())) {
+    for (const { tally, ...sums } of slice) {
+      const { account, bits } = tally;
+      const names = [
+        ...(bits < PARENTS ? [account] : []),
+        ...(!bits || bits >= PARENTS ? ancestorsOf(account).map(belowOf) : []),
+      ];
+      gaps.add(
+        names.map((name) => ({ ...tally, ...sums, account: name })),
+        1n,
+      );
+    }
+  }
 
   const named = new Set<string>();
   for (const { tally, debits, credits, dated } of [...gaps.rows.values()].sort((a, b) => a.tally.bits - b.tally.bits)) {

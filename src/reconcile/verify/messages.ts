@@ -7,7 +7,7 @@ export const say = defineMessages({
   },
   applied_despite: { en: "it was applied, though {reason}", es: "se aplicó, aunque {reason}" },
   event_without_resource: {
-    en: "it is {status}, and its resource is gone",
+    en: "it is {status:word}, and its resource is gone",
     es: "está en «{status:word}», y su recurso ya no existe",
   },
   event_forgotten: {
@@ -30,10 +30,10 @@ export const say = defineMessages({
     en: "its postings exceed its stored balance by {debits} in debits and {credits} in credits",
     es: "sus partidas superan su saldo guardado en {debits} de débitos y {credits} de créditos",
   },
-  posting_found: { en: "{side} {account} {amount}", es: "{side:word} {account} {amount}" },
+  posting_found: { en: "{side:word} {account} {amount}", es: "{side:word} {account} {amount}" },
   nothing_found: { en: "nothing", es: "nada" },
   cash_differs: {
-    en: "its events {side} {account} with {amount}, and its journals come to {found}",
+    en: "its events {side:word} {account} with {amount}, and its journals come to {found}",
     es: "sus eventos dan un {side:word} de {amount} en {account}, y sus asientos suman {found}",
   },
   accounts_differ: {
@@ -49,7 +49,7 @@ export const say = defineMessages({
     es: "sus sumas o su estado guardados difieren de sus movimientos, que pagaron {paid} y reembolsaron {refunded}",
   },
   hold_differs: {
-    en: "its hold is against its state, {state}",
+    en: "its hold is against its state, {state:word}",
     es: "su retención contradice su estado, «{state:word}»",
   },
   pending_differs: {

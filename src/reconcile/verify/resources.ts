@@ -1,3 +1,4 @@
+import type { SQL } from "drizzle-orm";
 import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { accountAskedBy, findCommands } from "../../commands/link.ts";
 import { throughClearing } from "../../ledger/allocation/report-rows.ts";
@@ -12,15 +13,18 @@ import type { Merchant } from "../../merchants/merchant.ts";
 import type { Job } from "../../merchants/runs/runner.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
-import { inSnapshot } from "../../platform/db/snapshot.ts";
+import { inIndexOrder, inSnapshot } from "../../platform/db/snapshot.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
 import { moneyOf } from "../../platform/values/message.ts";
+import { inSlices } from "../../platform/values/slices.ts";
 import { verifyAllocation } from "./allocation.ts";
 import { deriveResources } from "./derive.ts";
 import type { Findings } from "./findings.ts";
+import { allOf } from "./findings.ts";
 import { say } from "./messages.ts";
+import type { Marks, Scope } from "./scope.ts";
 
-const PAGE = 250;
+const PAGE = 500;
 
 /** A resource's postings, net of their reversals. */
 type Booked = {
@@ -202,27 +206,65 @@ async function verifyPage(
   }
 }
 
-/** Each page is read in one snapshot with its events and journals, so what arrives meanwhile raises no alarm. */
-export async function verifyResources(db: Db, { merchant, report }: Job, findings: Findings): Promise<void> {
-  const large_orders = new Set<number>();
+async function* everyHead(db: Db, merchant: Merchant): AsyncGenerator<string[]> {
   for (let after: string | undefined = ""; after !== undefined; ) {
-    report(`resources: ${findings.checked.resources}`);
-    const from: string = after;
-    after = await inSnapshot(db, async (tx) => {
-      const heads = await tx
+    const isNext: SQL | undefined = and(
+      eq(resources.merchant, merchant.id),
+      gt(resources.id, after),
+      eq(resources.scope, ""),
+    );
+    const heads = await inIndexOrder(db, (tx) =>
+      tx
         .selectDistinct({ id: resources.id })
         .from(resources)
-        .where(and(eq(resources.merchant, merchant.id), gt(resources.id, from), eq(resources.scope, "")))
+        .where(isNext)
         .orderBy(asc(resources.id))
-        .limit(PAGE);
-      await verifyPage(
-        tx,
-        merchant,
-        heads.map(({ id }) => id),
-        findings,
-        large_orders,
-      );
-      return heads.at(-1)?.id;
-    });
+        .limit(10 * PAGE),
+    );
+    yield* inSlices(
+      heads.map(({ id }) => id),
+      PAGE,
+    );
+    after = heads.at(-1)?.id;
   }
+}
+
+/** Those that have had an event or a journal since the marks. */
+async function* changedHeads(db: Db, merchant: Merchant, marks: Marks): AsyncGenerator<string[]> {
+  const seen = new Set<string>();
+  for (const [table, place, mark] of [
+    [sql`event_outcomes`, sql`event_seq`, marks.event],
+    [sql`journal_rows`, sql`number`, marks.journal],
+  ] as const) {
+    for (let after: number | undefined = mark; after !== undefined; ) {
+      const query: SQL = sql`
+        select ${place}::float8 as place, (select coalesce(nullif(scope, ''), id) from resources r where r.number = t.resource) as id
+        from ${table} t where merchant = ${merchant.id} and ${place} > ${after} order by ${place} limit ${10 * PAGE}`;
+      const rows = await inIndexOrder(db, (tx) => tx.execute<{ place: number; id: string | null }>(query));
+      yield* inSlices(
+        rows.flatMap(({ id }) => (id && !seen.has(id) && seen.add(id) ? id : [])),
+        PAGE,
+      );
+      after = rows.at(-1)?.place;
+    }
+  }
+}
+
+/** Each page is read in one snapshot with its events and journals, so what arrives meanwhile raises no alarm. */
+export async function verifyResources(
+  db: Db,
+  { merchant, report }: Job,
+  findings: Findings,
+  scope: Scope,
+): Promise<void> {
+  const large_orders = new Set<number>();
+  const pages = scope.closing ? changedHeads(db, merchant, scope.after) : everyHead(db, merchant);
+  async function verifyPages(): Promise<void> {
+    for await (const ids of pages) {
+      report(`resources: ${findings.checked.resources}`);
+      await inSnapshot(db, (tx) => verifyPage(tx, merchant, ids, findings, large_orders));
+    }
+  }
+  // While one page waits for the database, the other is decoded.
+  await allOf([verifyPages(), verifyPages()]);
 }

@@ -4,7 +4,7 @@ import { findDoubts } from "../../../ledger/doubts.ts";
 import { hasScope } from "../../../merchants/tokens/token.ts";
 import { RepeatedBatch } from "../../../payouts/repeats.ts";
 import type { BatchItemView } from "../../../payouts/results.ts";
-import { accountsOfBatch, type BatchView } from "../../../payouts/view.ts";
+import type { BatchView } from "../../../payouts/view.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import type { Bank } from "../../../providers/api.ts";
 import { ExportLinks } from "../../exports.tsx";
@@ -12,8 +12,9 @@ import { Act, Check } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type Page, type PageRequest, paramsOf } from "../../page-request.ts";
-import { Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
+import { AccountLink, Badge, Card, capital, More, Notices, Table, Tiles } from "../../parts.tsx";
 import { partyAddress } from "../parties/form.tsx";
+import { banksAt } from "./paying-account.tsx";
 import { Repeated } from "./repeated.tsx";
 import { NewRun, runningPayouts, SkippedAccounts } from "./run.tsx";
 import { UploadBatch, uploadingBatch } from "./upload.tsx";
@@ -99,6 +100,37 @@ const Approval: FC<{ v: PageRequest; batch: BatchView; isAllowed: boolean }> = (
   );
 };
 
+const Debited: FC<{ v: PageRequest; batch: BatchView }> = ({ v, batch: { debits, count, currency } }) => {
+  const title = v.t("The accounts that are debited", "Las cuentas que se debitan");
+  const rest = count - debits.reduce((sum, each) => sum + each.count, 0);
+  const byRules = v.t(
+    "None was named: a posting rule's, or else the expense of payouts",
+    "No se indicó: la de una regla contable o, si no, el gasto por pagos",
+  );
+  return (
+    <Card title={title}>
+      <Table
+        name={title}
+        rows={debits}
+        empty=""
+        columns={[
+          [v.t("Account", "Cuenta"), ({ account }) => (account ? <AccountLink v={v} account={account} /> : byRules)],
+          [v.t("Payments", "Pagos"), (row) => v.count(row.count), "num"],
+          [v.t("Amount", "Valor"), ({ amount }) => v.money(amount, currency), "num"],
+        ]}
+      />
+      {rest > 0 && (
+        <p class="more">
+          {v.t(
+            `Smaller payments from other accounts: ${v.count(rest)}.`,
+            `Pagos menores de otras cuentas: ${v.count(rest)}.`,
+          )}
+        </p>
+      )}
+    </Card>
+  );
+};
+
 const Payees: FC<{ v: PageRequest; items: BatchItemView[]; banks: readonly Bank[] }> = ({ v, items, banks }) => {
   const { t } = v;
   const destinationOf = ({ destination: to }: BatchItemView) =>
@@ -156,7 +188,7 @@ export const batchPage: Page = {
       params: { id },
       query: { only: v.query.only, cursor: v.query.cursor, limit: 200 },
     });
-    const banks = await v.ask("listBanks", { query: { source: batch.source } }).catch(() => ({ data: [] }));
+    const banks = await banksAt(v, batch.source);
     const isAllowed =
       v.may("approveBatch") && mayApprove(merchant, await findBatch(db, merchant, id), v.token.stands_for);
     const hasUnpaid = progress.some((each) => ["failed", "rejected", "canceled"].includes(each.state));
@@ -188,11 +220,12 @@ export const batchPage: Page = {
         <p class="quiet">{`${steps.join("; ")} · ${id}`}</p>
         {state === "awaiting_approval" ? (
           <>
+            <Debited v={v} batch={batch} />
             <Notices
               v={v}
               of={[
                 ...batch.warnings,
-                ...(await findDoubts(db, merchant, { accounts: await accountsOfBatch(db, merchant, id) })),
+                ...(await findDoubts(db, merchant, { accounts: batch.debits.flatMap(({ account }) => account ?? []) })),
               ]}
             />
             <Approval v={v} batch={batch} isAllowed={isAllowed} />
@@ -234,7 +267,7 @@ export const batchPage: Page = {
           title={t("Payees", "Beneficiarios")}
           aside={<ExportLinks v={v} what="batch" query={{ id, only: v.query.only }} />}
         >
-          <Payees v={v} items={items.data} banks={banks.data} />
+          <Payees v={v} items={items.data} banks={banks} />
           <More v={v} cursor={items.next_cursor} />
         </Card>
         <SkippedAccounts v={v} skipped={(await v.ask("listSkipped", { params: { id } })).data} />

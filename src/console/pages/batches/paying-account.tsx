@@ -1,5 +1,6 @@
 import type { FC } from "hono/jsx";
 import { commandsAt } from "../../../merchants/merchant.ts";
+import type { Bank } from "../../../providers/api.ts";
 import { Accounts, Field } from "../../forms.tsx";
 import type { Fields, PageRequest } from "../../page-request.ts";
 
@@ -41,3 +42,7 @@ export const PayingAccount: FC<{ v: PageRequest; accounts: string[]; from: Field
     </>
   );
 };
+
+/** None while Mono's list cannot be had. */
+export const banksAt = async (v: PageRequest, source: string | undefined): Promise<Bank[]> =>
+  (await v.ask("listBanks", { query: { source } }).catch(() => ({ data: [] }))).data;

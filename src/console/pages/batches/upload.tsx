@@ -1,14 +1,17 @@
 import type { FC } from "hono/jsx";
+import type { BatchRole } from "../../../payouts/columns.ts";
 import { BATCH_ROLES, COLUMNS } from "../../../payouts/columns.ts";
+import { RefusedRows } from "../../../payouts/from-file.ts";
 import { RepeatedBatch } from "../../../payouts/repeats.ts";
-import { type Problem, Refusal } from "../../../platform/values/refusal.ts";
-import { carry, fileOf } from "../../files.ts";
-import { Accounts, Act, Check, Field } from "../../forms.tsx";
+import { sha256 } from "../../../platform/values/json.ts";
+import type { Bank } from "../../../providers/api.ts";
+import { Accounts, Act, Check, Field, FileField } from "../../forms.tsx";
 import { accountNames } from "../../journal-parts.tsx";
 import type { Action, PageRequest } from "../../page-request.ts";
 import { Card, Table } from "../../parts.tsx";
+import { sheetOptionsIn } from "../../sheet-upload.tsx";
 import { TextOptions } from "../statements/options.tsx";
-import { PayingAccount } from "./paying-account.tsx";
+import { banksAt, PayingAccount } from "./paying-account.tsx";
 import { Repeated } from "./repeated.tsx";
 
 const MAX_PROBLEMS_SHOWN = 300;
@@ -36,7 +39,7 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
           placeholder="expenses:payroll"
         />
       </div>
-      <details open={Boolean(from.reference) && !v.form.carried && !v.result}>
+      <details open={Boolean(from.reference) && !v.result}>
         <summary>{t("Options, and columns by heading or number", "Opciones, y columnas por título o número")}</summary>
         <div class="row">
           <TextOptions v={v} from={from} hasDates={false} />
@@ -69,6 +72,17 @@ const Options: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) =>
   );
 };
 
+/** What was mended in the file that the form carries, but for the cells that have a box again. */
+const KeptFixes: FC<{ v: PageRequest; except?: string[] }> = ({ v, except = [] }) => (
+  <>
+    {Object.entries(v.form).map(
+      ([name, value]) =>
+        name.startsWith(FIX) && !except.includes(name) && <input type="hidden" name={name} value={value} />,
+    )}
+    <input type="hidden" name="mended_file" value={v.form.mended_file} />
+  </>
+);
+
 export const UploadBatch: FC<{ v: PageRequest; accounts: string[] }> = ({ v, accounts }) => (
   <Card
     title={v.t("New batch", "Nuevo lote")}
@@ -79,7 +93,8 @@ export const UploadBatch: FC<{ v: PageRequest; accounts: string[] }> = ({ v, acc
     }
   >
     <Act v={v} does="upload" class="stack" hasFile>
-      <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
+      <FileField v={v} />
+      <KeptFixes v={v} />
       <Options v={v} accounts={accounts} />
       <p>
         <button type="submit" class="primary">
@@ -91,34 +106,56 @@ export const UploadBatch: FC<{ v: PageRequest; accounts: string[] }> = ({ v, acc
 );
 
 /** Each bad cell with a box for its right value. The form carries the file, and what was mended before. */
-const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts: string[] }> = ({
+const Mend: FC<{ v: PageRequest; of: RefusedRows; banks: readonly Bank[]; accounts: string[] }> = ({
   v,
-  problems,
-  carried,
+  of: { problems, lines },
+  banks,
   accounts,
 }) => {
   const { t, form } = v;
+  const byRow = new Map(lines.map(({ row, texts }) => [String(row), texts]));
   const rows = problems.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message, error_code }, index, all) => {
     const [, , row, role] = path?.split("/") ?? [];
     const isFirst = all[index - 1]?.path?.split("/")[2] !== row;
     // Another reference would pay the same person again.
     const canMend = error_code !== "reference_in_use";
-    return { message, row, canMend, name: `${FIX}${row}:${role}`, skip: isFirst ? `${FIX}${row}:skip` : undefined };
+    const texts = byRow.get(row ?? "");
+    const payee = texts?.name ?? texts?.party ?? texts?.key;
+    return {
+      message,
+      row,
+      role,
+      payee,
+      written: texts?.[role as BatchRole],
+      canMend,
+      name: `${FIX}${row}:${role}`,
+      skip: isFirst ? `${FIX}${row}:skip` : undefined,
+    };
   });
-  const kept = Object.entries(form).filter(([name]) => name.startsWith(FIX) && !rows.some((row) => row.name === name));
   return (
-    <Act v={v} does="upload" class="card stack" fields={{ ...Object.fromEntries(kept), carried }} hasFile>
+    <Act v={v} does="upload" class="card stack" hasFile>
+      <KeptFixes v={v} except={rows.flatMap(({ name, skip = name }) => [name, skip])} />
       <h2>{t("Mend these here, or in the file", "Corríjalos aquí, o en el archivo")}</h2>
       <Table
         name={t("Problems", "Problemas")}
         rows={rows}
         empty=""
         columns={[
+          [t("Payee", "Beneficiario"), ({ payee }) => payee],
           [t("Problem", "Problema"), ({ message }) => v.message(message)],
+          [t("It says", "Dice"), ({ written }) => written, "id"],
           [
             t("Right value", "Valor correcto"),
-            ({ name, message, canMend }) =>
-              canMend && <input name={name} value={form[name]} aria-label={v.message(message)} autocomplete="off" />,
+            ({ name, role, message, canMend }) =>
+              canMend && (
+                <input
+                  name={name}
+                  value={form[name]}
+                  list={role === "bank" ? "banks" : undefined}
+                  aria-label={v.message(message)}
+                  autocomplete="off"
+                />
+              ),
           ],
           [
             t("Or", "O"),
@@ -127,6 +164,13 @@ const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts:
           ],
         ]}
       />
+      {banks.length > 0 && rows.some(({ role }) => role === "bank") && (
+        <details>
+          <summary>{t("The banks that Mono pays to", "Los bancos a los que Mono paga")}</summary>
+          <p>{banks.map(({ name }) => name).join(" · ")}</p>
+          <Accounts v={v} id="banks" names={banks.map(({ name }) => name)} />
+        </details>
+      )}
       {problems.length > rows.length && (
         <p class="notice warn">
           {t(
@@ -150,8 +194,11 @@ const Mend: FC<{ v: PageRequest; problems: Problem[]; carried: string; accounts:
 
 export const uploadingBatch: Action = {
   uploadsTo: "uploadBatch",
-  async run(v, chosen) {
-    const file = await fileOf(v, chosen);
+  async run(v, file) {
+    // What was mended in one file does not hold for another.
+    const isOtherFile = v.form.mended_file && v.form.mended_file !== sha256(file);
+    for (const name of Object.keys(v.form)) if (isOtherFile && name.startsWith(FIX)) delete v.form[name];
+    v.form.mended_file = sha256(file);
     const fixes = Object.entries(v.form).flatMap(([name, value = ""]) =>
       name.startsWith(FIX) ? [[name.slice(FIX.length), value]] : [],
     );
@@ -159,13 +206,10 @@ export const uploadingBatch: Action = {
       const options = { ...v.form, corrections: JSON.stringify(Object.fromEntries(fixes)) };
       return v.href(`/batches/${(await v.ask("uploadBatch", { query: options, file })).id}`);
     } catch (error) {
-      const { do: _does, key: _key, confirmed: _confirmed, ...fields } = v.form;
-      if (error instanceof RepeatedBatch)
-        v.result = <Repeated v={v} of={error} does="upload" fields={{ ...fields, carried: await carry(file) }} />;
-      else if (error instanceof Refusal && error.problems[0]?.path?.startsWith("#/rows/"))
-        v.result = (
-          <Mend v={v} problems={error.problems} carried={await carry(file)} accounts={await accountNames(v)} />
-        );
+      const { confirmed: _confirmed, ...fields } = sheetOptionsIn(v);
+      if (error instanceof RepeatedBatch) v.result = <Repeated v={v} of={error} does="upload" fields={fields} />;
+      if (error instanceof RefusedRows)
+        v.result = <Mend v={v} of={error} banks={await banksAt(v, v.form.source)} accounts={await accountNames(v)} />;
       throw error;
     }
   },

@@ -1,12 +1,11 @@
 import type { FC } from "hono/jsx";
 import { PARTY_KINDS } from "../../../commands/parties/schema.ts";
 import type { PartyView } from "../../../payouts/parties/view.ts";
-import { fileOf } from "../../files.ts";
 import { choices, Field, Filters } from "../../forms.tsx";
 import { say } from "../../messages.ts";
 import type { Page, PageRequest } from "../../page-request.ts";
 import { Badge, Card, capital, More, Table } from "../../parts.tsx";
-import { SheetUpload, sheetOptionsIn, Uploaded } from "../../sheet-upload.tsx";
+import { SheetUpload, Uploaded, uploading } from "../../sheet-upload.tsx";
 import { banksOf, PartyForm, partyAddress, savingParty } from "./form.tsx";
 
 export const PartyState: FC<{ v: PageRequest; party: PartyView }> = ({ v, party }) => (
@@ -72,15 +71,8 @@ export const partyList: Page = {
   },
   actions: {
     save: savingParty,
-    upload: {
-      uploadsTo: "uploadParties",
-      async run(v, chosen) {
-        const { warnings, ...counts } = await v.ask("uploadParties", {
-          query: sheetOptionsIn(v),
-          file: await fileOf(v, chosen),
-        });
-        return { shown: <Uploaded v={v} summary={say.parties_uploaded(counts)} warnings={warnings} /> };
-      },
-    },
+    upload: uploading("uploadParties", ({ warnings, ...counts }, v) => (
+      <Uploaded v={v} summary={say.parties_uploaded(counts)} warnings={warnings} />
+    )),
   },
 };

@@ -18,9 +18,9 @@ export const Corrections: FC<{ v: PageRequest; story: Story; accounts: string[] 
   const choose = (isVoided: boolean) => {
     const own = events.filter(({ status }) => (status === "voided") === isVoided);
     const whole: [string, string][] = resource ? [["", t("All of this payment's", "Todos los de este pago")]] : [];
-    const each = own.map(({ event_id, type, received_at }): [string, string] => [
+    const each = own.map(({ event_id, state, status, received_at }): [string, string] => [
       event_id,
-      `${v.time(received_at)} · ${type}`,
+      `${v.time(received_at)} · ${v.word(state ?? status)}`,
     ]);
     return (
       own.length > 0 && (

@@ -5,12 +5,12 @@ import { compareText } from "../../../lifecycle/order.ts";
 import { isFailure } from "../../../lifecycle/tables.ts";
 import { EPOCH } from "../../../platform/values/instant.ts";
 import { Message } from "../../../platform/values/message.ts";
-import { folded } from "../../../platform/values/text.ts";
 import { lifecycleOf } from "../../../providers/registry.ts";
-import { type Match, resourceMatch } from "../../../timeline/match.ts";
+import type { Match } from "../../../timeline/match.ts";
 import type { ResourceDetail } from "../../../timeline/resource.ts";
 import type { Step, Story } from "../../../timeline/story.ts";
 import type { Locale } from "../../../wording/locale.ts";
+import { ofOpenExceptions, ofOrder, ofOtherAttempt } from "./standing.ts";
 
 /** What became of one movement's money. `journals` are its whole payment's. */
 function ofMovement(
@@ -127,9 +127,9 @@ function ofCommand(v: Locale, command: CommandView, steps: readonly Step[]): str
     state === "unknown"
       ? v.t(
           `It is not known yet whether the provider carried out the command for ${sum}.`,
-          `Aún no se sabe si el proveedor ejecutó la orden por ${sum}.`,
+          `Aún no se sabe si el proveedor ejecutó la instrucción por ${sum}.`,
         )
-      : v.t(`The command for ${sum} is “${v.word(state)}”.`, `La orden por ${sum} está en «${v.word(state)}».`);
+      : v.t(`The command for ${sum} is “${v.word(state)}”.`, `La instrucción por ${sum} está en «${v.word(state)}».`);
   return reason ? `${standing} ${v.message(reason).replace(/\.?$/, ".")}` : standing;
 }
 
@@ -157,30 +157,7 @@ function ofRefundCommand(
       );
 }
 
-const isPaid = ({ type, kind, state }: Match): boolean =>
-  type === "command"
-    ? state === "settled"
-    : Boolean(/captured|refunded/.test(state ?? "") || lifecycleOf(kind).settled?.includes(state ?? ""));
-
-/** Several people may pay on one link. */
-const mayBeSameOrder = (a: Match, b: Match): boolean =>
-  (["reference", "counterparty_name"] as const).every(
-    (name) => !a[name] || !b[name] || folded(a[name]) === folded(b[name]),
-  );
-
-function ofOtherAttempt({ t, word, money, minute }: Locale, { state, amount, currency, at }: Match): string {
-  const what = [money(amount, currency), minute(at)].filter(Boolean).join(", ");
-  const since = state?.endsWith("refunded")
-    ? t(` It is now “${word(state)}”.`, ` Ahora está en «${word(state)}».`)
-    : "";
-  return t(
-    `Another attempt on the same link or reference was paid: ${what}.${since}`,
-    `Otro intento del mismo enlace o referencia sí se pagó: ${what}.${since}`,
-  );
-}
-
-/** What support can read to the customer: whether, when and how much was paid, refunded or returned, and why. */
-export function summarize(v: Locale, { resource, command, related, steps }: Story): string {
+function ofMoney(v: Locale, { resource, command, related, steps }: Story): string {
   const events = steps.flatMap((step) => (step.type === "event" ? step : []));
   const unread =
     events.some(({ event }) => ["pending", "invalid", "dead", "conflict"].includes(event.status)) &&
@@ -213,11 +190,10 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
   // The provider's own record says it better, unless a person has decided or must decide.
   const isCommandNews =
     command && (!resource || command.state === "unknown" || (command.reason?.toString() && command.state !== "failed"));
-  const own = resource && resourceMatch(resource);
-  const paid = own && !isPaid(own) && related.attempts.find((other) => isPaid(other) && mayBeSameOrder(own, other));
+  const isDeclined = /^(declined|failed|rejected)$/.test(resource?.state ?? "");
   return [
     ...(resource ? ofResource(v, resource) : []),
-    decline && v.message(decline),
+    decline ? v.message(decline) : isDeclined && v.t("No reason was given.", "No se informó el motivo."),
     isCommandNews && ofCommand(v, command, steps),
     ...related.refunded
       .filter(({ id }) => id !== resource?.id)
@@ -225,9 +201,16 @@ export function summarize(v: Locale, { resource, command, related, steps }: Stor
         v.t(`It refunds the payment ${reference ?? id}.`, `Es el reembolso del pago ${reference ?? id}.`),
       ),
     ...related.refunds.map((refund) => ofRefundCommand(v, refund)),
-    paid && ofOtherAttempt(v, paid),
     unread,
   ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** What support can read to the customer: whether, when and how much was paid, refunded or returned, and why. */
+export function summarize(v: Locale, story: Story): string {
+  const { order, steps } = story;
+  return [ofMoney(v, story), ofOtherAttempt(v, story), order && ofOrder(v, order), ofOpenExceptions(v, steps)]
     .filter(Boolean)
     .join(" ");
 }

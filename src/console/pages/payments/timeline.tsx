@@ -1,12 +1,13 @@
 import type { Child } from "hono/jsx";
 import { z } from "zod";
+import type { JournalView } from "../../../ledger/journals.ts";
 import type { ResourceView } from "../../../ledger/resources/find.ts";
 import { providerTitle } from "../../../merchants/merchant.ts";
 import { EPOCH } from "../../../platform/values/instant.ts";
 import type { Wording } from "../../../platform/values/message.ts";
 import { checked } from "../../../platform/values/refusal.ts";
 import { idInput } from "../../../platform/values/text.ts";
-import { KINDS } from "../../../providers/registry.ts";
+import { KINDS, lifecycleOf } from "../../../providers/registry.ts";
 import type { Match } from "../../../timeline/match.ts";
 import { readStory, type Step } from "../../../timeline/story.ts";
 import { accountNames, JournalLink, Reversal } from "../../journal-parts.tsx";
@@ -24,6 +25,14 @@ const subjectInput = z.union([
   z.object({ command: idInput }),
   z.object({ source: idInput, event_id: idInput }),
 ]);
+
+/** What a journal is to its payment: the sale, a refund, or a correction. */
+function roleOf({ t, word }: PageRequest, { reverses, is_reclassification, resource_kind: kind }: JournalView): string {
+  if (reverses) return t("Reversal", "Reversión");
+  if (is_reclassification) return capital(word("reclassification"));
+  const what = word(kind && lifecycleOf(kind).isSale ? "sale" : (kind ?? ""));
+  return `${capital(what)}, ${word("journal")}`;
+}
 
 async function tell(
   v: PageRequest,
@@ -80,13 +89,10 @@ async function tell(
         step.note && <p>{step.note}</p>,
       ];
     case "journal": {
-      const { id, reverses, effective_at } = step.journal;
+      const { id, effective_at } = step.journal;
       return [
         <>
-          {reverses
-            ? t("Reversal", "Reversión")
-            : capital(v.word(step.journal.is_reclassification ? "reclassification" : "journal"))}{" "}
-          <JournalLink v={v} id={id} /> <span class="quiet">{v.date(effective_at)}</span>{" "}
+          {roleOf(v, step.journal)} <JournalLink v={v} id={id} /> <span class="quiet">{v.date(effective_at)}</span>{" "}
           <Reversal v={v} of={step.journal} />
         </>,
         <Postings v={v} journal={step.journal} />,
@@ -95,7 +101,7 @@ async function tell(
     case "command":
       return [
         <>
-          {t("Command", "Orden")} <code>{step.command.id}</code>
+          {t("Command", "Instrucción")} <code>{step.command.id}</code>
         </>,
         <p>
           {t("Asked for by", "Pedida por")} {step.command.created_by}
@@ -128,7 +134,7 @@ export const timeline: Page = {
   async show(v) {
     const { t } = v;
     const story = v.visible(await readStory(v.db, v.merchant, checked(subjectInput, v.query)));
-    const { resource, command, related, steps } = story;
+    const { resource, command, order, related, steps } = story;
     const others: [title: string, rows: Match[]][] = [
       [t("Refunds that were asked for", "Reembolsos solicitados"), related.refunds],
       [t("The payment that it refunds", "El pago que reembolsa"), related.refunded],
@@ -166,6 +172,13 @@ export const timeline: Page = {
     const body = (
       <>
         <p class="card summary">{summarize(v, story)}</p>
+        {order && (
+          <p>
+            <a href={v.href("/expected/order", { reference: order.reference })}>
+              {t(`Open the order ${order.reference}`, `Abrir el pedido ${order.reference}`)}
+            </a>
+          </p>
+        )}
         {main && (
           <Tiles
             tiles={[

@@ -1,13 +1,16 @@
 import type { FC } from "hono/jsx";
+import { journalsByNumber } from "../../../ledger/journals.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import { readNumbers } from "../../../platform/values/text.ts";
+import { journalsNearby } from "../../../reconcile/statements/nearby.ts";
 import type { StatementDifference, StatementMatch } from "../../../reconcile/statements/view.ts";
 import { correcting } from "../../correcting.ts";
 import { Accounts, Act, Check, Correction, Field, TICKED_FORM, Tick } from "../../forms.tsx";
-import { accountNames, doubtsOfForm } from "../../journal-parts.tsx";
+import { aboutOf, accountNames, doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { done, type PageRequest, paramsOf, tickedIds } from "../../page-request.ts";
 import { Badge, Card, More, orBlank, Table } from "../../parts.tsx";
+import { Nearby } from "./nearby.tsx";
 import { aboutLine, JournalLinks, Proof, statementPage } from "./parts.tsx";
 
 const PAGE = 200;
@@ -55,6 +58,14 @@ export const differences = statementPage(
       params: paramsOf(v),
       query: { limit: PAGE, cursor: v.query.cursor },
     });
+    const spare = page.data.flatMap(({ kind, journal_ids }) =>
+      kind === "only_in_books" ? journal_ids.map(Number) : [],
+    );
+    const described = new Map(
+      v.visible(await journalsByNumber(v.db, v.merchant, spare)).map((each) => [each.id, aboutOf(v, each)]),
+    );
+    const mayMatch = v.may("matchStatementLines") && page.data.some(({ kind }) => kind === "only_in_statement");
+    const nearby = mayMatch ? v.visible(await journalsNearby(v.db, v.merchant, Number(statement.id))) : [];
     return (
       <>
         {v.result}
@@ -72,7 +83,14 @@ export const differences = statementPage(
               [t("Difference", "Diferencia"), (row) => <Badge v={v} of={row.kind} />],
               [t("Row", "Fila"), (row) => row.row, "num"],
               [t("Date", "Fecha"), (row) => v.day(row.date), "time"],
-              [t("Description", "Descripción"), (row) => aboutLine(row)],
+              [
+                t("Description", "Descripción"),
+                (row) =>
+                  aboutLine({
+                    ...row,
+                    description: row.description ?? described.get(row.journal_ids[0] ?? "") ?? null,
+                  }),
+              ],
               [t("Statement", "Extracto"), (row) => orBlank(v, row.statement_amount, statement.currency), "num"],
               [t("Books", "Libros"), (row) => orBlank(v, row.books_amount, statement.currency), "num"],
               [t("Journal", "Asiento"), (row) => <Remedy v={v} of={row} />],
@@ -80,6 +98,7 @@ export const differences = statementPage(
           />
           <More v={v} cursor={page.next_cursor} />
         </Card>
+        <Nearby v={v} journals={nearby} of={statement} />
         {v.may("matchStatementLines") && (
           <div class="bar">
             {page.data.length > 0 && (

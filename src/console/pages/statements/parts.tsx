@@ -1,4 +1,5 @@
 import type { Child, FC } from "hono/jsx";
+import { lastClosing } from "../../../ledger/closing.ts";
 import type { StatementSummary } from "../../../reconcile/statements/view.ts";
 import { JournalLink } from "../../journal-parts.tsx";
 import { type Page, type PageRequest, paramsOf } from "../../page-request.ts";
@@ -69,6 +70,7 @@ export function statementPage(
         "/rules": t("Book by rules", "Contabilizar con reglas"),
         "/report": t("Bank reconciliation", "Conciliación bancaria"),
       };
+      const closing = await lastClosing(v.db, v.merchant);
       const body = (
         <>
           <p class="quiet">
@@ -92,6 +94,14 @@ export function statementPage(
               </a>
             ))}
           </nav>
+          {closing && first_day <= closing.through && (
+            <p class="notice warn">
+              {t(
+                `The books are closed through ${v.day(closing.through)}. A line up to that day is booked on ${v.date(closing.open_from)}, the first open day.`,
+                `Los libros están cerrados hasta el ${v.day(closing.through)}. Una línea de hasta ese día se contabiliza el ${v.date(closing.open_from)}, el primer día abierto.`,
+              )}
+            </p>
+          )}
           {await show(v, statement)}
         </>
       );

@@ -3,8 +3,7 @@ import { readTypedBalance } from "../../../platform/values/money.ts";
 import { Refusal } from "../../../platform/values/refusal.ts";
 import type { LayoutView } from "../../../reconcile/statements/layouts.ts";
 import type { PreviewView } from "../../../reconcile/statements/preview.ts";
-import { carry, fileOf } from "../../files.ts";
-import { Accounts, Act, Field } from "../../forms.tsx";
+import { Accounts, Act, Field, FileField } from "../../forms.tsx";
 import { doubtsOfForm } from "../../journal-parts.tsx";
 import { say } from "../../messages.ts";
 import { type Action, type Fields, type PageRequest, periodOf } from "../../page-request.ts";
@@ -65,7 +64,7 @@ export const UploadForm: FC<{ v: PageRequest; accounts: string[]; layouts: Layou
   return (
     <Act v={v} does="upload" class="stack" hasFile>
       <div class="row">
-        <Field label={v.t("File (CSV or Excel)", "Archivo (CSV o Excel)")} name="file" type="file" from={{}} required />
+        <FileField v={v} />
         <Target v={v} from={from} layouts={layouts} />
         <Buttons v={v} />
       </div>
@@ -108,7 +107,7 @@ const Lines: FC<{ v: PageRequest; preview: PreviewView }> = ({ v, preview }) => 
 async function showPreview(v: PageRequest, file: Uint8Array) {
   const { t, form } = v;
   const preview = await v.ask("previewBankStatement", { query: fieldsOf(v), file });
-  const carried = await carry(file);
+
   const { data: layouts } = await v.ask("listStatementLayouts");
   const headingOf = ({ number, heading, role }: PreviewView["columns"][number]) =>
     `${number}. ${heading}${role ? ` (${v.word(role)})` : ""}`;
@@ -136,7 +135,8 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
           />
         </Card>
       )}
-      <Act v={v} does="upload" class="card stack" fields={{ carried, previewed_account: form.account }} hasFile>
+      <Act v={v} does="upload" class="card stack" hasFile>
+        <input type="hidden" name="previewed_account" value={form.account} />
         <h2>{t("Nothing is stored yet", "Aún no se ha guardado nada")}</h2>
         <div class="row">
           <Target v={v} from={form} layouts={layouts} />
@@ -157,17 +157,16 @@ async function showPreview(v: PageRequest, file: Uint8Array) {
 
 export const uploadActions: Record<string, Action> = {
   preview: {
-    async run(v, chosen) {
-      const { shown, problem } = await showPreview(v, await fileOf(v, chosen));
+    async run(v, file) {
+      const { shown, problem } = await showPreview(v, file);
       return { shown: [problem && <Notices v={v} of={[problem]} tone="bad" />, shown] };
     },
   },
   upload: {
     uploadsTo: "uploadBankStatement",
-    // A preview asks about a new account and keeps the file. A token that cannot see one chooses the file again.
+    // A preview asks about a new account by itself.
     doubts: async (v) => (v.token.personal_data ? [] : doubtsOfForm(v)),
-    async run(v, chosen) {
-      const file = await fileOf(v, chosen);
+    async run(v, file) {
       const isUnconfirmed = v.token.personal_data && v.form.account !== v.form.previewed_account;
       if (isUnconfirmed && (await doubtsOfForm(v)).length) return { shown: (await showPreview(v, file)).shown };
       try {
@@ -175,8 +174,8 @@ export const uploadActions: Record<string, Action> = {
           `/reconciliation/statements/${(await v.ask("uploadBankStatement", { query: fieldsOf(v), file })).id}`,
         );
       } catch (error) {
-        const needsOption = error instanceof Refusal && ["statement_unreadable", "day_shared"].includes(error.code);
-        if (needsOption && v.token.personal_data) v.result = (await showPreview(v, file)).shown;
+        if (error instanceof Refusal && v.token.personal_data)
+          v.result = (await showPreview(v, file).catch(() => undefined))?.shown;
         throw error;
       }
     },
