@@ -117,7 +117,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await sale(20_000, "2026-03-01", "ventas del domingo");
     await app.post("/v1/closings", { through: "2026-03-01", force: true, note: "prueba" });
     await page.goto("/console/reconciliation");
-    await choose("Fecha;Detalle;Valor\n2026-03-01;CONSIGNACION;500,00\n");
+    await choose("Fecha;Detalle;Debito;Credito\n2026-03-01;CONSIGNACION;;500,00\n");
     await field("account").fill("assets:bank");
     await press(page, "Vista previa");
     await field("save_layout").fill("Bancolombia");

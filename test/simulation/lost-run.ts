@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { tally } from "../support/compare.ts";
 import { reaches, sendWebhooksTo } from "../support/mono.ts";
-import { bankAccount } from "../support/sellers.ts";
 import { until } from "../support/wait.ts";
 
 const availableOf = async (app) =>
@@ -18,7 +17,15 @@ export async function loseRun(first, mono, backUp) {
   if (!sellers.length) return;
   for (const { account, number } of sellers) {
     const party = { id: number, name: "Example Seller", document_type: "CC", document_number: number, account };
-    assert.equal((await first.post("/v1/parties", { ...party, destination: bankAccount(number) })).status, 201);
+    assert.equal(
+      (
+        await first.post("/v1/parties", {
+          ...party,
+          destination: { bank_code: "007", type: "savings_account", number },
+        })
+      ).status,
+      201,
+    );
   }
   const [lost, restore] = await backUp();
   sendWebhooksTo(mono, lost);
