@@ -61,6 +61,7 @@ it.skipIf(lacksProgram("chromium"))(
     await page.getByLabel(/no se podrá registrar/).check();
     expect(await step("Cerrar el periodo")).not.toContain("Falta ");
     expect(await app.list("/v1/closings")).toMatchObject([{ through: "2026-03-31" }]);
+    await step("Llevar el periodo a Siigo o Alegra", "link");
     await page.getByLabel("Un comprobante por").selectOption("day");
     const [file] = await Promise.all([
       page.waitForEvent("download"),

@@ -116,6 +116,19 @@ describe.skipIf(lacksProgram("chromium"))("the demo's console, in Spanish", () =
     expect(await faultsOf(page)).toEqual([]);
   });
 
+  it("lets the accountant close the demo's month with no settings", async () => {
+    const page = await desk();
+    const yesterday = new Date(Date.now() - 29 * 3_600_000).toISOString().slice(0, 10);
+    await page.goto(`/console/close?through=${yesterday}`);
+    await press(page, "Verificar ahora");
+    await page.getByRole("row", { name: /Listo .*Los libros están verificados/ }).waitFor();
+    await page.getByLabel("Cerrar de todos modos").check();
+    await page.getByLabel("Por qué no puede esperar").fill("Lo pendiente es de hoy");
+    await page.getByLabel(/no se podrá registrar/).check();
+    expect(await press(page, "Cerrar el periodo")).toMatch(/[0-9a-f]{64}/);
+    expect(await press(page, "Estado de resultados", "link")).toMatch(/Ventas/);
+  });
+
   it("gives a declined transfer's reason, and takes two steps to revoke a token", async () => {
     const page = await desk();
     await page.goto("/console/search?q=invoice-77");

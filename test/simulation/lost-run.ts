@@ -30,7 +30,7 @@ export async function loseRun(first, mono, backUp) {
   const [lost, restore] = await backUp();
   sendWebhooksTo(mono, lost);
   const earlier = mono.rows.bank_transfer.length;
-  const run = (app) => app.post("/v1/payout-runs", { account_id: "acc_1", reference: "week-1" });
+  const run = (app, reference = "week-1") => app.post("/v1/payout-runs", { account_id: "acc_1", reference });
   const { json: batch } = await run(lost);
   await lost.post(`/v1/batches/${batch.id}/approval`, { total: batch.total });
   const items = await lost.list(`/v1/batches/${batch.id}/items`);
@@ -46,6 +46,9 @@ export async function loseRun(first, mono, backUp) {
   }
 
   const app = await restore();
+  // The books know nothing of the run, so it is made and approved again.
+  const { json: again } = await run(app);
+  await app.post(`/v1/batches/${again.id}/approval`, { total: again.total });
   const found = await until("the lost transfers", async () => {
     const open = await app.list("/v1/exceptions", { kind: "command_lost" });
     return open.length === items.length && open;
@@ -55,7 +58,12 @@ export async function loseRun(first, mono, backUp) {
     const body = { action: "assign", account: accounts.get(resource_id), note: "Lost in the restore" };
     assert.equal((await app.post(`/v1/exceptions/${id}/resolution`, body)).status, 200);
   }
-  assert.deepEqual([await availableOf(app), (await run(app)).code], [{}, "nobody_to_pay"], "what is left to pay");
+  await until("the second run's end", async () => (await app.get(`/v1/batches/${again.id}`)).state === "canceled");
+  assert.deepEqual(
+    [await availableOf(app), (await run(app, "week-2")).code],
+    [{}, "nobody_to_pay"],
+    "what is left to pay",
+  );
   const paid = mono.rows.bank_transfer.slice(earlier).map(({ id, amount }) => [accounts.get(id), amount.amount]);
   assert.deepEqual(tally(paid), owed, "what Mono paid each seller");
   assert.deepEqual((await app.verify()).problems, [], "the verification");

@@ -24,7 +24,7 @@ const FILTERS = [{}, { source: "mono" }, { status: "stale" }, { type: "payment.c
 /** The kills, stops, cut connections, replays and restores that have struck, and the distinct events of each round's first part. */
 export const totals = { faults: 0, restores: 0, events: 0 };
 
-function faultsFor(servers, storage, seed) {
+function faultsFor(servers, storage, seed, count = 4) {
   const anyServer = fc.constantFrom(...servers);
   const kinds = [
     anyServer.map(restart),
@@ -35,13 +35,13 @@ function faultsFor(servers, storage, seed) {
     fc.tuple(anyServer, fc.constantFrom(...FILTERS)).map(
       ([server, filter]) =>
         () =>
-          server.post("/v1/replays", filter),
+          server.post("/v1/replays", { ...filter, from: new Date(Date.now() - 15_000).toISOString() }),
     ),
   ];
   const others = "from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()";
   if (storage.DATABASE_URL)
     kinds.push(fc.constant(() => query(storage.DATABASE_URL, `select pg_terminate_backend(pid) ${others}`)));
-  const drawn = fc.sample(fc.noBias(fc.oneof(...kinds)), { seed, numRuns: 4 });
+  const drawn = fc.sample(fc.noBias(fc.oneof(...kinds)), { seed, numRuns: count });
   return [...servers.map(restart), ...drawn].map((fault) => (event) => {
     totals.faults++;
     return fault(event);
@@ -74,7 +74,11 @@ async function receive(start, backUp, storage, seed, size) {
   const { histories, deliveries } = storm;
   const [early, late] = [deliveries.slice(0, -MAX_SMALL / 6), deliveries.slice(-MAX_SMALL / 6)];
   const first = await start(storage);
-  const receipts = await deliverThrough(first, early, faultsFor(first, storage, seed));
+  const receipts = await deliverThrough(
+    first,
+    early,
+    faultsFor(first, storage, seed, Math.max(4, Math.ceil(size / 2500))),
+  );
   const [lost, restore] = await backUp(storage);
   await deliverThrough([lost], late, []);
   const app = await restore();

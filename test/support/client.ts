@@ -1,4 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import Stripe from "stripe";
 import { sleep, until } from "./wait.ts";
@@ -47,6 +49,9 @@ export function signatureOf(
 }
 
 /** Uses a running server as its users do. */
+const pathOf = ({ source, body }) =>
+  `/webhooks/${source}${source === "mercadopago" ? `?data.id=${body.data.id}&type=payment` : ""}`;
+
 export class Client {
   constructor(url, token = SECRETS.ASIENTO_API_TOKEN) {
     this.url = url;
@@ -83,8 +88,20 @@ export class Client {
   }
 
   deliver(event, headers = event.headers ?? signatureOf(event)) {
-    const query = event.source === "mercadopago" ? `?data.id=${event.body.data.id}&type=payment` : "";
-    return this.request("POST", `/webhooks/${event.source}${query}`, event.body, headers);
+    return this.request("POST", pathOf(event), event.body, headers);
+  }
+
+  /** The same at a third of `fetch`'s cost, for storms. */
+  deliverLightly(event) {
+    const headers = { "content-type": "application/json", ...(event.headers ?? signatureOf(event)) };
+    return new Promise((resolve, reject) => {
+      const options = { method: "POST", headers, signal: AbortSignal.timeout(120_000) };
+      request(this.url + pathOf(event), options, (response) =>
+        json(response).then((answer) => resolve({ status: response.statusCode, json: answer }), reject),
+      )
+        .on("error", reject)
+        .end(textOf(event.body));
+    });
   }
 
   settled(timeout_s = 60) {
@@ -133,7 +150,7 @@ export class Client {
   }
 
   verify() {
-    return this.run("/v1/verifications");
+    return this.run("/v1/verifications", undefined, 900);
   }
 
   /** Debits less credits of an account and all below it, in one currency. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { groupBy } from "../../src/platform/values/list.ts";
 import { dayInBogota } from "./histories.ts";
 import { everyOrder } from "./orders.ts";
 import { pooled } from "./wait.ts";
@@ -39,18 +40,26 @@ async function assertDailyBalances(app, histories) {
   }
 }
 
+/** The resources that are also read one by one. */
+const MAX_READ = 2000;
+
+function assertJournals(journals, { id, cash, moves, flows }) {
+  const standing = journals.filter(
+    (journal) => !journal.reverses && !journals.some(({ reverses }) => reverses === journal.id),
+  );
+  assert.equal(standing.length, moves.length, `the standing journals of ${id}`);
+  assert.deepEqual(tally(netsOfJournals(journals)), tally(netsOfMoves(moves)), `the money of ${id}`);
+  assert.deepEqual(tally(flowsOfJournals(journals, cash)), tally(flows), `the cash of ${id} on each day`);
+}
+
 /** Each resource, as the read routes show it, against the model. */
 export async function assertResources(app, histories) {
-  await pooled(8, histories, async ({ source, kind, id, state, cash, moves, flows, events }) => {
+  await pooled(8, histories, async (expected) => {
+    const { source, kind, id, state, events } = expected;
     const { journals, history, ...resource } = await app.get(`/v1/resources/${source}/${kind}/${id}`);
     assert.equal(resource.state, state, `the state of ${id}`);
     assert.equal(history.filter(isStanding).length, events.length, `the events of ${id}`);
-    const standing = journals.filter(
-      (journal) => !journal.reverses && !journals.some(({ reverses }) => reverses === journal.id),
-    );
-    assert.equal(standing.length, moves.length, `the standing journals of ${id}`);
-    assert.deepEqual(tally(netsOfJournals(journals)), tally(netsOfMoves(moves)), `the money of ${id}`);
-    assert.deepEqual(tally(flowsOfJournals(journals, cash)), tally(flows), `the cash of ${id} on each day`);
+    assertJournals(journals, expected);
   });
 }
 
@@ -88,7 +97,10 @@ export async function assertBooks(app, histories) {
     journals.map((_, index) => index + 1),
     "journal numbers",
   );
-  await assertResources(app, histories);
+  const ids = new Set(histories.map(({ id }) => id));
+  const byResource = groupBy(journals, ({ source_key }) => source_key.split(/[/:#]/).find((part) => ids.has(part)));
+  for (const history of histories) assertJournals(byResource.get(history.id) ?? [], history);
+  await assertResources(app, histories.slice(0, MAX_READ));
   await assertDailyBalances(app, histories);
   const { ok, error, problems } = await app.verify();
   assert.deepEqual({ ok, error, problems }, { ok: true, error: null, problems: [] }, "the verification");

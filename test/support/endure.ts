@@ -5,7 +5,7 @@ import { pooled, until } from "./wait.ts";
 /** Sends as Mono does: again until there is a 200, and never after. An acknowledged event that is lost stays lost. */
 function insist(servers, event, turn = 0) {
   let tries = turn;
-  const send = () => servers[tries++ % servers.length].deliver(event);
+  const send = () => servers[tries++ % servers.length].deliverLightly(event);
   return until(
     "a 200",
     () =>
@@ -33,7 +33,7 @@ export async function deliverThrough(servers, deliveries, faults) {
   const [left, receipts] = [[...faults], []];
   let striking = Promise.resolve();
   let sent = 0;
-  await pooled(24, deliveries, async (event) => {
+  await pooled(deliveries.length > 10_000 ? 96 : 24, deliveries, async (event) => {
     const turn = ++sent;
     receipts.push(await insist(servers, event, turn));
     if (turn % step || !left.length) return;
@@ -42,7 +42,7 @@ export async function deliverThrough(servers, deliveries, faults) {
     striking = striking.then(() => fault(event));
     await striking;
   });
-  await until("an empty queue", () => servers[0].settled().catch(() => false), 90);
+  await until("an empty queue", () => servers[0].settled().catch(() => false), 90 + deliveries.length / 500);
   return receipts;
 }
 
