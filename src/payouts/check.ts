@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { type CommandDraft, draftOf, kindAt, providerAt, withholding } from "../commands/draft.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
 import { loadParties, payoutTo } from "../commands/parties/pay.ts";
+import type { Party } from "../commands/parties/schema.ts";
 import { payeeOf } from "../commands/parties/schema.ts";
 import { fieldOf, setAt } from "../commands/payees.ts";
 import type { Command } from "../commands/schema.ts";
@@ -88,13 +89,8 @@ async function withParties(
   source: string,
   entries: readonly Entry[],
 ): Promise<Entry[]> {
-  const found = await loadParties(
-    db,
-    merchant,
-    entries.flatMap(({ item }) => label(item, "party") ?? []),
-  );
   const provider = providerAt(merchant, source);
-  const complete = (entry: Entry): Entry => {
+  const complete = (entry: Entry, found: ReadonlyMap<string, Party>): Entry => {
     const { item, problems = [] } = entry;
     const id = label(item, "party");
     if (!id || !isRecord(item) || !isRecord(item.params)) return entry;
@@ -111,7 +107,14 @@ async function withParties(
     };
   };
   const all: Entry[] = [];
-  for await (const slice of inSlices(entries, 200)) all.push(...slice.map(complete));
+  for await (const slice of inSlices(entries, 200)) {
+    const found = await loadParties(
+      db,
+      merchant,
+      slice.flatMap(({ item }) => label(item, "party") ?? []),
+    );
+    all.push(...slice.map((entry) => complete(entry, found)));
+  }
   return all;
 }
 

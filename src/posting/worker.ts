@@ -10,7 +10,7 @@ import { recordFailure } from "./failure.ts";
 import { processEvents } from "./process.ts";
 import { type Claimed, claim, isFullBatch, merchantsWithWork, tidyQueue } from "./queue.ts";
 
-const MAX_BATCH = 2000;
+const MAX_BATCH = 2500;
 /** How often to look for work that another server stored, or that has finished backing off. */
 const POLL_MS = 250;
 const UNTIL_WOKEN_MS = 3_600_000;

@@ -126,7 +126,7 @@ export async function partiesPaidBy(
   const named = await loadParties(
     tx,
     merchant,
-    payouts.flatMap(({ party }) => party ?? []),
+    payouts.flatMap(({ party }, index) => (party && !ownerOf(accounts[index] ?? "") ? party : [])),
   );
   return payouts.map(({ party }, index) => ownerOf(accounts[index] ?? "") ?? named.get(party ?? ""));
 }

@@ -60,10 +60,10 @@ export async function loadBooked(
     else booked.entries.push({ at, is_reversal: ordinal < 0 });
   }
   for (const [number, booked] of all) {
-    const [first] = differenceOf(booked.lines, [], (at) => dayOf(at, merchant.time_zone));
+    const firstDay = () => differenceOf(booked.lines, [], (at) => dayOf(at, merchant.time_zone))[0];
     const isIn = signedAmountOf(movements.get(number) as Fact) > 0n;
     const standing = merged(booked.lines);
-    booked.account = (standing.length ? standing : (first?.shares ?? [])).find(
+    booked.account = (standing.length ? standing : (firstDay()?.shares ?? [])).find(
       ({ amount }) => amount > 0n === isIn,
     )?.account;
   }

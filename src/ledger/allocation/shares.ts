@@ -71,7 +71,7 @@ export function stateOfOrder(order: Order, totals: Totals): ExpectedState {
 export function merged(shares: readonly Share[]): Share[] {
   const sums = new Map<string, bigint>();
   for (const { account, amount } of shares) sums.set(account, (sums.get(account) ?? 0n) + amount);
-  return [...sums].flatMap(([account, amount]) => (amount ? { account, amount } : []));
+  return [...sums].filter(([, amount]) => amount).map(([account, amount]) => ({ account, amount }));
 }
 
 export const negated = (shares: readonly Share[]): Share[] =>

@@ -116,11 +116,8 @@ export async function completeTotals(db: Db, merchant: Merchant, found: readonly
 
 export async function loadNumbered(db: Db, numbers: readonly number[]): Promise<Located<Saved>[]> {
   if (!numbers.length) return [];
-  const rows = await db
-    .select()
-    .from(resources)
-    .where(sql`number = any(${arrayOf(numbers, "bigint")})`);
-  return rows.map(toLocated);
+  const rows = await db.execute(sql`select * from resources where number = any(${arrayOf(numbers, "bigint")})`);
+  return rows.map((row) => toLocated(decodeRow(resources, row)));
 }
 
 /** The resources with these ids that belong to no payment, from any source and of any kind. */

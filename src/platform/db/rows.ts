@@ -1,4 +1,4 @@
-import { getTableColumns, type SQL, type SQLChunk, StringChunk, sql } from "drizzle-orm";
+import { type Column, getTableColumns, type SQL, type SQLChunk, StringChunk, sql } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import postgres from "postgres";
 import { Message, toStored } from "../values/message.ts";
@@ -84,10 +84,14 @@ export async function writeTogether(db: Db, writes: readonly SQL[]): Promise<voi
   await db.execute(sql`with ${sql.join(steps, sql`, `)} select`);
 }
 
+const columnLists = new Map<PgTable, Column[]>();
+
 /** A table's row from a hand-written query, as drizzle would have given it. */
 export function decodeRow<T extends PgTable>(table: T, row: Record<string, unknown>): T["$inferSelect"] {
-  for (const column of Object.values(getTableColumns(table))) {
-    if (row[column.name] !== null) row[column.name] = column.mapFromDriverValue(row[column.name]);
+  if (!columnLists.has(table)) columnLists.set(table, Object.values(getTableColumns(table)));
+  for (const column of columnLists.get(table) ?? []) {
+    const value = row[column.name];
+    if (value !== null) row[column.name] = column.mapFromDriverValue(value);
   }
   return row;
 }
