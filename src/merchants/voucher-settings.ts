@@ -57,7 +57,7 @@ export const alegraSettings = voucherSettings.extend({
 });
 export type AlegraSettings = z.infer<typeof alegraSettings>;
 
-export const flagInput = z.union([z.boolean(), z.stringbool()]);
+const flagInput = z.union([z.boolean(), z.stringbool()]);
 
 /** What one export, or one run, may set otherwise. */
 export const voucherOptions = z.object({

@@ -1,4 +1,5 @@
 // A new batch's rows against what earlier batches have paid. All of it is pure.
+import { groupBy } from "../platform/values/list.ts";
 
 /** Two payments are to one person if they have the same document, or go to the same place. */
 export interface Payment {
@@ -51,8 +52,7 @@ export function repeatedBatches(
   sizes: ReadonlyMap<number, number>,
   named: ReadonlySet<number>,
 ): number[] {
-  const byBatch = new Map<number, EarlierPayment[]>();
-  for (const each of earlier) byBatch.get(each.batch)?.push(each) ?? byBatch.set(each.batch, [each]);
+  const byBatch = groupBy(earlier, ({ batch }) => batch);
   const counts = new Map<number, number>();
   let open = rows;
   for (const [batch, payments] of [...byBatch].sort(([a], [b]) => b - a)) {
@@ -86,11 +86,8 @@ export function compareRows<T extends Payment>(rows: readonly Payment[], earlier
     identitiesOf,
   );
   const compared = rows.map((row, index) => ({ row, paid: twins[index]?.amount ?? 0n, earlier: twins[index] }));
-  const people = new Map<string, typeof compared>();
-  for (const each of compared) {
-    const [identity] = identitiesOf(each.row);
-    if (identity) people.get(identity)?.push(each) ?? people.set(identity, [each]);
-  }
+  const people = groupBy(compared, ({ row }) => identitiesOf(row)[0]);
+  people.delete(undefined);
   for (const own of people.values()) {
     const others: T[] = [];
     for (const { row } of own) for (let each = take(row); each; each = take(row)) others.push(each);

@@ -22,6 +22,7 @@ import { arrayOf } from "../platform/db/rows.ts";
 import { type Day, dayOf, endOf, startOf } from "../platform/values/calendar.ts";
 import { instantAt } from "../platform/values/clock.ts";
 import { EPOCH, type Instant } from "../platform/values/instant.ts";
+import { groupBy } from "../platform/values/list.ts";
 import { folded } from "../platform/values/text.ts";
 import { PROVIDERS } from "../providers/all.ts";
 import { isCommandId } from "../providers/command-ids.ts";
@@ -159,10 +160,8 @@ async function creditedTwice(books: Books, arriving: readonly Movement[]): Promi
   if (!stored.length && !newDeposits.length) return [];
 
   const taken = new Set(stored.map(({ resource }) => resource.repeats));
-  const credits = new Map<bigint | null, Movement[]>();
-  for (const each of [...(await loadCredits(books, newDeposits)), ...newCredits])
-    if (!taken.has(keyOf(each)))
-      credits.get(each.resource.amount)?.push(each) ?? credits.set(each.resource.amount, [each]);
+  const free = [...(await loadCredits(books, newDeposits)), ...newCredits].filter((each) => !taken.has(keyOf(each)));
+  const credits = groupBy(free, ({ resource }) => resource.amount);
   const isNew = new Set(both);
   return [...stored.filter(({ resource }) => resource.is_posted), ...newDeposits].flatMap((echo) => {
     const left = credits.get(echo.resource.amount) ?? [];

@@ -39,7 +39,7 @@ const named = (names: string, type: RowType): RowTypes =>
   Object.fromEntries(names.split("|").map((name) => [name, type]));
 
 export const SALE: RowType = { own: CLEARING, flow: "in", isSale: true };
-export const refundRows = (account: { account: string } | { own: string }): RowTypes =>
+const refundRows = (account: { account: string } | { own: string }): RowTypes =>
   named("refund|reembolso|devolucion", { ...account, flow: "out" });
 export const voidRows = (type: RowType): RowTypes => named("void|anulacion|reverso|reversion", type);
 

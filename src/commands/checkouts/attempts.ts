@@ -28,7 +28,7 @@ import { kindOf, kindsWhere } from "../../providers/registry.ts";
 import type { Command } from "../schema.ts";
 import { commands } from "../schema.ts";
 
-export const ATTEMPT_STATES = [
+const ATTEMPT_STATES = [
   "creating",
   "open",
   "pending",
@@ -89,7 +89,7 @@ export const pendingAlarmOf = ({ source, resource }: Located): ExceptionKey => (
   subject: resourceKey(source, resource),
 });
 
-export interface Payment extends Located<Saved> {
+interface Payment extends Located<Saved> {
   state: AttemptState;
   received_at: Instant;
 }

@@ -77,7 +77,7 @@ function fieldsOf(party: Party): Partial<Record<PayeeField, string | null | unde
   };
 }
 
-export const hasDestination = (party: Party): boolean => Boolean(fieldsOf(party).key ?? fieldsOf(party).account_number);
+const hasDestination = (party: Party): boolean => Boolean(fieldsOf(party).key ?? fieldsOf(party).account_number);
 
 /** A payout's kind and params with the party's own destination. What `given` has is kept, and is held against it later. */
 export function payoutTo(party: Party, provider: ProviderName, given: Params): (KindAt & { params: Params }) | Message {

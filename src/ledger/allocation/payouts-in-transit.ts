@@ -8,6 +8,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { writeTogether } from "../../platform/db/rows.ts";
 import { instantAt } from "../../platform/values/clock.ts";
 import { type Instant, toInstant } from "../../platform/values/instant.ts";
+import { groupBy } from "../../platform/values/list.ts";
 import { IN_TRANSIT } from "../../providers/settlement.ts";
 import { isUnder } from "../chart.ts";
 import { isAround } from "../closing.ts";
@@ -44,8 +45,7 @@ function mayBring(deposit: Money, payout: Money): boolean {
 
 /** Gives a function that takes the oldest payout that a deposit may bring, each only once. */
 export function payoutTaker(payouts: readonly Payout[]): (deposit: Money) => Payout | undefined {
-  const byAmount = new Map<bigint, Payout[]>();
-  for (const payout of payouts) byAmount.set(payout.amount, [...(byAmount.get(payout.amount) ?? []), payout]);
+  const byAmount = groupBy(payouts, ({ amount }) => amount);
   return (deposit) => {
     const left = byAmount.get(deposit.amount) ?? [];
     const index = left.findIndex((payout) => mayBring(deposit, payout));

@@ -33,7 +33,7 @@ export function ivaIn(amount: bigint, percent: number): bigint {
 }
 
 /** The IVA that a rule takes out of a sale, or back with its refund. */
-export function ivaOf(fact: Fact, amount: bigint, rules: readonly PostingRule[], circumstances: Circumstances): Taxes {
+function ivaOf(fact: Fact, amount: bigint, rules: readonly PostingRule[], circumstances: Circumstances): Taxes {
   const percent = ivaRateOf(fact, rules, circumstances);
   return percent ? [{ account: IVA, amount: `${ivaIn(amount, percent)}` }] : [];
 }

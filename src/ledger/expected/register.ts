@@ -121,7 +121,7 @@ async function paidAlready({ tx, merchant }: Books, references: readonly string[
 }
 
 /** Registers each order, and shares out what was already paid of it. The same one again changes nothing. */
-export async function registerOrders(
+async function registerOrders(
   books: Books,
   given: readonly ExpectedPaymentInput[],
 ): Promise<(ExpectedPaymentView | Refusal)[]> {

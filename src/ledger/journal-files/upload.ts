@@ -33,7 +33,7 @@ export const journalsFileView = z.object({
 });
 
 /** A journal ends where the date or the voucher changes. Without vouchers it also ends where it balances and the description changes. */
-export function journalsIn(lines: readonly JournalLine[]): JournalLine[][] {
+function journalsIn(lines: readonly JournalLine[]): JournalLine[][] {
   const groups = groupBy(
     lines.toSorted((a, b) => compareText(a.day, b.day)),
     ({ day }) => day,

@@ -109,7 +109,7 @@ function readRows(
 }
 
 /** The commission on an amount of her share. Where an order has several sellers, each bears it in proportion to her split. */
-export function commissionOn(share: bigint, splits: readonly Split[], account: string): bigint {
+function commissionOn(share: bigint, splits: readonly Split[], account: string): bigint {
   const group = ancestorsOf(account).at(-1) ?? account;
   const sellers = sumOf(splits.filter((split) => isUnder(split.account, group === "liabilities" ? account : group)));
   return sellers ? (share * (sumOf(splits) - sellers)) / sellers : 0n;

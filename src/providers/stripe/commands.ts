@@ -18,7 +18,7 @@ import { inStripesUnits } from "./amounts.ts";
 import { say } from "./messages.ts";
 
 /** The key of the metadata in which a charge or a refund names its command. */
-export const COMMAND_KEY = "asiento_command";
+const COMMAND_KEY = "asiento_command";
 
 export const commandIn = (row: unknown): string | null => label(inner(row, "metadata"), COMMAND_KEY);
 

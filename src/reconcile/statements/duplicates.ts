@@ -5,6 +5,7 @@ import type { Books } from "../../merchants/books/write.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { addDays, type Day, dayOf, daysBetween, endOf, startOf } from "../../platform/values/calendar.ts";
 import { toInstant } from "../../platform/values/instant.ts";
+import { groupBy } from "../../platform/values/list.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import { isBooking } from "./booking-key.ts";
 import { say } from "./messages.ts";
@@ -74,10 +75,10 @@ export async function duplicateFinder(
   books: Books,
   statement: Statement,
 ): Promise<(line: Item, account: string, force: boolean) => Refusal | undefined> {
-  const byAmount = new Map<bigint | null, Suspect[]>();
+  const suspects = await loadSuspects(books, statement);
+  const byAmount = groupBy(suspects, ({ amount }): bigint | null => amount);
   const byAccount = new Map<string, Suspect>();
-  for (const suspect of await loadSuspects(books, statement)) {
-    byAmount.get(suspect.amount)?.push(suspect) ?? byAmount.set(suspect.amount, [suspect]);
+  for (const suspect of suspects) {
     if (suspect.origin === "person")
       for (const account of suspect.accounts) byAccount.set(`${account} ${suspect.amount > 0n}`, suspect);
   }

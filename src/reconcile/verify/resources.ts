@@ -15,6 +15,7 @@ import type { Db } from "../../platform/db/database.ts";
 import { arrayOf } from "../../platform/db/rows.ts";
 import { inIndexOrder, inSnapshot } from "../../platform/db/snapshot.ts";
 import { formatMoney } from "../../platform/values/currency.ts";
+import { groupBy } from "../../platform/values/list.ts";
 import { moneyOf } from "../../platform/values/message.ts";
 import { inSlices } from "../../platform/values/slices.ts";
 import { verifyAllocation } from "./allocation.ts";
@@ -42,9 +43,7 @@ async function readBooked(tx: Db, merchant: Merchant, numbers: number[]): Promis
       select resource, number, case when reverses is null then 1 else -1 end as sign from journal_rows where resource = any(${arrayOf(numbers, "bigint")}) and ordinal < ${RECLASSIFIED} offset 0
     ) j, lateral (select * from ${withAccounts} where merchant = ${merchant.id} and journal_number = j.number offset 0) posted
     group by 1, 2, 3, 4 having sum(amount * j.sign) <> 0`);
-  const byResource = new Map<number, Booked[]>();
-  for (const row of rows) byResource.set(row.resource, [...(byResource.get(row.resource) ?? []), row]);
-  return byResource;
+  return groupBy(rows, ({ resource }) => resource);
 }
 
 /** What people decided on these resources, by the exception's kind and the resource's key. Undecided is "open". */

@@ -8,7 +8,7 @@ import { Badge, Card, capital, More, Table } from "../../parts.tsx";
 import { SheetUpload, Uploaded, uploading } from "../../sheet-upload.tsx";
 import { banksOf, PartyForm, partyAddress, savingParty } from "./form.tsx";
 
-export const PartyState: FC<{ v: PageRequest; party: PartyView }> = ({ v, party }) => (
+const PartyState: FC<{ v: PageRequest; party: PartyView }> = ({ v, party }) => (
   <>
     {party.is_paused && <Badge v={v} of="paused" />} {party.pending && <Badge v={v} of="awaiting_approval" />}
   </>
