@@ -41,7 +41,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "se pagó dos veces: hay 5.000,00 COP por devolver. Hay una excepción abierta: pagado de más.",
     );
     expect(await look("cint_no")).toContain("No se informó el motivo.");
-    expect(await look("pay_1")).toMatch(/Venta, asiento #\d+.*Reembolso, asiento #\d+/);
+    expect(await look("pay_1")).toMatch(/Venta · Asiento #\d+.*Reembolso · Asiento #\d+/);
   });
 
   it("every decision stays on the timeline, with its note", async () => {

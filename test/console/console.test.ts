@@ -149,7 +149,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByLabel("Está bien así").check();
     expect(await press(page, "Contabilizar")).toMatch(/Listo.*Comisión.*1\.000,00 COP/);
 
-    await press(page, "assets:mono:acc_1", "link");
+    await press(page, /Cuentas en Mono - acc_1/, "link");
     await page.getByLabel("Hasta").fill("2026-03-12");
     expect(await press(page, "Ver")).toMatch(/Saldo final 234,50 COP/);
     await press(page, "Balance de prueba", "link");
@@ -221,7 +221,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     );
     const states = await Promise.all([shown, later].map(async ({ id }) => (await app.get(`/v1/commands/${id}`)).state));
     expect(states).toEqual(["failed", "unknown"]);
-    expect(await press(page, /^Estado/, "link")).toMatch(/Instrucciones fallidas 2/);
+    expect(await press(page, /^Estado(?! de)/, "link")).toMatch(/Instrucciones fallidas 2/);
   });
 
   it("ticked refunds are rejected together", async () => {
@@ -265,7 +265,9 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     );
     expect(await faultsOf(page)).toEqual([]);
     await page.getByLabel("Borrar", { exact: true }).selectOption("all");
-    expect(await press(page, "Previsualizar el borrado")).toContain("Se borraría de Eventos 1 Asientos 1");
+    expect(await press(page, "Previsualizar el borrado")).toContain(
+      "Se borraría de Rosa Borrable · 7.700.112.233 Eventos 1 Asientos 1",
+    );
     expect(await press(page, "Borrar definitivamente")).toContain("Se borró de Eventos 1");
     await page.getByLabel("Documento").first().fill("7700112233");
     expect([await press(page, "Ver qué se guarda"), page.url()]).toEqual([

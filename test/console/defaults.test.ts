@@ -29,7 +29,7 @@ describe.skipIf(lacksProgram("chromium"))("in a browser", async () => {
       await phone.goto("/console/batches");
       await phone.getByLabel("Archivo").setInputFiles({ name: "nomina.csv", mimeType: "text/csv", buffer });
       await phone.getByLabel("Nombre del lote").fill(name);
-      await phone.getByLabel("Cuenta de Mono que paga").fill("acc_1");
+      await phone.getByLabel("Cuenta de Mono que paga").first().fill("acc_1");
       return press(phone, /Revisarlo y dejarlo/);
     }
     await upload("marzo", 2500, 1850, 1400);

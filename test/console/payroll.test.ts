@@ -46,7 +46,7 @@ it.skipIf(lacksProgram("chromium"))(
       .getByLabel("Archivo")
       .setInputFiles({ name: "nomina.csv", mimeType: "text/csv", buffer: Buffer.from(FILE) });
     await maker.getByLabel("Nombre del lote").fill("nomina-marzo");
-    await maker.getByLabel("Cuenta de Mono que paga").fill("acc_1");
+    await maker.getByLabel("Cuenta de Mono que paga").first().fill("acc_1");
     expect(await press(maker, /Revisarlo y dejarlo/)).toMatch(
       /Fila 5, número de cuenta: fue abreviado.*Fila 6, banco: no es/,
     );

@@ -89,7 +89,9 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
   it("a payout that a person settled says who decided what", async () => {
     mono.faults.writes.push({ status: 409 });
     const { id } = await reaches(app, (await app.post("/v1/commands", payout("invoice-9"))).json, "unknown");
-    expect((await look("invoice-9"))[0]).toContain("Aún no se sabe si Mono ejecutó la instrucción por 15,00 COP");
+    expect((await look("invoice-9"))[0]).toContain(
+      "Aún no se sabe si el proveedor ejecutó la instrucción por 15,00 COP",
+    );
     await app.post(`/v1/commands/${id}/resolution`, { action: "not_paid", note: "Lo confirmó soporte" });
     const [{ resolution }] = await app.exceptionsOf(id, { state: "resolved" });
     expect(resolution).toMatchObject({ action: "not_paid", note: "Lo confirmó soporte" });
@@ -113,7 +115,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
           external_id: "beto",
         }),
       ],
-      /no se hizo: quedó en «fallido» el 10 mar 2026, 10:00\.$/,
+      /no se hizo: quedó en «fallido» el 10 mar 2026, 10:00\. No se informó el motivo\.$/,
     ],
     [
       "pay_void",
@@ -215,7 +217,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
     await page.getByLabel("Hasta").fill("2026-02-28");
     const [name, csv] = await download("CSV");
     expect([name, csv.includes('"42,00"'), csv.includes("cint_yes")]).toEqual([
-      "statement_assets_cop_from-2026-02-01_through-2026-02-28.csv",
+      "libro-auxiliar_assets_cop_from-2026-02-01_through-2026-02-28.csv",
       true,
       false,
     ]);

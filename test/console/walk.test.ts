@@ -121,7 +121,7 @@ describe.skipIf(lacksProgram("chromium"))("the demo's console, in Spanish", () =
     const yesterday = new Date(Date.now() - 29 * 3_600_000).toISOString().slice(0, 10);
     await page.goto(`/console/close?through=${yesterday}`);
     await press(page, "Verificar ahora");
-    await page.getByRole("row", { name: /Listo .*Los libros están verificados/ }).waitFor();
+    await page.getByText("Los libros y sus sellos están bien.").waitFor();
     await page.getByLabel("Cerrar de todos modos").check();
     await page.getByLabel("Por qué no puede esperar").fill("Lo pendiente es de hoy");
     await page.getByLabel(/no se podrá registrar/).check();

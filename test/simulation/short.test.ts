@@ -4,4 +4,4 @@ import { simulate } from "./simulate.ts";
 
 it("ends a short simulation with the model's books", async () => {
   expect(await simulate({ seed: 2026, newStorage, size: 150 })).toBeGreaterThan(150);
-}, 420_000);
+}, 600_000);

@@ -31,7 +31,7 @@ function roleOf({ t, word }: PageRequest, { reverses, is_reclassification, resou
   if (reverses) return t("Reversal", "Reversión");
   if (is_reclassification) return capital(word("reclassification"));
   const what = word(kind && lifecycleOf(kind).isSale ? "sale" : (kind ?? ""));
-  return `${capital(what)}, ${word("journal")}`;
+  return `${capital(what)} · ${capital(word("journal"))}`;
 }
 
 async function tell(
