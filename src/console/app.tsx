@@ -96,6 +96,7 @@ export function createConsole(options: {
     v.ask = asking(v.c, { token: v.token, key: checked(idInput, form.key), content, prefer: "wait" });
     const result = await action.run(v, file).finally(() => Object.assign(v, { ask: reading }));
     if (typeof result === "string") return v.c.redirect(result, 303);
+    delete v.doubts;
     if ("shown" in result) v.result = result.shown;
     else Object.assign(v, { outcome: result, form: result.resolved === result.results.length ? {} : form });
     return undefined;
