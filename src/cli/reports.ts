@@ -36,7 +36,7 @@ function trialBalanceTable({ data, totals }: TrialBalanceView): string {
     ...totals.map((total) => ({
       ...total,
       account: "Total",
-      account_code: null,
+      code: null,
       account_name: null,
       opening_balance: null,
     })),
@@ -45,7 +45,7 @@ function trialBalanceTable({ data, totals }: TrialBalanceView): string {
     rows,
     {
       Account: (row) => row.account,
-      Code: (row) => row.account_code,
+      Code: (row) => row.code,
       ">Opening": (row) => moneyOrBlank(row.opening_balance, row.currency),
       ">Debits": (row) => moneyOrBlank(row.debits, row.currency),
       ">Credits": (row) => moneyOrBlank(row.credits, row.currency),

@@ -1531,7 +1531,14 @@ export interface Routes {
         data: AccountStatementLine[];
         next_cursor: string | null;
         account: string;
+        /**
+         * The code that was set for the account. Null while none is.
+         */
         account_code: string | null;
+        /**
+         * The code that was set, or else the suggested one.
+         */
+        code: string;
         currency: string;
         /**
          * Minor units.
@@ -6854,7 +6861,14 @@ export interface TrialBalance {
      */
     credit_balance: string;
     account: string;
-    account_code: string;
+    /**
+     * The code that was set for the account. Null while none is.
+     */
+    account_code: string | null;
+    /**
+     * The code that was set, or else the suggested one.
+     */
+    code: string;
     account_name: string;
     /**
      * On the account's normal side.

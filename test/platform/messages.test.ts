@@ -43,7 +43,9 @@ it.for([
 });
 
 it("has no message whose Spanish is its English", () => {
-  const untranslated = [...TEMPLATES].filter(([, { en, es }]) => en === es && /[a-z]/.test(en.replace(/\{\w+\}/g, "")));
+  const untranslated = [...TEMPLATES].filter(
+    ([, { en, es }]) => en === es && /[a-z]/.test(en.replace(/\{[\w:]+\}/g, "")),
+  );
   expect([TEMPLATES.size > 100, untranslated]).toEqual([true, []]);
 });
 

@@ -209,7 +209,8 @@ export const trialBalance: Page = {
             foot={(isCut ? [] : totals()).map((total) => ({
               ...total,
               account: "Total",
-              account_code: "",
+              account_code: null,
+              code: "",
               account_name: "",
               opening_balance: "0",
               opening_side: null,
@@ -219,8 +220,8 @@ export const trialBalance: Page = {
             columns={[
               [
                 t("Account", "Cuenta"),
-                ({ account, account_code, currency }) =>
-                  account_code ? (
+                ({ account, code, currency }) =>
+                  code ? (
                     <AccountLink
                       v={v}
                       account={account}

@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { z } from "zod";
 import type { Merchant } from "../../merchants/merchant.ts";
 import type { Db } from "../../platform/db/database.ts";
 import type { Language } from "../../platform/values/message.ts";
@@ -16,12 +17,12 @@ export class Chart {
 
   constructor(merchant: Merchant, edited: readonly AccountLabel[]) {
     const byAccount = (labels: readonly AccountLabel[]) => new Map(labels.map((label) => [label.account, label]));
-    const codesOf = (labels: Iterable<AccountLabel>) =>
+    const codesIn = (labels: Iterable<AccountLabel>) =>
       Object.fromEntries([...labels].flatMap(({ account, code }) => (code ? [[account, code]] : [])));
     this.edited = byAccount(edited);
     this.suggested = byAccount(suggestedLabels(merchant));
-    this.#chosen = { ...merchant.account_codes, ...codesOf(edited) };
-    this.#usual = codesOf(this.suggested.values());
+    this.#chosen = { ...merchant.account_codes, ...codesIn(edited) };
+    this.#usual = codesIn(this.suggested.values());
   }
 
   /** Its own, or that of the nearest account above it. */
@@ -46,3 +47,13 @@ export class Chart {
 
 export const loadChart = async (db: Db, merchant: Merchant): Promise<Chart> =>
   new Chart(merchant, await db.select().from(accountLabels).where(eq(accountLabels.merchant, merchant.id)));
+
+export const codesView = z.object({
+  account_code: z.string().nullable().describe("The code that was set for the account. Null while none is."),
+  code: z.string().describe("The code that was set, or else the suggested one."),
+});
+
+export function codesOf(chart: Chart, account: string): z.infer<typeof codesView> {
+  const code = chart.codeOf(account);
+  return { account_code: chart.isCodeSuggested(account) ? null : code, code };
+}

@@ -7,7 +7,7 @@ import { dayOrInstantInput, isInOrder, startOf } from "../../platform/values/cal
 import { EPOCH } from "../../platform/values/instant.ts";
 import { amountOutput, currencyInput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
-import { loadChart } from "../accounts/labels.ts";
+import { codesOf, codesView, loadChart } from "../accounts/labels.ts";
 import { type AccountHistory, END_OF_TIME, minus, totalAt, totalsBefore } from "../as-of.ts";
 import { normalBalance } from "../chart.ts";
 import { effectOn, journalView, listJournals } from "../journals.ts";
@@ -34,7 +34,7 @@ const lineView = journalView
 
 const summary = z.object({
   account: z.string(),
-  account_code: z.string().nullable(),
+  ...codesView.shape,
   currency: z.string(),
   opening_balance: amountOutput,
   debits: amountOutput,
@@ -82,7 +82,7 @@ async function begin(
     balance: input.order === "desc" ? closing_balance : opening_balance,
     summary: {
       account,
-      account_code: (await loadChart(db, merchant)).codeOf(account),
+      ...codesOf(await loadChart(db, merchant), account),
       currency,
       opening_balance,
       debits: String(debits),

@@ -12,7 +12,7 @@ import { languageInput } from "../../platform/values/message.ts";
 import { amountOutput } from "../../platform/values/money.ts";
 import { Refusal } from "../../platform/values/refusal.ts";
 import type { Chart } from "../accounts/labels.ts";
-import { loadChart } from "../accounts/labels.ts";
+import { codesOf, codesView, loadChart } from "../accounts/labels.ts";
 import {
   type AccountHistory,
   END_OF_TIME,
@@ -53,7 +53,7 @@ const totalView = z.object({
 
 const rowView = totalView.extend({
   account: z.string(),
-  account_code: z.string(),
+  ...codesView.shape,
   account_name: z.string(),
   opening_balance: amountOutput.describe("On the account's normal side."),
   opening_side: z.enum(["debit", "credit"]).nullable().describe("The side that the opening balance is really on."),
@@ -122,7 +122,7 @@ function toRows(chart: Chart, language: Language, accounts: readonly AccountHist
     const net = closing.debits - closing.credits;
     return {
       account,
-      account_code: chart.codeOf(account),
+      ...codesOf(chart, account),
       account_name: chart.nameOf(account, language),
       currency,
       opening_balance: String(normalBalance(account, opening.debits, opening.credits)),
