@@ -105,7 +105,6 @@ async function run(flags: Flags): Promise<void> {
 export function checkCommand(program: Command): void {
   program
     .command("check")
-    .alias("check-mono")
     .description("try Asiento's assumptions against a source's sandbox; it only reads, unless given --write")
     .option("--source <name>", "whose credentials to use", "mono")
     .option("--write", "at a gateway, also make a checkout and end it; at Mono, create what the next options name")

@@ -10,7 +10,7 @@ afterFile(() => mono.stop());
 const ASIENTO_CONFIG = tempFile("asiento.json", { merchants: quickSource() });
 
 async function check(args = [], env = {}) {
-  const { code, stdout, stderr } = await cli(["check-mono", "--json", ...args], {
+  const { code, stdout, stderr } = await cli(["check", "--json", ...args], {
     ...mono.env,
     ASIENTO_CONFIG,
     ...env,
