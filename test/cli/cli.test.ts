@@ -55,6 +55,12 @@ describe("a first try, with only a .env", async () => {
   });
 });
 
+it("shows the help of the very command that is named", async () => {
+  const [known, unknown] = [await cli(["help", "tokens", "create"]), await cli(["help", "tokens", "make"])];
+  expect([known.code, known.stdout]).toEqual([0, expect.stringMatching(/^Usage: asiento tokens create /)]);
+  expect([unknown.code, unknown.stderr]).toEqual([1, expect.stringMatching(/unknown command 'make'/)]);
+});
+
 it("migrates and exits", async () => {
   expect(await cli(["migrate"], await newStorage())).toMatchObject({
     code: 0,
