@@ -159,7 +159,9 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       page.waitForEvent("download"),
       page.getByRole("button", { name: "CSV" }).click(),
     ]);
-    expect(readFileSync(await file.path(), "utf8")).toContain('income:sales;;COP;"0,00";"0,00";"1234,50"');
+    expect(readFileSync(await file.path(), "utf8")).toContain(
+      'income:sales;41359501;Ventas;COP;"0,00";"0,00";"1234,50"',
+    );
 
     await press(page, "Conciliación", "link");
     const buffer = Buffer.from("Fecha;Referencia;Valor\n10/03/2026;order-1042;1.234,50\n11/03/2026;GMF;-4,00");
