@@ -154,8 +154,9 @@ export async function listEvents(
   const last = readCursor(input.cursor, z.tuple([instantInput, z.int()]));
   const after = last && sql`(${time}, ${seq}) < (${last[0]}, ${last[1]})`;
   const read = (tx: Db) => readEvents(tx, and(where, after), [desc(time), desc(seq)], input.limit + 1);
-  const isFew = input.event_id || input.resource_id || input.status === "pending";
-  const rows = await (isFew ? read(db) : inIndexOrder(db, read));
+  // Walking all events in order to find a few would read the whole table, so the planner chooses for these.
+  const mayBeFew = input.event_id || input.resource_id || input.source || input.type || input.status === "pending";
+  const rows = await (mayBeFew ? read(db) : inIndexOrder(db, read));
   const page = toPage(rows, input.limit, (row) => [row.view.received_at, row.seq]);
   return { ...page, data: page.data.map(({ view }) => view) };
 }

@@ -68,5 +68,12 @@ it.skipIf(lacksPostgres())(
     const read = LARGE.map((name) => [name, after[name] - 2 * idle[name] + before[name]]);
     expect(read.filter(([, rows]) => rows > 1000)).toEqual([]);
     expect(read.filter(([, rows]) => rows <= 0)).toEqual([]);
+
+    // With statistics, the few events of a quiet source or of a rare type are found without walking the rest.
+    await query(app.storage.DATABASE_URL, "analyze inbox_events");
+    const analysed = await launch(first.storage);
+    expect((await analysed.get("/v1/events", { source: "payments", limit: 10 })).data).toHaveLength(2);
+    expect((await analysed.get("/v1/events", { type: "never_sent", limit: 10 })).data).toEqual([]);
+    expect((await rowsRead(analysed)).inbox_events - after.inbox_events).toBeLessThan(1000);
   },
 );
