@@ -174,13 +174,11 @@ it("looks a pending payment up until it is decided, and in the end asks a person
   await hear();
   mercadopago.change(payments[0], { status: "rejected" });
   setup.unsent();
-  clock.skip(61_000);
-  await becomes(quick, ["mercadopago failed"]);
-  clock.skip(2 * 3_600_000);
-  const [{ id, kind }] = await until(
+  // A lookup that is under way sets the next one from its own end, so one jump of the clock is not enough.
+  await until("the decline", async () => clock.skip(10_000) && `${await statesOf(quick)}` === "mercadopago failed");
+  const { id, kind } = await until(
     "its exception",
-    async () =>
-      (await app.exceptionsOf(String(payments[1].id))).find(Boolean) && app.exceptionsOf(String(payments[1].id)),
+    async () => clock.skip(60_000) && (await app.exceptionsOf(String(payments[1].id)))[0],
   );
   expect([kind, (await order(slow)).safe_to_retry]).toEqual(["attempt_pending", false]);
   await app.post(`/v1/exceptions/${id}/resolution`, { action: "dismiss", note: "The buyer lost the slip" });
