@@ -44,6 +44,13 @@ it("changes a destination only with a second person, and tells the next approver
   expect((await run(prefix)).json.warnings).toEqual([expect.stringContaining(party.id)]);
 });
 
+it("takes a name in other spacing or with loose accents for the same, and refuses a blank one", async () => {
+  const party = await addSeller(newPrefix(), 5000, { name: "José Pérez" });
+  const sendAs = (name) => app.post("/v1/parties", { ...party, name });
+  expect((await sendAs(" José  Pérez".normalize("NFD"))).json).toMatchObject({ name: "José Pérez", pending: null });
+  expect((await sendAs("  ")).json.errors).toMatchObject([{ path: "#/name" }]);
+});
+
 it("lists who a run leaves out and why, and pays once under runs at the same time", async () => {
   const prefix = newPrefix();
   const paid = await addSeller(prefix, 5000);

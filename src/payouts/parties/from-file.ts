@@ -92,7 +92,7 @@ function toInput({
   return {
     id,
     kind: kind && (spelt(KINDS, kind) ?? kind),
-    name: name?.normalize().replace(/\s+/g, " "),
+    name,
     document_type,
     document_number: document,
     account: ledger_account,

@@ -77,7 +77,7 @@ export async function bankFinderOf(services: Services, merchant: Merchant): Prom
 
 /** A party as it is kept, with what can be told to be wrong before the bank is asked. */
 export function checkParty(input: PartyInput, findBank: FindBank): { payee: Payee; problems: PartyProblem[] } {
-  const { name, destination: to } = input;
+  const { destination: to } = input;
   const problems: PartyProblem[] = [];
   const refuse = (field: string, problem: Message | undefined) => problem && problems.push({ field, problem });
   function known(field: string, values: Record<string, RegExp> = {}, text: string): string {
@@ -86,6 +86,9 @@ export function checkParty(input: PartyInput, findBank: FindBank): { payee: Paye
     return value ?? text;
   }
 
+  // Other spacing, or accents as marks of their own, would read as a change of payee.
+  const name = input.name.normalize().replace(/\s+/g, " ").trim();
+  if (!name) refuse("name", say.item_missing());
   const document_type = known("document_type", SPELLINGS.document_type, input.document_type);
   const document = withoutMarks(input.document_number) ?? "";
   refuse("document_number", objectionToDocument(document_type, document));
