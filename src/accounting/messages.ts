@@ -79,7 +79,7 @@ export const say = defineMessages({
     es: "El envío se detuvo en {voucher}, que no se envió: {cause}",
   },
   journals_were_exported: {
-    en: "journal {number}, of {day}, and perhaps others, may be in Siigo already, from a file. Say skip if that file was imported, or send if it was not",
-    es: "el asiento {number}, del {day}, y quizá otros, pueden estar ya en Siigo, por un archivo. Indique si ese archivo se importó",
+    en: "journal {number}, of {day:day}, and perhaps others, may be in Siigo already, from a file. Say skip if that file was imported, or send if it was not",
+    es: "el asiento {number}, del {day:day}, y quizá otros, pueden estar ya en Siigo, por un archivo. Indique si ese archivo se importó",
   },
 });

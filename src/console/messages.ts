@@ -56,8 +56,8 @@ export const say = defineMessages({
     es: "Lo que sigue cubre solo los primeros {count}.",
   },
   reopening_period: {
-    en: "The closing through {through} will no longer hold. What was posted on the first open day in the meantime stays there.",
-    es: "El cierre del {through} dejará de regir. Lo que se registró entretanto en el primer día abierto se queda allí.",
+    en: "The closing through {through:day} will no longer hold. What was posted on the first open day in the meantime stays there.",
+    es: "El cierre del {through:day} dejará de regir. Lo que se registró entretanto en el primer día abierto se queda allí.",
   },
   removing_statement: {
     en: "The statement is removed, and uploading its file brings it back. Its bookings: {reversed} reversed, {kept} kept.",

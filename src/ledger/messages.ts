@@ -7,28 +7,28 @@ export const say = defineMessages({
     es: "Los libros aún no tienen la cuenta {account}. ¿Quiso decir {similar}?",
   },
   dated_after_today: {
-    en: "The date {day} is in the future. Today's figures will leave this journal out.",
-    es: "La fecha {day} está en el futuro. Las cifras de hoy no incluirán este asiento.",
+    en: "The date {day:day} is in the future. Today's figures will leave this journal out.",
+    es: "La fecha {day:day} está en el futuro. Las cifras de hoy no incluirán este asiento.",
   },
   two_documents: {
     en: "cannot be given with counterparty_document",
     es: "no se puede indicar junto con otro documento",
   },
   period_closed: {
-    en: "the books are closed through {through}; date the journal after that, or reopen the period",
-    es: "los libros están cerrados hasta el {through}; use una fecha posterior, o reabra el periodo",
+    en: "the books are closed through {through:day}; date the journal after that, or reopen the period",
+    es: "los libros están cerrados hasta el {through:day}; use una fecha posterior, o reabra el periodo",
   },
   period_not_over: {
-    en: "{through} has not ended yet in {time_zone}",
-    es: "el {through} aún no ha terminado en {time_zone}",
+    en: "{through:day} has not ended yet in {time_zone}",
+    es: "el {through:day} aún no ha terminado en {time_zone}",
   },
   time_zone_changed: {
     en: "This server has the time_zone {own}, and a newer one has {newer}. Restart it with the current configuration.",
     es: "Este servidor tiene la zona {own}, y uno más nuevo tiene {newer}. Reinícielo con la configuración actual.",
   },
   period_closed_already: {
-    en: "the books are already closed through {through}",
-    es: "los libros ya están cerrados hasta el {through}",
+    en: "the books are already closed through {through:day}",
+    es: "los libros ya están cerrados hasta el {through:day}",
   },
   checklist_open: {
     en: "The checklist has not passed, so nothing was closed. Finish it, or force the closing with a note. {left}",
@@ -172,8 +172,8 @@ export const say = defineMessages({
     es: "Ningún periodo está cerrado.",
   },
   not_latest_closing: {
-    en: "Only the latest closing can be reopened, and that is the one through {through}.",
-    es: "Solo se puede reabrir el último cierre, que es el del {through}.",
+    en: "Only the latest closing can be reopened, and that is the one through {through:day}.",
+    es: "Solo se puede reabrir el último cierre, que es el del {through:day}.",
   },
   hold_needs_liability: {
     en: "is only for an account under liabilities",

@@ -11,12 +11,12 @@ export const say = defineMessages({
     es: "No se guardó nada: {count} de estos {total} pagos ya están en el lote {batches}. Para pagar solo las filas nuevas y las diferencias, indique que corrige ese lote. Para pagar a todos de nuevo, indique que lo repite.",
   },
   payee_was_paid: {
-    en: "{quote} was already paid {paid} in the batch {batch}, on {day}",
-    es: "a {quote} ya se le pagó {paid} en el lote {batch}, el {day}",
+    en: "{quote} was already paid {paid} in the batch {batch}, on {day:day}",
+    es: "a {quote} ya se le pagó {paid} en el lote {batch}, el {day:day}",
   },
   payee_is_being_paid: {
-    en: "{quote} is already being paid {paid} in the batch {batch}, of {day}",
-    es: "a {quote} ya se le está pagando {paid} en el lote {batch}, del {day}",
+    en: "{quote} is already being paid {paid} in the batch {batch}, of {day:day}",
+    es: "a {quote} ya se le está pagando {paid} en el lote {batch}, del {day:day}",
   },
   row_changed: { en: "CHANGED to {amount}; {had}", es: "CAMBIÓ a {amount}; {had}" },
   row_new: { en: "NEW: {amount} to {quote}", es: "NUEVO: {amount} a {quote}" },
@@ -33,8 +33,8 @@ export const say = defineMessages({
     es: "Todas las filas ya se pagaron, o se están pagando.",
   },
   reference_in_batch: {
-    en: "has a payment of {amount} already, in the batch {batch} of {day}, which is {state:word}. Leave the row out",
-    es: "ya tiene un pago de {amount} en el lote {batch}, del {day}, que está en «{state:word}». Omita la fila",
+    en: "has a payment of {amount} already, in the batch {batch} of {day:day}, which is {state:word}. Leave the row out",
+    es: "ya tiene un pago de {amount} en el lote {batch}, del {day:day}, que está en «{state:word}». Omita la fila",
   },
   batch_repeats_other: {
     en: "names no batch with these same payments",

@@ -48,7 +48,10 @@ export const say = defineMessages({
     en: 'Left out, since "{heading}" says that no money moved: {count}, the first in row {row}.',
     es: 'Se omiten, porque "{heading}" dice que el dinero no se movió: {count}, la primera en la fila {row}.',
   },
-  date_far_ahead: { en: "reads as {day}, over a year from now", es: "se lee como {day}, dentro de más de un año" },
+  date_far_ahead: {
+    en: "reads as {day:day}, over a year from now",
+    es: "se lee como {day:day}, dentro de más de un año",
+  },
   year_may_be_first: {
     en: "may start with its year. Give the option date_order: ymd or dmy",
     es: "puede empezar por el año. Elija el orden de la fecha en Opciones",

@@ -13,8 +13,8 @@ export const say = defineMessages({
     es: "Pagos marcados como hechos que no tienen asiento: {count}.",
   },
   balance_unexplained: {
-    en: "{account} differs from the bank's balance of {through} by {amount} that no item explains. Is its opening balance posted?",
-    es: "{account} difiere del saldo del banco al {through} en {amount} que ninguna partida explica. ¿Se registró su saldo inicial?",
+    en: "{account} differs from the bank's balance of {through:day} by {amount} that no item explains. Is its opening balance posted?",
+    es: "{account} difiere del saldo del banco al {through:day} en {amount} que ninguna partida explica. ¿Se registró su saldo inicial?",
   },
   money_unapplied: {
     en: "{account} holds {amount}. Move it with a journal once you know whose it is.",
@@ -40,8 +40,8 @@ export const say = defineMessages({
     es: "El asiento {number} se registró después de la verificación {id}. Verifique de nuevo.",
   },
   closes_several_months: {
-    en: "This closes several months at once, from {from} through {through}. A reopening would open all of them again.",
-    es: "Esto cierra varios meses a la vez, del {from} al {through}. Una reapertura los abriría todos de nuevo.",
+    en: "This closes several months at once, from {from:day} through {through:day}. A reopening would open all of them again.",
+    es: "Esto cierra varios meses a la vez, del {from:day} al {through:day}. Una reapertura los abriría todos de nuevo.",
   },
   no_such_closing: {
     en: "no closing that holds ends on that day",

@@ -40,6 +40,7 @@ export function localeOf(language: Language, timeZone: string) {
   const amount = (minor: string | bigint, currency: string): string => formatAmount(minor, currency, MARKS[language]);
   const money = (minor: string | bigint | null, currency: string | null): string =>
     minor === null || !currency ? "" : `${amount(minor, currency)} ${currency}`;
+  const day = dates({ year: "numeric" });
   const minute = dates({ timeZone, year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
   return {
     language,
@@ -49,7 +50,7 @@ export function localeOf(language: Language, timeZone: string) {
     money,
     count: (number: number): string => number.toLocaleString(tag),
     /** A calendar day. */
-    day: dates({ year: "numeric" }),
+    day,
     shortDay: dates({}),
     /** The day of a moment, in the merchant's zone. */
     date: dates({ timeZone, year: "numeric" }),
@@ -59,7 +60,7 @@ export function localeOf(language: Language, timeZone: string) {
     /** As a sentence, which starts with a capital unless it starts with an id. */
     message(message: Wording | null): string {
       const text =
-        message instanceof Message ? message.wordFor({ language, word, money, time: minute }) : (message ?? "");
+        message instanceof Message ? message.wordFor({ language, word, money, day, time: minute }) : (message ?? "");
       return text.replace(/^\p{Ll}(?=\p{Ll}*:? )/u, (letter) => letter.toUpperCase());
     },
     /** An amount as typed, without this language's own thousands marks where they stand between groups of three. */

@@ -174,7 +174,7 @@ describe.skipIf(lacksProgram("chromium"))("in Chromium", () => {
       "Crédito 2": "987",
     };
     for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
-    expect(await press(page, "Contabilizar")).toMatch(/2062-03-12 está en el futuro.*¿Quiso decir expenses:payouts\?/);
+    expect(await press(page, "Contabilizar")).toMatch(/12 mar 2062 está en el futuro.*¿Quiso decir expenses:payouts\?/);
     expect(await faultsOf(page)).toEqual([]);
     // A tick holds only for the doubts that were shown.
     await page.getByLabel("Está bien así").check();

@@ -8,7 +8,7 @@ import { until } from "../support/wait.ts";
 const ENGLISH =
   /\b(the|and|of|is|was|not|with|from|for|this|that|must|has|order|payment|payout|refund|account|amount|journal|pending|failed|paid|fee|name|date|true|false|null|undefined|NaN)\b/gi;
 const FOR_PROGRAMS =
-  /\b[a-z]+(_[a-z]+)+\b(?![\w-])|\d{4}-\d\d-\d\dT\d\d|\d\^\d|\/v1\/|[oó]rdenes|Órdenes|\{\w+(:word)?\}|\[object/g;
+  /\b[a-z]+(_[a-z]+)+\b(?![\w-])|\d{4}-\d\d-\d\dT\d\d|\d\^\d|\/v1\/|[oó]rdenes|Órdenes|\{\w+(:\w+)?\}|\[object/g;
 /** An account's id, a reference, an address or an event's type is the same in every language. */
 const IDS = /\S*\w[:/@.-]\w\S*(?<!T\d\d:\d\d\S*)|\b(?!\w*_[a-z]+_)[a-z]{2,4}_\w+/g;
 

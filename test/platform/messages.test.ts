@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { z } from "zod";
 import { say } from "../../src/lifecycle/messages.ts";
-import { fromStored, moneyOf, readMessage, TEMPLATES, toStored } from "../../src/platform/values/message.ts";
+import { fromStored, Message, moneyOf, readMessage, TEMPLATES, toStored } from "../../src/platform/values/message.ts";
 import { describeIssue } from "../../src/platform/values/refusal.ts";
 import { idInput } from "../../src/platform/values/text.ts";
 import { localeOf } from "../../src/wording/locale.ts";
@@ -26,6 +26,16 @@ it("words a stored message in either language, with its amounts formatted and it
     "El reembolso ref_1 es por 1.234,50 COP, y al pago {id} 1,000.00 COP le quedan 0,00 COP por reembolsar",
   );
   expect(fromStored(toStored({ all: [waiting] }))).toEqual({ all: [waiting] });
+});
+
+it("writes a day as its reader does, and leaves alone a name that looks like one and a day that is none", () => {
+  const paid = { quote: "Ana", paid: moneyOf(100n, "COP"), batch: "2026-03-15" };
+  const [real, unreal] = ["2026-03-31", "2026-02-30"].map((day) => new Message("payee_was_paid", { ...paid, day }));
+  expect([`${real}`, localeOf("es", "America/Bogota").message(real), inSpanish(unreal)]).toEqual([
+    "Ana was already paid 1.00 COP in the batch 2026-03-15, on 2026-03-31",
+    "A Ana ya se le pagó 1,00 COP en el lote 2026-03-15, el 31 mar 2026",
+    "A Ana ya se le pagó 1,00 COP en el lote 2026-03-15, el 2026-02-30",
+  ]);
 });
 
 it.for([

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { formatMoney } from "./currency.ts";
 
-/** `{name}` stands for a parameter, and `{name:word}` for a state, a kind or a field in the reader's words. */
+/** `{name}` stands for a parameter, `{name:word}` for a state, a kind or a field in the reader's words, and `{name:day}` for a calendar day. */
 export interface Templates {
   en: string;
   es: string;
@@ -21,10 +21,12 @@ export interface Reader {
   language: keyof Templates;
   word(name: string): string;
   money(amount: string, currency: string): string;
+  day(day: string): string;
   time(instant: string): string;
 }
 
-const PROGRAM: Reader = { language: "en", word: (name) => name, money: formatMoney, time: (instant) => instant };
+const asItIs = (text: string): string => text;
+const PROGRAM: Reader = { language: "en", word: asItIs, money: formatMoney, day: asItIs, time: asItIs };
 
 /** Version 0.2 stored some without their zone. */
 const UTC_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?)Z?$/;
@@ -49,9 +51,11 @@ export class Message {
     const template = TEMPLATES.get(this.code)?.[reader.language];
     // Another release may have stored a code that this one does not have.
     if (!template) return `${this.code}: ${Object.values(this.params).map(write).join(", ")}`;
-    return template.replace(/\{(\w+)(:word)?\}/g, (_, name: string, isWord) =>
-      isWord ? reader.word(write(this.params[name])) : write(this.params[name]),
-    );
+    return template.replace(/\{(\w+)(?::(word|day))?\}/g, (_, name: string, form?: string) => {
+      const text = write(this.params[name]);
+      if (form === "word") return reader.word(text);
+      return form === "day" && z.regexes.date.test(text) ? reader.day(text) : text;
+    });
   }
 
   toString(): string {
@@ -64,7 +68,7 @@ export class Message {
 }
 
 type NamesIn<T> = T extends `${string}{${infer Name}}${infer Rest}`
-  ? (Name extends `${infer Bare}:word` ? Bare : Name) | NamesIn<Rest>
+  ? (Name extends `${infer Bare}:${string}` ? Bare : Name) | NamesIn<Rest>
   : never;
 type Maker<Names extends string> = [Names] extends [never]
   ? () => Message

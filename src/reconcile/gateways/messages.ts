@@ -44,7 +44,7 @@ export const say = defineMessages({
     es: "este comercio no tiene una pasarela {source}",
   },
   money_lingers: {
-    en: "{amount} of {source} has been in {account} for over {days} days, the oldest since {since}",
-    es: "{amount} de {source} lleva más de {days} días en {account}; lo más antiguo, desde el {since}",
+    en: "{amount} of {source} has been in {account} for over {days} days, the oldest since {since:day}",
+    es: "{amount} de {source} lleva más de {days} días en {account}; lo más antiguo, desde el {since:day}",
   },
 });

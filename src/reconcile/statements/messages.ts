@@ -22,8 +22,8 @@ export const say = defineMessages({
     es: "La fila {row} parece el desembolso de una pasarela, cuyas ventas ya están en los libros. Contabilícela en {account}; si es otro dinero, contabilice de todos modos.",
   },
   day_is_shared: {
-    en: "Statement {id} has {day} too, with a line just like row {row}, and no balance tells whether they are one movement or two. Give shared_day: same if the files overlap, or separate if one goes on where the other ends.",
-    es: "El extracto {id} también tiene el {day}, con una línea igual a la fila {row}, y ningún saldo dice si son un movimiento o dos. Indique en «Día compartido» si los archivos se traslapan, o si uno sigue donde termina el otro.",
+    en: "Statement {id} has {day:day} too, with a line just like row {row}, and no balance tells whether they are one movement or two. Give shared_day: same if the files overlap, or separate if one goes on where the other ends.",
+    es: "El extracto {id} también tiene el {day:day}, con una línea igual a la fila {row}, y ningún saldo dice si son un movimiento o dos. Indique en «Día compartido» si los archivos se traslapan, o si uno sigue donde termina el otro.",
   },
   match_needs_both: {
     en: "needs at least one line and one journal",
@@ -77,8 +77,8 @@ export const say = defineMessages({
     es: "debe ser la cuenta que refleja la del banco, como assets:mono:acc_1",
   },
   all_before_start: {
-    en: "Every line is from before the books' start, {start}.",
-    es: "Todas las líneas son anteriores al inicio de los libros, el {start}.",
+    en: "Every line is from before the books' start, {start:day}.",
+    es: "Todas las líneas son anteriores al inicio de los libros, el {start:day}.",
   },
   booking_repeats_journal: {
     en: "journal {booking}, booked from a statement, looks like the same {amount} as journal {journal}",
