@@ -25,7 +25,7 @@ export function riskOfRepeat(
 ): "key_expired" | "not_repeatable" | undefined {
   const doubtful = sent.find(({ may_have_acted }) => may_have_acted);
   const repeating = repeatingOf(command);
-  if (!doubtful) return undefined;
+  if (!doubtful || repeating.by === "always") return undefined;
   if (repeating.by !== "key") return "not_repeatable";
   // The provider's clock may differ from ours.
   const margin_ms = Math.min(HOUR_MS, repeating.lifetime_ms / 10);

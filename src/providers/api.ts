@@ -74,9 +74,10 @@ export interface Lookup {
  * What may follow an attempt that the provider may have acted on:
  * - `key`: the same idempotency key and bytes again, until the provider may have forgotten the key
  * - `lookup`: a lookup, and another attempt only if that proves the command absent
+ * - `always`: the same again, since a second one does no harm
  * - `never`: lookups, and then a person
  */
-export type Repeating = { by: "key"; lifetime_ms: number } | { by: "lookup" | "never" };
+export type Repeating = { by: "key"; lifetime_ms: number } | { by: "lookup" | "always" | "never" };
 
 export type Held = Pick<
   Resource,
@@ -160,7 +161,7 @@ export interface Drafting {
 export interface LinkRules {
   /** It takes one payment, and so needs no ending once that has come. */
   isSingleUse?: boolean;
-  /** No call finds it without its answer. Nobody saw such a link, so another is simply made. */
+  /** No call finds it without its answer. */
   cannotBeFound?: boolean;
   /** The provider gives no address, so the buyer opens a page of Asiento's. */
   page?(answer: unknown): HostedPage;

@@ -142,7 +142,6 @@ function commandChecks(
       },
     ],
     rules.repeating?.by === "key" &&
-      rules.channel !== SIGNED &&
       afterwards("a repeat makes no second one", async ({ provider_id }) => {
         const said = await send(true);
         return holds(

@@ -49,7 +49,10 @@ describe("Bold", () => {
 
   it("makes another link after a lost answer, and refuses a refund by name", async () => {
     bold.writeFaults.push("drop");
-    const checkout = await send(checkoutOf("bold", newId("order"), 5_000_000));
+    // In real time, as its buyer waits.
+    const { json } = await app.post("/v1/commands", checkoutOf("bold", newId("order"), 5_000_000));
+    const checkout = await reaches(app, json, "accepted failed");
+    expect(checkout.state).toBe("accepted");
     const { payment_id } = bold.payAt(checkout.answer.url);
     await hear();
     expect([bold.links.length, (await order(checkout.reference)).state, bold.writes[0].body]).toEqual([

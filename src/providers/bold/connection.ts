@@ -36,7 +36,8 @@ const { checkout } = gatewayCommands({ describeFailure: (answer) => describeBold
 export const BOLD_COMMANDS = {
   checkout: checkout({
     link: { isSingleUse: true, cannotBeFound: true },
-    repeating: { by: "lookup" },
+    // Nobody saw a link whose answer was lost.
+    repeating: { by: "always" },
     params: checkoutInput.extend({ amount: wholePesosInput }),
     body: ({ amount, description, return_url, expires_at }, drafting) => ({
       amount_type: "CLOSE",
@@ -77,7 +78,7 @@ export function connectToBold(client: ApiClient): GatewayConnection {
 
   const links: Calls = {
     send: ({ body }, signal) => client.send({ path: LINKS, write: jsonWrite(body) }, signal),
-    lookUp: async () => ({ answer: answeredHere(null), found: [], events: [], is_absent: true }),
+    lookUp: async () => ({ answer: answeredHere(null), found: [], events: [] }),
     end,
   };
   return { ...readingById(toEvent, readNotices), sender: senderOf({ checkout: links }) };

@@ -45,7 +45,7 @@ export const PAYU_COMMANDS = {
       }),
     },
     // Signing it again gives the same form.
-    repeating: { by: "key", lifetime_ms: 24 * 3_600_000 },
+    repeating: { by: "always" },
     params: formInput,
     body({ amount: { amount, currency }, iva, description, return_url }, drafting) {
       const plain = (minor: bigint) => formatAmount(minor, currency).replace(/\.0+$/, "");

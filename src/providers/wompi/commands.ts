@@ -35,7 +35,7 @@ export const WOMPI_COMMANDS = {
     link: { isSingleUse: true },
 
     // Signing it again gives the same address.
-    repeating: { by: "key", lifetime_ms: 24 * 3_600_000 },
+    repeating: { by: "always" },
     params: checkoutInput.extend({ amount: pesosInput }),
     body: ({ amount, return_url, expires_at }, drafting) => ({
       reference: taggedReference(drafting),
