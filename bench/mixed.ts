@@ -88,6 +88,7 @@ export async function mixedLoad({ DATABASE_URL, scratch, report }) {
     report("Beside four clients that submit payouts", await timeLag(server, submitPayout));
     await timeBatch(server, 1000);
     for (const count of [1000, 10_000]) report(`A batch of ${count} payouts`, await timeBatch(server, count));
+    report("Another of 10000, with the same amounts for other people", await timeBatch(server, 10_000));
     await timeRefunds(server, 200);
     const [few, many] = [await timeRefunds(server, 200), await timeRefunds(server, 2000)];
     report("200, then 2,000 refunds of one payment", `${Math.round(few)} ms, then ${Math.round(many)} ms`);

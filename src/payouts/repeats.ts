@@ -74,12 +74,8 @@ const isLiveIn = (merchant: Merchant, among: readonly Batch[]): SQL | undefined 
 async function loadPaid({ tx, merchant }: Books, among: readonly Batch[], like?: readonly Payment[]): Promise<Paid[]> {
   if (!among.length) return [];
   const { provider, kind, body, amount, state, batch, counterparty_document } = commands;
-  const hasAmount =
-    like &&
-    sql`amount in (select unnest(${arrayOf(
-      like.map((each) => each.amount),
-      "bigint",
-    )}))`;
+  // An array is hashed. A join with it would be a nested loop until the statistics know of the last batch.
+  const hasAmount = like && sql`amount = any(${arrayOf([...new Set(like.map((each) => each.amount))], "bigint")})`;
   const rows = await tx
     .select({ provider, kind, body, amount, state, batch, counterparty_document })
     .from(commands)

@@ -202,6 +202,20 @@ describe("the bank reconciliation", () => {
     );
   });
 
+  it("leaves out a journal and its reversal that the bank never saw, but not one that is reversed later", async () => {
+    const { account, uploadTo } = await books([2, 100]);
+    for (const [pesos, effective_at] of [
+      [3, "2026-03-06"],
+      [4, "2026-03-25"],
+    ])
+      await app.post(`/v1/journals/${await byHand(account, pesos, "2026-03-05")}/reversal`, { effective_at });
+    const statement = await uploadTo({ to: "2026-03-11", closing_balance: "10000" }, "2026-03-02,,,100");
+    expect(summary(await read(statement, "/reconciliation"))).toMatchObject({
+      items: ["not_at_bank 03-05 -400"],
+      unexplained: "0",
+    });
+  });
+
   it("shows an opening balance that was never posted, and a bank's balance that is not known", async () => {
     const { account, uploadTo } = await books([2, 100]);
     const report = async (query) => read(await uploadTo(query, "2026-03-02,,,100"), "/reconciliation");

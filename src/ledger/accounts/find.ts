@@ -29,12 +29,14 @@ export type Speller = (account: string) => string | Message;
 export async function loadSpeller(db: Db, merchant: Merchant, accounts: readonly string[]): Promise<Speller> {
   const lineOf = (account: string) => [...ancestorsOf(account), account].slice(1);
   const wanted = [...new Set([...new Set(accounts)].flatMap(lineOf).map(plainAccount))];
-  const among = (table: string) => sql`
-    select account from ${sql.raw(table)} where plain_account(account) = wanted.name and merchant || '' = ${parameter(merchant.id)}`;
+  // The merchant is tested afterwards, or each name would read the index of all its accounts too.
+  const among = (table: string) =>
+    sql`select merchant, account from ${sql.raw(table)} where plain_account(account) = wanted.name`;
   const rows = wanted.length
     ? await db.execute<{ account: string }>(sql`
         select distinct account from unnest(${arrayOf(wanted, "text")}) as wanted (name),
-          lateral (${among("balances")} union all ${among("parent_balances")} union all ${among("account_labels")}) found order by 1`)
+          lateral (${among("balances")} union all ${among("parent_balances")} union all ${among("account_labels")} offset 0) found
+        where merchant = ${parameter(merchant.id)} order by 1`)
     : [];
   const exact = new Set(
     [...rows, ...suggestedLabels(merchant), ...merchant.posting_rules].map(({ account }) => account),

@@ -65,6 +65,7 @@ export async function reportNearReferences(books: Books, payments: readonly Unma
 /** The same for the payments that came just before these orders did. */
 export async function reportEarlierNearReferences(books: Books, orders: readonly string[]): Promise<void> {
   const { tx, merchant } = books;
+  const id = parameter(merchant.id);
   const wanted = arrayOf(
     orders.map((reference) => reference.toLowerCase()),
     "text",
@@ -72,7 +73,7 @@ export async function reportEarlierNearReferences(books: Books, orders: readonly
   const rows = await tx.execute<{ resource: number; reference: string }>(sql`
     select resource::float8, reference from (
       select resource, ordinal, reference, lower(trim(reference)) as plain from journal_rows
-      where merchant = ${parameter(merchant.id)} order by number desc limit ${sql.raw(`${RECENT_JOURNALS}`)}
+      where merchant = ${id} and number > (select max(number) from journal_rows where merchant = ${id}) - ${parameter(RECENT_JOURNALS, "int")} offset 0
     ) recent
     where ordinal = 1 and (plain = any(${wanted}) or regexp_replace(plain, ${parameter(SUFFIX)}, '') = any(${wanted}))
       and not exists (select from allocations a where a.resource = recent.resource and expected_payment is not null offset 0)`);

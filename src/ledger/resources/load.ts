@@ -3,7 +3,7 @@ import { totalsOf } from "../../lifecycle/payment.ts";
 import { type Fact, familyOf, pathOf, type Resource, scopeOf } from "../../lifecycle/resource.ts";
 import { writeTerms } from "../../lifecycle/terms.ts";
 import type { Merchant } from "../../merchants/merchant.ts";
-import { hasText } from "../../platform/db/columns.ts";
+import { hasText, merchantHasText } from "../../platform/db/columns.ts";
 import type { Db } from "../../platform/db/database.ts";
 import { arrayOf, decodeRow, parameter } from "../../platform/db/rows.ts";
 import type { Instant } from "../../platform/values/instant.ts";
@@ -32,13 +32,11 @@ export function toLocated(row: typeof resources.$inferSelect): Located<Saved> {
   };
 }
 
+const isOf = ({ id }: Merchant): SQL => sql`merchant = ${parameter(id)}`;
+const isPartOfWanted = ({ id }: Merchant): SQL => merchantHasText(id, sql`parent_id`, sql`wanted.id`);
+
 /** A lookup for each pair of `wanted.id` and `wanted.scope`, which no statistics can turn into a scan of the table. */
-async function lookUp(
-  db: Db,
-  merchant: Merchant,
-  wanted: readonly [id: string, scope: string][],
-  matches: SQL,
-): Promise<Located<Saved>[]> {
+async function lookUp(db: Db, wanted: readonly [id: string, scope: string][], matches: SQL): Promise<Located<Saved>[]> {
   if (!wanted.length) return [];
   const distinct = [...new Map(wanted.map((pair) => [`${pair[0]}\n${pair[1]}`, pair])).values()];
   const column = (index: number) =>
@@ -48,7 +46,7 @@ async function lookUp(
     );
   const rows = await db.execute(sql`
     select found.* from unnest(${column(0)}, ${column(1)}) as wanted (id, scope),
-      lateral (select * from resources where merchant = ${parameter(merchant.id)} and ${matches} offset 0) found`);
+      lateral (select * from resources where ${matches} offset 0) found`);
   return rows.map((row) => toLocated(decodeRow(resources, row)));
 }
 
@@ -56,9 +54,8 @@ async function lookUp(
 export function loadParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
-    merchant,
     ids.map((id) => [id, id]),
-    sql`${hasText(sql`parent_id`, sql`wanted.id`)} and scope <> ''`,
+    sql`${isPartOfWanted(merchant)} and scope <> ''`,
   );
 }
 
@@ -77,9 +74,8 @@ export async function loadWithParts(db: Db, merchant: Merchant, ids: readonly st
 export function loadSettlements(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
-    merchant,
     ids.map((id) => [id, ""]),
-    sql`${hasText(sql`parent_id`, sql`wanted.id`)} and kind in ('settlement', 'conversion')`,
+    sql`${isPartOfWanted(merchant)} and kind in ('settlement', 'conversion')`,
   );
 }
 
@@ -95,9 +91,8 @@ export async function loadWhole(db: Db, merchant: Merchant, source: string, id: 
 export function loadPendingParts(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
-    merchant,
     ids.map((id) => [id, id]),
-    sql`is_pending and scope = wanted.scope`,
+    sql`${isOf(merchant)} and is_pending and scope = wanted.scope`,
   );
 }
 
@@ -124,9 +119,8 @@ export async function loadNumbered(db: Db, numbers: readonly number[]): Promise<
 export function loadHeads(db: Db, merchant: Merchant, ids: readonly string[]): Promise<Located<Saved>[]> {
   return lookUp(
     db,
-    merchant,
     ids.map((id) => [id, ""]),
-    sql`id = wanted.id and scope = ''`,
+    sql`${isOf(merchant)} and id = wanted.id and scope = ''`,
   );
 }
 
@@ -142,7 +136,7 @@ export async function loadResources(
     pairs.push([resource.id, scope]);
     if (scope) pairs.push([scope, ""]);
   }
-  const found = await lookUp(db, merchant, pairs, sql`id = wanted.id and scope = wanted.scope`);
+  const found = await lookUp(db, pairs, sql`${isOf(merchant)} and id = wanted.id and scope = wanted.scope`);
   await completeTotals(db, merchant, found);
   return new Map(found.map(({ source, resource }) => [resourceKey(source, resource), resource]));
 }

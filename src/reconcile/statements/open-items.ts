@@ -117,14 +117,10 @@ export async function openItems(
       number::text, coalesce(reference, (select id from resources where number = apart.resource)), description, reverses::text
     from apart
     where not exists (select from ${withAccounts} where (p.merchant, p.journal_number) = (apart.merchant, apart.number) and a.account = ${OPENING})
-    ), undone as (
-      -- A journal and its reversal that the bank never saw come to nothing.
-      select number from (
-        select unnest(array[journal_id, reverses]) as number, coalesce(reverses, journal_id) as original from listed where kind = 'not_at_bank'
-      ) sides where number is not null and original in (
-        select coalesce(reverses, journal_id) from listed where kind = 'not_at_bank' group by 1 having count(*) > 1)
     ), items as materialized (
-      select * from listed where journal_id is null or journal_id not in (table undone)
+      -- A journal and its reversal that the bank never saw come to nothing.
+      select * from (select *, count(*) over (partition by kind, coalesce(reverses, journal_id)) as sides from listed) counted
+      where kind <> 'not_at_bank' or sides = 1
     )
     select count(*)::int as count, coalesce(sum(amount), 0) as total,
       (count(*) filter (where kind = 'not_in_books'))::int as lines, (count(*) filter (where kind = 'not_at_bank'))::int as journals, (
