@@ -133,10 +133,10 @@ async function addSealed(tx: Db, merchant: Merchant, posted: Gaps, start: Instan
 }
 
 async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps, start: Instant | undefined): Promise<void> {
-  gaps.add(
-    await tx.execute<Tally>(sql`select *, 0 as bits, 0 as dated from balances where merchant = ${merchant.id}`),
-    -1n,
+  const balances = await tx.execute<Tally & { account_key: number }>(
+    sql`select *, 0 as bits, 0 as dated from balances where merchant = ${merchant.id}`,
   );
+  gaps.add(balances, -1n);
   const parents = await tx.execute<Tally>(sql`
     select account, currency, 0 as bits, debits, credits, 0 as dated from parent_balances where merchant = ${merchant.id}
     union all select account, currency, bits + ${PARENTS}::int, sum(debits), sum(credits), sum((debits + 3 * credits) * span)
@@ -154,12 +154,14 @@ async function subtractStored(tx: Db, merchant: Merchant, gaps: Gaps, start: Ins
     return gaps.add(await tx.execute<Tally>(tallied(open)), -1n);
   }
   const order = sql`account_key, bits, span`;
-  const isOurs = sql`account_key = any(array(select account_key from balances where merchant = ${merchant.id}))`;
+  // As a parameter the keys are hashed. A subquery's array would be searched from its start for every row.
+  let keys = balances.map(({ account_key }) => account_key);
   for (let isAfter: SQL | undefined = sql`true`; isAfter; ) {
-    const rest: SQL = sql`select * from balance_spans where ${isOurs} and ${isAfter} order by ${order}`;
+    const rest: SQL = sql`select * from balance_spans where account_key = any(${arrayOf(keys, "int")}) and ${isAfter} order by ${order}`;
     gaps.add(await tx.execute<Tally>(tallied(sql`${rest} limit ${SPANS_AT_A_TIME}`)), -1n);
     const [last] = await tx.execute(sql`${rest} offset ${SPANS_AT_A_TIME - 1} limit 1`);
     isAfter = last && sql`(${order}) > (${last.account_key}, ${last.bits}, ${last.span})`;
+    keys = keys.filter((key) => key >= Number(last?.account_key));
   }
 }
 
