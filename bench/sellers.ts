@@ -28,7 +28,7 @@ async function addSellers(server, count) {
   }
 }
 
-/** One payout run, on a server that has just started, while webhooks arrive one after another. */
+/** One payout run, on a server that has just started, while webhooks arrive one after another. Then a verification. */
 export async function payoutRun(DATABASE_URL, count) {
   const mono = await startStandIn();
   const server = new Server({ DATABASE_URL, ...mono.env });
@@ -46,7 +46,9 @@ export async function payoutRun(DATABASE_URL, count) {
     for (; isBusy; webhooks++) slowest_ms = Math.max(slowest_ms, await timed(() => server.play(credited())));
     const [{ held }] = (await server.get("/v1/balances", { account: "liabilities:sellers", limit: 1 })).totals;
     assert.equal(Number(held), count * EACH);
-    return `${((await elapsed) / 1000).toFixed(1)} s, peak memory ${Math.round(peakMegabytes(server.child.pid))} MB; ${webhooks} webhooks posted meanwhile, each within ${Math.round(slowest_ms)} ms`;
+    const peak_mb = Math.round(peakMegabytes(server.child.pid));
+    const verify_ms = await timed(async () => assert.equal((await server.run("/v1/verifications")).ok, true));
+    return `${((await elapsed) / 1000).toFixed(1)} s, peak memory ${peak_mb} MB; ${webhooks} webhooks posted meanwhile, each within ${Math.round(slowest_ms)} ms; verified in ${(verify_ms / 1000).toFixed(1)} s`;
   } finally {
     await server.kill();
     mono.stop();
