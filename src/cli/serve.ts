@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { Config } from "../config/config.ts";
 import { readSettings } from "../config/environment.ts";
@@ -51,6 +52,8 @@ export function serveCommands(program: Command): void {
     .command("serve")
     .description("migrate the database, then serve")
     .action(async () => {
+      // Left to itself, V8 lets each thread's heap grow four times between collections.
+      setFlagsFromString("--heap-growing-percent=50");
       const config = loadConfig(process.env);
       const { startServer } = await import("../service.ts");
       const server = await startServer(config, { hasPostingThread: true }).catch(cannotOpen);

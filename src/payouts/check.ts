@@ -2,7 +2,6 @@ import type { z } from "zod";
 import { type CommandDraft, draftOf, kindAt, providerAt, withholding } from "../commands/draft.ts";
 import { say as sayOfCommands } from "../commands/messages.ts";
 import { loadParties, payoutTo } from "../commands/parties/pay.ts";
-import type { Party } from "../commands/parties/schema.ts";
 import { payeeOf } from "../commands/parties/schema.ts";
 import { fieldOf, setAt } from "../commands/payees.ts";
 import type { Command } from "../commands/schema.ts";
@@ -14,9 +13,9 @@ import { Message, moneyOf } from "../platform/values/message.ts";
 import { withoutCheckDigit } from "../platform/values/nit.ts";
 import { describeIssue, Refusal } from "../platform/values/refusal.ts";
 import { inSlices } from "../platform/values/slices.ts";
-import type { Bank, Params, PayeeField } from "../providers/api.ts";
+import type { Bank, Params, PayeeField, Sender } from "../providers/api.ts";
 import { inner, label } from "../providers/fields.ts";
-import { type KindAt, kindOf } from "../providers/registry.ts";
+import { type KindAt, kindOf, type ProviderName } from "../providers/registry.ts";
 import { batchingOf, destinationOf, type Entry, type ItemProblem, itemInput, type Naming } from "./items.ts";
 import { say } from "./messages.ts";
 import { bankFinder, objectionToAccountNumber, objectionToDocument, objectionToKey } from "./payees.ts";
@@ -82,83 +81,79 @@ export async function bankFinderAt(
   return banks && bankFinder(banks.data);
 }
 
+/** An entry, and its item as it is to be checked. */
+type Completed = [entry: Entry, item: unknown];
+
 /** Gives each item that names a party that party's destination, and by default its account. */
 async function withParties(
   { db }: Services,
   merchant: Merchant,
-  source: string,
+  provider: ProviderName,
   entries: readonly Entry[],
-): Promise<Entry[]> {
-  const provider = providerAt(merchant, source);
-  const complete = (entry: Entry, found: ReadonlyMap<string, Party>): Entry => {
+): Promise<Completed[]> {
+  const found = await loadParties(
+    db,
+    merchant,
+    entries.flatMap(({ item }) => label(item, "party") ?? []),
+  );
+  return entries.map((entry) => {
     const { item, problems = [] } = entry;
     const id = label(item, "party");
-    if (!id || !isRecord(item) || !isRecord(item.params)) return entry;
+    if (!id || !isRecord(item) || !isRecord(item.params)) return [entry, item];
     const party = found.get(id);
     const payout = party ? payoutTo(party, provider, item.params) : sayOfCommands.party_not_found({ id });
     if (!party || payout instanceof Message)
-      return { ...entry, problems: [...problems, { path: "party", why: payout as Message }] };
+      return [{ ...entry, problems: [...problems, { path: "party", why: payout as Message }] }, item];
     const { name, document_number: document } = payeeOf(party);
-    return {
-      ...entry,
-      name,
-      document,
-      item: { ...item, kind: payout.kind, params: payout.params, account: item.account ?? party.account },
-    };
-  };
-  const all: Entry[] = [];
-  for await (const slice of inSlices(entries, 200)) {
-    const found = await loadParties(
-      db,
-      merchant,
-      slice.flatMap(({ item }) => label(item, "party") ?? []),
-    );
-    all.push(...slice.map((entry) => complete(entry, found)));
-  }
-  return all;
+    return [
+      { ...entry, name, document },
+      { ...item, kind: payout.kind, params: payout.params, account: item.account ?? party.account },
+    ];
+  });
 }
 
 /** Checks every item of a batch, except for the checks that need the books. */
 export async function checkEntries(
   services: Services,
   caller: Caller,
-  { source, entries: given, naming }: { source: string; entries: readonly Entry[]; naming: Naming },
+  { source, entries, naming }: { source: string; entries: readonly Entry[]; naming: Naming },
 ): Promise<{ all: Checked[]; warnings: Message[] }> {
   const { merchant } = caller;
-  const entries = await withParties(services, merchant, source, given);
-  const named = new Set(entries.map(({ item }) => label(item, "kind")));
-  const kinds = itemInput.shape.kind.options
-    .filter((kind) => named.has(kind))
-    .map((kind) => kindAt(merchant, source, kind));
-  const senders = new Map(
-    kinds.map((kind) => [kind, services.connectionOf(merchant, source, kindOf(kind).channel).sender]),
-  );
-  const namesBanks = kinds.some((kind) => batchingOf(kind).paths.bank);
-  const findBank = namesBanks ? await bankFinderAt(services, merchant, source) : undefined;
-  const warnings = namesBanks && !findBank ? [say.banks_unchecked()] : [];
+  const provider = providerAt(merchant, source);
+  const kinds = new Map<string | null, { kind: KindAt; sender: Sender | undefined }>();
+  let banks: { find: Awaited<ReturnType<typeof bankFinderAt>> } | undefined;
   const references = new Map<string, Entry>();
   let currency: string | undefined;
 
-  function check(entry: Entry): Checked {
+  async function learnKinds(slice: readonly Completed[]): Promise<void> {
+    const named = new Set(slice.map(([, item]) => label(item, "kind")));
+    for (const name of itemInput.shape.kind.options.filter((each) => named.has(each) && !kinds.has(each))) {
+      const kind = kindAt(merchant, source, name);
+      kinds.set(name, { kind, sender: services.connectionOf(merchant, source, kindOf(kind).channel).sender });
+      if (batchingOf(kind).paths.bank) banks ??= { find: await bankFinderAt(services, merchant, source) };
+    }
+  }
+
+  function check([entry, completed]: Completed): Checked {
     // A party that cannot be paid has said why, and has left its item without a kind.
     if (entry.problems?.some(({ path }) => path === "party"))
       return { entry, reference: undefined, problems: [...entry.problems] };
-    const item = itemInput.safeParse(entry.item);
+    const item = itemInput.safeParse(completed);
     const problems = [...(entry.problems ?? []), ...(item.error ? problemsIn(item.error) : [])];
-    const reference = label(entry.item, "reference") ?? undefined;
+    const reference = label(completed, "reference") ?? undefined;
     const earlier = references.get(reference ?? "");
     if (earlier) problems.push({ path: "reference", why: say.item_reference_repeated({ other: naming.of(earlier) }) });
     else if (reference) references.set(reference, entry);
 
-    const kind = kinds.find((each) => each.kind === label(entry.item, "kind"));
-    const given = inner(entry.item, "params");
+    const { kind, sender } = kinds.get(label(completed, "kind")) ?? {};
+    const given = inner(completed, "params");
     if (!kind || !isRecord(given)) return { entry, reference, problems };
-    problems.push(...payeeProblems(kind, given, findBank));
+    problems.push(...payeeProblems(kind, given, banks?.find));
     const { params: shape, amountOf } = kindOf(kind);
     const params = shape.safeParse(given);
     if (params.error) problems.push(...problemsIn(params.error, "params"));
     const money = amountOf(given);
-    const cap = senders.get(kind)?.capOf?.(kind.kind);
+    const cap = sender?.capOf?.(kind.kind);
     currency ??= money?.currency;
     if (!money) problems.push({ path: "params.amount", why: say.item_missing() });
     else if (money.currency !== currency)
@@ -190,7 +185,13 @@ export async function checkEntries(
   }
 
   const all: Checked[] = [];
-  for await (const slice of inSlices(entries, 200)) all.push(...slice.map(check));
+  // A slice at a time, so that a run over thousands of parties never holds all of their completed items.
+  for await (const slice of inSlices(entries, 200)) {
+    const completed = await withParties(services, merchant, provider, slice);
+    await learnKinds(completed);
+    all.push(...completed.map(check));
+  }
+  const warnings = banks && !banks.find ? [say.banks_unchecked()] : [];
   return { all, warnings: [...warnings, ...payeesTwice(all, naming)] };
 }
 

@@ -7,9 +7,6 @@ import type { Worker, WorkerOptions } from "./worker.ts";
 /** From the package's root, so that it is found from the source too. */
 const PROGRAM = new URL("../../dist/posting/thread-main.js", import.meta.url);
 
-/** Far more than a batch needs. Under 2 GB, V8 lets a heap double between collections, and otherwise grow four times. */
-const HEAP = { maxOldGenerationSizeMb: 2000 };
-
 /** A source without its way to the provider, which is a function and so cannot pass to another thread. */
 export type SentSource = Omit<Source, "api"> & { api: Omit<SourceApi, "connect"> | undefined };
 
@@ -49,7 +46,7 @@ export async function startWorkerThread(
     log_level: log.level,
     merchants: merchants.map((each) => ({ ...each, sources: [...each.sources.values()].map(withoutConnect) })),
   };
-  const thread = new Thread(PROGRAM, { workerData, resourceLimits: HEAP });
+  const thread = new Thread(PROGRAM, { workerData });
   const send = (message: ToThread) => thread.postMessage(message);
   thread.on(
     "message",
