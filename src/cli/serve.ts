@@ -53,7 +53,7 @@ export function serveCommands(program: Command): void {
     .description("migrate the database, then serve")
     .action(async () => {
       // Left to itself, V8 lets each thread's heap grow four times between collections.
-      setFlagsFromString("--heap-growing-percent=50");
+      setFlagsFromString("--heap-growing-percent=100");
       const config = loadConfig(process.env);
       const { startServer } = await import("../service.ts");
       const server = await startServer(config, { hasPostingThread: true }).catch(cannotOpen);
