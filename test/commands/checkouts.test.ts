@@ -175,7 +175,7 @@ it("looks a pending payment up until it is decided, and in the end asks a person
   mercadopago.change(payments[0], { status: "rejected" });
   setup.unsent();
   // A lookup that is under way sets the next one from its own end, so one jump of the clock is not enough.
-  await until("the decline", async () => clock.skip(10_000) && `${await statesOf(quick)}` === "mercadopago failed");
+  await until("the decline", async () => clock.skip(10_000) && `${await statesOf(quick)}` === "mercadopago failed", 20);
   const { id, kind } = await until(
     "its exception",
     async () => clock.skip(60_000) && (await app.exceptionsOf(String(payments[1].id)))[0],

@@ -80,7 +80,7 @@ it.skipIf(lacksPostgres())(
     const after = await rowsRead(app);
     const read = LARGE.map((name) => [name, after[name] - 2 * idle[name] + before[name]]);
     // A new order looks through the last 1,000 journals.
-    expect(read.filter(([, rows]) => rows > 2000)).toEqual([]);
+    expect(read.filter(([name, rows]) => rows > (name === "journal_rows" ? 2000 : 1000))).toEqual([]);
     expect(read.filter(([, rows]) => rows <= 0)).toEqual([]);
 
     // With statistics, the few events of a quiet source or of a rare type are found without walking the rest.

@@ -2,6 +2,7 @@ import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { bigint, customType } from "drizzle-orm/pg-core";
 import { type Instant, toInstant } from "../values/instant.ts";
 import { type Message, readMessage, toStored } from "../values/message.ts";
+import { parameter } from "./rows.ts";
 
 /** Text that is indexed. Byte order is fast, allows prefix ranges, and survives an upgrade of the system's locales. */
 export const key = customType<{ data: string }>({ dataType: () => 'text collate "C"' });
@@ -34,5 +35,5 @@ export function hasText(column: SQLWrapper, text: SQLWrapper | string): SQL {
 
 /** `hasText` among one merchant's rows. The empty text keeps a planner without statistics from reading the merchant's whole index too. */
 export function merchantHasText(merchant: string, column: SQLWrapper, text: SQLWrapper | string): SQL {
-  return sql`(${hasText(column, text)} and merchant || '' = ${merchant})`;
+  return sql`(${hasText(column, text)} and merchant || '' = ${parameter(merchant)})`;
 }
